@@ -1,0 +1,27 @@
+# Gives a target of this project its include path, warnings and code-generation flags.
+function(grainpack_configure target)
+  target_include_directories(${target} PUBLIC
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-fno-math-errno>"
+    # Designated initialisers leave out the fields that keep their defaults.
+    $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers>
+    # Kernels call constexpr functions of the standard library.
+    $<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>)
+  if(GRAINPACK_WERROR)
+    target_compile_options(${target} PRIVATE
+      $<$<COMPILE_LANGUAGE:CXX>:-Werror> $<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>)
+  endif()
+endfunction()
+
+# Makes a static library of the .cpp files under a folder, with its .cu files if CUDA is on.
+function(grainpack_library target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(GRAINPACK_HAS_CUDA)
+    file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS ${folder}/*.cu)
+    list(APPEND sources ${device_sources})
+  endif()
+  add_library(${target} STATIC ${sources})
+  grainpack_configure(${target})
+endfunction()

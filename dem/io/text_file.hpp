@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace grainpack {
+
+/// The whole file. Throws InputError if it cannot be read, or is longer than `most_bytes`.
+std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes);
+
+/// As `read_file`, less a UTF-8 byte-order mark. Text with NUL bytes is refused.
+std::string read_text_file(const std::filesystem::path& path, std::int64_t most_bytes);
+
+}  // namespace grainpack

@@ -1,0 +1,44 @@
+#include "dem/model/container.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+namespace grainpack {
+namespace {
+
+/// The share of a disc or ball that lies below a share `height` of its diameter.
+double round_share_below(double height, int axes) {
+  if (axes == 3) return height * height * (3 - 2 * height);
+  const double angle = 2 * std::acos(1 - 2 * height);
+  return (angle - std::sin(angle)) / (2 * std::numbers::pi);
+}
+
+}  // namespace
+
+std::string_view name(Shape shape) {
+  constexpr std::array<std::string_view, 3> names{"box", "cylinder", "sphere"};
+  return names.at(static_cast<std::size_t>(shape));
+}
+
+int Container::round_axes() const {
+  if (shape == Shape::cylinder) return 2;
+  return shape == Shape::sphere ? dim() : 0;
+}
+
+Domain Container::filled_bounds() const {
+  Domain filled = bounds;
+  if (fill_height) filled.high[up] = std::min(bounds.high[up], bounds.low[up] + *fill_height);
+  return filled;
+}
+
+double Container::volume() const {
+  const Vec3 extent = bounds.extent();
+  const int round = round_axes();
+  double whole = extent.x * extent.y * (dim() == 3 ? extent.z : 1);
+  if (round > 0) whole *= std::numbers::pi / (2 * round);
+  if (!fill_height) return whole;
+  const double height = std::min(*fill_height / extent[up], 1.0);
+  return whole * (up < round ? round_share_below(height, round) : height);
+}
+
+}  // namespace grainpack

@@ -1,0 +1,21 @@
+// What grainpack refuses at once. docs/limits.md lists these.
+#pragma once
+
+#include <cstdint>
+
+namespace grainpack::limits {
+
+/// A pair list packs a grain's index into 27 bits.
+inline constexpr std::int64_t grains = 130'000'000;
+/// Largest diameter over smallest.
+inline constexpr double size_ratio = 1e4;
+/// Lengths, in the job's unit.
+inline constexpr double least_length = 1e-15;
+inline constexpr double most_length = 1e15;
+/// The farthest coordinate of a container, in smallest diameters. Beyond it, doubles are too
+/// coarse to place the grains.
+inline constexpr double reach_in_diameters = 1e10;
+/// Job and sieve files.
+inline constexpr std::int64_t text_file_bytes = 16 << 20;
+
+}  // namespace grainpack::limits

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "dem/model/container.hpp"
+#include "dem/model/grain.hpp"
+#include "dem/model/units.hpp"
+
+namespace grainpack {
+
+/// Grains in a container. All lengths are in `unit`.
+struct Packing {
+  Container container;
+  Unit unit;
+  std::vector<Grain> grains;
+  /// One per grain. Generated grains are numbered from 1.
+  std::vector<std::uint64_t> ids;
+
+  Index count() const { return static_cast<Index>(grains.size()); }
+};
+
+}  // namespace grainpack

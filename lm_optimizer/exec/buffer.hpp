@@ -1,0 +1,75 @@
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "lm_optimizer/exec/executor.hpp"
+
+namespace lm {
+
+/// Owns an array in an executor's memory. The executor must outlive it.
+template <class T>
+class Buffer {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  /// The elements are not initialised.
+  explicit Buffer(Executor& exec, Index size = 0) : exec_(&exec) { reset(size); }
+  Buffer(Executor& exec, std::span<const T> values) : exec_(&exec) { assign(values); }
+  Buffer(Buffer&& other) noexcept : exec_(other.exec_) { swap(other); }
+  Buffer& operator=(Buffer&& other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~Buffer() { exec_->release(data_); }
+
+  Index size() const { return size_; }
+  T* data() { return data_; }
+  const T* data() const { return data_; }
+  View<T> view() { return {data_, size_}; }
+  View<const T> view() const { return {data_, size_}; }
+
+  /// Sets the size and forgets the contents. Memory is kept where it suffices.
+  void reset(Index size) {
+    if (size > capacity_) {
+      // A list that has grown once is likely to grow again.
+      const Index capacity = capacity_ > 0 ? size + size / 16 : size;
+      exec_->release(std::exchange(data_, nullptr));
+      size_ = capacity_ = 0;
+      data_ = static_cast<T*>(exec_->allocate(bytes(capacity)));
+      capacity_ = capacity;
+    }
+    size_ = size;
+  }
+
+  void zero() { exec_->zero(data_, bytes(size_)); }
+
+  void assign(std::span<const T> values) {
+    reset(static_cast<Index>(values.size()));
+    exec_->copy(data_, values.data(), bytes(size_));
+  }
+
+  std::vector<T> to_host() const {
+    std::vector<T> values(size_);
+    exec_->copy(values.data(), data_, bytes(size_));
+    return values;
+  }
+
+  void swap(Buffer& other) noexcept {
+    std::swap(exec_, other.exec_);
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+  }
+
+ private:
+  static std::size_t bytes(Index count) { return static_cast<std::size_t>(count) * sizeof(T); }
+
+  Executor* exec_;
+  T* data_ = nullptr;
+  Index size_ = 0;
+  Index capacity_ = 0;
+};
+
+}  // namespace lm

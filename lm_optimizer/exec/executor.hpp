@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "lm_optimizer/exec/backend.hpp"
+#include "lm_optimizer/exec/view.hpp"
+#include "lm_optimizer/trace/observer.hpp"
+
+namespace lm {
+
+/// Where kernels run and buffers live. Operations take effect in the order of their calls.
+class Executor {
+ public:
+  Executor(Backend backend, int threads) : backend_(backend), threads_(threads) {}
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+  virtual ~Executor() = default;
+
+  Backend backend() const { return backend_; }
+  /// Host threads that run kernels.
+  int threads() const { return threads_; }
+  Observer* observer() const { return observer_; }
+  void set_observer(Observer* observer) { observer_ = observer; }
+
+  /// The processor's name, for reports.
+  virtual std::string description() const = 0;
+  /// Bytes that can still be allocated.
+  virtual double free_bytes() const = 0;
+
+  virtual void* allocate(std::size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  virtual void zero(void* memory, std::size_t bytes) = 0;
+  /// Either side may be host memory; the copy is complete on return.
+  virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
+  /// Waits for all work launched so far.
+  virtual void synchronize() = 0;
+
+  /// Replaces each value by the sum of those before it.
+  virtual void exclusive_scan(View<std::uint32_t> values) = 0;
+  /// A stable sort. Every key is below `key_limit`.
+  virtual void sort_by_key(View<std::uint32_t> keys, View<std::uint32_t> values,
+                           Index key_limit) = 0;
+
+ private:
+  Backend backend_;
+  int threads_;
+  Observer* observer_ = nullptr;
+};
+
+/// `threads` applies to Backend::cpu, where 0 means all. Throws BackendUnavailable.
+std::unique_ptr<Executor> make_executor(Backend backend, int threads = 0);
+
+}  // namespace lm

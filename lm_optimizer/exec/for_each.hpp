@@ -1,0 +1,59 @@
+// Runs a kernel on any executor. A kernel is a trivially copyable struct of views whose call
+// operator takes an index, and which writes only to that index's own slots.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "lm_optimizer/exec/config.hpp"
+#include "lm_optimizer/exec/device.hpp"
+#include "lm_optimizer/exec/executor.hpp"
+
+namespace lm {
+
+/// Host work is cut into chunks of a fixed size, so that no result depends on the thread count.
+inline constexpr Index host_chunk = 512;
+
+/// Calls `body(chunk, first, last)` on host threads. The body must not throw.
+template <class Body>
+void for_each_chunk(int threads, Index count, const Body& body, Index size = host_chunk) {
+  const Index chunks = divide_up(count, size);
+#pragma omp parallel for schedule(static, 1) num_threads(threads) if (threads > 1 && chunks > 1)
+  for (Index chunk = 0; chunk < chunks; ++chunk) {
+    body(chunk, chunk * size, std::min(count, (chunk + 1) * size));
+  }
+}
+
+template <class Kernel>
+void for_each(Executor& exec, Index count, const Kernel& kernel) {
+  static_assert(std::is_trivially_copyable_v<Kernel>);
+  if constexpr (cuda_built) {
+    if (exec.backend() == Backend::cuda) return device::for_each(exec, count, kernel);
+  }
+  for_each_chunk(exec.threads(), count, [&](Index, Index first, Index last) {
+    const Kernel local = kernel;  // Stores cannot alias a copy, so its fields stay in registers.
+    for (Index i = first; i < last; ++i) local(i);
+  });
+}
+
+/// Combines the kernel's values with `+=`, starting from `{}`, in a tree that depends on `count`
+/// alone. Every global reduction goes through this function.
+template <class Kernel>
+ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel) {
+  static_assert(std::is_trivially_copyable_v<Kernel>);
+  if constexpr (cuda_built) {
+    if (exec.backend() == Backend::cuda) return device::reduce(exec, count, kernel);
+  }
+  std::vector<ValueOf<Kernel>> partials(divide_up(count, host_chunk));
+  for_each_chunk(exec.threads(), count, [&](Index chunk, Index first, Index last) {
+    const Kernel local = kernel;
+    ValueOf<Kernel> partial{};
+    for (Index i = first; i < last; ++i) partial += local(i);
+    partials[chunk] = partial;
+  });
+  ValueOf<Kernel> total{};
+  for (const auto& partial : partials) total += partial;
+  return total;
+}
+
+}  // namespace lm

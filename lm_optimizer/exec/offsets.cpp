@@ -1,0 +1,27 @@
+#include "lm_optimizer/exec/offsets.hpp"
+
+#include <limits>
+#include <stdexcept>
+
+#include "lm_optimizer/exec/for_each.hpp"
+
+namespace lm {
+
+Index lengths_to_starts(Executor& exec, View<std::uint32_t> lengths) {
+  const Index rows = lengths.size - 1;
+  const Index total = reduce(exec, rows, SumLengths{lengths});
+  if (total > std::numeric_limits<std::uint32_t>::max()) {
+    throw std::length_error("a list would hold " + std::to_string(total) +
+                            " entries, and the limit is 4.29e9");
+  }
+  exec.zero(lengths.data + rows, sizeof(std::uint32_t));
+  exec.exclusive_scan(lengths);
+  return total;
+}
+
+void starts_of_keys(Executor& exec, View<const std::uint32_t> sorted_keys,
+                    View<std::uint32_t> start) {
+  for_each(exec, start.size, FindKeyStart{.sorted_keys = sorted_keys, .start = start});
+}
+
+}  // namespace lm

@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+grainpack_library(test_support support)
+target_link_libraries(test_support PUBLIC grainpack_model GTest::gmock GTest::gtest_main)
+target_compile_definitions(test_support PUBLIC GRAINPACK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Makes the program FOLDER_tests of the files in a folder, linked with the libraries that follow.
+function(grainpack_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+  # Tests hold little arithmetic of their own, and compile in half the time without optimisation.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES TIMEOUT 300)
+endfunction()
+
+grainpack_tests(model)
