@@ -4,4 +4,5 @@ grainpack_library(grainpack_model model)
 target_link_libraries(grainpack_model PUBLIC lm_exec fmt::fmt)
 
 grainpack_library(grainpack_io io)
-target_link_libraries(grainpack_io PUBLIC grainpack_model PRIVATE ${VTK_LIBRARIES})
+target_link_libraries(grainpack_io PUBLIC grainpack_model PRIVATE ${VTK_LIBRARIES}
+                      nlohmann_json::nlohmann_json)

@@ -17,3 +17,4 @@ function(grainpack_tests folder)
 endfunction()
 
 grainpack_tests(model)
+grainpack_tests(sieve grainpack_io nlohmann_json::nlohmann_json)
