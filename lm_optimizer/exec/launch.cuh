@@ -69,6 +69,5 @@ ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel) {
 
 #define LM_DEVICE_FOR_EACH(...) \
   template void lm::device::for_each(lm::Executor&, lm::Index, const __VA_ARGS__&)
-#define LM_DEVICE_REDUCE(...)                                                    \
-  template lm::ValueOf<__VA_ARGS__> lm::device::reduce(lm::Executor&, lm::Index, \
-                                                       const __VA_ARGS__&)
+#define LM_DEVICE_REDUCE(...) \
+  template lm::ValueOf<__VA_ARGS__> lm::device::reduce(lm::Executor&, lm::Index, const __VA_ARGS__&)

@@ -1,0 +1,126 @@
+#include "lm_optimizer/solver/loop.hpp"
+
+#include <cmath>
+
+#include "lm_optimizer/solver/damping.hpp"
+
+namespace lm {
+namespace {
+
+/// Past this, a step is below the rounding of the unknowns.
+constexpr double most_damping = 1e32;
+/// A step must deliver this share of its promise.
+constexpr double least_gain = 1e-4;
+
+class Loop {
+ public:
+  Loop(Model& model, const Options& options)
+      : model_(model),
+        options_(options),
+        damping_(options.initial_damping, options.least_damping) {}
+
+  Summary run() {
+    summary_.initial_cost = summary_.cost = model_.cost();
+    std::optional<Stop> stop;
+    while (!stop) {
+      stop = reason_to_stop();
+      if (!stop) stop = iterate();
+    }
+    summary_.stop = model_.solved() ? Stop::solved : *stop;
+    return std::move(summary_);
+  }
+
+ private:
+  std::optional<Stop> reason_to_stop() const {
+    if (!std::isfinite(summary_.cost)) return Stop::not_finite;
+    if (model_.solved()) return Stop::solved;
+    if (damping_.value() > most_damping) return Stop::no_progress;
+    if (options_.keep_going && !summary_.history.empty() && !options_.keep_going(summary_)) {
+      return Stop::requested;
+    }
+    if (std::ssize(summary_.history) >= options_.max_iterations) return Stop::iteration_limit;
+    return std::nullopt;
+  }
+
+  std::optional<Stop> iterate() {
+    const bool moved = summary_.history.empty() || summary_.history.back().accepted;
+    if (moved && !model_.linearize()) return Stop::not_finite;
+
+    Iteration& iteration = summary_.history.emplace_back(
+        Iteration{.cost = summary_.cost, .damping = damping_.value()});
+    const std::optional<Step> step = model_.solve(damping_.value());
+    if (!step) {
+      damping_.reject();
+      return std::nullopt;
+    }
+    iteration.inner_iterations = step->inner_iterations;
+    const double before = summary_.cost;
+    const double trial = model_.trial_cost();
+    accept_or_reject(*step, trial, iteration);
+    return convergence(*step, before, trial);
+  }
+
+  void accept_or_reject(const Step& step, double trial, Iteration& iteration) {
+    if (std::isfinite(trial) && step.predicted_decrease > 0) {
+      iteration.gain = (summary_.cost - trial) / step.predicted_decrease;
+    }
+    iteration.accepted = iteration.gain > least_gain;
+    if (iteration.accepted) {
+      iteration.cost = summary_.cost = trial;
+      damping_.accept(iteration.gain);
+      model_.accept();
+    } else {
+      damping_.reject();
+      model_.reject();
+    }
+  }
+
+  std::optional<Stop> convergence(const Step& step, double before, double trial) {
+    // Steps also shrink at the edge of a region where the residuals are undefined, and that edge
+    // is no minimum. It counts as reached until the damping has fallen back.
+    if (!std::isfinite(trial)) damping_at_edge_ = damping_.value();
+    const bool at_edge = damping_at_edge_ > 0 && damping_.value() > 1e-2 * damping_at_edge_;
+    if (!at_edge) damping_at_edge_ = 0;
+
+    const double negligible = options_.cost_tolerance * before;
+    if (std::abs(step.predicted_decrease) < negligible && std::abs(before - trial) < negligible) {
+      return at_edge ? Stop::not_finite : Stop::small_decrease;
+    }
+    if (step.relative_size < options_.step_tolerance) {
+      return at_edge ? Stop::not_finite : Stop::small_step;
+    }
+    return std::nullopt;
+  }
+
+  Model& model_;
+  const Options& options_;
+  Damping damping_;
+  double damping_at_edge_ = 0;
+  Summary summary_;
+};
+
+}  // namespace
+
+Summary run_loop(Model& model, const Options& options) { return Loop(model, options).run(); }
+
+std::string_view describe(Stop stop) {
+  switch (stop) {
+    case Stop::solved:
+      return "the residuals vanish";
+    case Stop::small_decrease:
+      return "the cost no longer falls";
+    case Stop::small_step:
+      return "the unknowns no longer move";
+    case Stop::iteration_limit:
+      return "the iteration limit was reached";
+    case Stop::no_progress:
+      return "no step lowers the cost";
+    case Stop::not_finite:
+      return "the residuals or their derivatives are not finite";
+    case Stop::requested:
+      return "the caller asked to stop";
+  }
+  return {};
+}
+
+}  // namespace lm

@@ -1,0 +1,39 @@
+// The Levenberg-Marquardt loop. Every problem and every step solver runs in this one.
+#pragma once
+
+#include <optional>
+
+#include "lm_optimizer/solver/options.hpp"
+
+namespace lm {
+
+struct Step {
+  /// The fall in cost according to the undamped linear model.
+  double predicted_decrease = 0;
+  /// Its length over that of the unknowns, where that has a meaning.
+  double relative_size = 1;
+  int inner_iterations = 0;
+};
+
+/// A problem together with its step solver. It owns the current point, wherever that is stored.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  /// The cost at the current point.
+  virtual double cost() = 0;
+  /// Whether the current point is a solution by the problem's own standard.
+  virtual bool solved() const = 0;
+  /// Forms the linear model at the current point. Returns false if it is not finite.
+  virtual bool linearize() = 0;
+  /// Finds the damped step. Returns nothing if the system is singular at this damping.
+  virtual std::optional<Step> solve(double damping) = 0;
+  /// The cost after that step.
+  virtual double trial_cost() = 0;
+  virtual void accept() = 0;
+  virtual void reject() {}
+};
+
+Summary run_loop(Model& model, const Options& options);
+
+}  // namespace lm

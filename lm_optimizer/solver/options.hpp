@@ -1,0 +1,58 @@
+// What goes into a minimisation, and what comes out.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <vector>
+
+namespace lm {
+
+enum class Stop {
+  solved,           ///< The residuals vanish.
+  small_decrease,   ///< The cost no longer falls: `cost_tolerance`.
+  small_step,       ///< The unknowns no longer move: `step_tolerance`.
+  iteration_limit,  ///< `max_iterations`
+  no_progress,      ///< No damping gave a step that lowers the cost.
+  not_finite,       ///< The start, the Jacobian or every nearby point is NaN or infinite.
+  requested,        ///< `keep_going` returned false.
+};
+
+/// A sentence for the user.
+std::string_view describe(Stop stop);
+
+struct Iteration {
+  /// After the step, or as before if it was rejected.
+  double cost = 0;
+  double damping = 0;
+  /// The actual over the predicted fall in cost. 0 if there was no step to try.
+  double gain = 0;
+  bool accepted = false;
+  int inner_iterations = 0;
+};
+
+struct Summary {
+  Stop stop = Stop::iteration_limit;
+  /// A cost is half the sum of squared residuals.
+  double initial_cost = 0;
+  double cost = 0;
+  std::vector<Iteration> history;
+
+  bool converged() const {
+    return stop == Stop::solved || stop == Stop::small_decrease || stop == Stop::small_step;
+  }
+};
+
+struct Options {
+  std::int64_t max_iterations = 1000;
+  /// Stop when the predicted and the actual fall are both under this share of the cost.
+  double cost_tolerance = 1e-14;
+  /// Stop when a step is under this share of the unknowns' size.
+  double step_tolerance = 1e-13;
+  double initial_damping = 1e-3;
+  double least_damping = 1e-30;
+  /// Called after every iteration.
+  std::function<bool(const Summary&)> keep_going;
+};
+
+}  // namespace lm

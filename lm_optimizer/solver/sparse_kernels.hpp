@@ -1,0 +1,192 @@
+#pragma once
+
+#include "lm_optimizer/exec/offsets.hpp"
+#include "lm_optimizer/solver/one_sided_model.hpp"
+
+namespace lm {
+
+/// A block's share of the step. Padded, so that a GPU gathers one with a single load.
+struct alignas(16) Displacement {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+};
+
+/// What a segment's active terms do to their block.
+struct alignas(16) Pull {
+  float x = 0;
+  float y = 0;
+  float z = 0;
+  float stiffness = 0;
+
+  LM_HOST_DEVICE void operator+=(const Pull& more) {
+    x += more.x;
+    y += more.y;
+    z += more.z;
+    stiffness += more.stiffness;
+  }
+};
+
+/// The model at one step.
+struct ModelAtStep {
+  OneSidedModel model;
+  /// One per block, and a zero for the ground.
+  View<const Displacement> step;
+
+  /// Calls `visit(term, change)` with each term's change in value.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_term(Index segment, const Displacement& own, Visit visit) const {
+    const Index first = model.rows.first_term(segment);
+    const int length = model.length[segment];
+    for (int k = 0; k < length; ++k) {
+      const Term term = model.terms[first + k * RowLayout::slice_size];
+      const Displacement other = step[term.other];
+      const float along = term.direction[0] * (own.x - other.x) +
+                          term.direction[1] * (own.y - other.y) +
+                          term.direction[2] * (own.z - other.z);
+      visit(term, along * (1 / Term::direction_scale));
+    }
+  }
+
+  LM_HOST_DEVICE Pull pull(Index segment, const Displacement& own) const {
+    Pull pull;
+    for_each_term(segment, own, [&](const Term& term, float change) {
+      const float residual = term.value + change;
+      // Arithmetic, because a branch here is mispredicted half the time.
+      const float weight = term.weight() * static_cast<float>(residual > 0);
+      const float force = weight * residual * (-1 / Term::direction_scale);
+      pull.x += force * term.direction[0];
+      pull.y += force * term.direction[1];
+      pull.z += force * term.direction[2];
+      pull.stiffness += weight;
+    });
+    return pull;
+  }
+};
+
+struct PullOfFurtherSegments {
+  ModelAtStep at;
+  View<Pull> pulls;
+
+  LM_HOST_DEVICE void operator()(Index further) const {
+    const RowLayout& rows = at.model.rows;
+    pulls[further] = at.pull(rows.blocks + further, at.step[rows.owner[further]]);
+  }
+};
+
+/// One iteration of preconditioned gradient descent with momentum, on the damped model.
+struct Sweep {
+  /// The step is `gain * (1 + momentum) / stiffness`. It is stable for any gain under 1; above
+  /// that it relies on a block's terms pointing in different directions, and on the damping.
+  static constexpr float gain = 1.4F;
+  /// A block with few active terms is about to meet more, so it is taken to have this many.
+  static constexpr float least_terms = 4;
+
+  ModelAtStep at;
+  View<const Pull> further_pulls;
+  /// Holds the step of one sweep ago, and receives the next.
+  View<Displacement> next;
+  float damping;
+  float momentum;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    const Displacement own = at.step[i];
+    const Displacement before = next[i];
+    const Block block = at.model.blocks[i];
+    Pull pull = at.pull(i, own);
+    if (further_pulls.size > 0) {
+      const View<const std::uint32_t> start = at.model.rows.further_start;
+      for (Index k = start[i]; k < start[i + 1]; ++k) pull += further_pulls[k];
+    }
+    const float tether = damping * block.scale;
+    pull += {-tether * own.x, -tether * own.y, -tether * own.z, 0};
+
+    const float stiffness = std::max(pull.stiffness, least_terms * block.scale) + tether;
+    const float rate = gain * (1 + momentum) / stiffness;
+    Displacement moved{own.x + momentum * (own.x - before.x) + rate * pull.x,
+                       own.y + momentum * (own.y - before.y) + rate * pull.y,
+                       own.z + momentum * (own.z - before.z) + rate * pull.z};
+    const float squared = moved.x * moved.x + moved.y * moved.y + moved.z * moved.z;
+    if (squared > block.bound * block.bound) {
+      const float shrink = block.bound / std::sqrt(squared);
+      moved = {shrink * moved.x, shrink * moved.y, shrink * moved.z};
+    }
+    next[i] = moved;
+  }
+};
+
+struct DecreaseAndTerms {
+  double decrease = 0;
+  Index terms = 0;
+
+  LM_HOST_DEVICE void operator+=(const DecreaseAndTerms& more) {
+    decrease += more.decrease;
+    terms += more.terms;
+  }
+};
+
+struct PredictDecrease {
+  ModelAtStep at;
+
+  LM_HOST_DEVICE DecreaseAndTerms operator()(Index segment) const {
+    const RowLayout& rows = at.model.rows;
+    double decrease = 0;
+    at.for_each_term(segment, at.step[rows.block_of(segment)], [&](const Term& term, float change) {
+      const double before = std::max(0.0F, term.value);
+      const double after = std::max(0.0, double{term.value} + change);
+      // A term between two blocks is met twice.
+      const double share = term.other == rows.ground() ? 0.5 : 0.25;
+      decrease += share * term.weight() * (before - after) * (before + after);
+    });
+    return {decrease, at.model.length[segment]};
+  }
+};
+
+/// Moves the origin to the end of the step, and keeps the velocity.
+struct CarryMomentum {
+  View<Displacement> step;
+  View<Displacement> before;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    const Displacement last = step[i];
+    before[i] = {before[i].x - last.x, before[i].y - last.y, before[i].z - last.z};
+    step[i] = {};
+  }
+};
+
+struct CountFurtherSegments {
+  View<const std::uint32_t> capacity;
+  View<std::uint32_t> further;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    further[i] = capacity[i] > 0 ? (capacity[i] - 1) / RowLayout::segment_size : 0;
+  }
+};
+
+struct FindOwner {
+  View<const std::uint32_t> further_start;
+  View<std::uint32_t> owner;
+
+  LM_HOST_DEVICE void operator()(Index further) const {
+    owner[further] = static_cast<std::uint32_t>(lower_bound(further_start, further + 1) - 1);
+  }
+};
+
+/// A slice is as long as its longest segment.
+struct MeasureSlice {
+  RowLayout rows;
+  View<const std::uint32_t> capacity;
+  View<std::uint32_t> slice_length;
+
+  LM_HOST_DEVICE void operator()(Index slice) const {
+    const Index first = slice * RowLayout::slice_size;
+    const Index last = std::min(first + RowLayout::slice_size, rows.segments());
+    Index longest = 0;
+    for (Index segment = first; segment < last; ++segment) {
+      longest = std::max(longest, capacity[rows.block_of(segment)] - rows.offset_of(segment));
+    }
+    slice_length[slice] = std::min(longest, Index{RowLayout::segment_size});
+  }
+};
+
+}  // namespace lm

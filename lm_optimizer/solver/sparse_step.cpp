@@ -1,0 +1,85 @@
+#include "lm_optimizer/solver/sparse_step.hpp"
+
+#include "lm_optimizer/exec/for_each.hpp"
+
+namespace lm {
+
+SparseStep::SparseStep(Executor& exec, Index blocks)
+    : exec_(exec),
+      further_start_(exec, blocks + 1),
+      owner_(exec),
+      slice_start_(exec),
+      blocks_(exec, blocks),
+      terms_(exec),
+      length_(exec),
+      further_pulls_(exec),
+      step_(exec, blocks + 1),
+      step_before_(exec, blocks + 1) {
+  drop_momentum();
+}
+
+void SparseStep::lay_out(View<const std::uint32_t> capacity) {
+  for_each(exec_, blocks_.size(), CountFurtherSegments{capacity, further_start_.view()});
+  owner_.reset(lengths_to_starts(exec_, further_start_.view()));
+  for_each(exec_, owner_.size(), FindOwner{further_start_.view(), owner_.view()});
+  further_pulls_.reset(owner_.size());
+
+  length_.reset(blocks_.size() + owner_.size());
+  const Index slices = divide_up(length_.size(), RowLayout::slice_size);
+  slice_start_.reset(slices + 1);
+  for_each(exec_, slices, MeasureSlice{model().rows, capacity, slice_start_.view()});
+  terms_.reset(lengths_to_starts(exec_, slice_start_.view()) * RowLayout::slice_size);
+}
+
+OneSidedModel SparseStep::model() {
+  return {.rows = {.blocks = blocks_.size(),
+                   .further_start = further_start_.view(),
+                   .owner = owner_.view(),
+                   .slice_start = slice_start_.view()},
+          .blocks = blocks_.view(),
+          .terms = terms_.view(),
+          .length = length_.view()};
+}
+
+Step SparseStep::solve(double damping, int sweeps, int memory) {
+  ScopedStage stage(exec_.observer(), stage::step);
+  for (int sweep = 0; sweep < sweeps; ++sweep) {
+    age_ = std::min(age_, memory);
+    const ModelAtStep at{model(), step_.view()};
+    for_each(exec_, owner_.size(), PullOfFurtherSegments{at, further_pulls_.view()});
+    for_each(exec_, blocks_.size(),
+             Sweep{.at = at,
+                   .further_pulls = further_pulls_.view(),
+                   .next = step_before_.view(),
+                   .damping = static_cast<float>(damping),
+                   .momentum = age_ / (age_ + 3.0F)});
+    step_.swap(step_before_);
+    ++age_;
+  }
+  const auto [decrease, terms] =
+      reduce(exec_, length_.size(), PredictDecrease{{model(), step_.view()}});
+
+  constexpr double block_bytes = 3 * sizeof(Displacement) + sizeof(Block) + 1;
+  stage.add({.bytes = (sweeps + 1.0) * (terms * sizeof(Term) + blocks_.size() * block_bytes),
+             .flops = (sweeps + 1.0) * (terms * 20.0 + blocks_.size() * 40.0)});
+  return {.predicted_decrease = decrease, .inner_iterations = sweeps};
+}
+
+void SparseStep::carry_momentum() {
+  for_each(exec_, blocks_.size(), CarryMomentum{step_.view(), step_before_.view()});
+}
+
+void SparseStep::drop_momentum() {
+  step_.zero();
+  step_before_.zero();
+  age_ = 0;
+}
+
+void SparseStep::reorder(View<const std::uint32_t> order) {
+  // Between steps, `step_before_` holds all the state, so `step_` serves as scratch.
+  for_each(exec_, blocks_.size(), Gather<Displacement>{order, step_before_.view(), step_.view()});
+  step_.swap(step_before_);
+  step_.zero();
+}
+
+}  // namespace lm
