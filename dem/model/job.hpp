@@ -25,13 +25,6 @@ constexpr std::string_view name(Solver solver) {
   return solver == Solver::sparse ? "sparse" : "dense";
 }
 
-/// The grains' material, in SI units.
-struct Material {
-  double density = 2650;
-  double young = 1e8;
-  double poisson = 0.3;
-};
-
 /// What to pack. All lengths are in `unit`.
 struct Job {
   Unit unit;
@@ -47,7 +40,6 @@ struct Job {
   std::optional<double> solid_fraction;
   /// The least clearance between grains, and to the walls.
   double gap = 0;
-  Material material;
 
   std::uint64_t seed = 1;
   /// If empty, the GPU where there is one, and else all threads.

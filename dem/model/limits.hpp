@@ -9,9 +9,9 @@ namespace grainpack::limits {
 inline constexpr std::int64_t grains = 130'000'000;
 /// Largest diameter over smallest.
 inline constexpr double size_ratio = 1e4;
-/// Lengths, in the job's unit.
-inline constexpr double least_length = 1e-15;
-inline constexpr double most_length = 1e15;
+/// Lengths, in the job's unit. The step solver squares them in single precision.
+inline constexpr double least_length = 1e-12;
+inline constexpr double most_length = 1e12;
 /// The farthest coordinate of a container, in smallest diameters. Beyond it, doubles are too
 /// coarse to place the grains.
 inline constexpr double reach_in_diameters = 1e10;

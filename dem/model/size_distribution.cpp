@@ -75,8 +75,9 @@ SizeDistribution SizeDistribution::trimmed(double low, double high) const {
     if (part.number > 0) kept.push_back(part);
   }
   if (kept.empty()) {
-    throw InputError(fmt::format("no grain has a size from {:g} to {:g}; they run from {:g} to {:g}",
-                                 low, high, smallest(), largest()));
+    throw InputError(
+        fmt::format("no grain has a size from {:g} to {:g}; they run from {:g} to {:g}", low, high,
+                    smallest(), largest()));
   }
   return {std::move(kept), dim_};
 }

@@ -1,0 +1,5 @@
+#include "dem/measure/contact_kernels.hpp"
+#include "lm_optimizer/exec/launch.cuh"
+
+LM_DEVICE_REDUCE(grainpack::TouchWallsAndGrains);
+LM_DEVICE_REDUCE(grainpack::FindRattlers);

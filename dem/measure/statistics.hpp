@@ -1,0 +1,38 @@
+#pragma once
+
+#include "dem/model/packing.hpp"
+#include "lm_optimizer/exec/executor.hpp"
+
+namespace grainpack {
+
+inline constexpr double default_contact_gap = 1e-3;
+
+/// What a packing is like, measured from its grains alone.
+struct Statistics {
+  double solid_fraction = 0;
+
+  double smallest_diameter = 0;
+  double largest_diameter = 0;
+  /// By mass.
+  double d10 = 0;
+  double d50 = 0;
+  double d90 = 0;
+
+  /// Over the smaller diameter of the pair. Walls count too.
+  double max_overlap = 0;
+  /// Grains touch if their gap is at most this share of their mean diameter.
+  double contact_gap = default_contact_gap;
+  /// The mean number of contacts, walls included, once rattlers are removed.
+  double coordination = 0;
+  double rattler_fraction = 0;
+};
+
+/// The packing has at least one grain.
+Statistics measure(const Packing& packing, lm::Executor& exec,
+                   double contact_gap = default_contact_gap);
+
+/// As `measure`, for a packing that was generated to be free of overlap. Throws if it is not.
+Statistics measure_and_check(const Packing& packing, lm::Executor& exec,
+                             double contact_gap = default_contact_gap);
+
+}  // namespace grainpack

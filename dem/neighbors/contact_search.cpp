@@ -1,0 +1,62 @@
+#include "dem/neighbors/contact_search.hpp"
+
+#include "dem/model/limits.hpp"
+#include "dem/neighbors/search_kernels.hpp"
+#include "lm_optimizer/exec/for_each.hpp"
+#include "lm_optimizer/exec/offsets.hpp"
+
+namespace grainpack {
+
+static_assert(limits::grains < Index{1} << Neighbor::index_bits);
+
+ContactSearch::ContactSearch(lm::Executor& exec, const Domain& domain,
+                             std::span<const SizeClass> classes, double reach_factor)
+    : exec_(exec),
+      domain_(domain),
+      reach_factor_(reach_factor),
+      grids_(exec),
+      cell_start_(exec),
+      order_(exec),
+      keys_(exec),
+      earlier_start_(exec),
+      earlier_(exec),
+      later_start_(exec),
+      later_(exec) {
+  const std::vector<ClassGrid> grids = class_grids(classes, domain, reach_factor);
+  grids_.assign(grids);
+  cell_start_.reset(grids.empty() ? 1 : grids.back().end_cell() + 1);
+}
+
+void ContactSearch::sort(View<Grain> grains, View<Grain> sorted) {
+  keys_.reset(grains.size);
+  order_.reset(grains.size);
+  lm::for_each(exec_, grains.size, AssignCell{grid(), grains, keys_.view(), order_.view()});
+  exec_.sort_by_key(keys_.view(), order_.view(), cell_start_.size());
+  lm::starts_of_keys(exec_, keys_.view(), cell_start_.view());
+  lm::for_each(exec_, grains.size, lm::Gather<Grain>{order(), grains, sorted});
+}
+
+void ContactSearch::find_pairs(View<const Grain> sorted) {
+  const Index count = sorted.size;
+  const PairSearch search{.grid = grid(), .grains = sorted, .reach_factor = reach_factor_};
+  earlier_start_.reset(count + 1);
+  lm::for_each(exec_, count, CountEarlier{search, earlier_start_.view()});
+  earlier_.reset(lm::lengths_to_starts(exec_, earlier_start_.view()));
+  lm::for_each(exec_, count, ListEarlier{search, earlier_start_.view(), earlier_.view()});
+
+  // A large grain would have to search millions of small cells, so it gets its row by a sort.
+  keys_.reset(earlier_.size());
+  later_.reset(earlier_.size());
+  later_start_.reset(count + 1);
+  lm::for_each(exec_, count, MirrorPairs{pairs().earlier, keys_.view(), later_.view()});
+  exec_.sort_by_key(keys_.view(), later_.view(), count);
+  lm::starts_of_keys(exec_, keys_.view(), later_start_.view());
+}
+
+PairList ContactSearch::pairs() const {
+  return {.earlier = {earlier_start_.view(), earlier_.view()},
+          .later = {later_start_.view(), later_.view()},
+          .period = domain_.extent()};
+}
+
+}  // namespace grainpack

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "dem/neighbors/pair_list.hpp"
+#include "lm_optimizer/exec/buffer.hpp"
+
+namespace grainpack {
+
+/// Finds the pairs whose centres are at most `reach_factor` times the sum of their radii apart.
+/// Images more than one period away are left out, as they are never the nearest.
+class ContactSearch {
+ public:
+  /// `classes` are those of the grains that will be searched.
+  ContactSearch(lm::Executor& exec, const Domain& domain, std::span<const SizeClass> classes,
+                double reach_factor);
+
+  /// Wraps the grains into the domain, and writes them to `sorted` by class and cell.
+  void sort(View<Grain> grains, View<Grain> sorted);
+  /// Sorted grain i was grain `order()[i]`.
+  View<const std::uint32_t> order() const { return order_.view(); }
+  CellGrid grid() const { return {domain_, grids_.view(), cell_start_.view()}; }
+
+  /// Lists the pairs of the grains as they were last sorted.
+  void find_pairs(View<const Grain> sorted);
+  PairList pairs() const;
+  Index pair_count() const { return earlier_.size(); }
+
+ private:
+  lm::Executor& exec_;
+  Domain domain_;
+  double reach_factor_;
+  lm::Buffer<ClassGrid> grids_;
+  lm::Buffer<std::uint32_t> cell_start_;
+  lm::Buffer<std::uint32_t> order_;
+  lm::Buffer<std::uint32_t> keys_;
+  lm::Buffer<std::uint32_t> earlier_start_;
+  lm::Buffer<std::uint32_t> earlier_;
+  lm::Buffer<std::uint32_t> later_start_;
+  lm::Buffer<std::uint32_t> later_;
+};
+
+}  // namespace grainpack

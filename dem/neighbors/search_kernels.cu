@@ -1,0 +1,9 @@
+#include "dem/neighbors/search_kernels.hpp"
+#include "lm_optimizer/exec/launch.cuh"
+#include "lm_optimizer/exec/offsets.hpp"
+
+LM_DEVICE_FOR_EACH(grainpack::AssignCell);
+LM_DEVICE_FOR_EACH(grainpack::CountEarlier);
+LM_DEVICE_FOR_EACH(grainpack::ListEarlier);
+LM_DEVICE_FOR_EACH(grainpack::MirrorPairs);
+LM_DEVICE_FOR_EACH(lm::Gather<grainpack::Grain>);

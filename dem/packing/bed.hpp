@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+
+#include "dem/neighbors/contact_search.hpp"
+#include "dem/packing/bed_kernels.hpp"
+#include "dem/packing/seed.hpp"
+
+namespace grainpack {
+
+/// The grains during a minimisation, with their pair list, in an executor's memory.
+class Bed {
+ public:
+  /// `radii` fall from first to last. The bed starts empty.
+  Bed(lm::Executor& exec, const Container& container, std::span<const double> radii,
+      double wall_clearance, Seed seed);
+
+  lm::Executor& exec() const { return exec_; }
+  int dim() const { return walls_.box.dim; }
+  /// The grains placed so far.
+  Index count() const { return count_; }
+  bool complete() const { return count_ == radii_.size(); }
+
+  /// Adds the largest size class that is still missing, at random places.
+  /// Throws InputError if a grain fits nowhere.
+  void place_next_class();
+
+  double inflation() const { return inflation_; }
+  /// At most `most_inflation`.
+  void set_inflation(double inflation) { inflation_ = inflation; }
+  static constexpr double most_inflation = 0.01;
+
+  Residuals residuals() const { return residuals_at(grains_); }
+  StepBounds step_bounds() const;
+  Index pair_count() const { return search_->pair_count(); }
+
+  /// Sums the residuals at the current point, and keeps that as `overlaps`.
+  const Overlaps& evaluate();
+  const Overlaps& overlaps() const { return overlaps_; }
+
+  /// Returns the cost after a step that keeps to `step_bounds`.
+  template <class Step>
+  double try_step(View<const Step> step);
+  /// Makes the step last tried.
+  void accept();
+
+  /// Builds the pair list anew if grains are outrunning it, and says whether it did. The grains
+  /// are then in another order: grain i was grain `order()[i]`.
+  bool refresh_list();
+  View<const std::uint32_t> order() const { return search_->order(); }
+
+  /// In the order of the radii, wrapped into the container.
+  std::vector<Grain> to_host();
+
+ private:
+  View<Grain> placed(lm::Buffer<Grain>& buffer) const { return buffer.view().slice(0, count_); }
+  Residuals residuals_at(const lm::Buffer<Grain>& grains) const;
+  void sort_grains();
+  void build_list();
+
+  lm::Executor& exec_;
+  Walls walls_;
+  double wall_clearance_;
+  Seed seed_;
+  std::vector<SizeClass> classes_;
+  std::size_t placed_classes_ = 0;
+  Index count_ = 0;
+  double inflation_ = 0;
+
+  lm::Buffer<double> radii_;
+  lm::Buffer<Grain> grains_;
+  lm::Buffer<Grain> trial_;
+  lm::Buffer<Grain> listed_;
+  /// Each grain's place among the radii, which stays with it through every sort.
+  lm::Buffer<std::uint32_t> origin_;
+  lm::Buffer<std::uint32_t> spare_origin_;
+  lm::Buffer<std::uint8_t> wall_count_;
+  std::optional<ContactSearch> search_;
+
+  Overlaps overlaps_;
+  Overlaps trial_overlaps_;
+  Motion trial_motion_;
+  double near_ = 0;
+  /// Summed over the steps since the list was built.
+  Index outrunning_ = 0;
+  int hindered_steps_ = 0;
+};
+
+}  // namespace grainpack

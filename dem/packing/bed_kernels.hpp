@@ -1,0 +1,155 @@
+#pragma once
+
+#include "dem/packing/residuals.hpp"
+#include "lm_optimizer/solver/sparse_kernels.hpp"
+
+namespace grainpack {
+
+/// The residuals in sum.
+struct Overlaps {
+  double cost = 0;
+  /// The cost's derivative with respect to the inflation.
+  double virial = 0;
+  /// Overlaps of the true grains.
+  Index violations = 0;
+
+  LM_HOST_DEVICE void operator+=(const Overlaps& more) {
+    cost += more.cost;
+    virial += more.virial;
+    violations += more.violations;
+  }
+};
+
+struct SumOverlaps {
+  Residuals residuals;
+
+  LM_HOST_DEVICE Overlaps operator()(Index i) const {
+    Overlaps sum;
+    residuals.for_each(i, 0, residuals.own_size(i), 0, [&](const Residual& residual) {
+      const double force = residual.weight * std::max(residual.overlap, 0.0);
+      sum +=
+          Overlaps{force * residual.overlap / 2, force * residual.span, residual.violated ? 1 : 0};
+    });
+    return sum;
+  }
+};
+
+struct CountWalls {
+  View<const Grain> grains;
+  Walls walls;
+  double wall_clearance;
+  double reach_factor;
+  View<std::uint8_t> wall_count;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    const Grain grain = grains[i];
+    bool near = false;
+    walls.for_each_near(grain.position, reach_factor * (grain.radius + wall_clearance),
+                        [&](const WallContact&) { near = true; });
+    wall_count[i] = near ? walls.most_contacts() : 0;
+  }
+};
+
+/// How far each grain may go in one step, for the pair list and the linear model to hold.
+struct StepBounds {
+  /// The grains as they were when the list was built.
+  View<const Grain> listed;
+  /// In radii: the bound of a step, and of all steps since then.
+  double near;
+  double allowance;
+
+  LM_HOST_DEVICE double left(Index i, const Grain& grain) const {
+    return std::max(0.0, allowance * grain.radius - norm(grain.position - listed[i].position));
+  }
+  LM_HOST_DEVICE double operator()(Index i, const Grain& grain) const {
+    return std::min(near * grain.radius, left(i, grain));
+  }
+};
+
+/// What a step did, in radii.
+struct Motion {
+  double squared_steps = 0;
+  /// Grains whose next step, if like this one, would outrun the pair list.
+  Index outrunning = 0;
+
+  LM_HOST_DEVICE void operator+=(const Motion& more) {
+    squared_steps += more.squared_steps;
+    outrunning += more.outrunning;
+  }
+};
+
+/// `Step` has members x, y and z.
+template <class Step>
+struct MoveGrains {
+  View<const Grain> grains;
+  View<const Step> step;
+  StepBounds bounds;
+  View<Grain> moved;
+
+  LM_HOST_DEVICE Motion operator()(Index i) const {
+    const Step own = step[i];
+    const Vec3 shift{own.x, own.y, own.z};
+    Grain grain = grains[i];
+    grain.position = grain.position + shift;
+    moved[i] = grain;
+    const double length = norm(shift);
+    const double radii = length / grain.radius;
+    // A grain that has used up its allowance stands still, and counts too.
+    const bool outrunning = bounds.left(i, grain) <= length + 1e-3 * grain.radius;
+    return {radii * radii, outrunning ? 1 : 0};
+  }
+};
+
+struct RestoreOrder {
+  View<const Grain> grains;
+  View<const std::uint32_t> origin;
+  Domain domain;
+  View<Grain> restored;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    restored[origin[i]] = {domain.wrap(grains[i].position), grains[i].radius};
+  }
+};
+
+struct MeasureRow {
+  Residuals residuals;
+  View<std::uint32_t> size;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    size[i] = static_cast<std::uint32_t>(residuals.row_size(i));
+  }
+};
+
+/// Fills one segment of the sparse model.
+struct LinearizeSparse {
+  Residuals residuals;
+  StepBounds bounds;
+  lm::OneSidedModel model;
+
+  LM_HOST_DEVICE void operator()(Index segment) const {
+    using lm::RowLayout;
+    const Index i = model.rows.block_of(segment);
+    const Index first = model.rows.offset_of(segment);
+    const Index first_term = model.rows.first_term(segment);
+    int length = 0;
+    const auto add = [&](const Residual& residual) {
+      const Vec3& n = residual.normal;
+      model.terms[first_term + RowLayout::slice_size * length++] = lm::Term::make(
+          residual.other == Residual::wall ? model.rows.ground() : residual.other,
+          static_cast<float>(residual.overlap),
+          {static_cast<float>(-n.x), static_cast<float>(-n.y), static_cast<float>(-n.z)},
+          static_cast<float>(residual.weight));
+    };
+    residuals.for_each(i, first, first + RowLayout::segment_size, bounds.near, add);
+    model.length[segment] = static_cast<std::uint8_t>(length);
+    if (first > 0) return;
+
+    const Grain grain = residuals.grains[i];
+    // A little less, as the step solver rounds to single precision.
+    model.blocks[i] =
+        lm::Block{.bound = static_cast<float>(0.9999 * bounds(i, grain)),
+                  .scale = static_cast<float>(residuals.weight_per_radius * grain.radius)};
+  }
+};
+
+}  // namespace grainpack

@@ -1,0 +1,46 @@
+#include "dem/packing/capacity.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
+#include "dem/packing/plan.hpp"
+
+namespace grainpack {
+namespace {
+
+/// The peak of a dense 3D bed, as measured, and a tenth more.
+constexpr double solver_bytes_per_grain = 750;
+/// The plan, the packing and the writers' arrays.
+constexpr double host_bytes_per_grain = 150;
+
+void check_memory(double count, double bytes_per_grain, double free_bytes, std::string_view where) {
+  if (count * bytes_per_grain <= free_bytes) return;
+  throw InputError(fmt::format(
+      "{:.0f} grains need about {:.3g} GB of {} memory, and {:.3g} GB are free; about {:.0f} fit",
+      count, count * bytes_per_grain / 1e9, where, free_bytes / 1e9,
+      std::floor(free_bytes / bytes_per_grain)));
+}
+
+}  // namespace
+
+void check_capacity(const Job& job, const lm::Executor& exec) {
+  const double count = expected_count(job);
+  if (!(count <= limits::grains)) {
+    throw InputError(
+        fmt::format("the job has {:.3g} grains, and the limit is {:.3g}{}", count,
+                    static_cast<double>(limits::grains),
+                    job.count ? "" : "; check the units of the sizes and the container"));
+  }
+  if (exec.backend() == lm::Backend::cuda) {
+    check_memory(count, solver_bytes_per_grain, exec.free_bytes(), "GPU");
+    check_memory(count, host_bytes_per_grain, lm::make_executor(lm::Backend::serial)->free_bytes(),
+                 "main");
+  } else {
+    check_memory(count, solver_bytes_per_grain + host_bytes_per_grain, exec.free_bytes(), "main");
+  }
+}
+
+}  // namespace grainpack

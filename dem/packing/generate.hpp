@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "dem/model/job.hpp"
+#include "dem/model/packing.hpp"
+#include "dem/model/run.hpp"
+#include "lm_optimizer/exec/executor.hpp"
+
+namespace grainpack {
+
+/// How a caller follows a run.
+struct Feedback {
+  Warn warn = [](const std::string&) {};
+  /// Receives the share of the solve that seems done.
+  std::function<void(double)> progress = [](double) {};
+};
+
+struct Generated {
+  Packing packing;
+  Run run;
+};
+
+/// The executor that the job asks for. Where it leaves the choice open, `say` is told what was
+/// chosen and why. Throws InputError if the back end is not to be had.
+std::unique_ptr<lm::Executor> choose_executor(const Job& job, const Warn& say);
+
+/// Throws InputError before any solving, and Unreachable or TimeLimit after.
+Generated generate(const Job& job, lm::Executor& exec, const Feedback& feedback = {});
+
+}  // namespace grainpack

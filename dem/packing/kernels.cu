@@ -1,0 +1,11 @@
+#include "dem/packing/bed_kernels.hpp"
+#include "dem/packing/random_start.hpp"
+#include "lm_optimizer/exec/launch.cuh"
+
+LM_DEVICE_REDUCE(grainpack::PlaceGrains);
+LM_DEVICE_REDUCE(grainpack::SumOverlaps);
+LM_DEVICE_FOR_EACH(grainpack::CountWalls);
+LM_DEVICE_REDUCE(grainpack::MoveGrains<lm::Displacement>);
+LM_DEVICE_FOR_EACH(grainpack::RestoreOrder);
+LM_DEVICE_FOR_EACH(grainpack::MeasureRow);
+LM_DEVICE_FOR_EACH(grainpack::LinearizeSparse);

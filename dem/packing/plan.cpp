@@ -1,0 +1,166 @@
+#include "dem/packing/plan.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "dem/model/errors.hpp"
+#include "dem/model/fair_sample.hpp"
+#include "dem/model/grain.hpp"
+#include "dem/model/limits.hpp"
+
+namespace grainpack {
+namespace {
+
+void check_amount(const Job& job) {
+  const bool counted = job.count.has_value();
+  if (job.fit != Fit::none && !counted) {
+    throw InputError("give --count, or a container of fixed size such as --box X,Y,Z");
+  }
+  if (!job.solid_fraction && !(counted && job.fit == Fit::none)) {
+    throw InputError(
+        "give --solid-fraction, --porosity or --void-ratio, or both --count and a container of "
+        "fixed size");
+  }
+}
+
+/// The count whose grains come nearest to a volume. Their volume rises with the count, by at most
+/// one grain at a time, so this narrows a bracket with steps of the mean grain.
+Index count_for_volume(const SizeDistribution& sizes, double volume) {
+  struct Sample {
+    Index count;
+    double excess;
+  };
+  Sample under{0, -volume};
+  Sample over{limits::grains + 1, INFINITY};
+  Sample last = under;
+  double pace = 1;
+  while (over.count - under.count > 1) {
+    const double jump = std::clamp(-pace * last.excess / sizes.mean_volume(), -1e9, 1e9);
+    Index count = last.count + static_cast<Index>(jump + std::copysign(1.0, jump));
+    if (count <= under.count || count >= over.count) count = (under.count + over.count) / 2;
+    const Sample next{count, solid_volume(sizes.diameters(count), sizes.dim()) - volume};
+    // The volume lags where a rare large grain is about to appear.
+    pace = (next.excess < 0) == (last.excess < 0) ? 2 * pace : 1;
+    last = next;
+    (last.excess < 0 ? under : over) = last;
+  }
+  return -under.excess < over.excess ? under.count : over.count;
+}
+
+std::vector<double> choose_diameters(const Job& job) {
+  if (!job.diameters.empty()) return job.diameters;
+  if (job.count) return job.sizes.diameters(*job.count);
+  const Index count = count_for_volume(job.sizes, *job.solid_fraction * job.container.volume());
+  if (count == 0) {
+    throw InputError(fmt::format(
+        "a container of volume {:g} holds no grain of diameter {:g} {} at solid fraction {:g}; "
+        "check the units",
+        job.container.volume(), job.sizes.quantile(0.5, Basis::number), job.unit.name,
+        *job.solid_fraction));
+  }
+  return job.sizes.diameters(count);
+}
+
+Container fit_container(const Job& job, double solids) {
+  Container container = job.container;
+  if (job.fit == Fit::none) return container;
+  const int dim = container.dim();
+  const double growth = solids / *job.solid_fraction / container.volume();
+  Vec3& high = container.bounds.high;
+  if (job.fit == Fit::last_length) {
+    high[dim - 1] *= growth;
+  } else {
+    high = (dim == 3 ? std::cbrt(growth) : std::sqrt(growth)) * high;
+  }
+  return container;
+}
+
+void check_sizes(const Job& job, const Container& container, double smallest, double largest) {
+  if (smallest < limits::least_length || largest > limits::most_length) {
+    throw InputError(
+        fmt::format("the diameters run from {:g} to {:g} {}, and must lie between {:g} "
+                    "and {:g}; choose another --unit",
+                    smallest, largest, job.unit.name, limits::least_length, limits::most_length));
+  }
+  if (largest > limits::size_ratio * smallest) {
+    throw InputError(fmt::format(
+        "the largest grain is {:.3g} times the smallest, and the limit is {:g}; use --trim MIN,MAX",
+        largest / smallest, limits::size_ratio));
+  }
+  const Domain box = container.filled_bounds();
+  for (int axis = 0; axis < box.dim; ++axis) {
+    const double width = box.extent()[axis];
+    const double gaps = (box.periodic[axis] ? 1 : 2) * job.gap;
+    if (largest + gaps > width) {
+      throw InputError(fmt::format(
+          "a grain of diameter {:g} {}{} is wider than the container, which measures {:g} along "
+          "{}; {}",
+          largest, job.unit.name, gaps > 0 ? " with its gap" : "", width, "xyz"[axis],
+          job.fit == Fit::none ? "check the units" : "check the units, or raise --count"));
+    }
+    const double farthest = std::max(std::abs(box.low[axis]), std::abs(box.high[axis]));
+    if (farthest > limits::reach_in_diameters * smallest) {
+      throw InputError(fmt::format(
+          "the container reaches {:.3g} grain diameters from the origin, and the limit is {:g}; "
+          "check the units",
+          farthest / smallest, limits::reach_in_diameters));
+    }
+  }
+}
+
+void check_fraction(const Job& job, const Plan& plan, double largest) {
+  const double one_grain = grain_volume(largest, plan.container.dim()) / plan.container.volume();
+  if (job.count && job.solid_fraction &&
+      std::abs(plan.solid_fraction - *job.solid_fraction) > std::max(one_grain, 1e-6)) {
+    throw InputError(fmt::format(
+        "{} grains in this container give a solid fraction of {:.6g}, not the {:.6g} asked for; "
+        "leave out the count or the fraction, or make the last length auto",
+        *job.count, plan.solid_fraction, *job.solid_fraction));
+  }
+  if (plan.solid_fraction >= 1) {
+    throw InputError(fmt::format(
+        "{} grains have {:.3g} times the container's volume; check the count and the units",
+        plan.diameters.size(), plan.solid_fraction));
+  }
+}
+
+void warn_of_small_sample(const Job& job, const Plan& plan, double largest, const Warn& warn) {
+  if (!job.diameters.empty() || job.sizes.smallest() == job.sizes.largest()) return;
+  const double enough = fair_count(job.sizes);
+  if (plan.diameters.size() >= enough) return;
+  warn(fmt::format(
+      "{} grains are too few to represent these sizes: the largest is {:.4g} {}, where the "
+      "distribution's d99.9 is {:.4g}. {:.0f} would be enough; or narrow the sizes with --trim",
+      plan.diameters.size(), largest, job.unit.name, job.sizes.quantile(0.999, Basis::mass),
+      enough));
+}
+
+}  // namespace
+
+double expected_count(const Job& job) {
+  check_amount(job);
+  if (job.count) return static_cast<double>(*job.count);
+  return *job.solid_fraction * job.container.volume() / job.sizes.mean_volume();
+}
+
+Plan make_plan(const Job& job, const Warn& warn) {
+  check_amount(job);
+  const int dim = job.container.dim();
+  Plan plan{.diameters = choose_diameters(job)};
+  const double solids = solid_volume(plan.diameters, dim);
+  plan.container = fit_container(job, solids);
+  plan.solid_fraction = solids / plan.container.volume();
+
+  const auto [smallest, largest] = std::ranges::minmax(plan.diameters);
+  check_sizes(job, plan.container, smallest, largest);
+  check_fraction(job, plan, largest);
+  warn_of_small_sample(job, plan, largest, warn);
+  if (dim == 2 && smallest == largest && plan.diameters.size() > 1) {
+    warn("equal discs crystallise; for a disordered bed, try --sizes classes:1=50,1.4=50");
+  }
+  return plan;
+}
+
+}  // namespace grainpack

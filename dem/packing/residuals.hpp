@@ -1,0 +1,102 @@
+// The residuals of a packing: overlaps between grains, and with walls.
+#pragma once
+
+#include "dem/model/walls.hpp"
+#include "dem/neighbors/pair_list.hpp"
+
+namespace grainpack {
+
+/// Its share of the cost is weight * max(0, overlap)^2 / 2.
+struct Residual {
+  /// Stands for a wall in `other`.
+  static constexpr Index wall = -1;
+
+  Index other;
+  /// Of the inflated grains. Negative across a gap.
+  double overlap;
+  /// The direction in which the grain escapes: minus the overlap's gradient in its position.
+  Vec3 normal;
+  /// Proportional to size, so that large and small grains under one pressure have one strain.
+  double weight;
+  /// The distance at which the grains would touch, without inflation.
+  double span;
+  /// Whether the grains overlap without inflation too.
+  bool violated;
+};
+
+struct Residuals {
+  View<const Grain> grains;
+  PairList pairs;
+  Walls walls;
+  /// The most walls that a grain can meet, or 0 if none is within its reach.
+  View<const std::uint8_t> wall_count;
+  /// What a grain keeps from the walls, beyond its radius.
+  double wall_clearance;
+  /// Residuals see radii this much too large. The minimisation can then end when the true grains
+  /// are apart, long before it converges.
+  double inflation;
+  /// Keeps the weights near 1, whatever the unit.
+  double weight_per_radius;
+
+  /// A grain's row lists its walls, then its earlier neighbours, then its later ones.
+  LM_HOST_DEVICE Index row_size(Index i) const { return own_size(i) + pairs.later.size(i); }
+  /// Up to here, the rows of all grains together hold each residual once.
+  LM_HOST_DEVICE Index own_size(Index i) const { return wall_count[i] + pairs.earlier.size(i); }
+
+  /// Calls `visit(residual)` for those among places [first, last) of grain i's row whose gap is
+  /// under `near` times their span. The walls, which are few, all count as place 0.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each(Index i, Index first, Index last, double near, Visit visit) const {
+    const Grain own = grains[i];
+    const Index wall_places = wall_count[i];
+    if (first == 0 && wall_places > 0) for_each_wall(own, near, visit);
+
+    const Index later_from = own_size(i);
+    for (Index k = std::max(first, wall_places); k < std::min(last, later_from); ++k) {
+      visit_pair(i, own, pairs.earlier.at(i, k - wall_places), near, visit);
+    }
+    if (last <= later_from) return;
+    const Index end = std::min(last, row_size(i));
+    for (Index k = std::max(first, later_from); k < end; ++k) {
+      visit_pair(i, own, pairs.later.at(i, k - later_from), near, visit);
+    }
+  }
+
+ private:
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_wall(const Grain& own, double near, Visit& visit) const {
+    const double span = own.radius + wall_clearance;
+    walls.for_each_near(own.position, (1 + inflation + near) * span, [&](const WallContact& wall) {
+      // Where a grain just fits, it is not asked for more room than there is.
+      visit(Residual{.other = Residual::wall,
+                     .overlap = std::min((1 + inflation) * span, wall.room) - wall.distance,
+                     .normal = wall.normal,
+                     .weight = weight_per_radius * own.radius,
+                     .span = span,
+                     .violated = wall.distance < std::min(span, wall.room)});
+    });
+  }
+
+  template <class Visit>
+  LM_HOST_DEVICE void visit_pair(Index i, const Grain& own, Neighbor neighbor, double near,
+                                 Visit& visit) const {
+    const Index j = neighbor.grain();
+    const Grain other = grains[j];
+    const Vec3 apart = pairs.separation(own, other, neighbor.image());
+    const double span = own.radius + other.radius;
+    const double reach = (1 + inflation + near) * span;
+    const double squared = dot(apart, apart);
+    // No motion changes a grain's distance from its own image.
+    if (squared >= reach * reach || j == i) return;
+    const double distance = std::sqrt(squared);
+    visit(Residual{
+        .other = j,
+        .overlap = (1 + inflation) * span - distance,
+        .normal = distance > 0 ? (1 / distance) * apart : (i < j ? 1 : -1) * unit_vector(0),
+        .weight = 2 * weight_per_radius * (own.radius * other.radius) / span,
+        .span = span,
+        .violated = distance < span});
+  }
+};
+
+}  // namespace grainpack

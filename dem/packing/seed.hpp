@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace grainpack {
+
+/// Picks a random start.
+struct Seed {
+  std::uint64_t value = 1;
+  /// Counts the fresh starts of one job.
+  std::uint32_t start = 0;
+};
+
+}  // namespace grainpack
