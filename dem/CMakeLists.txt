@@ -1,8 +1,27 @@
 find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOXML)
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 grainpack_library(grainpack_model model)
 target_link_libraries(grainpack_model PUBLIC lm_exec fmt::fmt)
 
+grainpack_library(grainpack_neighbors neighbors)
+target_link_libraries(grainpack_neighbors PUBLIC grainpack_model)
+
+grainpack_library(grainpack_packing packing)
+target_link_libraries(grainpack_packing PUBLIC grainpack_neighbors lm_solver)
+target_include_directories(grainpack_packing SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
+
+grainpack_library(grainpack_measure measure)
+target_link_libraries(grainpack_measure PUBLIC grainpack_neighbors)
+
 grainpack_library(grainpack_io io)
-target_link_libraries(grainpack_io PUBLIC grainpack_model PRIVATE ${VTK_LIBRARIES}
-                      nlohmann_json::nlohmann_json)
+target_link_libraries(grainpack_io PUBLIC grainpack_measure
+  PRIVATE ${VTK_LIBRARIES} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(grainpack ${cli_sources})
+grainpack_configure(grainpack)
+target_link_libraries(grainpack PRIVATE grainpack_packing grainpack_io CLI11::CLI11)
+target_compile_definitions(grainpack PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")

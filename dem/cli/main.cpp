@@ -1,0 +1,171 @@
+// The command line. This is the only file that includes CLI11.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <list>
+
+#include "dem/cli/commands.hpp"
+#include "dem/io/job/job_file.hpp"
+#include "dem/model/errors.hpp"
+
+namespace grainpack::cli {
+namespace {
+
+enum Status { done = 0, failed = 1, bad_input = 2, unreachable = 3, out_of_time = 4 };
+
+/// What the one argument without a flag is.
+enum class File { job, sieve };
+
+struct Command {
+  const char* name;
+  const char* purpose;
+  void (*run)(const Arguments&);
+  File file;
+  /// The names or groups of the options of `pack` that it takes.
+  std::vector<std::string_view> options;
+  const char* examples;
+};
+
+const std::vector<Command> commands{
+    {"pack",
+     "Make a packing",
+     pack,
+     File::job,
+     {"Sizes", "Container", "Amount", "State", "Run", "Output"},
+     R"(Sizes are diameters. A length may carry a unit, as in 0.2mm. With no container, the grains go
+into a periodic cube sized to fit.
+
+Examples:
+  grainpack pack --sieve data/ottawa_f65.csv --count 1e6 --porosity 0.38 -o bed.vtp
+  grainpack pack --sizes uniform:1mm,2mm --box 50mm,50mm,80mm --periodic xy --void-ratio 0.7 -o bed.csv
+  grainpack pack --sizes classes:1=50,1.4=50 --dim 2 --count 5000 --solid-fraction 0.8 -o discs.vtp
+  grainpack pack job.toml --seed 2
+
+Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything else.)"},
+    {"sizes",
+     "Show how a sieve file is read",
+     sizes,
+     File::sieve,
+     {"by", "trim", "sieve-unit", "sieve-column", "sieve-kind", "unit", "dim", "json"},
+     R"(Examples:
+  grainpack sizes data/ottawa_f65.csv --unit mm
+  grainpack sizes lab.csv --sieve-column "Sample 2" --trim 75um,2mm --json grading.json)"},
+};
+
+/// A command, bound to its part of the parser.
+class Subcommand {
+ public:
+  Subcommand(CLI::App& program, const Command& command)
+      : command_(command), app_(program.add_subcommand(command.name, command.purpose)) {
+    app_->footer(command.examples);
+    if (command.file == File::job) {
+      app_->add_option("JOB.toml", file_, "One key per option; flags override it")->type_name("");
+    } else {
+      app_->add_option("FILE", file_, "The file to read")->type_name("")->required();
+    }
+    for (const Option& option : pack_options()) {
+      const auto names_it = [&](auto entry) {
+        return entry == option.name || entry == option.group;
+      };
+      if (std::ranges::any_of(command.options, names_it)) add(option);
+    }
+  }
+
+  bool chosen() const { return app_->parsed(); }
+
+  void run() const {
+    Arguments arguments{.file = file_};
+    if (command_.file == File::sieve) {
+      const Option& sieve = *std::ranges::find(pack_options(), "sieve", &Option::name);
+      arguments.settings.set(sieve, {{file_}, "FILE"});
+    } else if (!file_.empty()) {
+      arguments.settings = read_job_file(file_);
+    }
+    arguments.settings.override_with(flags());
+    command_.run(arguments);
+  }
+
+ private:
+  void add(const Option& option) {
+    const std::string names =
+        fmt::format("{}--{}", option.name == "output" ? "-o," : "", option.name);
+    const std::string help(option.help);
+    CLI::Option* flag =
+        option.takes == Takes::nothing
+            ? app_->add_flag(names, help)
+            : app_->add_option(names, help)->type_name(std::string(option.placeholder));
+    // Of two values for one option, the last holds.
+    flag->group(std::string(option.group))->take_all();
+    flags_.emplace_back(&option, flag);
+  }
+
+  Settings flags() const {
+    Settings settings;
+    for (const auto& [option, flag] : flags_) {
+      if (flag->count() == 0) continue;
+      Setting setting{flag->results(), fmt::format("--{}", option->name)};
+      if (option->takes != Takes::values) setting.values = {flag->results().back()};
+      settings.set(*option, std::move(setting));
+    }
+    return settings;
+  }
+
+  const Command& command_;
+  CLI::App* app_;
+  std::string file_;
+  std::vector<std::pair<const Option*, const CLI::Option*>> flags_;
+};
+
+Status report(Status status, std::string_view message) {
+  fmt::print(stderr, "grainpack: error: {}\n", message);
+  return status;
+}
+
+Status parse_and_run(int argc, char** argv) {
+  CLI::App program("Makes the particle beds that DEM simulations start from.", "grainpack");
+  program.set_version_flag("--version", "grainpack " GRAINPACK_VERSION);
+  program.require_subcommand(0, 1);
+  program.footer(
+      "Example:\n  grainpack pack --count 10000 --solid-fraction 0.6 -o bed.vtp\n\n"
+      "grainpack COMMAND --help lists a command's options.");
+  // A list, because the parser keeps pointers into its elements.
+  std::list<Subcommand> subcommands;
+  for (const Command& command : commands) subcommands.emplace_back(program, command);
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return done;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{}; see --help", error.what()));
+  }
+  const auto chosen = std::ranges::find_if(subcommands, &Subcommand::chosen);
+  if (chosen == subcommands.end()) {
+    fmt::print(stderr, "{}", program.help());
+    return bad_input;
+  }
+  chosen->run();
+  return done;
+}
+
+}  // namespace
+}  // namespace grainpack::cli
+
+int main(int argc, char** argv) {
+  using namespace grainpack;
+  try {
+    return cli::parse_and_run(argc, argv);
+  } catch (const InputError& error) {
+    return cli::report(cli::bad_input, error.what());
+  } catch (const Unreachable& error) {
+    return cli::report(cli::unreachable, error.what());
+  } catch (const TimeLimit& error) {
+    return cli::report(cli::out_of_time, error.what());
+  } catch (const std::bad_alloc&) {
+    return cli::report(cli::failed, "out of memory");
+  } catch (const std::exception& error) {
+    return cli::report(cli::failed, error.what());
+  }
+}

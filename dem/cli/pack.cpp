@@ -1,0 +1,62 @@
+#include <fmt/format.h>
+
+#include "dem/cli/commands.hpp"
+#include "dem/cli/console.hpp"
+#include "dem/io/job/read_job.hpp"
+#include "dem/io/job/values.hpp"
+#include "dem/io/output_file.hpp"
+#include "dem/io/outputs.hpp"
+#include "dem/io/summary.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/packing/generate.hpp"
+
+namespace grainpack::cli {
+namespace {
+
+double read_contact_gap(const Settings& settings) {
+  const Setting* setting = settings.find("contact-gap");
+  if (setting == nullptr) return default_contact_gap;
+  const double gap = number_in(*setting, setting->text());
+  if (gap < 0 || gap > 0.5) setting->refuse("it is a share of the diameter, from 0 to 0.5");
+  return gap;
+}
+
+}  // namespace
+
+void pack(const Arguments& arguments) {
+  const lm::Stopwatch total;
+  const Settings& settings = arguments.settings;
+  const bool quiet = is_on(settings, "quiet");
+  Console console(quiet);
+  const Feedback feedback{.warn = [&](const std::string& text) { console.warn(text); },
+                          .progress = [&](double share) { console.show_progress(share); }};
+  const Job job = read_job(settings, feedback.warn);
+  const double contact_gap = read_contact_gap(settings);
+
+  Document document;
+  Outputs outputs(settings, arguments.file);
+  if (const Setting* files = settings.find("output")) outputs.add_packing_files(*files, document);
+  if (const Setting* json = settings.find("json")) {
+    outputs.add(json->path(), [&](const std::filesystem::path& path) {
+      write_stream(path,
+                   [&](std::ostream& out) { out << summary_json(document, total.seconds()); });
+    });
+  }
+  if (outputs.names().empty()) throw InputError("name a file to write, such as -o bed.vtp");
+
+  const auto exec = choose_executor(job, [&](const std::string& text) { console.note(text); });
+  Generated generated = generate(job, *exec, feedback);
+  document.statistics = measure_and_check(generated.packing, *exec, contact_gap);
+  document.packing = std::move(generated.packing);
+  document.run = std::move(generated.run);
+  {
+    const lm::ScopedStage stage(exec->observer(), lm::stage::write);
+    outputs.write();
+  }
+
+  console.clear_bar();
+  if (!quiet)
+    fmt::print("{}  wrote      {}\n", summary_text(document), fmt::join(outputs.names(), ", "));
+}
+
+}  // namespace grainpack::cli

@@ -1,0 +1,97 @@
+#include "dem/io/job/job_file.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "dem/io/text_file.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+constexpr std::int64_t job_format = 1;
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t k = 1; k < row.size(); ++k) {
+      const std::size_t replaced = diagonal + (letter == b[k - 1] ? 0 : 1);
+      diagonal = std::exchange(row[k], std::min({replaced, row[k] + 1, row[k - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+const Option& find_option(std::string_view key, const std::string& place) {
+  const std::span<const Option> options = pack_options();
+  const Option& nearest = *std::ranges::min_element(options, {}, [&](const Option& option) {
+    return edit_distance(key.substr(0, 64), option.name);
+  });
+  if (nearest.name != key) {
+    throw InputError(fmt::format("{} is not an option; did you mean {}?", place, nearest.name));
+  }
+  return nearest;
+}
+
+/// The value as it would be typed on the command line.
+std::string scalar_text(const toml::node& node, const std::string& place) {
+  if (node.is_string()) return node.as_string()->get();
+  if (node.is_integer()) return fmt::to_string(node.as_integer()->get());
+  if (node.is_floating_point()) return fmt::to_string(node.as_floating_point()->get());
+  if (node.is_boolean()) return fmt::to_string(node.as_boolean()->get());
+  throw InputError(
+      fmt::format("{} must be a number, a string, true or false, or a list of these", place));
+}
+
+std::vector<std::string> texts(const toml::node& node, Takes takes, const std::string& place) {
+  if (!node.is_array()) return {scalar_text(node, place)};
+  std::vector<std::string> items;
+  for (const toml::node& item : *node.as_array()) items.push_back(scalar_text(item, place));
+  if (takes == Takes::values) return items;
+  return {fmt::to_string(fmt::join(items, ","))};
+}
+
+toml::table parse(const std::filesystem::path& path) {
+  try {
+    return toml::parse(read_text_file(path, limits::text_file_bytes));
+  } catch (const toml::parse_error& error) {
+    throw InputError(
+        fmt::format("{} line {}: {}. A job file is TOML: key = value, with a decimal point in "
+                    "numbers, straight "
+                    "quotes around text, and # before comments",
+                    path.string(), error.source().begin.line, error.description()));
+  }
+}
+
+}  // namespace
+
+Settings read_job_file(const std::filesystem::path& path) {
+  Settings settings;
+  for (const auto& [typed, node] : parse(path)) {
+    const std::string place =
+        fmt::format("{} line {}: {}", path.string(), typed.source().begin.line, typed.str());
+    std::string key = lower_case(typed.str());
+    std::ranges::replace(key, '_', '-');
+    if (node.is_table()) {
+      throw InputError(
+          fmt::format("{} is a section; a job file has only keys, one per option", place));
+    }
+    if (key == "format") {
+      if (node.value<std::int64_t>() == job_format) continue;
+      throw InputError(fmt::format("{} is not {}, the only job format that this version reads",
+                                   place, job_format));
+    }
+    const Option& option = find_option(key, place);
+    settings.set(option, {texts(node, option.takes, place), place, path.parent_path()});
+  }
+  return settings;
+}
+
+}  // namespace grainpack

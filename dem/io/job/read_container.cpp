@@ -1,0 +1,113 @@
+#include <fmt/format.h>
+
+#include "dem/io/job/read_job.hpp"
+#include "dem/io/job/values.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+int read_dim(const Settings& settings) {
+  const Setting* dim = settings.find("dim");
+  const int stated = dim != nullptr ? 2 + static_cast<int>(one_of(*dim, {"2", "3"})) : 3;
+  const Setting* box = settings.find("box");
+  if (box == nullptr) return stated;
+  const int lengths = static_cast<int>(split(box->text(), ',').size());
+  if (lengths < 2 || lengths > 3) box->refuse("give X,Y,Z, or X,Y in 2D, with decimal points");
+  if (dim != nullptr && stated != lengths)
+    dim->refuse(fmt::format("the box has {} lengths", lengths));
+  return lengths;
+}
+
+/// A last length of `auto` comes back as 1, and is noted in the job.
+std::vector<double> read_lengths(const Setting& setting, Job& job) {
+  const std::vector<std::string_view> parts = split(setting.text(), ',');
+  std::vector<double> lengths;
+  for (const std::string_view part : parts) {
+    const bool fitted = lower_case(part) == "auto";
+    if (fitted && lengths.size() + 1 < parts.size())
+      setting.refuse("only the last length may be auto");
+    if (fitted) job.fit = Fit::last_length;
+    lengths.push_back(fitted ? 1 : length_in(setting, part, job.unit));
+  }
+  return lengths;
+}
+
+void read_shape(const Settings& settings, Job& job) {
+  Container& container = job.container;
+  Domain& bounds = container.bounds;
+  const double depth = bounds.dim == 3 ? 1 : 0;
+  job.fit = Fit::none;
+  if (const Setting* box = settings.find("box")) {
+    const std::vector<double> lengths = read_lengths(*box, job);
+    for (int axis = 0; axis < bounds.dim; ++axis) bounds.high[axis] = lengths[axis];
+  } else if (const Setting* cylinder = settings.find("cylinder")) {
+    if (bounds.dim == 2) cylinder->refuse("a cylinder is 3D; --sphere D gives a disc");
+    const std::vector<double> lengths = read_lengths(*cylinder, job);
+    if (lengths.size() != 2) cylinder->refuse("give the diameter and the height, D,H");
+    container.shape = Shape::cylinder;
+    bounds.low = {-lengths[0] / 2, -lengths[0] / 2, 0};
+    bounds.high = {lengths[0] / 2, lengths[0] / 2, lengths[1]};
+  } else if (const Setting* sphere = settings.find("sphere")) {
+    container.shape = Shape::sphere;
+    bounds.high = length_in(*sphere, sphere->text(), job.unit) / 2 * Vec3{1, 1, depth};
+    bounds.low = Vec3{} - bounds.high;
+  } else {
+    forbid(settings, "periodic", "it needs --box; without one, the cube is periodic on all axes");
+    job.fit = Fit::all_lengths;
+    bounds.high = {1, 1, depth};
+    bounds.periodic = {true, true, bounds.dim == 3};
+  }
+}
+
+void read_periodic(const Setting& setting, Container& container) {
+  const std::string axes = lower_case(trim(setting.text()));
+  if (axes == "none") return;
+  for (const char letter : axes) {
+    if (letter == ',' || letter == ' ') continue;
+    const int axis = letter - 'x';
+    if (axis < 0 || axis >= container.dim()) {
+      setting.refuse(fmt::format("give some of the axes {}, or none",
+                                 std::string_view("xyz").substr(0, container.dim())));
+    }
+    if (axis < container.round_axes()) {
+      setting.refuse(fmt::format("a {} has a wall across {}", name(container.shape), letter));
+    }
+    container.bounds.periodic[axis] = true;
+  }
+}
+
+void check_fill_height(const Setting& setting, const Job& job) {
+  const Container& container = job.container;
+  const char axis = "xyz"[container.up];
+  if (job.fit != Fit::none) setting.refuse("it needs a container of fixed size");
+  if (container.bounds.periodic[container.up]) {
+    setting.refuse(fmt::format("it needs a floor, and {} is periodic", axis));
+  }
+  // A mesh's height may be rounded to single precision.
+  const double height = container.bounds.extent()[container.up];
+  if (container.fill_height > (1 + 1e-6) * height) {
+    setting.refuse(
+        fmt::format("the container measures only {:g} {} along {}; check the units and --up",
+                    height, job.unit.name, axis));
+  }
+}
+
+}  // namespace
+
+void read_container(const Settings& settings, Job& job, const Warn&) {
+  const int dim = read_dim(settings);
+  Container& container = job.container = {.bounds = {.dim = dim}, .up = dim - 1};
+  if (const Setting* up = settings.find("up")) {
+    container.up =
+        static_cast<int>(dim == 3 ? one_of(*up, {"x", "y", "z"}) : one_of(*up, {"x", "y"}));
+  }
+  const Setting* height = settings.find("fill-height");
+  if (height != nullptr) container.fill_height = length_in(*height, height->text(), job.unit);
+
+  read_shape(settings, job);
+  if (const Setting* periodic = settings.find("periodic")) read_periodic(*periodic, container);
+  if (height != nullptr) check_fill_height(*height, job);
+}
+
+}  // namespace grainpack

@@ -1,0 +1,82 @@
+#include "dem/io/job/settings.hpp"
+
+#include <fmt/format.h>
+
+#include "dem/model/errors.hpp"
+
+namespace grainpack {
+
+std::span<const Option> pack_options() {
+  static const std::vector<Option> options{
+      {"diameter", "Sizes", "D", "Equal grains (default 1)", "sizes"},
+      {"sizes", "Sizes", "KIND:VALUES",
+       "uniform:MIN,MAX, loguniform:MIN,MAX, lognormal:MEDIAN,SIGMA[,MIN,MAX] or "
+       "classes:D=SHARE,D=SHARE",
+       "sizes"},
+      {"sieve", "Sizes", "FILE", "A sieve curve, as CSV or other delimited text", "sizes"},
+      {"diameters", "Sizes", "FILE", "One diameter per grain", "sizes"},
+      {"by", "Sizes", "number|mass", "What shares refer to (default number; mass for --sieve)"},
+      {"trim", "Sizes", "MIN,MAX", "Leave out the sizes beyond these"},
+      {"sieve-unit", "Sizes", "U", "The unit of a sieve file that names none"},
+      {"sieve-column", "Sizes", "NAME", "The sample to take from a sieve file with several"},
+      {"sieve-kind", "Sizes", "KIND", "passing, retained or bins, if the file does not say"},
+      {"unit", "Sizes", "U", "Of bare lengths and of the output: m (default), cm, mm, um, nm, in"},
+
+      {"box", "Container", "X,Y[,Z]", "A walled box from the origin; the last length may be auto",
+       "container"},
+      {"cylinder", "Container", "D,H", "On the z axis from z = 0; H may be auto", "container"},
+      {"sphere", "Container", "D", "About the origin; a disc in 2D", "container"},
+      {"periodic", "Container", "AXES", "The axes that have no walls, such as xy"},
+      {"fill-height", "Container", "H", "Fill only this far above the lowest point"},
+      {"up", "Container", "x|y|z", "The axis of --fill-height (default z; y in 2D)"},
+      {"dim", "Container", "2|3", "Discs or spheres (default 3; two box lengths imply 2)"},
+
+      {"count", "Amount", "N", "The number of grains"},
+      {"solid-fraction", "Amount", "F", "The grains' share of the volume", "fraction"},
+      {"porosity", "Amount", "P", "1 - solid fraction", "fraction"},
+      {"void-ratio", "Amount", "E", "Void volume over solid volume", "fraction"},
+
+      {"state", "State", "free", "No overlap, at the asked solid fraction"},
+      {"gap", "State", "G", "The least clearance to grains and walls, a length"},
+
+      {"seed", "Run", "S", "Another seed gives another packing (default 1)"},
+      {"backend", "Run", "NAME", "auto (default), serial, cpu or cuda"},
+      {"threads", "Run", "T", "Threads of the cpu back end (default all)"},
+      {"solver", "Run", "NAME", "sparse (default), or dense for up to some thousand grains"},
+      {"time-limit", "Run", "SECONDS", "Give up after this long, with status 4"},
+      {"quiet", "Run", "", "Print only warnings and errors", "", Takes::nothing},
+
+      {"output", "Output", "FILE", "A packing file, its format by extension or as FORMAT:FILE", "",
+       Takes::values},
+      {"json", "Output", "FILE", "A summary of the packing and the run"},
+      {"contact-gap", "Output", "G",
+       "Grains touch within this share of their mean diameter (default 1e-3)"},
+  };
+  return options;
+}
+
+void Setting::refuse(std::string_view cause) const {
+  throw InputError(fmt::format("{} {}: {}", origin, fmt::join(values, " "), cause));
+}
+
+void Settings::set(const Option& option, Setting setting) {
+  const std::string_view key = option.choice.empty() ? option.name : option.choice;
+  if (const auto found = entries_.find(key); found != entries_.end()) {
+    throw InputError(fmt::format("{} and {} both set the {}; keep one",
+                                 found->second.setting.origin, setting.origin, key));
+  }
+  entries_.emplace(key, Entry{&option, std::move(setting)});
+}
+
+void Settings::override_with(const Settings& others) {
+  for (const auto& [key, entry] : others.entries_) entries_.insert_or_assign(key, entry);
+}
+
+const Setting* Settings::find(std::string_view name) const {
+  for (const auto& [key, entry] : entries_) {
+    if (entry.option->name == name) return &entry.setting;
+  }
+  return nullptr;
+}
+
+}  // namespace grainpack

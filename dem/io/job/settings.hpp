@@ -1,0 +1,61 @@
+// The options of `pack` as text. The command line and job files both lead here.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace grainpack {
+
+enum class Takes { value, values, nothing };
+
+struct Option {
+  std::string_view name;
+  /// The heading in the help.
+  std::string_view group;
+  std::string_view placeholder;
+  std::string_view help;
+  /// Options that name the same choice exclude one another.
+  std::string_view choice;
+  Takes takes = Takes::value;
+};
+
+std::span<const Option> pack_options();
+
+struct Setting {
+  /// One, unless the option takes several. A switch has "true" or "false".
+  std::vector<std::string> values;
+  /// For messages: "--count", or "job.toml line 3: count".
+  std::string origin;
+  /// Paths are relative to this.
+  std::filesystem::path folder;
+
+  const std::string& text() const { return values.front(); }
+  std::filesystem::path path() const { return folder / text(); }
+  /// Throws an InputError that starts with the origin and the value.
+  [[noreturn]] void refuse(std::string_view cause) const;
+};
+
+class Settings {
+ public:
+  /// Throws InputError if the option, or another of its choice, is already set.
+  void set(const Option& option, Setting setting);
+  /// Each of the others replaces its own option here, and the rest of its choice.
+  void override_with(const Settings& others);
+  /// Null if not set.
+  const Setting* find(std::string_view name) const;
+
+ private:
+  struct Entry {
+    const Option* option;
+    Setting setting;
+  };
+
+  /// By choice, or else by name.
+  std::map<std::string_view, Entry> entries_;
+};
+
+}  // namespace grainpack

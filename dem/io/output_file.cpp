@@ -1,0 +1,85 @@
+#include "dem/io/output_file.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <random>
+
+#include "dem/model/errors.hpp"
+
+namespace grainpack {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A name beside the target, so that renaming is atomic. The file goes with this object.
+class Temporary {
+ public:
+  explicit Temporary(const fs::path& target)
+      : path_(target.parent_path() / fmt::format(".grainpack-{:08x}.tmp", std::random_device()())) {
+  }
+  Temporary(const Temporary&) = delete;
+  Temporary& operator=(const Temporary&) = delete;
+  ~Temporary() {
+    std::error_code ignored;
+    fs::remove(path_, ignored);
+  }
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+std::string cannot_write(const fs::path& path, std::string_view cause) {
+  return fmt::format("cannot write {}: {}", path.string(), cause);
+}
+
+}  // namespace
+
+void check_writable(const fs::path& path) {
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (!fs::status_known(status)) throw InputError(cannot_write(path, error.message()));
+  if (fs::is_directory(status) || !path.has_filename()) {
+    throw InputError(cannot_write(path, "it is a folder"));
+  }
+  if (fs::exists(status) && access(path.c_str(), W_OK) != 0) {
+    throw InputError(cannot_write(path, std::strerror(errno)));
+  }
+  if (fs::is_other(status)) return;
+  const Temporary trial(fs::weakly_canonical(path));
+  if (!std::ofstream(trial.path())) {
+    throw InputError(
+        cannot_write(path, errno == ENOENT ? "its folder does not exist" : std::strerror(errno)));
+  }
+}
+
+void write_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+  try {
+    const fs::file_status status = fs::status(path);
+    if (fs::is_other(status)) return write(path);
+    // Through a symbolic link, the file behind it is the one to replace.
+    const fs::path target = fs::weakly_canonical(path);
+    const Temporary temporary(target);
+    write(temporary.path());
+    if (fs::exists(status)) fs::permissions(temporary.path(), status.permissions());
+    fs::rename(temporary.path(), target);
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(cannot_write(path, error.code().message()));
+  }
+}
+
+void write_stream(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  write_file(path, [&](const fs::path& temporary) {
+    std::ofstream file(temporary, std::ios::binary);
+    write(file);
+    file.close();
+    if (!file) throw std::system_error(errno, std::generic_category());
+  });
+}
+
+}  // namespace grainpack

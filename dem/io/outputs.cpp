@@ -1,0 +1,90 @@
+#include "dem/io/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dem/io/formats/formats.hpp"
+#include "dem/io/output_file.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool same_file(const fs::path& a, const fs::path& b) {
+  if (fs::is_other(a)) return false;
+  std::error_code missing;
+  return fs::equivalent(a, b, missing) ||
+         fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b), missing);
+}
+
+/// The format that FORMAT:FILE or FILE asks for, and the file.
+std::pair<const Format*, std::string> split_format(const std::string& text) {
+  const std::string lower = lower_case(text);
+  std::vector<std::string_view> extensions;
+  for (const Format& format : formats()) {
+    if (lower.starts_with(fmt::format("{}:", format.name))) {
+      return {&format, text.substr(format.name.size() + 1)};
+    }
+  }
+  for (const Format& format : formats()) {
+    if (lower.ends_with(format.extension)) return {&format, text};
+    extensions.push_back(format.extension);
+  }
+  throw InputError(
+      fmt::format("cannot tell the format of {}; end its name with one of {}, or write FORMAT:FILE",
+                  text, fmt::join(extensions, " ")));
+}
+
+}  // namespace
+
+Outputs::Outputs(const Settings& settings, const fs::path& other_input) {
+  if (!other_input.empty()) inputs_.push_back(other_input);
+  for (const char* name : {"sieve", "diameters", "mesh"}) {
+    if (const Setting* input = settings.find(name)) inputs_.push_back(input->path());
+  }
+}
+
+void Outputs::add(const fs::path& path, Write write) {
+  check_writable(path);
+  if (std::ranges::any_of(inputs_, [&](const fs::path& input) { return same_file(path, input); })) {
+    throw InputError(fmt::format("{} is an input, and writing would destroy it", path.string()));
+  }
+  if (std::ranges::any_of(outputs_,
+                          [&](const Output& other) { return same_file(path, other.path); })) {
+    throw InputError(fmt::format("{} is named for two outputs", path.string()));
+  }
+  outputs_.push_back({path, std::move(write)});
+}
+
+void Outputs::add_packing_files(const Setting& setting, const Document& document) {
+  for (const std::string& text : setting.values) {
+    const auto [format, file] = split_format(text);
+    add(setting.folder / file,
+        [write = format->write, &document](const fs::path& path) { write(path, document); });
+  }
+}
+
+std::vector<std::string> Outputs::names() const {
+  std::vector<std::string> names;
+  names.reserve(outputs_.size());
+  for (const Output& output : outputs_) names.push_back(output.path.string());
+  return names;
+}
+
+void Outputs::write() const {
+  std::vector<std::string> failures;
+  for (const Output& output : outputs_) {
+    try {
+      output.write(output.path);
+    } catch (const std::runtime_error& error) {
+      failures.emplace_back(error.what());
+    }
+  }
+  if (!failures.empty()) throw std::runtime_error(fmt::to_string(fmt::join(failures, "; ")));
+}
+
+}  // namespace grainpack
