@@ -129,6 +129,7 @@ TEST(SieveFile, ReadsBins) {
 TEST(SieveFile, ReadsOneSampleOnEachLine) {
   expect_sand({
       {"Size (um),250,500,1000,2000\nA,20,50,30\nB,12.5,62.5,25\n", {.column = "B"}},
+      {"Size (um);250;500;1.000;2.000\nA;20;50;30\nB;12,5;62,5;25\n", {.column = "B"}},
       {"Size (mm),2,1,0.5,0.25\nPassing,100,75,12.5,0\n"},
       {"0.25,0.5,1,2\n0,12.5,75,100\n", {.unit = mm}},
       {"Laser export\nRecord,Sample name,Obscuration (%),250,500,1000,2000\n"

@@ -30,18 +30,16 @@ double rough_value(const Figure& figure) {
 
 std::vector<double> rough_values(const Sheet& sheet, int column, const SizeColumn& rows) {
   DecimalMarks marks;
-  DecimalMarks beside;
   std::vector<Figure> figures;
   for (int row = rows.first; row <= rows.last; ++row) {
     const auto& figure = sheet.at(row, column).figure;
     if (!figure || sheet.label(row) != RowLabel::none) continue;
     marks.note(*figure);
-    if (const auto& next = sheet.at(row, column + 1).figure) beside.note(*next);
     figures.push_back(*figure);
   }
   std::vector<double> values;
   for (Figure& figure : figures) {
-    if ((marks.comma || (!marks.point && beside.comma)) && figure.with_comma)
+    if ((marks.comma || (!marks.point && sheet.marks().comma)) && figure.with_comma)
       figure.with_point.reset();
     values.push_back(rough_value(figure));
   }

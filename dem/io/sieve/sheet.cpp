@@ -96,7 +96,10 @@ Sheet::Sheet(std::string_view text, std::string name)
   }
   for (const auto& row : rows) {
     auto& cells = cells_.emplace_back();
-    for (const std::string& cell : row) cells.push_back(to_cell(cell));
+    for (const std::string& cell : row) {
+      cells.push_back(to_cell(cell));
+      if (cells.back().figure) marks_.note(*cells.back().figure);
+    }
     width_ = std::max(width_, static_cast<int>(row.size()));
   }
   label_rows();

@@ -29,6 +29,8 @@ class Sheet {
 
   const std::string& name() const { return name_; }
   char separator() const { return separator_; }
+  /// Of all the cells, titles included.
+  DecimalMarks marks() const { return marks_; }
   int rows() const { return transposed_ ? width_ : static_cast<int>(cells_.size()); }
   int columns() const { return transposed_ ? static_cast<int>(cells_.size()) : width_; }
   /// Empty outside the sheet.
@@ -50,6 +52,7 @@ class Sheet {
   std::vector<std::vector<Cell>> cells_;
   std::vector<int> lines_;
   std::vector<RowLabel> labels_;
+  DecimalMarks marks_;
   int width_ = 0;
   bool transposed_ = false;
 };
