@@ -174,6 +174,11 @@ TEST(SieveFile, MassOutsideTheEndsIsLeftOutWithAWarning) {
 }
 
 TEST(SieveFile, GapsAndPlateausStayEmpty) {
+  for (const std::string text :
+       {"Size (mm),Volume %\n1-2,40\n4-8,60\n", "Size (mm),Passing\n1-2,40\n4-8,100\n",
+        "Size (mm),Cumulative retained\n1-2,100\n4-8,60\n"}) {
+    expect_curve({text}, {{1, 0}, {2, 0.4}, {4, 0.4}, {8, 1}});
+  }
   const SieveCurve curve = parse("Size (mm),Passing\n16,100\n8,100\n4,40\n2,40\n1,0\n0.5,0\n");
   EXPECT_THAT(curve.warnings, IsEmpty());
   for (const double d : SizeDistribution(curve.bands(um), Basis::mass, 3).diameters(5000)) {
@@ -214,6 +219,7 @@ TEST(SieveFile, ErrorsGivePlaceAndValue) {
   expect_refusal(head + "1,0\n2,50\n2,60\n4,100\n", "line 4: the size 2 comes twice");
   expect_refusal(head + "1,0\n,50\n4,100\n", "line 3: a share has no size");
   expect_refusal(head + "1,0\n2,50,5\n4,100\n", "line 3: this row has more numbers");
+  expect_refusal(head + "1-4,50\n2-3,100\n", "line 3: the bin from 2 to 3 is empty or overlaps");
   expect_refusal(head + "1,50\n2,50\n", "nothing lies between");
   expect_refusal("Size (um);Passing\n1,180;100\n600;0\n", R"("1,180" may be 1.18 or 1180)");
   expect_refusal("Size (mm),% retained\n2,0\n1,20\n0.5,30\nPan,5\n", "add up to 55");

@@ -194,6 +194,9 @@ class CurveMaker {
         throw InputError(fmt::format("{}: passing falls from {:g} to {:g}; it must rise with size",
                                      row.place, before, *row.share));
       }
+      if (row.upper && !curve_.points.empty() && curve_.points.back().size < row.size) {
+        curve_.points.push_back({row.size, curve_.points.back().passing});
+      }
       before = *row.share;
       add_cumulative(row, row.upper.value_or(row.size), before / total, total);
     }
@@ -205,6 +208,8 @@ class CurveMaker {
     const double total = masses ? std::max(finest, readings_.total.value_or(0)) : whole();
     curve_.form = masses ? "cumulative mass retained" : "cumulative share retained";
     double before = shape_.first;
+    // Where the bin before ends, so that a gap between bins stays empty.
+    double edge = 0;
     for (const Reading& row : rows()) {
       if (!row.share) {
         skip_empty(row, "that size is left out");
@@ -217,6 +222,10 @@ class CurveMaker {
       }
       before = *row.share;
       if (row.size > 0) add_cumulative(row, row.size, 1 - before / total, total);
+      if (0 < edge && edge < row.size) {
+        curve_.points.insert(curve_.points.end() - 1, {edge, curve_.points.back().passing});
+      }
+      edge = row.upper.value_or(0);
     }
     if (has_ranges()) curve_.points.push_back({*rows().back().upper, 1});
   }
@@ -257,12 +266,6 @@ class CurveMaker {
       if (edge == Edge::middle) {
         bin.low = std::sqrt(size(i - 1) * size(i));
         bin.high = std::sqrt(size(i) * size(i + 1));
-      }
-      if (row.upper && (bin.low == bin.high || (i > 0 && bin.low < bins.back().high))) {
-        throw InputError(
-            fmt::format("{}: the bin from {:g} to {:g} is empty or overlaps another; "
-                        "correct its edges",
-                        row.place, bin.low, bin.high));
       }
       if (!row.share && bin.low > 0 && bin.high > 0) skip_empty(row, "counts as zero");
       bins.push_back(bin);

@@ -213,7 +213,14 @@ class Reader {
       if ((rows[i - 1].size < rows[i].size) != rising) readings_.disorder = rows[i].place;
     }
     std::ranges::stable_sort(rows, {}, &Reading::size);
-    for (std::size_t i = 1; i < rows.size(); ++i) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const Reading& row = rows[i];
+      if (row.upper && (row.upper == row.size || (i > 0 && rows[i - 1].upper > row.size))) {
+        throw InputError(fmt::format(
+            "{}: the bin from {:g} to {:g} is empty or overlaps another; correct its edges",
+            row.place, row.size, *row.upper));
+      }
+      if (i == 0) continue;
       if (rows[i - 1].size == rows[i].size) {
         throw InputError(fmt::format(
             "{}: the size {:g} comes twice; give each size once, and each sample its own column",
