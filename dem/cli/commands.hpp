@@ -16,5 +16,6 @@ struct Arguments {
 
 void pack(const Arguments& arguments);
 void sizes(const Arguments& arguments);
+void speedup(const Arguments& arguments);
 
 }  // namespace grainpack::cli

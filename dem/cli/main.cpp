@@ -51,6 +51,16 @@ Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything 
      R"(Examples:
   grainpack sizes data/ottawa_f65.csv --unit mm
   grainpack sizes lab.csv --sieve-column "Sample 2" --trim 75um,2mm --json grading.json)"},
+    {"speedup",
+     "Time one job on each back end and solver",
+     speedup,
+     File::job,
+     {"Sizes", "Container", "Amount", "State", "Run", "Ladder", "output", "json"},
+     R"(-o takes a report, .html or .csv. --backend and --solver narrow the comparison.
+
+Examples:
+  grainpack speedup -o speedup.html
+  grainpack speedup --solver dense --counts 100,300,1000 --budget 120 --json speedup.json)"},
 };
 
 /// A command, bound to its part of the parser.

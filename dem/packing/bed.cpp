@@ -8,14 +8,14 @@ namespace grainpack {
 namespace {
 
 /// The pair list reaches this share of a pair's span beyond touching.
-constexpr double skin = 0.3;
+constexpr double skin = 0.4;
 /// The linear model's reach, likewise. It follows the size of the last step.
-constexpr double least_near = 0.05;
-constexpr double most_near = 0.25;
-constexpr double near_per_step = 4;
+constexpr double least_near = 0.045;
+constexpr double most_near = 0.33;
+constexpr double near_per_step = 2.4;
 /// The list is built anew when this share of the grains has had to wait, or some for so many steps.
-constexpr double most_waiting_share = 0.01;
-constexpr int most_hindered_steps = 8;
+constexpr double most_waiting_share = 0.007;
+constexpr int most_hindered_steps = 5;
 
 }  // namespace
 

@@ -7,10 +7,10 @@
 namespace grainpack {
 namespace {
 
-constexpr double first_inflation = 1e-3;
+constexpr double first_inflation = 6e-4;
 constexpr double least_inflation = 1e-6;
 /// The large classes need only be roughly apart before the next is added.
-constexpr int rough_iterations = 6;
+constexpr int rough_iterations = 5;
 
 /// The share by which the grains must shrink for their overlaps to vanish, if the cost falls as
 /// the square of that, as it does near jamming.
@@ -37,6 +37,7 @@ class Protocol {
     };
     const lm::Summary summary = lm::run_loop(model, {.max_iterations = most_iterations,
                                                      .cost_tolerance = 0,
+                                                     .initial_damping = 4e-4,
                                                      .least_damping = 1e-6,
                                                      .keep_going = keep_going});
     for (const lm::Iteration& iteration : summary.history) {

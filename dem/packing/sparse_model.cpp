@@ -34,11 +34,13 @@ class SparseModel final : public lm::Model {
 
   std::optional<lm::Step> solve(double damping) override {
     // Early steps reach their bounds within a few sweeps.
-    const int sweeps = std::min(4 + 2 * steps_++, 40);
-    // Momentum carries the bed towards the solution, but at the end it only keeps grains colliding.
-    const bool ending = bed_.overlaps().violations < 0.1 * bed_.count();
-    return ending ? solver_.solve(damping, std::min(sweeps, 20), 30)
-                  : solver_.solve(damping, sweeps, 150);
+    const int sweeps = std::min(4 + 4 * steps_ / 3, 32);
+    // Momentum carries the bed towards the solution, but at the end it only keeps grains
+    // colliding. The longer a bed takes, the softer it is, and the more momentum it needs.
+    const bool ending = bed_.overlaps().violations < 0.8 * bed_.count();
+    const int memory = (ending ? 1 : 5) * std::max(40, steps_);
+    steps_ = std::min(steps_ + 1, 200);
+    return solver_.solve(damping, sweeps, memory);
   }
 
   double trial_cost() override { return bed_.try_step(solver_.step()); }

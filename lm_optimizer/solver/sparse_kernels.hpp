@@ -78,7 +78,7 @@ struct PullOfFurtherSegments {
 struct Sweep {
   /// The step is `gain * (1 + momentum) / stiffness`. It is stable for any gain under 1; above
   /// that it relies on a block's terms pointing in different directions, and on the damping.
-  static constexpr float gain = 1.4F;
+  static constexpr float gain = 1.55F;
   /// A block with few active terms is about to meet more, so it is taken to have this many.
   static constexpr float least_terms = 4;
 
@@ -101,7 +101,8 @@ struct Sweep {
     const float tether = damping * block.scale;
     pull += {-tether * own.x, -tether * own.y, -tether * own.z, 0};
 
-    const float stiffness = std::max(pull.stiffness, least_terms * block.scale) + tether;
+    const float stiffness =
+        std::max(pull.stiffness, least_terms * block.scale) + block.scale / 3 + tether;
     const float rate = gain * (1 + momentum) / stiffness;
     Displacement moved{own.x + momentum * (own.x - before.x) + rate * pull.x,
                        own.y + momentum * (own.y - before.y) + rate * pull.y,

@@ -52,7 +52,7 @@ Step SparseStep::solve(double damping, int sweeps, int memory) {
                    .further_pulls = further_pulls_.view(),
                    .next = step_before_.view(),
                    .damping = static_cast<float>(damping),
-                   .momentum = age_ / (age_ + 3.0F)});
+                   .momentum = age_ / (age_ + 2.0F)});
     step_.swap(step_before_);
     ++age_;
   }

@@ -114,7 +114,7 @@ SieveCurve read_sieve_curve(const Settings& settings) {
 SizeDistribution sieve_sizes(const Settings& settings, const SieveCurve& curve, const Job& job,
                              const Warn& warn) {
   for (const std::string& warning : curve.warnings) warn(warning);
-  const SizeDistribution sizes(curve.bands(job.unit), read_basis(settings, Basis::mass),
+  const SizeDistribution sizes(curve.bands(job.unit), read_basis(settings, curve.basis),
                                job.container.dim());
   return apply_trim(settings, sizes, job.unit, warn);
 }

@@ -26,6 +26,10 @@ std::span<const Option> pack_options() {
        "container"},
       {"cylinder", "Container", "D,H", "On the z axis from z = 0; H may be auto", "container"},
       {"sphere", "Container", "D", "About the origin; a disc in 2D", "container"},
+      {"mesh", "Container", "FILE", "An STL, OBJ or PLY surface, whose cavity is filled",
+       "container"},
+      {"mesh-unit", "Container", "U", "The unit of the mesh (default --unit)"},
+      {"inside", "Container", "X,Y,Z", "A point in the mesh's cavity, where that is unclear"},
       {"periodic", "Container", "AXES", "The axes that have no walls, such as xy"},
       {"fill-height", "Container", "H", "Fill only this far above the lowest point"},
       {"up", "Container", "x|y|z", "The axis of --fill-height (default z; y in 2D)"},
@@ -51,6 +55,10 @@ std::span<const Option> pack_options() {
       {"json", "Output", "FILE", "A summary of the packing and the run"},
       {"contact-gap", "Output", "G",
        "Grains touch within this share of their mean diameter (default 1e-3)"},
+
+      {"counts", "Ladder", "N,N", "The counts to run (default: powers of ten up to --count)"},
+      {"repeats", "Ladder", "R", "Timed runs of each case (default 3)"},
+      {"budget", "Ladder", "SECONDS", "The most time for one case; slower ones are left out"},
   };
   return options;
 }
