@@ -1,4 +1,4 @@
-find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOXML)
+find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOPLY IOXML)
 
 grainpack_library(grainpack_model model)
 target_link_libraries(grainpack_model PUBLIC lm_exec fmt::fmt)

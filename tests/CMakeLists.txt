@@ -17,3 +17,4 @@ function(grainpack_tests folder)
 endfunction()
 
 grainpack_tests(model)
+grainpack_tests(mesh grainpack_io)

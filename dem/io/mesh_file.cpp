@@ -1,0 +1,348 @@
+// VTK's readers round coordinates to floats, and pass over or crash on damaged files. So each file
+// is surveyed first, for its exact vertices and for the counts that VTK's result must match.
+#include "dem/io/mesh_file.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+#include <vtkCellArray.h>
+#include <vtkNew.h>
+#include <vtkOBJReader.h>
+#include <vtkPLYReader.h>
+#include <vtkPolyData.h>
+#include <vtkSTLReader.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <fstream>
+
+#include "dem/io/text_file.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/mesh/polygon.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+/// What is wrong with a file. `read_mesh` adds its name and the remedy.
+struct Damage : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Survey {
+  /// Empty if the file holds nothing better than VTK's floats.
+  std::vector<Vec3> vertices;
+  Index triangles = 0;
+
+  void add_triangles(Index count) {
+    triangles += count;
+    if (triangles <= limits::mesh_triangles) return;
+    throw Damage(fmt::format("it has more than the limit of {} triangles", limits::mesh_triangles));
+  }
+
+  void add_face(Index corners) {
+    if (corners < 3) throw Damage(fmt::format("a face has only {} corners", corners));
+    add_triangles(corners - 2);
+  }
+};
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line;
+}
+
+std::string_view take_word(std::string_view& text) {
+  const auto blank = [](unsigned char c) { return c <= ' '; };
+  const auto first = std::ranges::find_if_not(text, blank);
+  const auto last = std::find_if(first, text.end(), blank);
+  text = {last, text.end()};
+  return {first, last};
+}
+
+Vec3 take_vertex(std::string_view& words, Index line) {
+  Vec3 vertex;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::string_view word = take_word(words);
+    const std::optional<double> number = to_number(word);
+    if (!number) throw Damage(fmt::format("line {} has \"{:.20}\" for a coordinate", line, word));
+    vertex[axis] = *number;
+  }
+  return vertex;
+}
+
+std::vector<Triangle> run(vtkPolyDataAlgorithm& reader, const Survey& survey) {
+  const int warnings = vtkObject::GetGlobalWarningDisplay();
+  vtkObject::GlobalWarningDisplayOff();
+  reader.Update();
+  vtkObject::SetGlobalWarningDisplay(warnings);
+
+  vtkPolyData& mesh = *reader.GetOutput();
+  std::vector<Vec3> vertices = survey.vertices;
+  for (vtkIdType i = 0; survey.vertices.empty() && i < mesh.GetNumberOfPoints(); ++i) {
+    const double* point = mesh.GetPoint(i);
+    vertices.push_back({point[0], point[1], point[2]});
+  }
+
+  std::vector<Triangle> triangles;
+  Polygon face;
+  vtkIdType count = 0;
+  const vtkIdType* corners = nullptr;
+  for (mesh.GetPolys()->InitTraversal(); mesh.GetPolys()->GetNextCell(count, corners) != 0;) {
+    face.clear();
+    for (vtkIdType i = 0; i < count; ++i) {
+      if (corners[i] < 0 || corners[i] >= std::ssize(vertices)) {
+        throw Damage(fmt::format("a face uses a vertex beyond the {} there are", vertices.size()));
+      }
+      face.push_back(vertices[corners[i]]);
+      if (!std::isfinite(norm(face.back()))) throw Damage("a coordinate is not a finite number");
+    }
+    for (const auto& [a, b, c] : triangulate(face))
+      triangles.push_back({face[a], face[b], face[c]});
+  }
+  if (std::ssize(triangles) != survey.triangles) {
+    throw Damage(
+        fmt::format("only {} of its {} triangles can be read", triangles.size(), survey.triangles));
+  }
+  return triangles;
+}
+
+Survey survey_ascii_stl(std::string_view text) {
+  Survey survey;
+  std::string last;
+  for (Index line = 1; !text.empty(); ++line) {
+    std::string_view words = take_line(text);
+    const std::string keyword = lower_case(take_word(words));
+    if (keyword == "vertex") survey.vertices.push_back(take_vertex(words, line));
+    if (keyword == "facet") survey.add_face(3);
+    if (!keyword.empty()) last = keyword;
+  }
+  if (last != "endsolid") throw Damage("it is cut short: \"endsolid\" is missing");
+  return survey;
+}
+
+Survey survey_binary_stl(std::string_view bytes) {
+  constexpr Index header = 84;
+  constexpr Index record = 50;
+  if (std::ssize(bytes) < header) throw Damage("it is too short to be STL");
+  std::uint32_t stated = 0;
+  std::memcpy(&stated, &bytes[header - sizeof stated], sizeof stated);
+  const auto [held, rest] = std::div(std::ssize(bytes) - header, record);
+  // Programs that write to a stream leave the count at 0.
+  if (stated != held && (stated != 0 || rest != 0)) {
+    throw Damage(fmt::format("it is cut short or not STL: it announces {} triangles and holds {}",
+                             stated, held));
+  }
+  Survey survey;
+  survey.add_triangles(held);
+  return survey;
+}
+
+class TemporaryFile {
+ public:
+  explicit TemporaryFile(std::string_view bytes)
+      : name_(std::filesystem::temp_directory_path() / "grainpack-XXXXXX") {
+    if (close(mkstemp(name_.data())) == 0 && std::ofstream(name_) << bytes << std::flush) return;
+    std::remove(name());
+    throw std::runtime_error(fmt::format("cannot write {}; set TMPDIR to another folder", name_));
+  }
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile() { std::remove(name()); }
+
+  const char* name() const { return name_.c_str(); }
+
+ private:
+  std::string name_;
+};
+
+std::vector<Triangle> read_stl(const std::filesystem::path& path, std::string_view bytes) {
+  vtkNew<vtkSTLReader> reader;
+  reader->MergingOff();
+  std::string_view text = without_byte_order_mark(bytes);
+  // Binary files may begin with "solid" too, but their triangle count holds a zero byte.
+  if (!lower_case(trim(text.substr(0, 80))).starts_with("solid") ||
+      bytes.substr(0, 84).find('\0') != std::string_view::npos) {
+    reader->SetFileName(path.c_str());
+    return run(*reader, survey_binary_stl(bytes));
+  }
+  const Survey survey = survey_ascii_stl(text);
+  // VTK takes a file for binary if the solid's name is not in Latin letters.
+  text = trim(text);
+  take_line(text);
+  const TemporaryFile nameless(fmt::format("solid\n{}\n", text));
+  reader->SetFileName(nameless.name());
+  return run(*reader, survey);
+}
+
+/// VTK gets the bare vertices and faces. Given normals or textures, it renumbers the vertices and
+/// skips the faces that have none.
+std::vector<Triangle> read_obj(std::string text) {
+  for (const std::string_view continued : {"\\\n", "\\\r\n"}) {
+    for (auto at = text.find(continued); at != std::string::npos; at = text.find(continued, at)) {
+      text.replace(at, continued.size(), continued.size(), ' ');
+    }
+  }
+  Survey survey;
+  std::string bare;
+  std::string_view rest = without_byte_order_mark(text);
+  for (Index line = 1; !rest.empty(); ++line) {
+    std::string_view words = take_line(rest);
+    words = words.substr(0, words.find('#'));
+    const std::string_view keyword = take_word(words);
+    if (keyword == "v") {
+      survey.vertices.push_back(take_vertex(words, line));
+      bare += "v 0 0 0\n";
+    } else if (keyword == "f") {
+      Index corners = 0;
+      bare += 'f';
+      for (auto word = take_word(words); !word.empty(); word = take_word(words), ++corners) {
+        (bare += ' ') += word.substr(0, word.find('/'));
+      }
+      bare += '\n';
+      survey.add_face(corners);
+    }
+  }
+  const TemporaryFile file(bare);
+  vtkNew<vtkOBJReader> reader;
+  reader->SetFileName(file.name());
+  return run(*reader, survey);
+}
+
+/// Takes one number after another from the body of a PLY file.
+struct PlyNumbers {
+  std::string_view rest;
+  std::string_view format;
+
+  template <class T>
+  double take() {
+    if (format == "ascii") {
+      const std::string_view word = take_word(rest);
+      if (word.empty()) throw Damage("it is cut short");
+      return to_number(word).value_or(NAN);
+    }
+    std::array<char, sizeof(T)> bytes{};
+    if (rest.size() < bytes.size()) throw Damage("it is cut short");
+    rest.remove_prefix(rest.copy(bytes.data(), bytes.size()));
+    if (format == "binary_big_endian") std::ranges::reverse(bytes);
+    return std::bit_cast<T>(bytes);
+  }
+};
+
+using PlyType = double (PlyNumbers::*)();
+
+PlyType ply_type(std::string_view name) {
+  if (name == "char" || name == "int8") return &PlyNumbers::take<std::int8_t>;
+  if (name == "uchar" || name == "uint8") return &PlyNumbers::take<std::uint8_t>;
+  if (name == "short" || name == "int16") return &PlyNumbers::take<std::int16_t>;
+  if (name == "ushort" || name == "uint16") return &PlyNumbers::take<std::uint16_t>;
+  if (name == "int" || name == "int32") return &PlyNumbers::take<std::int32_t>;
+  if (name == "uint" || name == "uint32") return &PlyNumbers::take<std::uint32_t>;
+  if (name == "float" || name == "float32") return &PlyNumbers::take<float>;
+  if (name == "double" || name == "float64") return &PlyNumbers::take<double>;
+  throw Damage(fmt::format("its header names the unknown type \"{:.20}\"", name));
+}
+
+struct PlyElement {
+  struct Property {
+    /// Null unless the property is a list.
+    PlyType length_type;
+    PlyType type;
+    std::string_view name;
+  };
+  std::string_view name;
+  double count;
+  std::vector<Property> properties;
+};
+
+/// Leaves `numbers` at the start of the body.
+std::vector<PlyElement> take_ply_header(PlyNumbers& numbers) {
+  if (trim(take_line(numbers.rest)) != "ply") throw Damage("it does not begin with \"ply\"");
+  std::vector<PlyElement> elements;
+  while (!numbers.rest.empty()) {
+    std::string_view words = take_line(numbers.rest);
+    const std::string_view keyword = take_word(words);
+    const std::string_view word = take_word(words);
+    if (keyword == "end_header") return elements;
+    if (keyword == "format") numbers.format = word;
+    if (keyword == "element") elements.push_back({word, to_number(words).value_or(0), {}});
+    if (keyword != "property" || elements.empty()) continue;
+    const PlyType length_type = word == "list" ? ply_type(take_word(words)) : nullptr;
+    const PlyType type = ply_type(word == "list" ? take_word(words) : word);
+    elements.back().properties.push_back({length_type, type, take_word(words)});
+  }
+  throw Damage("it is cut short: \"end_header\" is missing");
+}
+
+void survey_ply_item(const PlyElement& element, PlyNumbers& numbers, Survey& survey) {
+  Vec3 vertex{NAN, NAN, NAN};
+  for (const PlyElement::Property& property : element.properties) {
+    const double length = property.length_type != nullptr ? (numbers.*property.length_type)() : 1;
+    // VTK keeps the length of a list in one byte.
+    if (!(0 <= length && length <= 255)) throw Damage(fmt::format("a list is {} long", length));
+    if (property.name.starts_with("vertex_ind")) survey.add_face(static_cast<Index>(length));
+    for (int i = 0; i < length; ++i) {
+      const double value = (numbers.*property.type)();
+      if (property.name == "x") vertex.x = value;
+      if (property.name == "y") vertex.y = value;
+      if (property.name == "z") vertex.z = value;
+    }
+  }
+  if (element.name == "vertex") survey.vertices.push_back(vertex);
+}
+
+std::vector<Triangle> read_ply(std::string bytes) {
+  PlyNumbers numbers{.rest = bytes};
+  std::vector<PlyElement> elements = take_ply_header(numbers);
+  const auto header = std::string_view(bytes).substr(0, bytes.size() - numbers.rest.size());
+  elements.resize(2);
+  if (elements[0].name != "vertex" || elements[1].name != "face") {
+    throw Damage("it does not begin with vertices and then faces");
+  }
+  Survey survey;
+  for (const PlyElement& element : elements) {
+    if (element.properties.empty()) throw Damage("an element has no properties");
+    for (Index i = 0; i < element.count; ++i) survey_ply_item(element, numbers, survey);
+  }
+  // Both names are in use, and VTK knows one.
+  constexpr std::string_view other_name = "vertex_index";
+  if (const std::size_t at = header.rfind(other_name); at != std::string_view::npos) {
+    bytes.replace(at, other_name.size(), "vertex_indices");
+  }
+  vtkNew<vtkPLYReader> reader;
+  reader->ReadFromInputStringOn();
+  reader->SetInputString(bytes + '\n');
+  reader->SetDuplicatePointsForFaceTexture(false);
+  return run(*reader, survey);
+}
+
+}  // namespace
+
+std::vector<Triangle> read_mesh(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension != ".stl" && extension != ".obj" && extension != ".ply") {
+    throw InputError(fmt::format("{} does not end in .stl, .obj or .ply; export the mesh as one",
+                                 path.string()));
+  }
+  try {
+    if (is_regular_file(path) && file_size(path) > limits::mesh_file_bytes) {
+      throw Damage(fmt::format("it is over the limit of {} MiB", limits::mesh_file_bytes >> 20));
+    }
+    std::string bytes = read_file(path, limits::mesh_file_bytes);
+    if (bytes.empty()) throw Damage("it is empty");
+    std::vector<Triangle> triangles = extension == ".stl"   ? read_stl(path, bytes)
+                                      : extension == ".obj" ? read_obj(std::move(bytes))
+                                                            : read_ply(std::move(bytes));
+    if (triangles.empty()) throw Damage("it holds no faces");
+    return triangles;
+  } catch (const Damage& damage) {
+    throw InputError(fmt::format("{}: {}; export it again, best as binary STL of moderate detail",
+                                 path.string(), damage.what()));
+  }
+}
+
+}  // namespace grainpack
