@@ -18,3 +18,4 @@ endfunction()
 
 grainpack_tests(model)
 grainpack_tests(sieve grainpack_io nlohmann_json::nlohmann_json)
+grainpack_tests(mesh grainpack_io)

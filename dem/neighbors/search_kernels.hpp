@@ -5,7 +5,7 @@
 namespace grainpack {
 
 struct AssignCell {
-  CellGrid grid;
+  GrainGrid grid;
   View<Grain> grains;
   View<std::uint32_t> cell;
   View<std::uint32_t> order;
@@ -18,7 +18,7 @@ struct AssignCell {
 };
 
 struct PairSearch {
-  CellGrid grid;
+  GrainGrid grid;
   View<const Grain> grains;
   double reach_factor;
 

@@ -46,7 +46,7 @@ void Bed::place_next_class() {
                              .seed = seed_,
                              .most_attempts = 1 << 22,
                              .first = count_,
-                             .grid = search_ ? search_->grid() : CellGrid{},
+                             .grid = search_ ? search_->grid() : GrainGrid{},
                              .grains = grains_.view(),
                              .origin = origin_.view()};
     count_ += classes.back().count;

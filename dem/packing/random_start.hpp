@@ -2,7 +2,7 @@
 
 #define R123_CUDA_DEVICE LM_HOST_DEVICE
 #include "dem/model/walls.hpp"
-#include "dem/neighbors/cell_grid.hpp"
+#include "dem/neighbors/grain_grid.hpp"
 #include "dem/packing/seed.hpp"
 
 #include <Random123/philox.h>
@@ -25,7 +25,7 @@ struct PlaceGrains {
   std::uint32_t most_attempts;
   /// The first `first` grains are in place, and sorted into `grid`.
   Index first;
-  CellGrid grid;
+  GrainGrid grid;
   View<Grain> grains;
   View<std::uint32_t> origin;
 

@@ -1,4 +1,4 @@
-#include "dem/neighbors/cell_grid.hpp"
+#include "dem/neighbors/grain_grid.hpp"
 
 #include <cmath>
 

@@ -63,7 +63,7 @@ std::vector<ClassGrid> class_grids(std::span<const SizeClass> classes, const Dom
                                    double reach_factor);
 
 /// Grains sorted by class and then by cell.
-struct CellGrid {
+struct GrainGrid {
   Domain domain;
   View<const ClassGrid> classes;
   View<const std::uint32_t> cell_start;
