@@ -34,7 +34,8 @@ void measure_sizes(const Container& container, std::vector<double> sizes, Statis
 void measure_contacts(const Packing& packing, std::span<const double> radii, lm::Executor& exec,
                       Statistics& statistics) {
   const Index count = packing.count();
-  const Walls walls = walls_of(packing.container);
+  const WallBuffers wall_buffers(exec, packing.container);
+  const Walls& walls = wall_buffers.view();
   ContactSearch search(exec, walls.box, size_classes(radii), 1 + statistics.contact_gap);
   lm::Buffer<Grain> grains(exec, count);
   search.sort(lm::Buffer<Grain>(exec, packing.grains).view(), grains.view());

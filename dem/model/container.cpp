@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "dem/model/mesh/cavity.hpp"
+
 namespace grainpack {
 namespace {
 
@@ -16,7 +18,7 @@ double round_share_below(double height, int axes) {
 }  // namespace
 
 std::string_view name(Shape shape) {
-  constexpr std::array<std::string_view, 3> names{"box", "cylinder", "sphere"};
+  constexpr std::array<std::string_view, 4> names{"box", "cylinder", "sphere", "mesh"};
   return names.at(static_cast<std::size_t>(shape));
 }
 
@@ -32,6 +34,7 @@ Domain Container::filled_bounds() const {
 }
 
 double Container::volume() const {
+  if (cavity) return cavity->volume;
   const Vec3 extent = bounds.extent();
   const int round = round_axes();
   double whole = extent.x * extent.y * (dim() == 3 ? extent.z : 1);

@@ -35,9 +35,11 @@ struct Domain {
 };
 
 /// A cylinder stands on the z axis. A sphere is a disc in 2D.
-enum class Shape { box, cylinder, sphere };
+enum class Shape { box, cylinder, sphere, mesh };
 
 std::string_view name(Shape shape);
+
+struct Cavity;
 
 struct Container {
   Shape shape = Shape::box;
@@ -47,6 +49,8 @@ struct Container {
   int up = 2;
   /// If set, grains lie only this far above the lowest point, as under a lid.
   std::optional<double> fill_height;
+  /// For a mesh. It was found with this `up` and `fill_height`.
+  std::shared_ptr<const Cavity> cavity;
 
   int dim() const { return bounds.dim; }
   /// How many of the leading axes the round wall spans: 0, 2 or 3.

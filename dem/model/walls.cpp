@@ -2,18 +2,21 @@
 
 namespace grainpack {
 
-Walls walls_of(const Container& container) {
+WallBuffers::WallBuffers(lm::Executor& exec, const Container& container) {
   const Domain& bounds = container.bounds;
-  Walls walls{.box = container.filled_bounds(),
-              .round_axes = container.round_axes(),
-              .centre = 0.5 * (bounds.low + bounds.high),
-              .radius = bounds.extent().x / 2};
-  for (int axis = walls.round_axes; axis < bounds.dim; ++axis) {
-    walls.low_face[axis] = walls.high_face[axis] = !bounds.periodic[axis];
+  walls_ = {.box = container.filled_bounds(),
+            .round_axes = container.round_axes(),
+            .centre = 0.5 * (bounds.low + bounds.high),
+            .radius = bounds.extent().x / 2};
+  if (container.cavity) {
+    walls_.mesh = mesh_.emplace(exec, *container.cavity).view();
+  } else {
+    for (int axis = walls_.round_axes; axis < bounds.dim; ++axis) {
+      walls_.low_face[axis] = walls_.high_face[axis] = !bounds.periodic[axis];
+    }
   }
-  if (walls.box.high[container.up] < bounds.high[container.up])
-    walls.high_face[container.up] = true;
-  return walls;
+  const int up = container.up;
+  if (walls_.box.high[up] < bounds.high[up]) walls_.high_face[up] = true;
 }
 
 }  // namespace grainpack

@@ -22,7 +22,7 @@ constexpr int most_hindered_steps = 5;
 Bed::Bed(lm::Executor& exec, const Container& container, std::span<const double> radii,
          double wall_clearance, Seed seed)
     : exec_(exec),
-      walls_(walls_of(container)),
+      walls_(exec, container),
       wall_clearance_(wall_clearance),
       seed_(seed),
       classes_(size_classes(radii)),
@@ -41,7 +41,7 @@ void Bed::place_next_class() {
     const lm::ScopedStage stage(exec_.observer(), lm::stage::start);
     if (search_) sort_grains();
     const PlaceGrains kernel{.radii = radii_.view(),
-                             .walls = walls_,
+                             .walls = walls_.view(),
                              .wall_clearance = wall_clearance_,
                              .seed = seed_,
                              .most_attempts = 1 << 22,
@@ -54,7 +54,7 @@ void Bed::place_next_class() {
     if (lm::reduce(exec_, 1, kernel) > 0 || lm::reduce(exec_, count_ - kernel.first, kernel) > 0) {
       throw InputError("the largest grain fits nowhere in the container; check the units");
     }
-    search_.emplace(exec_, walls_.box, classes, 1 + skin);
+    search_.emplace(exec_, walls_.view().box, classes, 1 + skin);
   }
   near_ = most_near;
   build_list();
@@ -103,14 +103,14 @@ bool Bed::refresh_list() {
 
 std::vector<Grain> Bed::to_host() {
   lm::for_each(exec_, count_,
-               RestoreOrder{grains_.view(), origin_.view(), walls_.box, trial_.view()});
+               RestoreOrder{grains_.view(), origin_.view(), walls_.view().box, trial_.view()});
   return trial_.to_host();
 }
 
 Residuals Bed::residuals_at(const lm::Buffer<Grain>& grains) const {
   return {.grains = grains.view(),
           .pairs = search_->pairs(),
-          .walls = walls_,
+          .walls = walls_.view(),
           .wall_count = wall_count_.view(),
           .wall_clearance = wall_clearance_,
           .inflation = inflation_,
@@ -129,8 +129,9 @@ void Bed::build_list() {
   lm::ScopedStage stage(exec_.observer(), lm::stage::neighbors);
   sort_grains();
   search_->find_pairs(placed(grains_));
-  lm::for_each(exec_, count_,
-               CountWalls{grains_.view(), walls_, wall_clearance_, 1 + skin, wall_count_.view()});
+  lm::for_each(
+      exec_, count_,
+      CountWalls{grains_.view(), walls_.view(), wall_clearance_, 1 + skin, wall_count_.view()});
   outrunning_ = 0;
   hindered_steps_ = 0;
   stage.add(

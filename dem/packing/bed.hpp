@@ -16,7 +16,7 @@ class Bed {
       double wall_clearance, Seed seed);
 
   lm::Executor& exec() const { return exec_; }
-  int dim() const { return walls_.box.dim; }
+  int dim() const { return walls_.view().box.dim; }
   /// The grains placed so far.
   Index count() const { return count_; }
   bool complete() const { return count_ == radii_.size(); }
@@ -59,7 +59,7 @@ class Bed {
   void build_list();
 
   lm::Executor& exec_;
-  Walls walls_;
+  WallBuffers walls_;
   double wall_clearance_;
   Seed seed_;
   std::vector<SizeClass> classes_;

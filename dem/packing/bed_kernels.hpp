@@ -61,8 +61,10 @@ struct StepBounds {
   LM_HOST_DEVICE double left(Index i, const Grain& grain) const {
     return std::max(0.0, allowance * grain.radius - norm(grain.position - listed[i].position));
   }
-  LM_HOST_DEVICE double operator()(Index i, const Grain& grain) const {
-    return std::min(near * grain.radius, left(i, grain));
+  LM_HOST_DEVICE double operator()(Index i, const Residuals& residuals) const {
+    const Grain grain = residuals.grains[i];
+    const double bound = std::min(near * grain.radius, left(i, grain));
+    return residuals.wall_count[i] > 0 ? residuals.walls.safe_step(grain.position, bound) : bound;
   }
 };
 
@@ -144,11 +146,9 @@ struct LinearizeSparse {
     model.length[segment] = static_cast<std::uint8_t>(length);
     if (first > 0) return;
 
-    const Grain grain = residuals.grains[i];
     // A little less, as the step solver rounds to single precision.
-    model.blocks[i] =
-        lm::Block{.bound = static_cast<float>(0.9999 * bounds(i, grain)),
-                  .scale = static_cast<float>(residuals.weight_per_radius * grain.radius)};
+    model.blocks[i] = lm::Block{.bound = static_cast<float>(0.9999 * bounds(i, residuals)),
+                                .scale = static_cast<float>(residuals.scale(i))};
   }
 };
 

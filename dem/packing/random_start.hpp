@@ -67,6 +67,10 @@ struct PlaceGrains {
   }
 
   LM_HOST_DEVICE bool clears_walls(Vec3 point, double span) const {
+    // In a mesh, a grain that began in a slot too narrow for it might never get out.
+    if (walls.has_mesh() &&
+        !(walls.mesh.contains(point) && walls.mesh.distance(point, span) >= span))
+      return false;
     bool clear = true;
     walls.for_each_near(point, span, [&](const WallContact& wall) {
       clear = clear && wall.distance >= 0.999 * inset(span, wall.room);

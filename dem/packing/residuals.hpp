@@ -38,6 +38,9 @@ struct Residuals {
   /// Keeps the weights near 1, whatever the unit.
   double weight_per_radius;
 
+  /// The weight of a typical residual of grain i.
+  LM_HOST_DEVICE double scale(Index i) const { return weight_per_radius * grains[i].radius; }
+
   /// A grain's row lists its walls, then its earlier neighbours, then its later ones.
   LM_HOST_DEVICE Index row_size(Index i) const { return own_size(i) + pairs.later.size(i); }
   /// Up to here, the rows of all grains together hold each residual once.

@@ -2,6 +2,9 @@
 
 #include "dem/io/job/read_job.hpp"
 #include "dem/io/job/values.hpp"
+#include "dem/io/mesh_file.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/mesh/cavity.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
@@ -33,7 +36,39 @@ std::vector<double> read_lengths(const Setting& setting, Job& job) {
   return lengths;
 }
 
-void read_shape(const Settings& settings, Job& job) {
+Vec3 read_point(const Setting& setting, Unit unit) {
+  const std::vector<std::string_view> parts = split(setting.text(), ',');
+  if (parts.size() != 3) setting.refuse("give X,Y,Z, with decimal points");
+  Vec3 point;
+  for (int axis = 0; axis < 3; ++axis) point[axis] = coordinate_in(setting, parts[axis], unit);
+  return point;
+}
+
+void read_cavity(const Settings& settings, const Setting& mesh, Job& job, const Warn& warn) {
+  Container& container = job.container;
+  if (container.dim() == 2) mesh.refuse("a mesh is 3D");
+  forbid(settings, "periodic", "a mesh has walls all round");
+  CavityOptions options{.up = container.up, .fill_height = container.fill_height};
+  if (const Setting* inside = settings.find("inside"))
+    options.inside = read_point(*inside, job.unit);
+  const Setting* unit = settings.find("mesh-unit");
+  const double scale = convert(1, unit != nullptr ? unit_of(*unit) : job.unit, job.unit);
+
+  std::vector<Triangle> triangles = read_mesh(mesh.path());
+  for (Triangle& triangle : triangles)
+    triangle = {scale * triangle.a, scale * triangle.b, scale * triangle.c};
+  try {
+    container.cavity = std::make_shared<const Cavity>(find_cavity(std::move(triangles), options));
+  } catch (const InputError& error) {
+    mesh.refuse(error.what());
+  }
+  for (const std::string& note : container.cavity->notes)
+    warn(fmt::format("{}: {}", mesh.text(), note));
+  container.shape = Shape::mesh;
+  container.bounds = container.cavity->bounds;
+}
+
+void read_shape(const Settings& settings, Job& job, const Warn& warn) {
   Container& container = job.container;
   Domain& bounds = container.bounds;
   const double depth = bounds.dim == 3 ? 1 : 0;
@@ -52,6 +87,8 @@ void read_shape(const Settings& settings, Job& job) {
     container.shape = Shape::sphere;
     bounds.high = length_in(*sphere, sphere->text(), job.unit) / 2 * Vec3{1, 1, depth};
     bounds.low = Vec3{} - bounds.high;
+  } else if (const Setting* mesh = settings.find("mesh")) {
+    read_cavity(settings, *mesh, job, warn);
   } else {
     forbid(settings, "periodic", "it needs --box; without one, the cube is periodic on all axes");
     job.fit = Fit::all_lengths;
@@ -95,7 +132,7 @@ void check_fill_height(const Setting& setting, const Job& job) {
 
 }  // namespace
 
-void read_container(const Settings& settings, Job& job, const Warn&) {
+void read_container(const Settings& settings, Job& job, const Warn& warn) {
   const int dim = read_dim(settings);
   Container& container = job.container = {.bounds = {.dim = dim}, .up = dim - 1};
   if (const Setting* up = settings.find("up")) {
@@ -105,7 +142,10 @@ void read_container(const Settings& settings, Job& job, const Warn&) {
   const Setting* height = settings.find("fill-height");
   if (height != nullptr) container.fill_height = length_in(*height, height->text(), job.unit);
 
-  read_shape(settings, job);
+  if (settings.find("mesh") == nullptr) {
+    for (const char* name : {"mesh-unit", "inside"}) forbid(settings, name, "it needs --mesh");
+  }
+  read_shape(settings, job, warn);
   if (const Setting* periodic = settings.find("periodic")) read_periodic(*periodic, container);
   if (height != nullptr) check_fill_height(*height, job);
 }
