@@ -7,4 +7,21 @@ grainpack_library(lm_exec exec)
 target_link_libraries(lm_exec PUBLIC lm_trace OpenMP::OpenMP_CXX)
 
 grainpack_library(lm_solver solver)
-target_link_libraries(lm_solver PUBLIC lm_exec)
+target_link_libraries(lm_solver PUBLIC lm_exec PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(lm_solver PRIVATE LM_MODULE_DIR="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+add_library(lm::optimizer ALIAS lm_solver)
+
+# Makes dense/NAME.cpp a module that lm_solver opens on first use.
+function(lm_dense_module name)
+  add_library(lm_${name} MODULE dense/${name}.cpp)
+  grainpack_configure(lm_${name})
+  target_link_libraries(lm_${name} PRIVATE ${ARGN})
+  add_dependencies(lm_solver lm_${name})
+endfunction()
+
+set(BLA_VENDOR OpenBLAS)
+find_package(LAPACK REQUIRED)
+lm_dense_module(openblas LAPACK::LAPACK)
+if(GRAINPACK_HAS_CUDA)
+  lm_dense_module(cublas CUDA::cublas CUDA::cusolver CUDA::cudart_static)
+endif()

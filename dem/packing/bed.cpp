@@ -82,6 +82,7 @@ double Bed::try_step(View<const Step> step) {
 }
 
 template double Bed::try_step(View<const lm::Displacement>);
+template double Bed::try_step(View<const Vec3>);
 
 void Bed::accept() {
   grains_.swap(trial_);

@@ -25,7 +25,7 @@ struct SumOverlaps {
 
   LM_HOST_DEVICE Overlaps operator()(Index i) const {
     Overlaps sum;
-    residuals.for_each(i, 0, residuals.own_size(i), 0, [&](const Residual& residual) {
+    residuals.for_each_overlap(i, [&](const Residual& residual) {
       const double force = residual.weight * std::max(residual.overlap, 0.0);
       sum +=
           Overlaps{force * residual.overlap / 2, force * residual.span, residual.violated ? 1 : 0};

@@ -8,8 +8,11 @@
 
 #include "dem/model/errors.hpp"
 #include "dem/packing/capacity.hpp"
+#include "dem/packing/dense_model.hpp"
 #include "dem/packing/plan.hpp"
 #include "dem/packing/separate.hpp"
+#include "dem/packing/sparse_model.hpp"
+#include "lm_optimizer/solver/dense_module.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace grainpack {
@@ -71,6 +74,13 @@ void check_room_for_gaps(const Plan& plan, const Padded& padded) {
   if (fraction > 1) give_up(plan, std::pow(typical_jamming / fraction, 1.0 / dim));
 }
 
+/// Null for the sparse solver, which needs no library.
+std::unique_ptr<lm::DenseAlgebra> load_algebra(const Job& job, lm::Executor& exec) {
+  if (job.solver == Solver::sparse) return nullptr;
+  const lm::ScopedStage stage(exec.observer(), lm::stage::setup);
+  return lm::load_dense_algebra(exec);
+}
+
 /// A small bed can jam by bad luck, and another try costs little.
 std::uint32_t most_starts(std::size_t count) {
   return static_cast<std::uint32_t>(std::clamp<std::size_t>(2000 / count, 1, 20));
@@ -108,30 +118,34 @@ Generated generate(const Job& job, lm::Executor& exec, const Feedback& feedback)
     padded = pad(plan, job.gap);
     check_room_for_gaps(plan, padded);
   }
-  const OnIteration on_iteration = [&](double share) {
+  const auto algebra = load_algebra(job, exec);
+  Run run{.seed = job.seed,
+          .backend = exec.backend(),
+          .processor = exec.description() + (algebra ? ", " + algebra->description() : ""),
+          .solver = job.solver};
+  const auto make_model = [&](Bed& bed) {
+    return algebra ? dense_model(bed, *algebra) : sparse_model(bed);
+  };
+  const auto on_iteration = [&](double share) {
     if (job.time_limit && elapsed.seconds() > *job.time_limit) {
-      throw TimeLimit(
-          fmt::format("stopped at the time limit of {:g} s, with overlaps left; no "
-                      "packing was written",
-                      *job.time_limit));
+      throw TimeLimit(fmt::format(
+          "stopped at the time limit of {:g} s, with overlaps left; no packing was written",
+          *job.time_limit));
     }
     feedback.progress(share);
   };
+  const Separation separation{make_model, on_iteration, run};
 
-  Run run{.seed = job.seed,
-          .backend = exec.backend(),
-          .processor = exec.description(),
-          .solver = job.solver};
   const lm::Stopwatch solve;
   for (std::uint32_t start = 0;; ++start) {
     Bed bed(exec, plan.container, padded.radii, padded.padding, {job.seed, start});
-    if (separate(bed, run, on_iteration)) {
+    if (separation.separate(bed)) {
       exec.synchronize();
       run.solve_seconds = solve.seconds();
       return {assemble(job, plan, padded, bed.to_host()), std::move(run)};
     }
     if (start + 1 == most_starts(padded.radii.size())) {
-      give_up(plan, fitting_size_factor(bed, run, on_iteration));
+      give_up(plan, separation.fitting_size_factor(bed));
     }
   }
 }

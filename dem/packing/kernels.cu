@@ -1,4 +1,5 @@
 #include "dem/packing/bed_kernels.hpp"
+#include "dem/packing/dense_kernels.hpp"
 #include "dem/packing/random_start.hpp"
 #include "lm_optimizer/exec/launch.cuh"
 
@@ -9,3 +10,7 @@ LM_DEVICE_REDUCE(grainpack::MoveGrains<lm::Displacement>);
 LM_DEVICE_FOR_EACH(grainpack::RestoreOrder);
 LM_DEVICE_FOR_EACH(grainpack::MeasureRow);
 LM_DEVICE_FOR_EACH(grainpack::LinearizeSparse);
+LM_DEVICE_REDUCE(grainpack::MoveGrains<grainpack::Vec3>);
+LM_DEVICE_FOR_EACH(grainpack::CountOverlaps);
+LM_DEVICE_FOR_EACH(grainpack::LinearizeDense);
+LM_DEVICE_FOR_EACH(grainpack::BoundStep);

@@ -65,6 +65,12 @@ struct Residuals {
     }
   }
 
+  /// Over all grains, this calls `visit(residual)` once for each overlap.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_overlap(Index i, Visit visit) const {
+    for_each(i, 0, own_size(i), 0, visit);
+  }
+
  private:
   template <class Visit>
   LM_HOST_DEVICE void for_each_wall(const Grain& own, double near, Visit& visit) const {

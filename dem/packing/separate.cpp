@@ -2,8 +2,6 @@
 
 #include <limits>
 
-#include "dem/packing/sparse_model.hpp"
-
 namespace grainpack {
 namespace {
 
@@ -24,57 +22,25 @@ bool stalled(const lm::Summary& summary) {
   return done >= 16 && summary.cost > 0.7 * summary.history[done / 2].cost;
 }
 
-class Protocol {
- public:
-  Protocol(Bed& bed, Run& run, const OnIteration& on_iteration)
-      : bed_(bed), run_(run), on_iteration_(on_iteration) {}
-
-  /// Minimises until solved, stalled or out of iterations. True if solved.
-  bool minimize(lm::Model& model, Index most_iterations = std::numeric_limits<Index>::max()) {
-    const auto keep_going = [&](const lm::Summary& summary) {
-      on_iteration_(share_done());
-      return !stalled(summary);
-    };
-    const lm::Summary summary = lm::run_loop(model, {.max_iterations = most_iterations,
-                                                     .cost_tolerance = 0,
-                                                     .initial_damping = 4e-4,
-                                                     .least_damping = 1e-6,
-                                                     .keep_going = keep_going});
-    for (const lm::Iteration& iteration : summary.history) {
-      run_.costs.push_back(iteration.cost);
-      run_.inner_iterations += iteration.inner_iterations;
-    }
-    return summary.stop == lm::Stop::solved;
-  }
-
-  std::unique_ptr<lm::Model> new_model() const { return sparse_model(bed_); }
-
- private:
-  /// The strain falls about evenly in its logarithm, from a third to under the inflation.
-  double share_done() const {
-    if (!bed_.complete()) return 0;
-    const double left = std::max(strain(bed_.overlaps()), least_inflation);
-    return std::clamp(std::log(3 * left) / std::log(first_inflation), 0.0, 1.0);
-  }
-
-  Bed& bed_;
-  Run& run_;
-  const OnIteration& on_iteration_;
-};
+/// The strain falls about evenly in its logarithm, from a third to under the inflation.
+double share_done(const Bed& bed) {
+  if (!bed.complete()) return 0;
+  const double left = std::max(strain(bed.overlaps()), least_inflation);
+  return std::clamp(std::log(3 * left) / std::log(first_inflation), 0.0, 1.0);
+}
 
 }  // namespace
 
-bool separate(Bed& bed, Run& run, const OnIteration& on_iteration) {
-  Protocol protocol(bed, run, on_iteration);
+bool Separation::separate(Bed& bed) const {
   bed.set_inflation(first_inflation);
   bed.place_next_class();
   while (!bed.complete()) {
-    protocol.minimize(*protocol.new_model(), rough_iterations);
+    minimize(bed, *make_model(bed), rough_iterations);
     bed.place_next_class();
   }
 
-  const auto model = protocol.new_model();
-  while (!protocol.minimize(*model)) {
+  const auto model = make_model(bed);
+  while (!minimize(bed, *model, std::numeric_limits<Index>::max())) {
     // Near jamming, the inflation itself may be what does not fit.
     const bool nearly_fits = strain(bed.overlaps()) < 2 * bed.inflation();
     if (!nearly_fits || bed.inflation() < least_inflation) return false;
@@ -83,15 +49,33 @@ bool separate(Bed& bed, Run& run, const OnIteration& on_iteration) {
   return true;
 }
 
-double fitting_size_factor(Bed& bed, Run& run, const OnIteration& on_iteration) {
+double Separation::fitting_size_factor(Bed& bed) const {
   // The strain of a hard-pressed bed is a poor guide, so this lets the bed out in stages.
-  Protocol protocol(bed, run, on_iteration);
-  const auto model = protocol.new_model();
+  const auto model = make_model(bed);
   for (int stage = 0; stage < 6 && strain(bed.overlaps()) > 0.005; ++stage) {
     bed.set_inflation(bed.inflation() - 0.7 * strain(bed.overlaps()));
-    protocol.minimize(*model, 6);
+    minimize(bed, *model, 8);
   }
   return std::clamp(1 + bed.inflation() - strain(bed.overlaps()), 0.0, 1.0);
+}
+
+bool Separation::minimize(const Bed& bed, lm::Model& model, Index most_iterations) const {
+  const auto keep_going = [&](const lm::Summary& summary) {
+    on_iteration(share_done(bed));
+    return !stalled(summary);
+  };
+  // The classic step is blind to pairs that do not touch yet, and needs damping from the start.
+  const lm::Summary summary =
+      lm::run_loop(model, {.max_iterations = most_iterations,
+                           .cost_tolerance = 0,
+                           .initial_damping = run.solver == Solver::dense ? 1 : 4e-4,
+                           .least_damping = 1e-6,
+                           .keep_going = keep_going});
+  for (const lm::Iteration& iteration : summary.history) {
+    run.costs.push_back(iteration.cost);
+    run.inner_iterations += iteration.inner_iterations;
+  }
+  return summary.stop == lm::Stop::solved;
 }
 
 }  // namespace grainpack

@@ -1,21 +1,31 @@
-// The protocol of the state `free`: LM stages that take a random start to no overlap.
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "dem/model/run.hpp"
 #include "dem/packing/bed.hpp"
+#include "lm_optimizer/solver/loop.hpp"
 
 namespace grainpack {
 
-/// Called after each LM iteration with the share of the work that seems done. It may throw.
-using OnIteration = std::function<void(double share)>;
+/// The protocol of the state `free`: LM stages that take a random start to no overlap.
+struct Separation {
+  /// Joins the grains that the bed holds now to a step solver.
+  std::function<std::unique_ptr<lm::Model>(Bed&)> make_model;
+  /// Called after each LM iteration with the share of the work that seems done. It may throw.
+  std::function<void(double share)> on_iteration;
+  /// Receives the iterations.
+  Run& run;
 
-/// Fills an empty bed and moves its grains apart. Adds its iterations to `run`.
-/// Returns false if the minimisation stalls with overlaps left.
-bool separate(Bed& bed, Run& run, const OnIteration& on_iteration);
+  /// Fills an empty bed and moves its grains apart. Returns false if it stalls with overlaps left.
+  bool separate(Bed& bed) const;
+  /// After a stall: the factor by which the grains would have to shrink in order to fit.
+  double fitting_size_factor(Bed& bed) const;
 
-/// After a stall: the factor by which the grains would have to shrink in order to fit.
-double fitting_size_factor(Bed& bed, Run& run, const OnIteration& on_iteration);
+ private:
+  /// Minimises until solved, stalled or out of iterations. True if solved.
+  bool minimize(const Bed& bed, lm::Model& model, Index most_iterations) const;
+};
 
 }  // namespace grainpack

@@ -10,7 +10,7 @@ namespace lm {
 struct Step {
   /// The fall in cost according to the undamped linear model.
   double predicted_decrease = 0;
-  /// Its length over that of the unknowns, where that has a meaning.
+  /// The largest change of an unknown over its size, where that has a meaning.
   double relative_size = 1;
   int inner_iterations = 0;
 };

@@ -6,6 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "lm_optimizer/exec/backend.hpp"
+#include "lm_optimizer/trace/observer.hpp"
+
 namespace lm {
 
 enum class Stop {
@@ -33,6 +36,8 @@ struct Iteration {
 
 struct Summary {
   Stop stop = Stop::iteration_limit;
+  /// The best point that `minimize` found.
+  std::vector<double> x;
   /// A cost is half the sum of squared residuals.
   double initial_cost = 0;
   double cost = 0;
@@ -47,12 +52,17 @@ struct Options {
   std::int64_t max_iterations = 1000;
   /// Stop when the predicted and the actual fall are both under this share of the cost.
   double cost_tolerance = 1e-14;
-  /// Stop when a step is under this share of the unknowns' size.
+  /// Stop when no unknown changes by this share of itself.
   double step_tolerance = 1e-13;
   double initial_damping = 1e-3;
   double least_damping = 1e-30;
   /// Called after every iteration.
   std::function<bool(const Summary&)> keep_going;
+
+  /// Where `minimize` solves the steps, with how many threads (0 for all), and who watches.
+  Backend backend = Backend::serial;
+  int threads = 0;
+  Observer* observer = nullptr;
 };
 
 }  // namespace lm

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "lm_optimizer/minimize.hpp"
+
+namespace lm {
+
+/// Writes the problem's Jacobian at x by central differences. Beside a region where the residuals
+/// are not finite, it takes the one-sided difference. `at_x` are the residuals at x.
+void finite_differences(const Problem& problem, std::span<const double> x,
+                        std::span<const double> at_x, std::span<double> jacobian);
+
+}  // namespace lm
