@@ -18,3 +18,5 @@ endfunction()
 
 grainpack_tests(model)
 grainpack_tests(mesh grainpack_io)
+# The linker gives the library these tests' copies of its inline geometry.
+target_compile_options(mesh_tests PRIVATE -O1)

@@ -57,7 +57,7 @@ std::string_view take_line(std::string_view& text) {
 }
 
 std::string_view take_word(std::string_view& text) {
-  const auto blank = [](unsigned char c) { return c <= ' '; };
+  const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
   const auto first = std::ranges::find_if_not(text, blank);
   const auto last = std::find_if(first, text.end(), blank);
   text = {last, text.end()};
@@ -73,6 +73,11 @@ Vec3 take_vertex(std::string_view& words, Index line) {
     vertex[axis] = *number;
   }
   return vertex;
+}
+
+void check_corner(double corner, std::size_t vertices) {
+  if (0 <= corner && corner < vertices && corner == std::floor(corner)) return;
+  throw Damage(fmt::format("a face uses a vertex beyond the {} there are", vertices));
 }
 
 std::vector<Triangle> run(vtkPolyDataAlgorithm& reader, const Survey& survey) {
@@ -95,9 +100,7 @@ std::vector<Triangle> run(vtkPolyDataAlgorithm& reader, const Survey& survey) {
   for (mesh.GetPolys()->InitTraversal(); mesh.GetPolys()->GetNextCell(count, corners) != 0;) {
     face.clear();
     for (vtkIdType i = 0; i < count; ++i) {
-      if (corners[i] < 0 || corners[i] >= std::ssize(vertices)) {
-        throw Damage(fmt::format("a face uses a vertex beyond the {} there are", vertices.size()));
-      }
+      check_corner(corners[i], vertices.size());
       face.push_back(vertices[corners[i]]);
       if (!std::isfinite(norm(face.back()))) throw Damage("a coordinate is not a finite number");
     }
@@ -250,13 +253,39 @@ PlyType ply_type(std::string_view name) {
 struct PlyElement {
   struct Property {
     /// Null unless the property is a list.
-    PlyType length_type;
-    PlyType type;
-    std::string_view name;
+    PlyType length_type = nullptr;
+    PlyType type = nullptr;
+    /// x, y, z, vertex_indices, or unused.
+    std::string_view role = "unused";
   };
   std::string_view name;
-  double count;
+  Index count = 0;
   std::vector<Property> properties;
+  /// The element's part of the header, with roles for names, which keeps VTK to the geometry.
+  std::string header;
+
+  void add_property(std::string_view words) {
+    const std::string_view first = take_word(words);
+    std::string types(first);
+    Property property;
+    if (first == "list") {
+      const std::string_view length_type = take_word(words);
+      const std::string_view type = take_word(words);
+      types = fmt::format("list {} {}", length_type, type);
+      property = {ply_type(length_type), ply_type(type)};
+      if (take_word(words).starts_with("vertex_ind")) property.role = "vertex_indices";
+    } else {
+      property.type = ply_type(first);
+      const std::string_view label = take_word(words);
+      if (label == "x" || label == "y" || label == "z") property.role = label;
+    }
+    properties.push_back(property);
+    header += fmt::format("property {} {}\n", types, property.role);
+  }
+
+  bool has(std::string_view role) const {
+    return std::ranges::count(properties, role, &Property::role) == 1;
+  }
 };
 
 /// Leaves `numbers` at the start of the body.
@@ -266,57 +295,63 @@ std::vector<PlyElement> take_ply_header(PlyNumbers& numbers) {
   while (!numbers.rest.empty()) {
     std::string_view words = take_line(numbers.rest);
     const std::string_view keyword = take_word(words);
-    const std::string_view word = take_word(words);
     if (keyword == "end_header") return elements;
-    if (keyword == "format") numbers.format = word;
-    if (keyword == "element") elements.push_back({word, to_number(words).value_or(0), {}});
-    if (keyword != "property" || elements.empty()) continue;
-    const PlyType length_type = word == "list" ? ply_type(take_word(words)) : nullptr;
-    const PlyType type = ply_type(word == "list" ? take_word(words) : word);
-    elements.back().properties.push_back({length_type, type, take_word(words)});
+    if (keyword == "format") numbers.format = take_word(words);
+    if (keyword == "property" && !elements.empty()) elements.back().add_property(words);
+    if (keyword != "element") continue;
+    PlyElement element{.name = take_word(words)};
+    element.count = static_cast<Index>(std::clamp(to_number(words).value_or(0), 0.0, 1e15));
+    element.header = fmt::format("element {} {}\n", element.name, element.count);
+    elements.push_back(std::move(element));
   }
   throw Damage("it is cut short: \"end_header\" is missing");
 }
 
 void survey_ply_item(const PlyElement& element, PlyNumbers& numbers, Survey& survey) {
-  Vec3 vertex{NAN, NAN, NAN};
+  Vec3 vertex;
   for (const PlyElement::Property& property : element.properties) {
     const double length = property.length_type != nullptr ? (numbers.*property.length_type)() : 1;
     // VTK keeps the length of a list in one byte.
     if (!(0 <= length && length <= 255)) throw Damage(fmt::format("a list is {} long", length));
-    if (property.name.starts_with("vertex_ind")) survey.add_face(static_cast<Index>(length));
+    const bool corners = property.role == "vertex_indices";
+    if (corners) survey.add_face(static_cast<Index>(length));
     for (int i = 0; i < length; ++i) {
       const double value = (numbers.*property.type)();
-      if (property.name == "x") vertex.x = value;
-      if (property.name == "y") vertex.y = value;
-      if (property.name == "z") vertex.z = value;
+      if (corners) check_corner(value, survey.vertices.size());
+      if (property.role.size() == 1) vertex[property.role[0] - 'x'] = value;
     }
   }
   if (element.name == "vertex") survey.vertices.push_back(vertex);
 }
 
-std::vector<Triangle> read_ply(std::string bytes) {
+std::vector<Triangle> read_ply(std::string_view bytes) {
   PlyNumbers numbers{.rest = bytes};
   std::vector<PlyElement> elements = take_ply_header(numbers);
-  const auto header = std::string_view(bytes).substr(0, bytes.size() - numbers.rest.size());
+  const std::string_view body = numbers.rest;
+  const std::string_view format = numbers.format;
+  if (format != "ascii" && format != "binary_little_endian" && format != "binary_big_endian") {
+    throw Damage(fmt::format("its header names the unknown format \"{:.20}\"", format));
+  }
   elements.resize(2);
-  if (elements[0].name != "vertex" || elements[1].name != "face") {
+  const PlyElement& vertices = elements[0];
+  const PlyElement& faces = elements[1];
+  if (vertices.name != "vertex" || !vertices.has("x") || !vertices.has("y") || !vertices.has("z") ||
+      faces.name != "face" || !faces.has("vertex_indices")) {
     throw Damage("it does not begin with vertices and then faces");
   }
   Survey survey;
   for (const PlyElement& element : elements) {
-    if (element.properties.empty()) throw Damage("an element has no properties");
-    for (Index i = 0; i < element.count; ++i) survey_ply_item(element, numbers, survey);
+    for (Index i = 0; i < element.count; ++i) {
+      // As text, each item has a line to itself.
+      PlyNumbers line{format == "ascii" ? take_line(numbers.rest) : "", format};
+      survey_ply_item(element, format == "ascii" ? line : numbers, survey);
+    }
   }
-  // Both names are in use, and VTK knows one.
-  constexpr std::string_view other_name = "vertex_index";
-  if (const std::size_t at = header.rfind(other_name); at != std::string_view::npos) {
-    bytes.replace(at, other_name.size(), "vertex_indices");
-  }
+  if (survey.triangles == 0) return {};
   vtkNew<vtkPLYReader> reader;
   reader->ReadFromInputStringOn();
-  reader->SetInputString(bytes + '\n');
-  reader->SetDuplicatePointsForFaceTexture(false);
+  reader->SetInputString(fmt::format("ply\nformat {} 1.0\n{}{}end_header\n{}\n", format,
+                                     vertices.header, faces.header, body));
   return run(*reader, survey);
 }
 
@@ -336,7 +371,7 @@ std::vector<Triangle> read_mesh(const std::filesystem::path& path) {
     if (bytes.empty()) throw Damage("it is empty");
     std::vector<Triangle> triangles = extension == ".stl"   ? read_stl(path, bytes)
                                       : extension == ".obj" ? read_obj(std::move(bytes))
-                                                            : read_ply(std::move(bytes));
+                                                            : read_ply(bytes);
     if (triangles.empty()) throw Damage("it holds no faces");
     return triangles;
   } catch (const Damage& damage) {

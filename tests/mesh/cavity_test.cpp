@@ -130,6 +130,11 @@ std::vector<Case> closed_cases() {
       {"TouchingShaft", joined({drum, cylinder(0.2, 0, 2, 7)}), in_drum - rod(0.2, 0, 2, 7)},
       {"ShaftWithNoEnds", joined({drum, tube(0.2, 0, 2, sides)}), in_drum - rod(0.2, 0, 2)},
       {"PokingShaft", joined({drum, cylinder(0.2, -1, 3, 7)}), in_drum - rod(0.2, 0, 2, 7)},
+      {"FinelyMeshedShaft", joined({cube, moved(cylinder(0.5, -1, 5, 100), {2, 2, 0})}),
+       in_cube - Space{rod(0.5, 0, 4, 100).volume,
+                       [](Vec3 p) {
+                         return rod(0.5, 0, 4, 100).holds(p - Vec3{2, 2, 0});
+                       }}},
       {"CrossingBars", joined({cube, box({-1, 1, 1}, {5, 2, 2}), box({1, -1, 1.5}, {2, 5, 2.5})}),
        in_cube - block({0, 1, 1}, {4, 2, 2}) - block({1, 0, 1.5}, {2, 1, 2.5}) -
            block({1, 2, 1.5}, {2, 4, 2.5}) - block({1, 1, 2}, {2, 2, 2.5})},
@@ -234,6 +239,30 @@ TEST(Cavity, JoinsUnweldedVertices) {
   const Cavity cavity = find_cavity(mesh, {});
   expect_fills(cavity, rod(1, 0, 2), 1e-5);
   EXPECT_THAT(cavity.notes, testing::IsEmpty());
+}
+
+TEST(Cavity, EndsAtASideOutletThroughTwoSkins) {
+  Mesh mesh = revolved({{0, 0}, {1, 0}}, sides);
+  std::vector<Mesh> outlets;
+  for (const double radius : {1.0, 1.1}) {
+    Mesh band = tube(radius, 1, 2, sides);
+    outlets.emplace_back(band.begin(), band.begin() + 2);
+    band.erase(band.begin(), band.begin() + 2);
+    mesh = joined({mesh, tube(radius, 0, 1, sides), band, tube(radius, 2, 4, sides)});
+  }
+  const auto corners = [](const Mesh& q) { return std::array{q[0].a, q[0].b, q[0].c, q[1].c}; };
+  const auto inner = corners(outlets[0]);
+  const auto outer = corners(outlets[1]);
+  for (int i = 0, j = 3; i < 4; j = i++) {
+    mesh.insert(mesh.end(), {{inner[i], inner[j], outer[j]}, {inner[i], outer[j], outer[i]}});
+  }
+  const Space ring = rod(1.1, 1, 2) - rod(1, 1, 2);
+  const auto in_outlet = [&](Vec3 p) {
+    return ring.holds(p) && p.y > 0 && std::atan2(p.y, p.x) < 2 * std::numbers::pi / sides;
+  };
+  const Cavity cavity = find_cavity(mesh, {});
+  expect_fills(cavity, rod(1, 0, 4) + Space{ring.volume / sides, in_outlet});
+  EXPECT_THAT(cavity.notes, Contains(HasSubstr("capped 2 openings")));
 }
 
 TEST(Cavity, HasBoundsThatLeaveOutTheWall) {

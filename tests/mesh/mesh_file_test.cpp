@@ -115,8 +115,18 @@ TEST_F(MeshFile, RefusesFacesWithMissingCorners) {
   expect_refused("a.obj", obj(cube) + "f 1 2", "only 2 corners");
   expect_refused("a.obj", obj(cube) + "f 1 2 99\n", "vertex beyond the 36");
   expect_refused("a.obj", obj(cube) + "f 1 2 x\n", "triangles can be read");
-  expect_refused("a.ply", replaced(ascii_ply(cube), "3 0 1 2\n", "3 0 1 99\n"), "vertex beyond");
+  expect_refused("a.ply", replaced(ascii_ply(cube), "3 0 1 2\n", "3 0 1 2000000000\n"),
+                 "vertex beyond");
   expect_refused("a.stl", replaced(ascii_stl(cube), "vertex 0 0 0\n", ""), "can be read");
+}
+
+TEST_F(MeshFile, RefusesPlyThatDiffersFromItsHeader) {
+  const std::string text = ascii_ply(cube);
+  expect_refused("a.ply", replaced(text, "vertex_indices", "corners"), "vertices and then faces");
+  expect_refused("a.ply", replaced(text, "ascii", "text"), "unknown format");
+  expect_refused("a.ply", replaced(text, "double z", "real z"), "unknown type");
+  expect_refused("a.ply", replaced(text, "3 0 1 2\n", "3 0 1\n2\n"), "cut short");
+  expect_refused("a.ply", replaced(text, "3 0 1 2\n", "3 0 1 x\n"), "vertex beyond");
 }
 
 TEST_F(MeshFile, RefusesCoordinatesThatAreNotNumbers) {

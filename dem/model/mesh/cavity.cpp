@@ -1,8 +1,10 @@
 #include "dem/model/mesh/cavity.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
+#include <utility>
 
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
@@ -75,7 +77,7 @@ int evident_region(const Regions& regions) {
   if (!has_mouth && regions.unsealed_volume() > widest.volume) {
     throw InputError(fmt::format(
         "the mesh looks like a wall around a hollow whose openings cannot be capped; close them "
-        "in CAD, or export the volume to be filled; to fill the solid itself, pass {}",
+        "in CAD, or export the volume to be filled; to fill what it encloses, pass {}",
         choices(regions)));
   }
   std::vector<bool> adjacent(all.size());
@@ -142,17 +144,19 @@ Cavity walls_of(const Regions& regions, int chosen) {
 }
 
 double volume_below(const Cavity& cavity, int up, double height) {
-  // With the apex of all tetrahedra in the lid's plane, the lid itself adds nothing.
-  Vec3 apex = cavity.nodes.front().box.centre();
-  apex[up] = cavity.bounds.low[up] + height;
+  // The divergence theorem along a level axis, to which the lid adds nothing.
+  const int level = (up + 1) % 3;
+  Vec3 lid = cavity.nodes.front().box.centre();
+  lid[up] = cavity.bounds.low[up] + height;
   double volume = 0;
   for (std::size_t i = 0; i < cavity.walls.size(); ++i) {
     if (cavity.two_sided[i] != 0) continue;
     const Triangle& wall = cavity.walls[i];
     const Polygon part =
-        split({wall.a - apex, wall.b - apex, wall.c - apex}, {}, unit_vector(up), 0)[0];
+        split({wall.a - lid, wall.b - lid, wall.c - lid}, {}, unit_vector(up), 0)[0];
     for (std::size_t k = 2; k < part.size(); ++k) {
-      volume -= dot(part[0], area_vector({part[0], part[k - 1], part[k]})) / 3;
+      const Triangle piece{part[0], part[k - 1], part[k]};
+      volume -= centroid(piece)[level] * area_vector(piece)[level];
     }
   }
   return volume;

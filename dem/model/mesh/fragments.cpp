@@ -56,7 +56,8 @@ class FacePlane {
 
   /// The face's edge that a segment follows best.
   int edge_along(const Segment& segment) const {
-    return std::ranges::min({0, 1, 2}, {}, [&](int edge) {
+    constexpr std::array edges{0, 1, 2};
+    return *std::ranges::min_element(edges, {}, [&](int edge) {
       const Vec3 inward = left_of({face_[edge], face_[(edge + 1) % 3]});
       return std::abs(dot(segment.from - face_[edge], inward)) +
              std::abs(dot(segment.to - face_[edge], inward));
@@ -68,12 +69,16 @@ class FacePlane {
            std::vector<Polygon>& parts) const {
     std::erase_if(segments, [&](const Segment& segment) { return !divides(segment, polygon); });
     if (segments.empty()) {
-      parts.push_back(polygon);
+      if (polygon.size() >= 3) parts.push_back(polygon);
       return;
     }
-    // Segments come in the tree's order, so the middle one tends to halve the rest.
-    const Segment knife = segments[segments.size() / 2];
-    segments.erase(segments.begin() + std::ssize(segments) / 2);
+    const auto middle = segments.begin() + std::ssize(segments) / 2;
+    // A cut along a convex curve leaves all the rest on one side, so long ones are cut across.
+    Segment knife{middle->from, middle->from + cross(normal_, middle->to - middle->from)};
+    if (segments.size() < 16 || !halves(knife, segments)) {
+      knife = *middle;
+      segments.erase(middle);
+    }
     for (const Polygon& part : split(polygon, knife.from, left_of(knife), tolerance_)) {
       cut(part, segments, parts);
     }
@@ -91,6 +96,18 @@ class FacePlane {
 
   Vec3 left_of(const Segment& segment) const {
     return normalized(cross(normal_, segment.to - segment.from));
+  }
+
+  /// Whether a fair share of the segments lies wholly on each side of a line.
+  bool halves(const Segment& line, const std::vector<Segment>& segments) const {
+    const Vec3 left = left_of(line);
+    const auto count_beyond = [&](double sign) {
+      return std::ranges::count_if(segments, [&](const Segment& segment) {
+        return sign * dot(segment.from - line.from, left) > 2 * tolerance_ &&
+               sign * dot(segment.to - line.from, left) > 2 * tolerance_;
+      });
+    };
+    return 8 * std::min(count_beyond(1), count_beyond(-1)) > std::ssize(segments);
   }
 
   bool divides(const Segment& segment, const Polygon& polygon) const {

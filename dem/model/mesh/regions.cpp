@@ -65,8 +65,10 @@ std::optional<Region> enclosed_by(const Fragments& fragments, const std::vector<
     normals = normals + outward;
     for (int axis = 0; axis < 3; ++axis) moments[axis] = moments[axis] + place[axis] * outward;
   }
-  const double volume = (moments[0].x + moments[1].y + moments[2].z) / 3;
-  // Slivers too thin for any ray to leave are missing from the sums.
+  // Slivers too thin for any ray to leave are missing from the sums. Those of a flat end spoil the
+  // volume along one axis only, hence the median.
+  const double volume = std::clamp(moments[0].x, std::min(moments[1].y, moments[2].z),
+                                   std::max(moments[1].y, moments[2].z));
   const double cracks = 30 * fragments.tolerance * std::sqrt(area);
   bool closed = volume > 2 * fragments.tolerance * area && norm(normals) <= cracks;
   for (int axis = 0; axis < 3; ++axis) {
@@ -97,6 +99,8 @@ class SideGroups {
       if (enclosed_by(fragments_, sides)) continue;
       for (Index i = 0; i < std::min(count, 32 * std::ssize(sides)); ++i) {
         const int side = rays_.any_of(sides);
+        // No ray from a sliver could be certain, and a fine rim has thousands.
+        if (thinner_than(fragments_.facing(side), 3 * fragments_.tolerance)) continue;
         const Hit hit = rays_.cast(rays_.leaving(side));
         if (hit.certain) groups_.join(side, hit.triangle < 0 ? sky_ : side_of(hit));
       }

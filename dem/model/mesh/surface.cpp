@@ -49,7 +49,7 @@ class VertexGrid {
     Cell index{};
     for (int axis = 0; axis < 3; ++axis) {
       const double steps = (point[axis] - low_[axis] + shift) / surface_.tolerance;
-      index[axis] = static_cast<std::uint64_t>(steps / 32 + 0.5);
+      index[axis] = std::lround(steps / 32);
     }
     return index;
   }
@@ -59,11 +59,6 @@ class VertexGrid {
   Vec3 low_;
   std::unordered_multimap<std::uint64_t, int> cells_;
 };
-
-bool thinner_than(const Triangle& t, double width) {
-  const double longest = std::max({norm(t.b - t.a), norm(t.c - t.b), norm(t.a - t.c)});
-  return 2 * norm(area_vector(t)) <= width * longest;
-}
 
 /// The vertices that lie partway along open edges, as pairs of distance and vertex for each edge.
 using Junctions = std::unordered_map<int, std::vector<std::pair<double, int>>>;

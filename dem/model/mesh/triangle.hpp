@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "dem/model/vec3.hpp"
 
 namespace grainpack {
@@ -24,6 +26,11 @@ constexpr double squared_distance(Vec3 a, Vec3 b) { return dot(a - b, a - b); }
 LM_HOST_DEVICE inline Vec3 normalized(Vec3 a) {
   const double length = norm(a);
   return length > 0 ? (1 / length) * a : a;
+}
+
+inline bool thinner_than(const Triangle& t, double width) {
+  const double longest = std::max({norm(t.b - t.a), norm(t.c - t.b), norm(t.a - t.c)});
+  return 2 * norm(area_vector(t)) <= width * longest;
 }
 
 LM_HOST_DEVICE inline Vec3 closest_on_segment(Vec3 from, Vec3 to, Vec3 point) {
