@@ -22,7 +22,7 @@ class Buffer {
     swap(other);
     return *this;
   }
-  ~Buffer() { exec_->release(data_); }
+  ~Buffer() { exec_->release(data_, bytes(capacity_)); }
 
   Index size() const { return size_; }
   T* data() { return data_; }
@@ -35,7 +35,7 @@ class Buffer {
     if (size > capacity_) {
       // A list that has grown once is likely to grow again.
       const Index capacity = capacity_ > 0 ? size + size / 16 : size;
-      exec_->release(std::exchange(data_, nullptr));
+      exec_->release(std::exchange(data_, nullptr), bytes(capacity_));
       size_ = capacity_ = 0;
       data_ = static_cast<T*>(exec_->allocate(bytes(capacity)));
       capacity_ = capacity;

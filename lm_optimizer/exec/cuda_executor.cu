@@ -78,15 +78,13 @@ double CudaExecutor::free_bytes() const {
   return static_cast<double>(unmapped + pooled - used);
 }
 
-void* CudaExecutor::allocate(std::size_t bytes) {
+void* CudaExecutor::take_memory(std::size_t bytes) {
   void* memory = nullptr;
   check(cudaMallocFromPoolAsync(&memory, bytes, pool_, stream_), "allocating memory");
   return memory;
 }
 
-void CudaExecutor::release(void* memory) noexcept {
-  if (memory != nullptr) cudaFreeAsync(memory, stream_);
-}
+void CudaExecutor::return_memory(void* memory) noexcept { cudaFreeAsync(memory, stream_); }
 
 void CudaExecutor::zero(void* memory, std::size_t bytes) {
   if (bytes > 0) check(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");

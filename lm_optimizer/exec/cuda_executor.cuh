@@ -24,8 +24,8 @@ class CudaExecutor final : public Executor {
 
   std::string description() const override;
   double free_bytes() const override;
-  void* allocate(std::size_t bytes) override;
-  void release(void* memory) noexcept override;
+  void* take_memory(std::size_t bytes) override;
+  void return_memory(void* memory) noexcept override;
   void zero(void* memory, std::size_t bytes) override;
   void copy(void* to, const void* from, std::size_t bytes) override;
   void synchronize() override;

@@ -2,11 +2,26 @@
 
 #include <omp.h>
 
+#include <algorithm>
+
 #include "lm_optimizer/exec/config.hpp"
 #include "lm_optimizer/exec/device.hpp"
 #include "lm_optimizer/exec/host_executor.hpp"
 
 namespace lm {
+
+void* Executor::allocate(std::size_t bytes) {
+  void* memory = take_memory(bytes);
+  held_bytes_ += bytes;
+  peak_bytes_ = std::max(peak_bytes_, held_bytes_);
+  return memory;
+}
+
+void Executor::release(void* memory, std::size_t bytes) noexcept {
+  if (memory == nullptr) return;
+  return_memory(memory);
+  held_bytes_ -= bytes;
+}
 
 std::unique_ptr<Executor> make_executor(Backend backend, int threads) {
   if (backend == Backend::serial) return std::make_unique<HostExecutor>(backend, 1);

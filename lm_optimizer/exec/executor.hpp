@@ -29,9 +29,11 @@ class Executor {
   virtual std::string description() const = 0;
   /// Bytes that can still be allocated.
   virtual double free_bytes() const = 0;
+  /// The most bytes that buffers have held at once.
+  std::size_t peak_bytes() const { return peak_bytes_; }
 
-  virtual void* allocate(std::size_t bytes) = 0;
-  virtual void release(void* memory) noexcept = 0;
+  void* allocate(std::size_t bytes);
+  void release(void* memory, std::size_t bytes) noexcept;
   virtual void zero(void* memory, std::size_t bytes) = 0;
   /// Either side may be host memory; the copy is complete on return.
   virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
@@ -45,9 +47,14 @@ class Executor {
                            Index key_limit) = 0;
 
  private:
+  virtual void* take_memory(std::size_t bytes) = 0;
+  virtual void return_memory(void* memory) noexcept = 0;
+
   Backend backend_;
   int threads_;
   Observer* observer_ = nullptr;
+  std::size_t held_bytes_ = 0;
+  std::size_t peak_bytes_ = 0;
 };
 
 /// `threads` applies to Backend::cpu, where 0 means all. Throws BackendUnavailable.

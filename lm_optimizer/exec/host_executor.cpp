@@ -82,9 +82,9 @@ double HostExecutor::free_bytes() const {
   return bytes;
 }
 
-void* HostExecutor::allocate(std::size_t bytes) { return ::operator new(bytes, cache_line); }
+void* HostExecutor::take_memory(std::size_t bytes) { return ::operator new(bytes, cache_line); }
 
-void HostExecutor::release(void* memory) noexcept { ::operator delete(memory, cache_line); }
+void HostExecutor::return_memory(void* memory) noexcept { ::operator delete(memory, cache_line); }
 
 void HostExecutor::zero(void* memory, std::size_t bytes) {
   if (bytes > 0) std::memset(memory, 0, bytes);

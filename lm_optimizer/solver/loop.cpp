@@ -76,18 +76,23 @@ class Loop {
   }
 
   std::optional<Stop> convergence(const Step& step, double before, double trial) {
-    // Steps also shrink at the edge of a region where the residuals are undefined, and that edge
-    // is no minimum. It counts as reached until the damping has fallen back.
-    if (!std::isfinite(trial)) damping_at_edge_ = damping_.value();
-    const bool at_edge = damping_at_edge_ > 0 && damping_.value() > 1e-2 * damping_at_edge_;
-    if (!at_edge) damping_at_edge_ = 0;
+    const double damping = summary_.history.back().damping;
+    if (damping <= 1) blocked_ = Stop::no_progress;
+    if (!std::isfinite(trial)) blocked_ = Stop::not_finite;
 
+    // Heavy damping shrinks the step and its promise in proportion, also where the way down is
+    // merely blocked. At a minimum they would be small without it.
+    const auto verdict = [&](double value, double tolerance, Stop converged) {
+      return value * damping < 1e6 * tolerance ? converged : blocked_;
+    };
+    const double promise = std::abs(step.predicted_decrease);
     const double negligible = options_.cost_tolerance * before;
-    if (std::abs(step.predicted_decrease) < negligible && std::abs(before - trial) < negligible) {
-      return at_edge ? Stop::not_finite : Stop::small_decrease;
+    if (promise < negligible && std::abs(before - trial) < negligible) {
+      return verdict(promise, negligible, Stop::small_decrease);
     }
-    if (step.relative_size < options_.step_tolerance) {
-      return at_edge ? Stop::not_finite : Stop::small_step;
+    // A tiny step that still halves the cost is an unknown finding its scale.
+    if (step.relative_size < options_.step_tolerance && !(trial < before / 2)) {
+      return verdict(step.relative_size, options_.step_tolerance, Stop::small_step);
     }
     return std::nullopt;
   }
@@ -95,7 +100,8 @@ class Loop {
   Model& model_;
   const Options& options_;
   Damping damping_;
-  double damping_at_edge_ = 0;
+  /// What has driven the damping up.
+  Stop blocked_ = Stop::no_progress;
   Summary summary_;
 };
 

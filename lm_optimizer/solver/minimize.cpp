@@ -29,8 +29,14 @@ class FunctionModel final : public Model {
 
   const std::vector<double>& x() const { return current_.x; }
 
-  double cost() override { return evaluate(current_); }
-  bool solved() const override { return current_.cost == 0; }
+  double cost() override {
+    // A root at which the Jacobian is singular is approached without end. This is past rounding,
+    // whether the residuals are measured against 1 or against their start.
+    vanishing_cost_ = 1e-32 * std::min(1.0, evaluate(current_));
+    return current_.cost;
+  }
+
+  bool solved() const override { return current_.cost <= vanishing_cost_; }
 
   bool linearize() override {
     upload_linear_model();
@@ -48,7 +54,8 @@ class FunctionModel final : public Model {
     for (std::size_t j = 0; j < trial_.x.size(); ++j) {
       const double change = trial_.x[j];
       trial_.x[j] += current_.x[j];
-      if (change != 0) largest_change = std::max(largest_change, std::abs(change / current_.x[j]));
+      largest_change =
+          std::max(largest_change, std::abs(change) / magnitude(problem_, current_.x, j));
     }
     return Step{.predicted_decrease = solver_.predicted_decrease(),
                 .relative_size = largest_change};
@@ -92,6 +99,7 @@ class FunctionModel final : public Model {
   Point current_;
   Point trial_;
   std::vector<double> jacobian_;
+  double vanishing_cost_ = 0;
 };
 
 }  // namespace

@@ -53,7 +53,7 @@ struct Options {
   /// Stop when the predicted and the actual fall are both under this share of the cost.
   double cost_tolerance = 1e-14;
   /// Stop when no unknown changes by this share of itself.
-  double step_tolerance = 1e-13;
+  double step_tolerance = 1e-10;
   double initial_damping = 1e-3;
   double least_damping = 1e-30;
   /// Called after every iteration.
