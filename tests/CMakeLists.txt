@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 grainpack_library(test_support support)
-target_link_libraries(test_support PUBLIC grainpack_model GTest::gmock GTest::gtest_main)
+target_link_libraries(test_support PUBLIC grainpack_io GTest::gmock GTest::gtest_main)
 target_compile_definitions(test_support PUBLIC GRAINPACK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 # Makes the program FOLDER_tests of the files in a folder, linked with the libraries that follow.
@@ -16,7 +16,11 @@ function(grainpack_tests folder)
                        PROPERTIES TIMEOUT 300)
 endfunction()
 
+grainpack_tests(lm_optimizer lm::optimizer)
 grainpack_tests(model)
+grainpack_tests(packing grainpack_packing)
+grainpack_tests(io nlohmann_json::nlohmann_json)
+add_dependencies(io_tests grainpack curve_fit)
 grainpack_tests(sieve grainpack_io nlohmann_json::nlohmann_json)
 grainpack_tests(mesh grainpack_io)
 # The linker gives the library these tests' copies of its inline geometry.

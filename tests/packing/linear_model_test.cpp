@@ -1,0 +1,174 @@
+// The Jacobians against finite differences of a plainly written cost, and the two step solvers
+// against each other.
+#include <gmock/gmock.h>
+
+#include "dem/packing/dense_kernels.hpp"
+#include "dem/packing/dense_model.hpp"
+#include "dem/packing/sparse_model.hpp"
+#include "lm_optimizer/exec/for_each.hpp"
+#include "lm_optimizer/exec/offsets.hpp"
+#include "lm_optimizer/solver/dense_module.hpp"
+#include "lm_optimizer/solver/sparse_step.hpp"
+#include "tests/support/on_every_backend.hpp"
+
+namespace grainpack {
+namespace {
+
+/// Of radius 3 and periodic along z, so that it has a round wall and images. Its lid is across y.
+const Container tube{
+    .shape = Shape::cylinder,
+    .bounds = {.low = {-3, -3, 0}, .high = {3, 3, 4.5}, .periodic = {false, false, true}},
+    .up = 1,
+    .fill_height = 5};
+constexpr double largest_radius = 2;
+
+double plain_cost(const std::vector<Grain>& grains) {
+  const auto term = [](double weight, double overlap) {
+    return overlap > 0 ? weight / largest_radius * overlap * overlap / 2 : 0;
+  };
+  double cost = 0;
+  for (std::size_t i = 0; i < grains.size(); ++i) {
+    const auto& [p, r] = grains[i];
+    cost += term(r, std::hypot(p.x, p.y) + r - 3) + term(r, p.y + r - 2);
+    for (std::size_t j = 0; j < i; ++j) {
+      const auto& [q, s] = grains[j];
+      for (const double lap : {-4.5, 0.0, 4.5}) {
+        cost +=
+            term(2 * r * s / (r + s), r + s - std::hypot(p.x - q.x, p.y - q.y, p.z - q.z + lap));
+      }
+    }
+  }
+  return cost;
+}
+
+class LinearModel : public test::OnEveryBackend {
+ protected:
+  template <class T>
+  std::vector<std::remove_const_t<T>> fetch(View<T> view) {
+    std::vector<std::remove_const_t<T>> values(view.size);
+    exec().copy(values.data(), view.data, view.size * sizeof(T));
+    return values;
+  }
+
+  /// One large grain among enough small ones for its row to take several segments.
+  std::unique_ptr<Bed> random_bed() {
+    std::vector<double> radii{largest_radius};
+    for (int k = 0; k < 119; ++k) radii.push_back(0.55 - 0.002 * k);
+    auto bed = std::make_unique<Bed>(exec(), tube, radii, 0, Seed{});
+    while (!bed->complete()) bed->place_next_class();
+    return bed;
+  }
+
+  std::vector<double> gradient_by_differences(const Bed& bed) {
+    std::vector<Grain> grains = fetch(bed.residuals().grains);
+    std::vector<double> gradient;
+    for (Grain& grain : grains) {
+      for (int axis = 0; axis < 3; ++axis) {
+        grain.position[axis] += 1e-6;
+        const double above = plain_cost(grains);
+        grain.position[axis] -= 2e-6;
+        gradient.push_back((above - plain_cost(grains)) / 2e-6);
+        grain.position[axis] += 1e-6;
+      }
+    }
+    return gradient;
+  }
+};
+RUN_ON_EVERY_BACKEND(LinearModel);
+
+TEST_P(LinearModel, DenseJacobianMatchesFiniteDifferences) {
+  const auto bed = random_bed();
+  const double cost = plain_cost(fetch(bed->residuals().grains));
+  EXPECT_NEAR(bed->evaluate().cost, cost, 1e-12 * cost);
+
+  const Index columns = 3 * bed->count();
+  lm::Buffer<std::uint32_t> first_row(exec(), bed->count() + 1);
+  lm::for_each(exec(), bed->count(), CountOverlaps{bed->residuals(), first_row.view()});
+  const Index rows = lm::lengths_to_starts(exec(), first_row.view());
+  lm::Buffer<double> entries(exec(), rows * columns);
+  lm::Buffer<double> values(exec(), rows);
+  lm::Buffer<double> scale(exec(), columns);
+  entries.zero();
+  lm::for_each(exec(), bed->count(),
+               LinearizeDense{bed->residuals(),
+                              first_row.view(),
+                              {entries.data(), rows, columns},
+                              values.view(),
+                              scale.view()});
+
+  const std::vector<double> jacobian = entries.to_host();
+  const std::vector<double> residuals = values.to_host();
+  std::vector<double> gradient(columns);
+  double squares = 0;
+  for (Index row = 0; row < rows; ++row) {
+    squares += residuals[row] * residuals[row];
+    for (Index k = 0; k < columns; ++k) gradient[k] += jacobian[row * columns + k] * residuals[row];
+  }
+  EXPECT_NEAR(squares / 2, cost, 1e-12 * cost);
+  EXPECT_THAT(gradient,
+              testing::Pointwise(testing::DoubleNear(1e-6), gradient_by_differences(*bed)));
+}
+
+TEST_P(LinearModel, SparseJacobianMatchesFiniteDifferences) {
+  const auto bed = random_bed();
+  lm::SparseStep solver(exec(), bed->count());
+  lm::Buffer<std::uint32_t> sizes(exec(), bed->count());
+  lm::for_each(exec(), bed->count(), MeasureRow{bed->residuals(), sizes.view()});
+  solver.lay_out(sizes.view());
+  const lm::OneSidedModel model = solver.model();
+  lm::for_each(exec(), model.rows.segments(),
+               LinearizeSparse{bed->residuals(), bed->step_bounds(), model});
+  ASSERT_GT(model.rows.owner.size, 1);
+
+  const auto owner = fetch(model.rows.owner);
+  const auto slice_start = fetch(model.rows.slice_start);
+  const auto length = fetch(model.length);
+  const auto terms = fetch(model.terms);
+  lm::RowLayout rows = model.rows;
+  rows.owner.data = owner.data();
+  rows.slice_start.data = slice_start.data();
+  std::vector<double> gradient(3 * bed->count());
+  for (Index segment = 0; segment < rows.segments(); ++segment) {
+    for (Index k = 0; k < length[segment]; ++k) {
+      const lm::Term& term = terms[rows.first_term(segment) + k * lm::RowLayout::slice_size];
+      for (int axis = 0; axis < 3; ++axis) {
+        gradient[3 * rows.block_of(segment) + axis] += term.weight() * std::max(term.value, 0.0F) *
+                                                       term.direction[axis] /
+                                                       lm::Term::direction_scale;
+      }
+    }
+  }
+  // Directions have 16 bits.
+  EXPECT_THAT(gradient,
+              testing::Pointwise(testing::DoubleNear(1e-4), gradient_by_differences(*bed)));
+}
+
+TEST_P(LinearModel, SparseStepsDeliverAtLeastWhatTheyPromiseBetweenFlatWalls) {
+  const Container box{.bounds = {.high = {7, 7, 7}, .periodic = {true, false, false}}};
+  Bed bed(exec(), box, std::vector<double>(400, 0.5), 0, {});
+  bed.place_next_class();
+  const lm::Summary summary = lm::run_loop(*sparse_model(bed), {.max_iterations = 8});
+  ASSERT_EQ(summary.history.size(), 8);
+  for (const lm::Iteration& iteration : summary.history) {
+    EXPECT_GT(iteration.gain, 0.999);
+    EXPECT_LT(iteration.gain, 4);
+  }
+}
+
+TEST_P(LinearModel, DenseAndSparseFindTheOneMinimumOfAPressedChain) {
+  // Ten grains in a pipe that fits them, 0.55 too short: each of the 11 overlaps is 0.05.
+  const Container pipe{.bounds = {.high = {1, 1, 9.45}}};
+  const auto algebra = lm::load_dense_algebra(exec());
+  for (const bool dense : {false, true}) {
+    Bed bed(exec(), pipe, std::vector<double>(10, 0.5), 0, {});
+    bed.place_next_class();
+    const auto model = dense ? dense_model(bed, *algebra) : sparse_model(bed);
+    EXPECT_NEAR(lm::run_loop(*model, {.least_damping = 1e-6}).cost, 11 * 0.05 * 0.05 / 2, 1e-12);
+    std::vector<Grain> grains = bed.to_host();
+    std::ranges::sort(grains, {}, [](const Grain& grain) { return grain.position.z; });
+    for (int k = 0; k < 10; ++k) EXPECT_NEAR(grains[k].position.z, 0.45 + 0.95 * k, 1e-6) << dense;
+  }
+}
+
+}  // namespace
+}  // namespace grainpack

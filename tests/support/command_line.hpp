@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "dem/io/job/settings.hpp"
+
+namespace grainpack::test {
+
+/// The settings of flags such as "--count 10 --box 1,2". Each takes one value, with no spaces.
+Settings flags(std::string_view line);
+
+}  // namespace grainpack::test
