@@ -1,0 +1,11 @@
+# Each file here is the program NAME_benchmark.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name}_benchmark ${source})
+  grainpack_configure(${name}_benchmark)
+  target_link_libraries(${name}_benchmark PRIVATE grainpack_packing grainpack_io)
+endforeach()
+
+target_sources(packing_benchmark PRIVATE packing/lammps_peer.cpp packing/silo_mesh.cpp)
+target_compile_definitions(packing_benchmark PRIVATE GRAINPACK_DATA_DIR="${PROJECT_SOURCE_DIR}/data")
