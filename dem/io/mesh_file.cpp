@@ -225,7 +225,7 @@ struct PlyNumbers {
   double take() {
     if (format == "ascii") {
       const std::string_view word = take_word(rest);
-      if (word.empty()) throw Damage("it is cut short");
+      if (word.empty() || word.find('\0') != word.npos) throw Damage("it is cut short");
       return to_number(word).value_or(NAN);
     }
     std::array<char, sizeof(T)> bytes{};

@@ -47,13 +47,17 @@ std::vector<Loop> trace_loops(const Surface& surface, const std::vector<int>& ed
   return loops;
 }
 
-bool is_flat(const Surface& surface, const std::vector<int>& patch) {
-  const auto area = [&](int face) { return norm(area_vector(surface.triangle(face))); };
-  const Triangle largest = surface.triangle(std::ranges::max(patch, {}, area));
-  const Vec3 normal = normalized(area_vector(largest));
+/// Whether a patch lies in the plane of its outline. No one face gives that plane well enough.
+bool is_flat(const Surface& surface, const std::vector<int>& patch, const Loop& outline) {
+  const auto corner = [&](std::size_t i) { return surface.vertices[outline[i]]; };
+  Vec3 area;
+  for (std::size_t i = 2; i < outline.size(); ++i) {
+    area = area + area_vector({corner(0), corner(i - 1), corner(i)});
+  }
+  const Vec3 normal = normalized(area);
   return std::ranges::all_of(patch, [&](int face) {
     return std::ranges::all_of(surface.faces[face], [&](int vertex) {
-      return std::abs(dot(surface.vertices[vertex] - largest.a, normal)) <= surface.tolerance;
+      return std::abs(dot(surface.vertices[vertex] - corner(0), normal)) <= 10 * surface.tolerance;
     });
   });
 }
@@ -85,7 +89,8 @@ std::vector<Loop> find_rims(const Surface& surface) {
     }
     const std::vector<Loop> rims = trace_loops(surface, outline);
     if (rims.size() > 1) loops.insert(loops.end(), rims.begin(), rims.end());
-    if (rims.size() == 1 && is_flat(surface, patch)) spanned.insert(sorted(rims.front()));
+    if (rims.size() == 1 && is_flat(surface, patch, rims.front()))
+      spanned.insert(sorted(rims.front()));
   }
 
   std::vector<Loop> rims;

@@ -16,11 +16,17 @@ class FacePlane {
   FacePlane(const Triangle& face, double tolerance)
       : face_(face), normal_(normalized(area_vector(face))), tolerance_(tolerance) {}
 
-  /// Each plane is tried on the other's corners, since that of a small triangle is inexact.
-  bool is_shared_by(const Triangle& other) const {
-    const FacePlane theirs(other, tolerance_);
-    return std::abs(dot(normal_, theirs.normal_)) > 0.9 &&
-           (heights(other) == Vec3{} || theirs.heights(face_) == Vec3{});
+  /// Rounding tilts the plane of a thin face, so it is trusted less the farther it is extended.
+  bool may_hold(Vec3 point) const {
+    double lever = 0;
+    for (int i = 0; i < 3; ++i) {
+      lever += std::abs(dot(area_vector({point, face_[i], face_[(i + 1) % 3]}), normal_));
+    }
+    return std::abs(dot(point - face_.a, area_vector(face_))) <= lever * tolerance_;
+  }
+
+  bool is_parallel_to(const Triangle& other) const {
+    return std::abs(dot(normal_, normalized(area_vector(other)))) > 0.9;
   }
 
   /// Where a triangle crosses the plane or stands on it. Empty unless that is more than a point.
@@ -172,14 +178,17 @@ class ContactSearch {
       if (patch_[other] == patch_[face]) return;
       const Triangle triangle = surface_.triangle(other);
       if (squared_gap(box_of(triangle), box) > limit) return;
-      if (!plane.is_shared_by(triangle)) {
-        if (!neighbours(face, other)) add(plane.trace(triangle));
-      } else if (other < face) {
-        found.covers.push_back(triangle);
-        // Where the cover's own surface bends away, the face that does so leaves the trace.
-        for (int k = 0; k < 3; ++k) {
-          if (surface_.twin[3 * other + k] < 0) add({triangle[k], triangle[(k + 1) % 3]});
-        }
+      if (neighbours(face, other)) return;
+      add(plane.trace(triangle));
+      const std::array held{plane.may_hold(triangle.a), plane.may_hold(triangle.b),
+                            plane.may_hold(triangle.c)};
+      const bool coplanar = held[0] && held[1] && held[2] && plane.is_parallel_to(triangle);
+      if (coplanar && other > face) return;
+      if (coplanar) found.covers.push_back(triangle);
+      for (int k = 0; k < 3; ++k) {
+        // A cover matters only where it ends. Where it bends away, the next face leaves the mark.
+        if (coplanar && surface_.twin[3 * other + k] >= 0) continue;
+        if (held[k] && held[(k + 1) % 3]) add({triangle[k], triangle[(k + 1) % 3]});
       }
     });
     return found;
@@ -203,7 +212,10 @@ bool is_hidden(const Polygon& part, const std::vector<Triangle>& covers, double 
   for (const Vec3 corner : part) offset = offset + (1.0 / part.size()) * (corner - part[0]);
   const Vec3 centre = part[0] + offset;
   return std::ranges::any_of(covers, [&](const Triangle& cover) {
-    return norm(closest_point(cover, centre) - centre) <= tolerance;
+    // Dropping a sliver that lies just beside its cover would open a crack.
+    const Vec3 apart = closest_point(cover, centre) - centre;
+    const double beside = norm(cross(apart, normalized(area_vector(cover))));
+    return norm(apart) <= tolerance && beside <= tolerance / 8;
   });
 }
 
@@ -216,6 +228,7 @@ void sort_into_tree(Fragments& fragments) {
   BoxTree tree = build_tree(fragments.triangles);
   fragments.triangles = tree.in_order(fragments.triangles);
   fragments.cap = tree.in_order(fragments.cap);
+  fragments.watertight = tree.in_order(fragments.watertight);
   std::vector<int> place(tree.order.size());
   for (int i = 0; i < std::ssize(place); ++i) place[tree.order[i]] = i;
   const auto moved = [&](int side) { return 2 * place[side / 2] + side % 2; };
@@ -227,6 +240,7 @@ void sort_into_tree(Fragments& fragments) {
 
 Fragments cut_into_fragments(const Surface& surface) {
   const ContactSearch search(surface);
+  const std::vector<bool> watertight = surface.watertight_faces();
   Fragments fragments{.tolerance = surface.tolerance};
   // The fragment at each edge, if it is a whole face and nothing else touches it there.
   std::vector<int> at_edge(surface.twin.size(), -1);
@@ -245,6 +259,7 @@ Fragments cut_into_fragments(const Surface& surface) {
       for (int i = 0; i + 2 < std::ssize(part); ++i) {
         fragments.triangles.push_back({part[0], part[i + 1], part[i + 2]});
         fragments.cap.push_back(surface.cap[face]);
+        fragments.watertight.push_back(watertight[face]);
         if (i > 0) adjoin(fragments, first, first + i, true);
       }
       if (parts.size() > 1) continue;

@@ -18,6 +18,7 @@ struct Fragments {
   std::vector<TreeNode> nodes;
   /// As in Surface.
   std::vector<int> cap;
+  std::vector<bool> watertight;
   /// Pairs of sides that meet at an edge with nothing between them.
   std::vector<std::pair<int, int>> adjoining;
 

@@ -78,6 +78,14 @@ std::optional<Region> enclosed_by(const Fragments& fragments, const std::vector<
   return closed ? std::optional(Region{sides, volume, area}) : std::nullopt;
 }
 
+/// A watertight shell always parts two regions. A group on both of its sides comes of a false link,
+/// and would have the grains fill a wall or an obstacle.
+bool straddles_a_solid(const Fragments& fragments, const std::vector<int>& sides) {
+  return std::ranges::any_of(sides, [&](int side) {
+    return fragments.watertight[side / 2] && std::ranges::binary_search(sides, side ^ 1);
+  });
+}
+
 /// Groups the sides by the space that they face.
 class SideGroups {
  public:
@@ -152,6 +160,7 @@ Regions::Regions(const Surface& surface)
   groups.open_inner_caps();
 
   for (const std::vector<int>& sides : groups.sheltered()) {
+    if (straddles_a_solid(fragments_, sides)) continue;
     if (auto region = enclosed_by(fragments_, sides)) regions_.push_back(*std::move(region));
   }
   for (Region& region : regions_) {

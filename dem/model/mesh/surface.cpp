@@ -156,6 +156,17 @@ std::vector<std::vector<int>> Surface::smooth_patches() const {
   return patches.sets();
 }
 
+std::vector<bool> Surface::watertight_faces() const {
+  const int leak = face_count();
+  DisjointSets shells(leak + 1);
+  for (int edge = 0; edge < std::ssize(twin); ++edge) {
+    shells.join(edge / 3, twin[edge] < 0 ? leak : twin[edge] / 3);
+  }
+  std::vector<bool> watertight(faces.size());
+  for (int face = 0; face < leak; ++face) watertight[face] = shells.find(face) != shells.find(leak);
+  return watertight;
+}
+
 Surface weld(const std::vector<Triangle>& triangles) {
   const Box box = box_of(triangles);
   Surface surface{.tolerance = tolerance_for(box)};

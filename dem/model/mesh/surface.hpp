@@ -35,6 +35,8 @@ struct Surface {
   void pair_edges();
   /// The faces of each patch, a stretch of surface with no sharp edge across it.
   std::vector<std::vector<int>> smooth_patches() const;
+  /// Whether each face belongs to a shell whose every edge has a twin.
+  std::vector<bool> watertight_faces() const;
 };
 
 /// Merges close vertices, drops duplicate and degenerate triangles, and mends T-junctions.
