@@ -105,8 +105,7 @@ TEST_F(MeshFile, RefusesStlAndPlyCutAnywhere) {
   for (const auto& [name, bytes] : files) {
     const std::size_t needed = std::min(bytes.size() - 1, bytes.find("endsolid"));
     for (std::size_t size = 0; size < needed; ++size) {
-      SCOPED_TRACE(size);
-      expect_refused(name, bytes.substr(0, size), "export it again");
+      expect_refused(std::to_string(size) + name, bytes.substr(0, size), "export it again");
     }
   }
 }
