@@ -1,0 +1,60 @@
+// Charts as inline SVG.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/core/axis.hpp"
+#include "analysis/core/html.hpp"
+
+namespace meparalel {
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+struct Point {
+  double x = 0;
+  double y = 0;
+  /// The ends of an error bar along y.
+  std::optional<Interval> bar;
+};
+
+enum class Line { solid, dashed, none };
+
+struct Series {
+  /// Without a name, it stays out of the legend.
+  std::string name;
+  /// Those that an axis cannot show are skipped.
+  std::vector<Point> points;
+  Line line = Line::solid;
+  /// A dot on each point, hollow if the line is dashed.
+  bool dots = true;
+  /// A place in the palette. By default, the series' place in its plot.
+  std::optional<std::size_t> color;
+};
+
+struct Plot {
+  Axis x;
+  Axis y;
+  std::vector<Series> series;
+};
+
+Svg draw(const Plot& plot);
+
+struct ShareBar {
+  std::string label;
+  /// One for each of the chart's parts, none negative. The bar shows their shares of the sum.
+  std::vector<double> amounts;
+};
+
+struct ShareChart {
+  std::vector<std::string> parts;
+  std::vector<ShareBar> bars;
+};
+
+Svg draw(const ShareChart& chart);
+
+}  // namespace meparalel

@@ -1,0 +1,33 @@
+#include "analysis/core/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace meparalel {
+
+std::string aligned_text(const Table& table) {
+  std::vector<std::vector<std::string>> lines(1);
+  for (const Column& column : table.columns) lines.front().push_back(column.heading);
+  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
+
+  std::vector<std::size_t> widths(table.columns.size());
+  for (const auto& cells : lines) {
+    for (std::size_t k = 0; k < widths.size(); ++k) {
+      widths[k] = std::max(widths[k], cells.at(k).size());
+    }
+  }
+
+  std::string text;
+  for (const auto& cells : lines) {
+    std::string line;
+    for (std::size_t k = 0; k < widths.size(); ++k) {
+      line += table.columns[k].align == Align::left ? fmt::format("{:<{}}  ", cells[k], widths[k])
+                                                    : fmt::format("{:>{}}  ", cells[k], widths[k]);
+    }
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
+  }
+  return text;
+}
+
+}  // namespace meparalel
