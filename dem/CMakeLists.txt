@@ -25,3 +25,8 @@ add_executable(grainpack ${cli_sources})
 grainpack_configure(grainpack)
 target_link_libraries(grainpack PRIVATE grainpack_packing grainpack_io CLI11::CLI11)
 target_compile_definitions(grainpack PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
+
+grainpack_library(grainpack_speedup speedup)
+target_link_libraries(grainpack_speedup PUBLIC grainpack_packing grainpack_io meparalel_core
+  PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(grainpack PRIVATE grainpack_speedup)

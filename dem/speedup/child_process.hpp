@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace grainpack::timing {
+
+/// A new folder under TMPDIR, which goes with this object.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
+struct Exit {
+  /// After a signal, 128 plus its number, as in a shell.
+  int status = 0;
+  /// From before the start to after the exit.
+  double seconds = 0;
+  std::string output;
+  std::string errors;
+};
+
+/// Runs a program to its end, with no shell and no input. Throws if it cannot be started.
+Exit run_program(const std::filesystem::path& program, std::vector<std::string> arguments);
+
+}  // namespace grainpack::timing

@@ -1,0 +1,150 @@
+#include "dem/speedup/job_runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "dem/measure/statistics.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/text.hpp"
+#include "dem/packing/capacity.hpp"
+#include "dem/packing/generate.hpp"
+#include "dem/speedup/child_process.hpp"
+
+namespace grainpack::timing {
+namespace {
+
+constexpr Index tiny_count = 100;
+/// The exit status of `pack` at its time limit.
+constexpr int out_of_time = 4;
+
+/// Lends an executor an observer, and takes it back even if the run throws.
+class Watch {
+ public:
+  Watch(lm::Executor& exec, lm::Observer* observer) : exec_(exec) { exec_.set_observer(observer); }
+  Watch(const Watch&) = delete;
+  Watch& operator=(const Watch&) = delete;
+  ~Watch() { exec_.set_observer(nullptr); }
+
+ private:
+  lm::Executor& exec_;
+};
+
+/// The stages inside the solve, and last what lies between them.
+std::vector<meparalel::StageTotal> solve_stages(const meparalel::StageClock& clock,
+                                                double solve_seconds) {
+  std::vector<meparalel::StageTotal> stages;
+  double rest = solve_seconds;
+  for (const meparalel::StageTotal& stage : clock.totals()) {
+    if (stage.name == lm::stage::setup) continue;
+    stages.push_back(stage);
+    rest -= stage.seconds;
+  }
+  stages.push_back({.name = "other", .seconds = std::max(rest, 0.0)});
+  return stages;
+}
+
+void check(const Packing& packing, lm::Executor& exec, Index count, double solid_fraction) {
+  const Statistics statistics = measure_and_check(packing, exec);
+  if (packing.count() == count && std::abs(statistics.solid_fraction - solid_fraction) < 1e-6) {
+    return;
+  }
+  throw std::logic_error(
+      fmt::format("the packing has {} grains at solid fraction {:g}, not {} at {:g}; this is a bug "
+                  "in grainpack",
+                  packing.count(), statistics.solid_fraction, count, solid_fraction));
+}
+
+Solve checked_solve(const Job& job, lm::Executor& exec, Index count, double solid_fraction,
+                    bool watched) {
+  const lm::Stopwatch wall;
+  meparalel::StageClock clock([&] { exec.synchronize(); });
+  const Generated generated = [&] {
+    const Watch watch(exec, watched ? &clock : nullptr);
+    return generate(job, exec);
+  }();
+  check(generated.packing, exec, count, solid_fraction);
+
+  const Run& run = generated.run;
+  Solve solve{.count = count,
+              .iterations = run.iterations(),
+              .seconds = run.solve_seconds,
+              .wall_seconds = wall.seconds(),
+              .processor = run.processor};
+  if (watched) solve.stages = solve_stages(clock, run.solve_seconds);
+  return solve;
+}
+
+}  // namespace
+
+Solve JobRunner::warm_up(const Method& method) {
+  // The user's job may have no small form, so this is a loose bed of equal grains.
+  Job tiny{.count = tiny_count, .solid_fraction = 0.5, .solver = method.solver};
+  if (request_.job.container.dim() == 2) {
+    tiny.sizes = {{{.low = 1, .high = 1, .share = 1}}, Basis::number, 2};
+    tiny.container = {.bounds = {.dim = 2, .high = {1, 1, 0}, .periodic = {true, true}}, .up = 1};
+  }
+  const auto run = [&] {
+    return checked_solve(tiny, executor(method.backend), tiny_count, *tiny.solid_fraction, false);
+  };
+  // The first run loads the libraries. The better of two more is safe from one hiccup.
+  run();
+  return std::ranges::min({run(), run()}, {}, &Solve::seconds);
+}
+
+void JobRunner::check_room(const Case& what) {
+  check_capacity(job_for(what), executor(what.method.backend));
+}
+
+Solve JobRunner::solve(const Case& what, double time_limit, bool watched) {
+  Job job = job_for(what);
+  job.time_limit = time_limit;
+  return checked_solve(job, executor(what.method.backend), what.count, request_.solid_fraction,
+                       watched);
+}
+
+double JobRunner::command(const Case& what, double time_limit) {
+  // The child needs the GPU memory that the pool holds.
+  exec_.reset();
+
+  const TemporaryFolder folder;
+  meparalel::Facts options = request_.options;
+  if (!request_.fixed_count) options.emplace_back("count", fmt::to_string(what.count));
+  if (what.method.backend == lm::Backend::cpu) {
+    options.emplace_back("threads", fmt::to_string(request_.ladder.threads));
+  }
+  options.emplace_back("backend", name(what.method.backend));
+  options.emplace_back("solver", name(what.method.solver));
+  options.emplace_back("time-limit", fmt::to_string(time_limit));
+  options.emplace_back("output", folder.path() / "bed.vtp");
+  std::vector<std::string> arguments{"pack"};
+  for (const auto& [option, value] : options) {
+    arguments.push_back(fmt::format("--{}{}{}", option, value.empty() ? "" : "=", value));
+  }
+
+  const Exit exit = run_program(program_, arguments);
+  if (exit.status == out_of_time) throw TimeLimit(exit.errors);
+  if (exit.status != 0) {
+    throw std::runtime_error(
+        fmt::format("status {}; {}", exit.status, split(trim(exit.errors), '\n').back()));
+  }
+  return exit.seconds;
+}
+
+Job JobRunner::job_for(const Case& what) const {
+  Job job = request_.job;
+  job.backend = what.method.backend;
+  job.solver = what.method.solver;
+  if (!request_.fixed_count) job.count = what.count;
+  return job;
+}
+
+lm::Executor& JobRunner::executor(lm::Backend backend) {
+  if (!exec_ || exec_->backend() != backend) {
+    exec_ = lm::make_executor(backend, request_.ladder.threads);
+  }
+  return *exec_;
+}
+
+}  // namespace grainpack::timing

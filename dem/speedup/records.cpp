@@ -1,0 +1,141 @@
+#include "dem/speedup/records.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+namespace grainpack::timing {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int study_format = 1;
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json facts_json(const meparalel::Facts& facts) {
+  Json json = Json::object();
+  for (const auto& [name, value] : facts) json[name] = value;
+  return json;
+}
+
+Json case_fields(const Case& what) {
+  return {{"backend", name(what.method.backend)},
+          {"solver", name(what.method.solver)},
+          {"count", what.count}};
+}
+
+/// What both formats hold of a measured case.
+Json run_fields(const Study& study, const Measured& run) {
+  Json json = case_fields(run.what);
+  json.update({{"seconds", or_null(run.solve.median())},
+               {"speedup", or_null(study.speedup(run, &Measured::solve))},
+               {"spread", or_null(run.solve.spread())},
+               {"timed_runs", run.solve.seconds.size()},
+               {"sparse_speedup", or_null(study.sparse_speedup(run))},
+               {"command_seconds", or_null(run.command.median())},
+               {"command_speedup", or_null(study.speedup(run, &Measured::command))},
+               {"command_spread", or_null(run.command.spread())},
+               {"command_timed_runs", run.command.seconds.size()},
+               {"iterations", run.iterations},
+               {"processor", run.processor}});
+  return json;
+}
+
+Json left_out_fields(const LeftOut& entry) {
+  Json json = case_fields(entry.what);
+  json.update({{"cause", name(entry.cause)}, {"reason", entry.reason}});
+  return json;
+}
+
+/// Null if no run was watched.
+Json stages_json(const Measured& run) {
+  Json json;
+  for (const meparalel::StageTotal& stage : run.stages) {
+    json.push_back({{"name", stage.name},
+                    {"seconds", stage.seconds},
+                    {"share", or_null(run.share(stage.name))}});
+  }
+  return json;
+}
+
+Json crossovers_json(const Study& study) {
+  Json json = Json::array();
+  for (const Solver solver : {Solver::sparse, Solver::dense}) {
+    for (const Span span : {&Measured::solve, &Measured::command}) {
+      const Crossover crossover = study.crossover(solver, span);
+      if (crossover.compared.empty()) continue;
+      json.push_back({{"solver", name(solver)},
+                      {"time", span == &Measured::solve ? "solve" : "command"},
+                      {"from_count", or_null(crossover.from)},
+                      {"compared", crossover.compared}});
+    }
+  }
+  return json;
+}
+
+std::string csv_cell(const Json& value) {
+  if (value.is_null()) return {};
+  if (!value.is_string()) return value.dump();
+  std::string text = value.get<std::string>();
+  // A spreadsheet would take these for the start of a formula.
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(text.begin(), '\'');
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  std::string quoted;
+  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
+  return '"' + quoted + '"';
+}
+
+}  // namespace
+
+std::string study_json(const Study& study) {
+  Json runs = Json::array();
+  for (const Measured& run : study.runs) {
+    runs.push_back(run_fields(study, run));
+    runs.back().update({{"samples", run.solve.seconds},
+                        {"command_samples", run.command.seconds},
+                        {"stages", stages_json(run)}});
+  }
+  Json left_out = Json::array();
+  for (const LeftOut& entry : study.left_out) left_out.push_back(left_out_fields(entry));
+
+  const Json json{{"format", study_format},
+                  {"job", facts_json(study.job)},
+                  {"hardware", facts_json(study.hardware)},
+                  {"repeats", study.repeats},
+                  {"budget", study.budget},
+                  {"notes", study.notes},
+                  {"gpu_wins", crossovers_json(study)},
+                  {"runs", runs},
+                  {"left_out", left_out}};
+  // A file's name need not be UTF-8.
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+std::string study_csv(const Study& study) {
+  const std::vector<std::string> stages = study.stage_names();
+  const auto measured_row = [&](const Measured& run) {
+    Json row = run_fields(study, run);
+    for (const std::string& stage : stages) row["share_" + stage] = or_null(run.share(stage));
+    return row;
+  };
+  // Blank entries give the columns, even where there is no row of their kind.
+  Json blank = measured_row({});
+  blank.update(left_out_fields({}));
+  std::vector<std::string> columns;
+  for (const auto& field : blank.items()) columns.push_back(field.key());
+
+  std::string text = fmt::format("{}\n", fmt::join(columns, ","));
+  const auto add = [&](const Json& row) {
+    for (const std::string& column : columns) text += csv_cell(row.value(column, Json())) + ',';
+    text.back() = '\n';
+  };
+  for (const Measured& run : study.runs) add(measured_row(run));
+  for (const LeftOut& entry : study.left_out) add(left_out_fields(entry));
+  return text;
+}
+
+}  // namespace grainpack::timing

@@ -1,0 +1,129 @@
+#include "dem/speedup/request.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "dem/io/job/read_job.hpp"
+#include "dem/io/job/values.hpp"
+#include "dem/model/limits.hpp"
+#include "dem/model/text.hpp"
+#include "dem/packing/capacity.hpp"
+#include "dem/packing/generate.hpp"
+#include "dem/packing/plan.hpp"
+
+namespace grainpack::timing {
+namespace {
+
+constexpr Index first_rung = 100;
+constexpr Index usual_top_rung = 1'000'000;
+
+/// Outputs are not among these: a job file's are for `pack`, and must not be written over.
+meparalel::Facts job_options(const Settings& settings, bool with_count) {
+  constexpr std::array<std::string_view, 4> groups{"Sizes", "Container", "Amount", "State"};
+  meparalel::Facts options;
+  for (const Option& option : pack_options()) {
+    const Setting* setting = settings.find(option.name);
+    if (setting == nullptr || std::ranges::count(groups, option.group) == 0) continue;
+    if (option.name == "count" && !with_count) continue;
+    if (option.takes == Takes::nothing) {
+      if (is_on(settings, option.name)) options.emplace_back(option.name, "");
+    } else {
+      options.emplace_back(
+          option.name, option.placeholder == "FILE" ? setting->path().string() : setting->text());
+    }
+  }
+  return options;
+}
+
+void supply_fraction(Request& request) {
+  Job& job = request.job;
+  if (job.solid_fraction || (job.count && job.fit == Fit::none)) return;
+  job.solid_fraction = job.container.dim() == 3 ? 0.62 : 0.80;
+  request.options.emplace_back("solid-fraction", fmt::to_string(*job.solid_fraction));
+  request.notes.push_back(
+      fmt::format("No solid fraction was given, so {:.2f} is used.", *job.solid_fraction));
+}
+
+std::vector<Index> read_counts(const Settings& settings, Index top) {
+  std::set<Index> counts;
+  if (const Setting* list = settings.find("counts")) {
+    for (const std::string_view part : split(list->text(), ',')) {
+      counts.insert(whole_number({{std::string(part)}, list->origin}, 1, limits::grains));
+    }
+  } else {
+    for (Index count = first_rung; count < top; count *= 10) counts.insert(count);
+    counts.insert(top);
+  }
+  return {counts.begin(), counts.end()};
+}
+
+/// Planning the top rung also finds what is wrong with the job, before anything is timed.
+void choose_counts(const Settings& settings, Request& request, const Warn& warn) {
+  Job top = request.job;
+  if (request.fixed_count) {
+    forbid(settings, "counts",
+           top.diameters.empty()
+               ? "a container of fixed size settles the count; make its last length auto"
+               : "--diameters settles the count; use --sizes or --sieve");
+    // A slip in the units can ask for more grains than could even be planned.
+    top.solver = Solver::sparse;
+    check_capacity(top, *lm::make_executor(lm::Backend::serial));
+  } else {
+    request.ladder.counts = read_counts(settings, top.count.value_or(usual_top_rung));
+    top.count = request.ladder.counts.back();
+  }
+  const Plan plan = make_plan(top, warn);
+  request.solid_fraction = plan.solid_fraction;
+  if (request.fixed_count) request.ladder.counts = {std::ssize(plan.diameters)};
+}
+
+std::vector<lm::Backend> choose_backends(Request& request) {
+  const Job& job = request.job;
+  // This refuses a back end that was asked for and is missing.
+  if (job.backend) choose_executor(job, {});
+  std::vector<lm::Backend> backends;
+  for (const lm::Backend backend : {lm::Backend::serial, lm::Backend::cpu, lm::Backend::cuda}) {
+    if (backend != lm::Backend::serial && job.backend.value_or(backend) != backend) continue;
+    try {
+      const auto exec = lm::make_executor(backend, job.threads);
+      if (backend == lm::Backend::cpu) request.ladder.threads = exec->threads();
+      request.hardware.emplace_back(name(backend), exec->description());
+      backends.push_back(backend);
+    } catch (const lm::BackendUnavailable& error) {
+      request.notes.push_back(fmt::format(
+          "No GPU is used, as {}. This compares serial against threads.", error.what()));
+    }
+  }
+  return backends;
+}
+
+}  // namespace
+
+Request read_request(const Settings& settings, const Warn& warn) {
+  Request request{.job = read_job(settings, warn)};
+  const Job& job = request.job;
+  Ladder& ladder = request.ladder;
+  if (const Setting* repeats = settings.find("repeats")) {
+    ladder.repeats = static_cast<int>(whole_number(*repeats, 1, 1000));
+  }
+  if (const Setting* budget = settings.find("budget")) ladder.budget = positive_number(*budget);
+  ladder.time_limit = job.time_limit;
+
+  request.fixed_count = job.fit == Fit::none || !job.diameters.empty();
+  request.options = job_options(settings, request.fixed_count);
+  supply_fraction(request);
+  request.options.emplace_back("seed", fmt::to_string(job.seed));
+  choose_counts(settings, request, warn);
+
+  const std::vector<lm::Backend> backends = choose_backends(request);
+  for (const Solver solver : {Solver::sparse, Solver::dense}) {
+    if (settings.find("solver") != nullptr && solver != job.solver) continue;
+    for (const lm::Backend backend : backends) ladder.methods.push_back({solver, backend});
+  }
+  return request;
+}
+
+}  // namespace grainpack::timing

@@ -1,0 +1,26 @@
+// From the options of `speedup` to a job and a ladder.
+#pragma once
+
+#include "dem/io/job/settings.hpp"
+#include "dem/speedup/ladder.hpp"
+
+namespace grainpack::timing {
+
+struct Request {
+  Job job;
+  /// The container or a list of diameters settles the count, so the ladder has one rung.
+  bool fixed_count = false;
+  /// What every packing must come to.
+  double solid_fraction = 0;
+  /// The options of `pack` that state the job, less what differs from case to case. A switch has
+  /// no value.
+  meparalel::Facts options;
+  Ladder ladder;
+  meparalel::Facts hardware;
+  std::vector<std::string> notes;
+};
+
+/// Throws InputError if the job makes no sense at the top rung, or its back end is not to be had.
+Request read_request(const Settings& settings, const Warn& warn);
+
+}  // namespace grainpack::timing
