@@ -17,7 +17,7 @@ class ContactSearch {
   void sort(View<Grain> grains, View<Grain> sorted);
   /// Sorted grain i was grain `order()[i]`.
   View<const std::uint32_t> order() const { return order_.view(); }
-  CellGrid grid() const { return {domain_, grids_.view(), cell_start_.view()}; }
+  GrainGrid grid() const { return {domain_, grids_.view(), cell_start_.view()}; }
 
   /// Lists the pairs of the grains as they were last sorted.
   void find_pairs(View<const Grain> sorted);

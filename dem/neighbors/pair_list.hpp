@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dem/neighbors/cell_grid.hpp"
+#include "dem/neighbors/grain_grid.hpp"
 
 namespace grainpack {
 

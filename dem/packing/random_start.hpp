@@ -2,7 +2,7 @@
 
 #define R123_CUDA_DEVICE LM_HOST_DEVICE
 #include "dem/model/walls.hpp"
-#include "dem/neighbors/cell_grid.hpp"
+#include "dem/neighbors/grain_grid.hpp"
 #include "dem/packing/seed.hpp"
 
 #include <Random123/philox.h>
@@ -25,7 +25,7 @@ struct PlaceGrains {
   std::uint32_t most_attempts;
   /// The first `first` grains are in place, and sorted into `grid`.
   Index first;
-  CellGrid grid;
+  GrainGrid grid;
   View<Grain> grains;
   View<std::uint32_t> origin;
 
@@ -67,6 +67,10 @@ struct PlaceGrains {
   }
 
   LM_HOST_DEVICE bool clears_walls(Vec3 point, double span) const {
+    // In a mesh, a grain that began in a slot too narrow for it might never get out.
+    if (walls.has_mesh() &&
+        !(walls.mesh.contains(point) && walls.mesh.distance(point, span) >= span))
+      return false;
     bool clear = true;
     walls.for_each_near(point, span, [&](const WallContact& wall) {
       clear = clear && wall.distance >= 0.999 * inset(span, wall.room);
