@@ -1,0 +1,181 @@
+#include "dem/speedup/ladder.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <map>
+
+#include "dem/model/errors.hpp"
+
+namespace grainpack::timing {
+namespace {
+
+using namespace ::testing;
+
+constexpr Method serial{Solver::sparse, lm::Backend::serial};
+constexpr Method gpu{Solver::sparse, lm::Backend::cuda};
+constexpr Method serial_dense{Solver::dense, lm::Backend::serial};
+constexpr Method gpu_dense{Solver::dense, lm::Backend::cuda};
+
+/// Takes no time, but keeps account of what it would have taken at each count.
+struct FakeRunner : Runner {
+  std::function<double(const Case&)> seconds = [](const Case&) { return 0.01; };
+  Index iterations = 20;
+  Index most_count = 1'000'000;
+  bool command_fails = false;
+  std::map<Index, double> spent;
+  /// s for a solve, w for a watched one, c for a command.
+  std::string log;
+
+  Solve warm_up(const Method&) override {
+    return {.count = 100, .iterations = 10, .seconds = 0.01};
+  }
+
+  void check_room(const Case& what) override {
+    if (what.count > most_count) throw InputError("needs 900 GB");
+  }
+
+  Solve solve(const Case& what, double time_limit, bool watched) override {
+    log += watched ? 'w' : 's';
+    const double taken = spend(what, seconds(what), time_limit);
+    Solve solve{what.count, iterations, taken, taken};
+    if (watched) solve.stages = {{"step", taken}};
+    return solve;
+  }
+
+  double command(const Case& what, double time_limit) override {
+    if (command_fails) throw std::runtime_error("the GPU is busy");
+    log += 'c';
+    return spend(what, seconds(what) + 0.5, time_limit);
+  }
+
+  double spend(const Case& what, double needed, double time_limit) {
+    spent[what.count] += std::min(needed, time_limit);
+    if (needed > time_limit) throw TimeLimit("stopped");
+    return needed;
+  }
+};
+
+struct Climbing : Test {
+  Study run(const Ladder& ladder) {
+    return climb(ladder, runner, [](const std::string&) {});
+  }
+
+  FakeRunner runner;
+};
+
+auto IsLeftOut(Index count, Cause cause, const std::string& reason) {
+  return FieldsAre(Field(&Case::count, count), cause, HasSubstr(reason));
+}
+
+TEST_F(Climbing, DiscardsTheWarmUpOfAShortCase) {
+  runner.seconds = [&](const Case&) { return runner.log.size() == 1 ? 0.5 : 0.25; };
+  const Study study = run({{serial}, {100}});
+  EXPECT_EQ(runner.log, "wwwwccc");
+  EXPECT_THAT(study.runs.at(0).solve.seconds, ElementsAre(0.25, 0.25, 0.25));
+  EXPECT_THAT(study.runs.at(0).command.seconds, ElementsAre(0.75, 0.75, 0.75));
+}
+
+TEST_F(Climbing, WatchesTheGpuInAnUntimedRun) {
+  const Study study = run({{gpu}, {100}});
+  EXPECT_EQ(runner.log, "sssswccc");
+  EXPECT_THAT(study.runs.at(0).solve.seconds, SizeIs(3));
+  EXPECT_EQ(study.runs.at(0).share("step"), 1);
+}
+
+TEST_F(Climbing, RunsALongCaseOnce) {
+  runner.seconds = [](const Case&) { return 70; };
+  const Study study = run({.methods = {serial_dense}, .counts = {1000}, .budget = 100});
+  EXPECT_EQ(runner.spent[1000], 70);
+  EXPECT_THAT(study.runs.at(0).solve.seconds, ElementsAre(70));
+  EXPECT_EQ(study.runs.at(0).command.median(), std::nullopt);
+  EXPECT_EQ(study.runs.at(0).share("step"), 1);
+}
+
+TEST_F(Climbing, PrefersAWholeCommandToARepeat) {
+  runner.seconds = [](const Case&) { return 4; };
+  run({{serial}, {100}});
+  EXPECT_EQ(runner.log, "wc");
+}
+
+TEST_F(Climbing, NeverOverspends) {
+  for (const Method& method : {serial, gpu}) {
+    for (int tenths = 1; tenths < 120; ++tenths) {
+      runner = {};
+      runner.seconds = [&](const Case&) { return tenths / 10.0; };
+      const Study study = run({.methods = {method}, .counts = {100}, .repeats = 9});
+      EXPECT_LE(runner.spent[100], 10 + 1e-9) << tenths;
+      EXPECT_EQ(study.runs.size(), tenths <= 100 ? 1 : 0) << tenths;
+    }
+  }
+}
+
+TEST_F(Climbing, TriesNothingAboveACaseThatWasStopped) {
+  runner.seconds = [](const Case& what) { return what.count == 100 ? 0.01 : 50; };
+  const Study study = run({.methods = {serial}, .counts = {100, 200, 300}, .time_limit = 5});
+  EXPECT_THAT(study.left_out, ElementsAre(IsLeftOut(200, Cause::too_slow, "unfinished after 5 s"),
+                                          IsLeftOut(300, Cause::too_slow, "not tried")));
+  EXPECT_EQ(runner.spent[300], 0);
+}
+
+TEST_F(Climbing, SkipsWhatALowerRungRulesOut) {
+  runner.seconds = [](const Case& what) { return 3e-3 * what.count; };
+  const Study study = run({{serial}, {1000, 10'000}});
+  EXPECT_THAT(study.left_out,
+              ElementsAre(IsLeftOut(10'000, Cause::too_slow, "1000 grains took 3")));
+  EXPECT_EQ(runner.spent[10'000], 0);
+}
+
+TEST_F(Climbing, NeverStartsAHopelessDenseCase) {
+  EXPECT_THAT(run({{serial_dense}, {8000}}).left_out, SizeIs(1));
+  EXPECT_EQ(runner.log, "");
+}
+
+TEST_F(Climbing, TakesNeitherOverheadNorBadLuckForWork) {
+  runner.seconds = [](const Case&) { return 0.3; };
+  EXPECT_THAT(run({{gpu, gpu_dense}, {100, 100'000}}).left_out, IsEmpty());
+  runner.iterations = 2000;
+  EXPECT_THAT(run({{serial}, {100, 100'000}}).left_out, IsEmpty());
+}
+
+TEST_F(Climbing, GivesMemoryAsTheReasonBeforeTime) {
+  runner.most_count = 1000;
+  EXPECT_THAT(run({{serial_dense}, {100, 100'000}}).left_out,
+              ElementsAre(IsLeftOut(100'000, Cause::refused, "900 GB")));
+}
+
+TEST_F(Climbing, GoesOnPastASmallBedThatJams) {
+  runner.seconds = [](const Case& what) {
+    return what.count == 100 ? throw Unreachable("they jam") : 0.01;
+  };
+  const Study study = run({{serial, gpu}, {100, 1000}});
+  EXPECT_THAT(study.runs, SizeIs(2));
+  EXPECT_THAT(study.left_out, ElementsAre(IsLeftOut(100, Cause::jammed, "they jam"),
+                                          IsLeftOut(100, Cause::jammed, "not tried")));
+  EXPECT_THROW(run({{serial, gpu}, {100}}), Unreachable);
+}
+
+TEST_F(Climbing, EndsAtOnceWhenALargeBedJams) {
+  runner.seconds = [](const Case&) -> double { throw Unreachable("they jam"); };
+  EXPECT_THROW(run({{serial, gpu}, {10'000, 100'000}}), Unreachable);
+  EXPECT_EQ(runner.log, "w");
+}
+
+TEST_F(Climbing, RefusesAJobThatNoRungAccepts) {
+  runner.seconds = [](const Case&) -> double { throw InputError("the grain fits nowhere"); };
+  EXPECT_THROW(run({{serial}, {100}}), InputError);
+}
+
+TEST_F(Climbing, KeepsTheRestWhenARunFails) {
+  runner.seconds = [](const Case& what) {
+    return what.method == gpu ? throw std::logic_error("overlap") : 0.01;
+  };
+  runner.command_fails = true;
+  const Study study = run({{gpu, serial}, {100}});
+  EXPECT_THAT(study.left_out, ElementsAre(IsLeftOut(100, Cause::failed, "overlap")));
+  EXPECT_THAT(study.runs.at(0).command.seconds, IsEmpty());
+  EXPECT_THAT(study.notes, ElementsAre(HasSubstr("the GPU is busy")));
+}
+
+}  // namespace
+}  // namespace grainpack::timing
