@@ -192,7 +192,8 @@ Svg draw(const Plot& plot) {
   }
 
   const double top = legend.height() + 12;
-  const double bottom = top + 280;
+  // Plots side by side end level, unless a legend is very long.
+  const double bottom = std::max(top + 260, 332.0);
   const Ruler x{plot.x.scale, ticks(plot.x, std::move(xs)), 72, width - 24};
   const Ruler y{plot.y.scale, ticks(plot.y, std::move(ys)), bottom, top};
   std::string body = legend.markup() + grid(plot, x, y);

@@ -90,7 +90,9 @@ Solve JobRunner::warm_up(const Method& method) {
   };
   // The first run loads the libraries. The better of two more is safe from one hiccup.
   run();
-  return std::ranges::min({run(), run()}, {}, &Solve::seconds);
+  const Solve second = run();
+  const Solve third = run();
+  return second.seconds < third.seconds ? second : third;
 }
 
 void JobRunner::check_room(const Case& what) {

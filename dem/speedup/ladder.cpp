@@ -17,7 +17,7 @@ constexpr double needs_no_warm_up = 2;
 /// A shorter solve may be all overhead on a parallel back end.
 constexpr double keeps_all_busy = 1;
 /// A small bed can take many more, by bad luck that a large one will not share.
-constexpr Index sure_iterations = 20;
+constexpr Index sure_iterations = 10;
 /// A smaller bed may jam where a large one does not, through its walls or by chance.
 constexpr Index bulk_count = 10'000;
 
@@ -123,8 +123,8 @@ class Climb {
       if (track.method.solver == Solver::dense) track.pace = std::move(tiny);
     }
     if (least_seconds(track, count, ladder_.threads) <= limit_) return std::nullopt;
-    return fmt::format("not tried: {} grains took {:.3g} s, so this cannot fit in {:g} s",
-                       track.pace->count, track.pace->seconds, limit_);
+    return fmt::format("not tried, as a run with {} grains shows that it needs over {:g} s",
+                       track.pace->count, limit_);
   }
 
   void note_jam(const Case& what, const Unreachable& error) {
@@ -143,6 +143,11 @@ class Climb {
     Measured run{.what = what};
     track.pace = time_solves(track, run, time);
     track.pace->seconds = *run.solve.median();
+    // What a parallel run loses to serial, as on a busy machine, does not grow with the count.
+    if (const Measured* serial =
+            study_.find({{what.method.solver, lm::Backend::serial}, what.count})) {
+      track.pace->seconds = std::min(track.pace->seconds, *serial->solve.median());
+    }
     const double wall = track.pace->wall_seconds;
     if (run.stages.empty() && wall <= time.left) {
       if (const auto watched = solve_again(what, time, true)) run.stages = watched->stages;

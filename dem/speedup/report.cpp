@@ -91,8 +91,8 @@ std::optional<std::string> verdict(const Study& study, Solver solver, Span span)
     return fmt::format("For {}, the GPU does not beat {} at {} grains, the most compared.", subject,
                        rival, crossover.compared.back());
   }
-  return fmt::format("For {}, the GPU beats {} from {} grains (compared at {}).", subject, rival,
-                     *crossover.from, fmt::join(crossover.compared, ", "));
+  return fmt::format("For {}, the GPU beats {} from {} grains (compared up to {}).", subject, rival,
+                     *crossover.from, crossover.compared.back());
 }
 
 std::vector<std::string> findings(const Study& study) {
@@ -195,12 +195,12 @@ void add_plots(meparalel::Page& page, const Study& study, Span span) {
   };
   const auto speedup = [&](const Measured& run) -> std::optional<meparalel::Point> {
     const std::optional<double> factor = study.speedup(run, span);
-    if (!factor || run.what.method.backend == lm::Backend::serial) return std::nullopt;
+    if (!factor) return std::nullopt;
     return meparalel::Point{static_cast<double>(run.what.count), *factor};
   };
   add_plot(page, study, {fmt::format("{}, seconds", span_name(span)), Scale::log}, time,
            "Median time. Bars reach from the fastest run to the slowest.");
-  add_plot(page, study, {"speed-up over serial", Scale::log, {1}}, speedup,
+  add_plot(page, study, {"speed-up over serial", Scale::log}, speedup,
            "Against serial with the same solver, where both were measured.");
 }
 

@@ -122,7 +122,7 @@ TEST_F(Climbing, SkipsWhatALowerRungRulesOut) {
   runner.seconds = [](const Case& what) { return 3e-3 * what.count; };
   const Study study = run({{serial}, {1000, 10'000}});
   EXPECT_THAT(study.left_out,
-              ElementsAre(IsLeftOut(10'000, Cause::too_slow, "1000 grains took 3")));
+              ElementsAre(IsLeftOut(10'000, Cause::too_slow, "a run with 1000 grains")));
   EXPECT_EQ(runner.spent[10'000], 0);
 }
 
@@ -136,6 +136,12 @@ TEST_F(Climbing, TakesNeitherOverheadNorBadLuckForWork) {
   EXPECT_THAT(run({{gpu, gpu_dense}, {100, 100'000}}).left_out, IsEmpty());
   runner.iterations = 2000;
   EXPECT_THAT(run({{serial}, {100, 100'000}}).left_out, IsEmpty());
+}
+
+TEST_F(Climbing, GivesThreadsThatLostToSerialAnotherChance) {
+  constexpr Method threads{Solver::sparse, lm::Backend::cpu};
+  runner.seconds = [&](const Case& what) { return what.method == threads ? 3 : 0.05; };
+  EXPECT_THAT(run({{serial, threads}, {1000, 10'000}}).left_out, IsEmpty());
 }
 
 TEST_F(Climbing, GivesMemoryAsTheReasonBeforeTime) {
