@@ -87,9 +87,9 @@ struct Walls {
     return count;
   }
 
-  /// Calls `visit(contact)` for each wall within `reach` of a point. The nearest is always met.
+  /// As `for_each_near`, without the mesh.
   template <class Visit>
-  LM_HOST_DEVICE void for_each_near(Vec3 point, double reach, Visit visit) const {
+  LM_HOST_DEVICE void for_each_plain_wall(Vec3 point, double reach, Visit visit) const {
     for (int axis = 0; axis < 3; ++axis) {
       const double room = (box.high[axis] - box.low[axis]) / 2;
       const double above = point[axis] - box.low[axis];
@@ -106,6 +106,12 @@ struct Walls {
         visit(WallContact{radius - out, out > 0 ? (1 / out) * inward : unit_vector(0), radius});
       }
     }
+  }
+
+  /// Calls `visit(contact)` for each wall within `reach` of a point. The nearest is always met.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_near(Vec3 point, double reach, Visit visit) const {
+    for_each_plain_wall(point, reach, visit);
     if (has_mesh()) {
       MeshContacts contacts;
       mesh.for_each_near(point, reach, [&](Vec3 closest) { contacts.add(closest - point); });

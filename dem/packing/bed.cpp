@@ -40,13 +40,9 @@ void Bed::place_next_class() {
   {
     const lm::ScopedStage stage(exec_.observer(), lm::stage::start);
     if (search_) sort_grains();
-    const PlaceGrains kernel{.radii = radii_.view(),
-                             .walls = walls_.view(),
-                             .wall_clearance = wall_clearance_,
-                             .seed = seed_,
-                             .most_attempts = 1 << 22,
+    const PlaceGrains kernel{.places = random_places(),
+                             .radii = radii_.view(),
                              .first = count_,
-                             .grid = search_ ? search_->grid() : GrainGrid{},
                              .grains = grains_.view(),
                              .origin = origin_.view()};
     count_ += classes.back().count;
@@ -55,6 +51,19 @@ void Bed::place_next_class() {
       throw InputError("the largest grain fits nowhere in the container; check the units");
     }
     search_.emplace(exec_, walls_.view().box, classes, 1 + skin);
+  }
+  near_ = most_near;
+  build_list();
+}
+
+void Bed::relocate_stuck_grains() {
+  ++seed_.round;
+  build_list();
+  {
+    const lm::ScopedStage stage(exec_.observer(), lm::stage::start);
+    lm::for_each(exec_, count_,
+                 RelocateGrains{random_places(), residuals(), origin_.view(), trial_.view()});
+    grains_.swap(trial_);
   }
   near_ = most_near;
   build_list();
@@ -116,6 +125,14 @@ Residuals Bed::residuals_at(const lm::Buffer<Grain>& grains) const {
           .wall_clearance = wall_clearance_,
           .inflation = inflation_,
           .weight_per_radius = 1 / classes_[0].largest_radius};
+}
+
+RandomPlaces Bed::random_places() const {
+  return {.walls = walls_.view(),
+          .wall_clearance = wall_clearance_,
+          .seed = seed_,
+          .grid = search_ ? search_->grid() : GrainGrid{},
+          .others = listed_.view()};
 }
 
 void Bed::sort_grains() {

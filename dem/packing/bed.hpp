@@ -8,6 +8,8 @@
 
 namespace grainpack {
 
+struct RandomPlaces;
+
 /// The grains during a minimisation, with their pair list, in an executor's memory.
 class Bed {
  public:
@@ -24,6 +26,8 @@ class Bed {
   /// Adds the largest size class that is still missing, at random places.
   /// Throws InputError if a grain fits nowhere.
   void place_next_class();
+  /// Moves some of the grains that overlap to other random places. All are then in another order.
+  void relocate_stuck_grains();
 
   double inflation() const { return inflation_; }
   /// At most `most_inflation`.
@@ -55,6 +59,7 @@ class Bed {
  private:
   View<Grain> placed(lm::Buffer<Grain>& buffer) const { return buffer.view().slice(0, count_); }
   Residuals residuals_at(const lm::Buffer<Grain>& grains) const;
+  RandomPlaces random_places() const;
   void sort_grains();
   void build_list();
 

@@ -13,7 +13,7 @@ namespace grainpack {
 namespace {
 
 /// The peak of a dense 3D bed, as measured, and a tenth more.
-constexpr double solver_bytes_per_grain = 750;
+constexpr double solver_bytes_per_grain = 700;
 /// The plan, the packing and the writers' arrays.
 constexpr double host_bytes_per_grain = 150;
 

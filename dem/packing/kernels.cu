@@ -4,6 +4,7 @@
 #include "lm_optimizer/exec/launch.cuh"
 
 LM_DEVICE_REDUCE(grainpack::PlaceGrains);
+LM_DEVICE_FOR_EACH(grainpack::RelocateGrains);
 LM_DEVICE_REDUCE(grainpack::SumOverlaps);
 LM_DEVICE_FOR_EACH(grainpack::CountWalls);
 LM_DEVICE_REDUCE(grainpack::MoveGrains<lm::Displacement>);

@@ -1,47 +1,41 @@
 #pragma once
 
 #define R123_CUDA_DEVICE LM_HOST_DEVICE
-#include "dem/model/walls.hpp"
-#include "dem/neighbors/grain_grid.hpp"
+#include "dem/packing/residuals.hpp"
 #include "dem/packing/seed.hpp"
 
 #include <Random123/philox.h>
 
 namespace grainpack {
 
-/// Gives grains uniformly random places in the container, outside the larger grains that are
-/// already there. A small grain that began inside a large one would need hundreds of steps to
-/// get out. Returns 1 for a grain that found no place.
-struct PlaceGrains {
-  /// After this many places inside larger grains, any will do.
-  static constexpr int most_collisions = 64;
-  /// A centre starts at least this many radii from walls and larger grains.
+/// Draws uniformly random places in the container, outside the grains that are already there. A
+/// small grain that began deep inside a large one would need hundreds of steps to get out.
+struct RandomPlaces {
+  /// A centre starts this many of its radii from flat walls and from other grains.
   static constexpr double depth = 0.4;
+  static constexpr std::uint32_t most_attempts = 1 << 22;
 
-  View<const double> radii;
   Walls walls;
   double wall_clearance;
   Seed seed;
-  std::uint32_t most_attempts;
-  /// The first `first` grains are in place, and sorted into `grid`.
-  Index first;
+  /// The grains to keep out of, sorted. Without any, the grid has no classes.
   GrainGrid grid;
-  View<Grain> grains;
-  View<std::uint32_t> origin;
+  View<const Grain> others;
 
-  LM_HOST_DEVICE Index operator()(Index k) const {
-    const Index i = first + k;
-    const double radius = radii[i];
-    origin[i] = static_cast<std::uint32_t>(i);
+  /// Sets the grain's position, which depends on `id` and not on the thread. False if none fits.
+  LM_HOST_DEVICE bool place(std::uint32_t id, Grain& grain) const {
+    const double span = grain.radius + wall_clearance;
     int collisions = 0;
     for (std::uint32_t attempt = 0; attempt < most_attempts; ++attempt) {
-      const Vec3 point = random_point(i, attempt, radius + wall_clearance);
-      if (!clears_walls(point, radius + wall_clearance)) continue;
-      if (first > 0 && collisions++ < most_collisions && inside_larger(point, radius)) continue;
-      grains[i] = {point, radius};
-      return 0;
+      const Vec3 point = random_point(id, attempt, span);
+      if (!clears_walls(point, span)) continue;
+      // Where voids are scarce, the grain settles for a little less with each collision.
+      const double radii = depth - std::max(collisions++ - 32, 0) / 32.0;
+      if (near_other(point, radii * grain.radius)) continue;
+      grain.position = point;
+      return true;
     }
-    return 1;
+    return false;
   }
 
  private:
@@ -51,10 +45,9 @@ struct PlaceGrains {
     return room > 1.1 * span ? depth * span : std::min(span, room);
   }
 
-  /// Depends on the seed, the grain and the attempt alone.
-  LM_HOST_DEVICE Vec3 random_point(Index i, std::uint32_t attempt, double span) const {
+  LM_HOST_DEVICE Vec3 random_point(std::uint32_t id, std::uint32_t attempt, double span) const {
     const auto random = r123::Philox4x32()(
-        {{static_cast<std::uint32_t>(i), static_cast<std::uint32_t>(i >> 32), attempt, seed.start}},
+        {{id, seed.round, attempt, seed.start}},
         {{static_cast<std::uint32_t>(seed.value), static_cast<std::uint32_t>(seed.value >> 32)}});
     Vec3 point;
     for (int axis = 0; axis < 3; ++axis) {
@@ -72,26 +65,61 @@ struct PlaceGrains {
         !(walls.mesh.contains(point) && walls.mesh.distance(point, span) >= span))
       return false;
     bool clear = true;
-    walls.for_each_near(point, span, [&](const WallContact& wall) {
+    walls.for_each_plain_wall(point, span, [&](const WallContact& wall) {
       clear = clear && wall.distance >= 0.999 * inset(span, wall.room);
     });
     return clear;
   }
 
-  LM_HOST_DEVICE bool inside_larger(Vec3 point, double radius) const {
-    bool inside = false;
+  /// Whether the point is less than `clearance`, which may be negative, outside another grain.
+  LM_HOST_DEVICE bool near_other(Vec3 point, double clearance) const {
+    bool near = false;
     const auto scan = [&](Index begin, Index end, Image image) {
       const Vec3 centre = point - image.shift(grid.domain.extent());
       for (Index j = begin; j < end; ++j) {
-        const Vec3 apart = centre - grains[j].position;
-        const double reach = grains[j].radius + depth * radius;
-        inside = inside || dot(apart, apart) < reach * reach;
+        const Vec3 apart = centre - others[j].position;
+        const double reach = std::max(others[j].radius + clearance, 0.0);
+        near = near || dot(apart, apart) < reach * reach;
       }
     };
-    for (int c = 0; c < grid.classes.size && !inside; ++c) {
-      grid.for_each_run(c, point, grid.classes[c].largest_radius + depth * radius, scan);
+    for (int c = 0; c < grid.classes.size && !near; ++c) {
+      grid.for_each_run(c, point, std::max(grid.classes[c].largest_radius + clearance, 0.0), scan);
     }
-    return inside;
+    return near;
+  }
+};
+
+/// Adds the grains from `first` on. Returns 1 for a grain that found no place.
+struct PlaceGrains {
+  RandomPlaces places;
+  View<const double> radii;
+  Index first;
+  View<Grain> grains;
+  View<std::uint32_t> origin;
+
+  LM_HOST_DEVICE Index operator()(Index k) const {
+    const Index i = first + k;
+    origin[i] = static_cast<std::uint32_t>(i);
+    grains[i].radius = radii[i];
+    return places.place(origin[i], grains[i]) ? 0 : 1;
+  }
+};
+
+/// Gives a new place to some of the grains that overlap a wall or an earlier grain, which is never
+/// of a smaller class. One in four is enough to relieve a crowded spot, and leaves no hole.
+struct RelocateGrains {
+  RandomPlaces places;
+  Residuals residuals;
+  View<const std::uint32_t> origin;
+  View<Grain> relocated;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    Grain grain = residuals.grains[i];
+    bool stuck = false;
+    residuals.for_each_overlap(
+        i, [&](const Residual& residual) { stuck = stuck || residual.violated; });
+    if (stuck && (origin[i] + places.seed.round) % 4 == 0) places.place(origin[i], grain);
+    relocated[i] = grain;
   }
 };
 

@@ -9,6 +9,7 @@ constexpr double first_inflation = 6e-4;
 constexpr double least_inflation = 1e-6;
 /// The large classes need only be roughly apart before the next is added.
 constexpr int rough_iterations = 5;
+constexpr int most_relocations = 12;
 
 /// The share by which the grains must shrink for their overlaps to vanish, if the cost falls as
 /// the square of that, as it does near jamming.
@@ -39,12 +40,20 @@ bool Separation::separate(Bed& bed) const {
     bed.place_next_class();
   }
 
-  const auto model = make_model(bed);
-  while (!minimize(bed, *model, std::numeric_limits<Index>::max())) {
-    // Near jamming, the inflation itself may be what does not fit.
-    const bool nearly_fits = strain(bed.overlaps()) < 2 * bed.inflation();
-    if (!nearly_fits || bed.inflation() < least_inflation) return false;
-    bed.set_inflation(bed.inflation() / 4);
+  auto model = make_model(bed);
+  for (int relocations = 0; !minimize(bed, *model, std::numeric_limits<Index>::max());) {
+    const Overlaps left = bed.overlaps();
+    if (strain(left) < 2 * bed.inflation() && bed.inflation() > least_inflation) {
+      // Near jamming, the inflation itself may be what does not fit.
+      bed.set_inflation(bed.inflation() / 4);
+    } else if (left.violations < bed.count() / 2 && relocations++ < most_relocations) {
+      // A jammed bed has more overlaps than grains. This is a crowded pocket, or a grain in a trap.
+      model.reset();
+      bed.relocate_stuck_grains();
+      model = make_model(bed);
+    } else {
+      return false;
+    }
   }
   return true;
 }

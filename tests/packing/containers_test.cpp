@@ -88,6 +88,20 @@ TEST_P(Containers, AThickCupFarFromTheOriginIsFilledToItsHeight) {
     ASSERT_TRUE(test::in_revolved(filled, 16, grain.position - far));
 }
 
+TEST_P(Containers, PocketsBehindNarrowNecksAreNotOverfilled) {
+  // No grain passes a neck, and the random start puts too many into some of the pockets.
+  std::vector<Station> outline{{0, 0}, {6, 0}, {6, 10}};
+  for (int pocket = 0; pocket < 12; ++pocket) {
+    const double z = 10 + 2.5 * pocket;
+    outline.insert(outline.end(), {{0.4, z}, {0.4, z + 0.2}, {1.2, z + 0.2}, {1.2, z + 2.5}});
+  }
+  outline.push_back({0, 40});
+  const Packing packing = fill(test::revolved(outline, 8), "--solid-fraction 0.5 --inside 0,0,5");
+  EXPECT_GT(
+      std::ranges::max(packing.grains, {}, [](const Grain& g) { return g.position.z; }).position.z,
+      30);
+}
+
 TEST_P(Containers, AMeshInMillimetresComesOutInMetres) {
   const auto path = scratch_.write("box.obj", test::obj(test::box({}, {60, 70, 80})));
   const Packing packing =

@@ -155,6 +155,19 @@ TEST_P(LinearModel, SparseStepsDeliverAtLeastWhatTheyPromiseBetweenFlatWalls) {
   }
 }
 
+TEST_P(LinearModel, NoSmallGrainStartsDeepInsideALargeOne) {
+  // Voids are so scarce around the large disc that many draws in a row miss them.
+  std::vector<double> radii(3000, 0.01);
+  radii[0] = 5;
+  Bed bed(exec(), {.shape = Shape::sphere, .bounds = {2, {-5.05, -5.05}, {5.05, 5.05}}, .up = 1},
+          radii, 0, {});
+  while (!bed.complete()) bed.place_next_class();
+  const std::vector<Grain> grains = bed.to_host();
+  for (std::size_t i = 1; i < grains.size(); ++i) {
+    ASSERT_GT(norm(grains[i].position - grains[0].position), 4.9);
+  }
+}
+
 TEST_P(LinearModel, DenseAndSparseFindTheOneMinimumOfAPressedChain) {
   // Ten grains in a pipe that fits them, 0.55 too short: each of the 11 overlaps is 0.05.
   const Container pipe{.bounds = {.high = {1, 1, 9.45}}};
