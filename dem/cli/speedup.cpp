@@ -1,0 +1,83 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dem/cli/commands.hpp"
+#include "dem/cli/console.hpp"
+#include "dem/io/job/values.hpp"
+#include "dem/io/output_file.hpp"
+#include "dem/io/outputs.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/text.hpp"
+#include "dem/speedup/job_runner.hpp"
+#include "dem/speedup/records.hpp"
+#include "dem/speedup/report.hpp"
+
+namespace grainpack::cli {
+namespace {
+
+using timing::Study;
+using Render = std::string (*)(const Study&);
+
+/// Null unless it was given on the command line. A job file's outputs are those of `pack`.
+const Setting* find_flag(const Settings& settings, std::string_view name) {
+  const Setting* setting = settings.find(name);
+  return setting != nullptr && setting->origin == fmt::format("--{}", name) ? setting : nullptr;
+}
+
+Render format_of(const std::string& file) {
+  const std::string lower = lower_case(file);
+  if (lower.ends_with(".html")) return timing::study_html;
+  if (lower.ends_with(".csv")) return timing::study_csv;
+  if (lower.ends_with(".json")) return timing::study_json;
+  throw InputError(fmt::format(
+      "--output {}: speedup writes a report, not a packing; end its name with .html, .csv or .json",
+      file));
+}
+
+/// `study` is read only when the outputs are written.
+void add_reports(Outputs& outputs, const Settings& settings, const Study& study) {
+  const auto add = [&](const std::string& file, Render render) {
+    outputs.add(file, [render, &study](const std::filesystem::path& path) {
+      write_stream(path, [&](std::ostream& out) { out << render(study); });
+    });
+  };
+  if (const Setting* files = find_flag(settings, "output")) {
+    for (const std::string& file : files->values) add(file, format_of(file));
+  }
+  if (const Setting* json = find_flag(settings, "json")) add(json->text(), timing::study_json);
+}
+
+}  // namespace
+
+void speedup(const Arguments& arguments) {
+  const Settings& settings = arguments.settings;
+  const bool quiet = is_on(settings, "quiet");
+  Console console(quiet);
+  Study study;
+  Outputs outputs(settings, arguments.file);
+  add_reports(outputs, settings, study);
+  const timing::Request request =
+      timing::read_request(settings, [&](const std::string& text) { console.warn(text); });
+  for (const std::string& note : request.notes) console.note(note);
+
+  timing::JobRunner runner(request, "/proc/self/exe");
+  study = climb(request.ladder, runner, [&](const std::string& text) { console.note(text); });
+  study.job = request.options;
+  study.hardware = request.hardware;
+  study.notes.insert(study.notes.begin(), request.notes.begin(), request.notes.end());
+
+  // Printed first, so that a full disk does not cost the results.
+  if (!quiet) fmt::print("{}", study_text(study));
+  std::fflush(stdout);
+  outputs.write();
+
+  const auto failed =
+      std::ranges::find(study.left_out, timing::Cause::failed, &timing::LeftOut::cause);
+  if (failed != study.left_out.end()) {
+    throw std::runtime_error(fmt::format("{} failed with {} grains: {}", label(failed->what.method),
+                                         failed->what.count, failed->reason));
+  }
+}
+
+}  // namespace grainpack::cli
