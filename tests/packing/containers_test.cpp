@@ -89,17 +89,18 @@ TEST_P(Containers, AThickCupFarFromTheOriginIsFilledToItsHeight) {
 }
 
 TEST_P(Containers, PocketsBehindNarrowNecksAreNotOverfilled) {
-  // No grain passes a neck, and the random start puts too many into some of the pockets.
-  std::vector<Station> outline{{0, 0}, {6, 0}, {6, 10}};
-  for (int pocket = 0; pocket < 12; ++pocket) {
-    const double z = 10 + 2.5 * pocket;
-    outline.insert(outline.end(), {{0.4, z}, {0.4, z + 0.2}, {1.2, z + 0.2}, {1.2, z + 2.5}});
+  // Each pocket holds one grain, none passes a neck, and the random start puts two into some.
+  std::vector<Station> outline{{0, 0}, {8, 0}, {8, 14}};
+  for (int pocket = 0; pocket < 150; ++pocket) {
+    const double z = 14 + 1.75 * pocket;
+    outline.insert(outline.end(), {{0.1, z}, {0.1, z + 0.15}, {0.9, z + 0.15}, {0.9, z + 1.75}});
   }
-  outline.push_back({0, 40});
-  const Packing packing = fill(test::revolved(outline, 8), "--solid-fraction 0.5 --inside 0,0,5");
-  EXPECT_GT(
-      std::ranges::max(packing.grains, {}, [](const Grain& g) { return g.position.z; }).position.z,
-      30);
+  outline.push_back({0, outline.back().z});
+  const auto path = scratch_.write("beads.obj", test::obj(test::revolved(outline, 8)));
+  const Packing packing = pack("--solid-fraction 0.45 --mesh " + path.string());
+  EXPECT_EQ(measure(packing, exec()).max_overlap, 0);
+  EXPECT_GT(std::ranges::count_if(packing.grains, [](const Grain& g) { return g.position.z > 14; }),
+            10);
 }
 
 TEST_P(Containers, AMeshInMillimetresComesOutInMetres) {
