@@ -12,7 +12,6 @@ static_assert(limits::grains < Index{1} << Neighbor::index_bits);
 ContactSearch::ContactSearch(lm::Executor& exec, const Domain& domain,
                              std::span<const SizeClass> classes, double reach_factor)
     : exec_(exec),
-      domain_(domain),
       reach_factor_(reach_factor),
       grids_(exec),
       cell_start_(exec),
@@ -22,7 +21,12 @@ ContactSearch::ContactSearch(lm::Executor& exec, const Domain& domain,
       earlier_(exec),
       later_start_(exec),
       later_(exec) {
-  const std::vector<ClassGrid> grids = class_grids(classes, domain, reach_factor);
+  regrid(domain, classes);
+}
+
+void ContactSearch::regrid(const Domain& domain, std::span<const SizeClass> classes) {
+  domain_ = domain;
+  const std::vector<ClassGrid> grids = class_grids(classes, domain, reach_factor_);
   grids_.assign(grids);
   cell_start_.reset(grids.empty() ? 1 : grids.back().end_cell() + 1);
 }

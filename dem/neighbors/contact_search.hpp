@@ -13,6 +13,9 @@ class ContactSearch {
   ContactSearch(lm::Executor& exec, const Domain& domain, std::span<const SizeClass> classes,
                 double reach_factor);
 
+  /// Prepares for grains of other sizes, or for another domain.
+  void regrid(const Domain& domain, std::span<const SizeClass> classes);
+
   /// Wraps the grains into the domain, and writes them to `sorted` by class and cell.
   void sort(View<Grain> grains, View<Grain> sorted);
   /// Sorted grain i was grain `order()[i]`.

@@ -1,3 +1,4 @@
+#include "dem/neighbors/census.hpp"
 #include "dem/neighbors/search_kernels.hpp"
 #include "lm_optimizer/exec/launch.cuh"
 #include "lm_optimizer/exec/offsets.hpp"
@@ -7,3 +8,4 @@ LM_DEVICE_FOR_EACH(grainpack::CountEarlier);
 LM_DEVICE_FOR_EACH(grainpack::ListEarlier);
 LM_DEVICE_FOR_EACH(grainpack::MirrorPairs);
 LM_DEVICE_FOR_EACH(lm::Gather<grainpack::Grain>);
+LM_DEVICE_REDUCE(grainpack::FindClassMembers);

@@ -1,6 +1,7 @@
 #include "dem/packing/bed.hpp"
 
 #include "dem/model/errors.hpp"
+#include "dem/neighbors/census.hpp"
 #include "dem/packing/random_start.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 
@@ -22,7 +23,9 @@ constexpr int most_hindered_steps = 5;
 Bed::Bed(lm::Executor& exec, const Container& container, std::span<const double> radii,
          double wall_clearance, Seed seed)
     : exec_(exec),
-      walls_(exec, container),
+      wall_buffers_(exec, container),
+      walls_(wall_buffers_.view()),
+      region_(walls_.box),
       wall_clearance_(wall_clearance),
       seed_(seed),
       classes_(size_classes(radii)),
@@ -50,7 +53,7 @@ void Bed::place_next_class() {
     if (lm::reduce(exec_, 1, kernel) > 0 || lm::reduce(exec_, count_ - kernel.first, kernel) > 0) {
       throw InputError("the largest grain fits nowhere in the container; check the units");
     }
-    search_.emplace(exec_, walls_.view().box, classes, 1 + skin);
+    search_.emplace(exec_, region_, classes, 1 + skin);
   }
   near_ = most_near;
   build_list();
@@ -69,29 +72,88 @@ void Bed::relocate_stuck_grains() {
   build_list();
 }
 
+void Bed::scale(double size_factor, double length_factor) {
+  const lm::ScopedStage stage(exec_.observer(), lm::stage::update,
+                              {.bytes = 4.0 * count_ * sizeof(Grain), .flops = 8.0 * count_});
+  for (const View<Grain> grains : {grains_.view(), listed_.view()}) {
+    lm::for_each(exec_, count_, ScaleGrains{grains, size_factor, length_factor, region_});
+  }
+  const int axis = dim() - 1;
+  const double longer = (length_factor - 1) * region_.extent()[axis];
+  region_.high[axis] += longer;
+  walls_.box.high[axis] += longer;
+  size_scale_ *= size_factor;
+  drift_ += std::log(size_factor / length_factor);
+  reshaped_ = true;
+}
+
+void Bed::move_into(const Container& container) {
+  wall_buffers_ = WallBuffers(exec_, container);
+  walls_ = wall_buffers_.view();
+  build_list();
+}
+
+View<Grain> Bed::edit_grains() {
+  reshaped_ = true;
+  hindered_steps_ = most_hindered_steps;
+  return placed(grains_);
+}
+
+void Bed::add(View<const Grain> grains) {
+  const Index total = count_ + grains.size;
+  trial_.reset(total);
+  exec_.copy(trial_.data(), grains_.data(), count_ * sizeof(Grain));
+  exec_.copy(trial_.data() + count_, grains.data, grains.size * sizeof(Grain));
+  grains_.swap(trial_);
+  spare_origin_.reset(total);
+  exec_.copy(spare_origin_.data(), origin_.data(), count_ * sizeof(std::uint32_t));
+  lm::for_each(exec_, grains.size, CountUp{spare_origin_.view(), count_});
+  origin_.swap(spare_origin_);
+  trial_.reset(total);
+  listed_.reset(total);
+  spare_origin_.reset(total);
+  wall_count_.reset(total);
+  count_ = total;
+  reshaped_ = true;
+  near_ = most_near;
+  build_list();
+}
+
 StepBounds Bed::step_bounds() const {
   return {.listed = listed_.view(), .near = near_, .allowance = skin - most_inflation};
 }
 
 const Overlaps& Bed::evaluate() {
-  const lm::ScopedStage stage(exec_.observer(), lm::stage::update);
+  const lm::ScopedStage stage(exec_.observer(), lm::stage::update, pass_over_pairs());
   return overlaps_ = lm::reduce(exec_, count_, SumOverlaps{residuals()});
 }
 
 template <class Step>
-double Bed::try_step(View<const Step> step) {
+Residuals Bed::move(View<const Step> step) {
   const lm::ScopedStage stage(
       exec_.observer(), lm::stage::update,
-      {.bytes = count_ * (4.0 * sizeof(Grain) + sizeof(Step)) + 4.0 * pair_count(),
-       .flops = 25.0 * count_ + 20.0 * pair_count()});
+      {.bytes = count_ * (3.0 * sizeof(Grain) + sizeof(Step)), .flops = 25.0 * count_});
   trial_motion_ = lm::reduce(exec_, count_,
                              MoveGrains<Step>{grains_.view(), step, step_bounds(), trial_.view()});
-  trial_overlaps_ = lm::reduce(exec_, count_, SumOverlaps{residuals_at(trial_)});
+  return residuals_at(trial_);
+}
+
+template <class Step>
+double Bed::try_step(View<const Step> step) {
+  const Residuals moved = move(step);
+  const lm::ScopedStage stage(exec_.observer(), lm::stage::update, pass_over_pairs());
+  trial_overlaps_ = lm::reduce(exec_, count_, SumOverlaps{moved});
   return trial_overlaps_.cost;
 }
 
+template Residuals Bed::move(View<const lm::Displacement>);
+template Residuals Bed::move(View<const GrainStep>);
 template double Bed::try_step(View<const lm::Displacement>);
-template double Bed::try_step(View<const Vec3>);
+template double Bed::try_step(View<const GrainStep>);
+
+lm::Work Bed::pass_over_pairs() const {
+  return {.bytes = 1.0 * count_ * sizeof(Grain) + 4.0 * pair_count(), .flops = 20.0 * pair_count()};
+}
 
 void Bed::accept() {
   grains_.swap(trial_);
@@ -105,22 +167,26 @@ void Bed::accept() {
 bool Bed::refresh_list() {
   // Grains wait at the end of their allowance, so the list is always valid. Among millions, some
   // grain always gets there, and a few may as well wait some steps.
-  if (outrunning_ <= most_waiting_share * count_ && hindered_steps_ < most_hindered_steps)
+  if (outrunning_ <= most_waiting_share * count_ && hindered_steps_ < most_hindered_steps &&
+      drift_ < most_inflation / 2) {
     return false;
+  }
   build_list();
   return true;
 }
 
 std::vector<Grain> Bed::to_host() {
   lm::for_each(exec_, count_,
-               RestoreOrder{grains_.view(), origin_.view(), walls_.view().box, trial_.view()});
+               RestoreOrder{grains_.view(), origin_.view(), walls_.box, trial_.view()});
   return trial_.to_host();
 }
 
 Residuals Bed::residuals_at(const lm::Buffer<Grain>& grains) const {
+  PairList pairs = search_->pairs();
+  pairs.period = region_.extent();
   return {.grains = grains.view(),
-          .pairs = search_->pairs(),
-          .walls = walls_.view(),
+          .pairs = pairs,
+          .walls = walls_,
           .wall_count = wall_count_.view(),
           .wall_clearance = wall_clearance_,
           .inflation = inflation_,
@@ -128,7 +194,7 @@ Residuals Bed::residuals_at(const lm::Buffer<Grain>& grains) const {
 }
 
 RandomPlaces Bed::random_places() const {
-  return {.walls = walls_.view(),
+  return {.walls = walls_,
           .wall_clearance = wall_clearance_,
           .seed = seed_,
           .grid = search_ ? search_->grid() : GrainGrid{},
@@ -145,13 +211,14 @@ void Bed::sort_grains() {
 
 void Bed::build_list() {
   lm::ScopedStage stage(exec_.observer(), lm::stage::neighbors);
+  if (reshaped_) search_->regrid(region_, take_census(exec_, placed(grains_)));
   sort_grains();
   search_->find_pairs(placed(grains_));
-  lm::for_each(
-      exec_, count_,
-      CountWalls{grains_.view(), walls_.view(), wall_clearance_, 1 + skin, wall_count_.view()});
+  lm::for_each(exec_, count_,
+               CountWalls{grains_.view(), walls_, wall_clearance_, 1 + skin, wall_count_.view()});
   outrunning_ = 0;
   hindered_steps_ = 0;
+  drift_ = 0;
   stage.add(
       {.bytes = 3.0 * count_ * sizeof(Grain) + 8.0 * pair_count(), .flops = 11.0 * pair_count()});
 }

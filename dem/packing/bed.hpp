@@ -18,10 +18,10 @@ class Bed {
       double wall_clearance, Seed seed);
 
   lm::Executor& exec() const { return exec_; }
-  int dim() const { return walls_.view().box.dim; }
+  int dim() const { return region_.dim; }
   /// The grains placed so far.
   Index count() const { return count_; }
-  bool complete() const { return count_ == radii_.size(); }
+  bool complete() const { return count_ >= radii_.size(); }
 
   /// Adds the largest size class that is still missing, at random places.
   /// Throws InputError if a grain fits nowhere.
@@ -34,15 +34,40 @@ class Bed {
   void set_inflation(double inflation) { inflation_ = inflation; }
   static constexpr double most_inflation = 0.01;
 
+  /// Multiplies all radii, and the container's last length with the grains' places along it.
+  void scale(double size_factor, double length_factor = 1);
+  /// The product of the size factors so far.
+  double size_scale() const { return size_scale_; }
+  /// The box that the grains were placed in, as it has been stretched.
+  const Domain& region() const { return region_; }
+  /// Puts the grains, where they are, in a roomier container with the same periodic axes.
+  void move_into(const Container& container);
+  /// The radii that the bed was made with.
+  View<const double> radii() const { return radii_.view(); }
+  /// Each grain's place among them. Grains may trade places.
+  View<std::uint32_t> ranks() { return origin_.view().slice(0, count_); }
+  /// For a caller who changes radii. The pair list is then due.
+  View<Grain> edit_grains();
+  /// Adds grains to a complete bed. All are then in another order.
+  void add(View<const Grain> grains);
+
   Residuals residuals() const { return residuals_at(grains_); }
+  /// The grains as they were when the list was built, and their grid.
+  View<const Grain> listed() const { return listed_.view().slice(0, count_); }
+  GrainGrid grid() const { return search_->grid(); }
   StepBounds step_bounds() const;
   Index pair_count() const { return search_->pair_count(); }
+  /// The least work of looking at each listed pair once.
+  lm::Work pass_over_pairs() const;
 
   /// Sums the residuals at the current point, and keeps that as `overlaps`.
   const Overlaps& evaluate();
   const Overlaps& overlaps() const { return overlaps_; }
 
-  /// Returns the cost after a step that keeps to `step_bounds`.
+  /// Returns the residuals after a step that keeps to `step_bounds`.
+  template <class Step>
+  Residuals move(View<const Step> step);
+  /// The same, but returns their cost.
   template <class Step>
   double try_step(View<const Step> step);
   /// Makes the step last tried.
@@ -51,6 +76,7 @@ class Bed {
   /// Builds the pair list anew if grains are outrunning it, and says whether it did. The grains
   /// are then in another order: grain i was grain `order()[i]`.
   bool refresh_list();
+  void build_list();
   View<const std::uint32_t> order() const { return search_->order(); }
 
   /// In the order of the radii, wrapped into the container.
@@ -61,16 +87,20 @@ class Bed {
   Residuals residuals_at(const lm::Buffer<Grain>& grains) const;
   RandomPlaces random_places() const;
   void sort_grains();
-  void build_list();
 
   lm::Executor& exec_;
-  WallBuffers walls_;
+  WallBuffers wall_buffers_;
+  Walls walls_;
+  Domain region_;
   double wall_clearance_;
   Seed seed_;
   std::vector<SizeClass> classes_;
   std::size_t placed_classes_ = 0;
   Index count_ = 0;
   double inflation_ = 0;
+  double size_scale_ = 1;
+  /// Whether radii or the region have ever changed, so that each search needs new grids.
+  bool reshaped_ = false;
 
   lm::Buffer<double> radii_;
   lm::Buffer<Grain> grains_;
@@ -89,6 +119,8 @@ class Bed {
   /// Summed over the steps since the list was built.
   Index outrunning_ = 0;
   int hindered_steps_ = 0;
+  /// How much `scale` has closed the gaps since then.
+  double drift_ = 0;
 };
 
 }  // namespace grainpack

@@ -59,13 +59,23 @@ struct StepBounds {
   double allowance;
 
   LM_HOST_DEVICE double left(Index i, const Grain& grain) const {
-    return std::max(0.0, allowance * grain.radius - norm(grain.position - listed[i].position));
+    const Grain then = listed[i];
+    const double used = norm(grain.position - then.position) + (grain.radius - then.radius);
+    return std::max(0.0, allowance * then.radius - used);
   }
   LM_HOST_DEVICE double operator()(Index i, const Residuals& residuals) const {
     const Grain grain = residuals.grains[i];
     const double bound = std::min(near * grain.radius, left(i, grain));
     return residuals.wall_count[i] > 0 ? residuals.walls.safe_step(grain.position, bound) : bound;
   }
+};
+
+/// A grain's share of a step, in double precision.
+struct GrainStep {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+  double growth = 0;
 };
 
 /// What a step did, in radii.
@@ -80,7 +90,7 @@ struct Motion {
   }
 };
 
-/// `Step` has members x, y and z.
+/// `Step` has members x, y, z and growth.
 template <class Step>
 struct MoveGrains {
   View<const Grain> grains;
@@ -93,12 +103,38 @@ struct MoveGrains {
     const Vec3 shift{own.x, own.y, own.z};
     Grain grain = grains[i];
     grain.position = grain.position + shift;
+    grain.radius += own.growth;
     moved[i] = grain;
-    const double length = norm(shift);
+    const double length = norm(shift) + std::abs(own.growth);
     const double radii = length / grain.radius;
     // A grain that has used up its allowance stands still, and counts too.
     const bool outrunning = bounds.left(i, grain) <= length + 1e-3 * grain.radius;
     return {radii * radii, outrunning ? 1 : 0};
+  }
+};
+
+/// Scales radii, and the last coordinate about a floor.
+struct ScaleGrains {
+  View<Grain> grains;
+  double size_factor;
+  double length_factor;
+  Domain domain;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    Grain grain = grains[i];
+    const int axis = domain.dim - 1;
+    grain.radius *= size_factor;
+    grain.position[axis] += (length_factor - 1) * (grain.position[axis] - domain.low[axis]);
+    grains[i] = grain;
+  }
+};
+
+struct CountUp {
+  View<std::uint32_t> values;
+  Index first;
+
+  LM_HOST_DEVICE void operator()(Index k) const {
+    values[first + k] = static_cast<std::uint32_t>(first + k);
   }
 };
 
@@ -122,33 +158,41 @@ struct MeasureRow {
   }
 };
 
-/// Fills one segment of the sparse model.
+/// Fills one segment of the sparse model. `reshape(residual)` may change its overlap and weight.
+template <class Reshape>
+LM_HOST_DEVICE void fill_segment(const lm::OneSidedModel& model, Index segment,
+                                 const Residuals& residuals, double near, Reshape reshape) {
+  using lm::RowLayout;
+  const Index first = model.rows.offset_of(segment);
+  const Index first_term = model.rows.first_term(segment);
+  int length = 0;
+  const auto add = [&](Residual residual) {
+    reshape(residual);
+    const Vec3& n = residual.normal;
+    model.terms[first_term + RowLayout::slice_size * length++] = lm::Term::make(
+        residual.other == Residual::wall ? model.rows.ground() : residual.other,
+        static_cast<float>(residual.overlap),
+        {static_cast<float>(-n.x), static_cast<float>(-n.y), static_cast<float>(-n.z)},
+        static_cast<float>(residual.weight));
+  };
+  residuals.for_each(model.rows.block_of(segment), first, first + RowLayout::segment_size, near,
+                     add);
+  model.length[segment] = static_cast<std::uint8_t>(length);
+}
+
+/// A little less than `bound`, as the step solver rounds to single precision.
+LM_HOST_DEVICE inline float inside(double bound) { return static_cast<float>(0.9999 * bound); }
+
 struct LinearizeSparse {
   Residuals residuals;
   StepBounds bounds;
   lm::OneSidedModel model;
 
   LM_HOST_DEVICE void operator()(Index segment) const {
-    using lm::RowLayout;
-    const Index i = model.rows.block_of(segment);
-    const Index first = model.rows.offset_of(segment);
-    const Index first_term = model.rows.first_term(segment);
-    int length = 0;
-    const auto add = [&](const Residual& residual) {
-      const Vec3& n = residual.normal;
-      model.terms[first_term + RowLayout::slice_size * length++] = lm::Term::make(
-          residual.other == Residual::wall ? model.rows.ground() : residual.other,
-          static_cast<float>(residual.overlap),
-          {static_cast<float>(-n.x), static_cast<float>(-n.y), static_cast<float>(-n.z)},
-          static_cast<float>(residual.weight));
-    };
-    residuals.for_each(i, first, first + RowLayout::segment_size, bounds.near, add);
-    model.length[segment] = static_cast<std::uint8_t>(length);
-    if (first > 0) return;
-
-    // A little less, as the step solver rounds to single precision.
-    model.blocks[i] = lm::Block{.bound = static_cast<float>(0.9999 * bounds(i, residuals)),
-                                .scale = static_cast<float>(residuals.scale(i))};
+    fill_segment(model, segment, residuals, bounds.near, [](Residual&) {});
+    if (segment >= model.rows.blocks) return;
+    model.blocks[segment] = lm::Block{.bound = inside(bounds(segment, residuals)),
+                                      .scale = static_cast<float>(residuals.scale(segment))};
   }
 };
 

@@ -49,7 +49,7 @@ struct BoundStep {
   Residuals residuals;
   StepBounds bounds;
   View<double> unknowns;
-  View<Vec3> step;
+  View<GrainStep> step;
 
   LM_HOST_DEVICE void operator()(Index i) const {
     const int dim = residuals.walls.box.dim;
@@ -58,7 +58,7 @@ struct BoundStep {
     const double bound = bounds(i, residuals);
     if (norm(shift) > bound) shift = bound / norm(shift) * shift;
     for (int axis = 0; axis < dim; ++axis) unknowns[dim * i + axis] = shift[axis];
-    step[i] = shift;
+    step[i] = GrainStep{shift.x, shift.y, shift.z};
   }
 };
 

@@ -33,7 +33,7 @@ class DenseModel final : public lm::Model {
     return lm::Step{.predicted_decrease = solver_.predicted_decrease()};
   }
 
-  double trial_cost() override { return bed_.try_step<Vec3>(step_.view()); }
+  double trial_cost() override { return bed_.try_step<GrainStep>(step_.view()); }
   void accept() override { bed_.accept(); }
 
  private:
@@ -55,7 +55,7 @@ class DenseModel final : public lm::Model {
   Bed& bed_;
   lm::DenseStep solver_;
   lm::Buffer<std::uint32_t> first_row_;
-  lm::Buffer<Vec3> step_;
+  lm::Buffer<GrainStep> step_;
 };
 
 }  // namespace

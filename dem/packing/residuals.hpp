@@ -37,6 +37,8 @@ struct Residuals {
   double inflation;
   /// Keeps the weights near 1, whatever the unit.
   double weight_per_radius;
+  /// Whether a grain that just fits between two walls is spared the inflation.
+  bool spare_tight_fits = true;
 
   /// The weight of a typical residual of grain i.
   LM_HOST_DEVICE double scale(Index i) const { return weight_per_radius * grains[i].radius; }
@@ -76,13 +78,13 @@ struct Residuals {
   LM_HOST_DEVICE void for_each_wall(const Grain& own, double near, Visit& visit) const {
     const double span = own.radius + wall_clearance;
     walls.for_each_near(own.position, (1 + inflation + near) * span, [&](const WallContact& wall) {
-      // Where a grain just fits, it is not asked for more room than there is.
+      const double room = spare_tight_fits ? wall.room : std::numeric_limits<double>::infinity();
       visit(Residual{.other = Residual::wall,
-                     .overlap = std::min((1 + inflation) * span, wall.room) - wall.distance,
+                     .overlap = std::min((1 + inflation) * span, room) - wall.distance,
                      .normal = wall.normal,
                      .weight = weight_per_radius * own.radius,
                      .span = span,
-                     .violated = wall.distance < std::min(span, wall.room)});
+                     .violated = wall.distance < std::min(span, room)});
     });
   }
 

@@ -5,6 +5,9 @@
 //   cost(d) = 1/2 sum of weight * max(0, value + direction . (d[block] - d[other]))^2
 //
 // A term between two blocks is stored in both their rows, so that every kernel only gathers.
+//
+// Blocks may also bear loads, and have a fourth unknown, their growth, which adds to the value of
+// each of their terms.
 #pragma once
 
 #include <algorithm>
@@ -59,6 +62,21 @@ struct alignas(8) Block {
   float scale;
 };
 
+/// Constant forces on a block's unknowns. The cost falls by their work.
+struct alignas(16) Load {
+  float x;
+  float y;
+  float z;
+  float growth;
+};
+
+/// What holds a block's growth: a spring, and hard limits for this step.
+struct Spring {
+  float stiffness;
+  float least;
+  float most;
+};
+
 /// Where the rows lie. A row is cut into segments of at most `segment_size` terms, each the work
 /// of one thread, so that a block with thousands of terms holds nothing up. Segment b is the
 /// first of block b, and the further ones follow after all of those. The terms of `slice_size`
@@ -101,6 +119,10 @@ struct OneSidedModel {
   View<Term> terms;
   /// The terms in use in each segment.
   View<std::uint8_t> length;
+  /// One per block, or none.
+  View<Load> loads;
+  /// One per block, or none if blocks do not grow.
+  View<Spring> springs;
 };
 
 }  // namespace lm

@@ -5,29 +5,33 @@
 
 namespace lm {
 
-/// A block's share of the step. Padded, so that a GPU gathers one with a single load.
+/// A block's share of the step. A GPU gathers one with a single load.
 struct alignas(16) Displacement {
   float x = 0;
   float y = 0;
   float z = 0;
+  float growth = 0;
 };
 
 /// What a segment's active terms do to their block.
-struct alignas(16) Pull {
+struct Pull {
   float x = 0;
   float y = 0;
   float z = 0;
+  float growth = 0;
   float stiffness = 0;
 
   LM_HOST_DEVICE void operator+=(const Pull& more) {
     x += more.x;
     y += more.y;
     z += more.z;
+    growth += more.growth;
     stiffness += more.stiffness;
   }
 };
 
 /// The model at one step.
+template <bool Grows>
 struct ModelAtStep {
   OneSidedModel model;
   /// One per block, and a zero for the ground.
@@ -44,7 +48,8 @@ struct ModelAtStep {
       const float along = term.direction[0] * (own.x - other.x) +
                           term.direction[1] * (own.y - other.y) +
                           term.direction[2] * (own.z - other.z);
-      visit(term, along * (1 / Term::direction_scale));
+      const float change = along * (1 / Term::direction_scale);
+      visit(term, Grows ? change + own.growth + other.growth : change);
     }
   }
 
@@ -58,14 +63,16 @@ struct ModelAtStep {
       pull.x += force * term.direction[0];
       pull.y += force * term.direction[1];
       pull.z += force * term.direction[2];
+      if constexpr (Grows) pull.growth -= weight * residual;
       pull.stiffness += weight;
     });
     return pull;
   }
 };
 
+template <bool Grows>
 struct PullOfFurtherSegments {
-  ModelAtStep at;
+  ModelAtStep<Grows> at;
   View<Pull> pulls;
 
   LM_HOST_DEVICE void operator()(Index further) const {
@@ -75,14 +82,17 @@ struct PullOfFurtherSegments {
 };
 
 /// One iteration of preconditioned gradient descent with momentum, on the damped model.
+template <bool Grows>
 struct Sweep {
   /// The step is `gain * (1 + momentum) / stiffness`. It is stable for any gain under 1; above
   /// that it relies on a block's terms pointing in different directions, and on the damping.
-  static constexpr float gain = 1.55F;
+  static constexpr float gain = Grows ? 1.1F : 1.55F;
+  /// Growth acts on all of a block's terms at once, so it takes a smaller step than the others.
+  static constexpr float growth_share = 0.25F;
   /// A block with few active terms is about to meet more, so it is taken to have this many.
   static constexpr float least_terms = 4;
 
-  ModelAtStep at;
+  ModelAtStep<Grows> at;
   View<const Pull> further_pulls;
   /// Holds the step of one sweep ago, and receives the next.
   View<Displacement> next;
@@ -99,7 +109,11 @@ struct Sweep {
       for (Index k = start[i]; k < start[i + 1]; ++k) pull += further_pulls[k];
     }
     const float tether = damping * block.scale;
-    pull += {-tether * own.x, -tether * own.y, -tether * own.z, 0};
+    pull += {-tether * own.x, -tether * own.y, -tether * own.z};
+    if (at.model.loads.size > 0) {
+      const Load load = at.model.loads[i];
+      pull += {load.x, load.y, load.z, load.growth};
+    }
 
     const float stiffness =
         std::max(pull.stiffness, least_terms * block.scale) + block.scale / 3 + tether;
@@ -111,6 +125,13 @@ struct Sweep {
     if (squared > block.bound * block.bound) {
       const float shrink = block.bound / std::sqrt(squared);
       moved = {shrink * moved.x, shrink * moved.y, shrink * moved.z};
+    }
+    if constexpr (Grows) {
+      const Spring spring = at.model.springs[i];
+      const float held = spring.stiffness + tether;
+      const float growth = own.growth + momentum * (own.growth - before.growth) +
+                           (pull.growth - held * own.growth) / (1 / (growth_share * rate) + held);
+      moved.growth = std::min(std::max(growth, spring.least), spring.most);
     }
     next[i] = moved;
   }
@@ -126,19 +147,28 @@ struct DecreaseAndTerms {
   }
 };
 
+template <bool Grows>
 struct PredictDecrease {
-  ModelAtStep at;
+  ModelAtStep<Grows> at;
 
   LM_HOST_DEVICE DecreaseAndTerms operator()(Index segment) const {
     const RowLayout& rows = at.model.rows;
     double decrease = 0;
-    at.for_each_term(segment, at.step[rows.block_of(segment)], [&](const Term& term, float change) {
+    const Displacement own = at.step[rows.block_of(segment)];
+    at.for_each_term(segment, own, [&](const Term& term, float change) {
       const double before = std::max(0.0F, term.value);
       const double after = std::max(0.0, double{term.value} + change);
       // A term between two blocks is met twice.
       const double share = term.other == rows.ground() ? 0.5 : 0.25;
       decrease += share * term.weight() * (before - after) * (before + after);
     });
+    if (segment < at.model.loads.size) {
+      const Load load = at.model.loads[segment];
+      decrease += load.x * own.x + load.y * own.y + load.z * own.z + load.growth * own.growth;
+    }
+    if (segment < at.model.springs.size) {
+      decrease -= at.model.springs[segment].stiffness * own.growth * own.growth / 2;
+    }
     return {decrease, at.model.length[segment]};
   }
 };
@@ -150,7 +180,8 @@ struct CarryMomentum {
 
   LM_HOST_DEVICE void operator()(Index i) const {
     const Displacement last = step[i];
-    before[i] = {before[i].x - last.x, before[i].y - last.y, before[i].z - last.z};
+    before[i] = {before[i].x - last.x, before[i].y - last.y, before[i].z - last.z,
+                 before[i].growth - last.growth};
     step[i] = {};
   }
 };

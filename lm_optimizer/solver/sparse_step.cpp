@@ -4,7 +4,7 @@
 
 namespace lm {
 
-SparseStep::SparseStep(Executor& exec, Index blocks)
+SparseStep::SparseStep(Executor& exec, Index blocks, Extras extras)
     : exec_(exec),
       further_start_(exec, blocks + 1),
       owner_(exec),
@@ -12,6 +12,8 @@ SparseStep::SparseStep(Executor& exec, Index blocks)
       blocks_(exec, blocks),
       terms_(exec),
       length_(exec),
+      loads_(exec, extras != Extras::none ? blocks : 0),
+      springs_(exec, extras == Extras::growth ? blocks : 0),
       further_pulls_(exec),
       step_(exec, blocks + 1),
       step_before_(exec, blocks + 1) {
@@ -38,29 +40,38 @@ OneSidedModel SparseStep::model() {
                    .slice_start = slice_start_.view()},
           .blocks = blocks_.view(),
           .terms = terms_.view(),
-          .length = length_.view()};
+          .length = length_.view(),
+          .loads = loads_.view(),
+          .springs = springs_.view()};
+}
+
+template <bool Grows>
+DecreaseAndTerms SparseStep::sweep(double damping, int sweeps, int memory) {
+  for (int done = 0; done < sweeps; ++done) {
+    age_ = std::min(age_, memory);
+    const ModelAtStep<Grows> at{model(), step_.view()};
+    for_each(exec_, owner_.size(), PullOfFurtherSegments<Grows>{at, further_pulls_.view()});
+    for_each(exec_, blocks_.size(),
+             Sweep<Grows>{.at = at,
+                          .further_pulls = further_pulls_.view(),
+                          .next = step_before_.view(),
+                          .damping = static_cast<float>(damping),
+                          .momentum = age_ / (age_ + 2.0F)});
+    step_.swap(step_before_);
+    ++age_;
+  }
+  return reduce(exec_, length_.size(), PredictDecrease<Grows>{{model(), step_.view()}});
 }
 
 Step SparseStep::solve(double damping, int sweeps, int memory) {
   ScopedStage stage(exec_.observer(), stage::step);
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    age_ = std::min(age_, memory);
-    const ModelAtStep at{model(), step_.view()};
-    for_each(exec_, owner_.size(), PullOfFurtherSegments{at, further_pulls_.view()});
-    for_each(exec_, blocks_.size(),
-             Sweep{.at = at,
-                   .further_pulls = further_pulls_.view(),
-                   .next = step_before_.view(),
-                   .damping = static_cast<float>(damping),
-                   .momentum = age_ / (age_ + 2.0F)});
-    step_.swap(step_before_);
-    ++age_;
-  }
-  const auto [decrease, terms] =
-      reduce(exec_, length_.size(), PredictDecrease{{model(), step_.view()}});
+  const auto [decrease, terms] = springs_.size() > 0 ? sweep<true>(damping, sweeps, memory)
+                                                     : sweep<false>(damping, sweeps, memory);
 
   constexpr double block_bytes = 3 * sizeof(Displacement) + sizeof(Block) + 1;
-  stage.add({.bytes = (sweeps + 1.0) * (terms * sizeof(Term) + blocks_.size() * block_bytes),
+  const double bytes = terms * sizeof(Term) + blocks_.size() * block_bytes +
+                       loads_.size() * sizeof(Load) + springs_.size() * sizeof(Spring);
+  stage.add({.bytes = (sweeps + 1.0) * bytes,
              .flops = (sweeps + 1.0) * (terms * 20.0 + blocks_.size() * 40.0)});
   return {.predicted_decrease = decrease, .inner_iterations = sweeps};
 }

@@ -10,7 +10,10 @@ namespace lm {
 /// over from one step to the next, so that short solves lose little against one long one.
 class SparseStep {
  public:
-  SparseStep(Executor& exec, Index blocks);
+  /// What blocks have beyond their three unknowns. Growth comes with loads.
+  enum class Extras { none, loads, growth };
+
+  SparseStep(Executor& exec, Index blocks, Extras extras = Extras::none);
 
   /// Makes room for `capacity[b]` terms in block b's row.
   void lay_out(View<const std::uint32_t> capacity);
@@ -28,6 +31,9 @@ class SparseStep {
   void reorder(View<const std::uint32_t> order);
 
  private:
+  template <bool Grows>
+  DecreaseAndTerms sweep(double damping, int sweeps, int memory);
+
   Executor& exec_;
   Buffer<std::uint32_t> further_start_;
   Buffer<std::uint32_t> owner_;
@@ -35,6 +41,8 @@ class SparseStep {
   Buffer<Block> blocks_;
   Buffer<Term> terms_;
   Buffer<std::uint8_t> length_;
+  Buffer<Load> loads_;
+  Buffer<Spring> springs_;
   Buffer<Pull> further_pulls_;
   Buffer<Displacement> step_;
   Buffer<Displacement> step_before_;
