@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dem/measure/statistics.hpp"
+#include "dem/model/material.hpp"
 #include "dem/model/packing.hpp"
 #include "dem/model/run.hpp"
 
@@ -11,6 +12,7 @@ struct Document {
   Packing packing;
   Statistics statistics;
   Run run;
+  Material material;
 };
 
 }  // namespace grainpack

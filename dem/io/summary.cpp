@@ -65,7 +65,7 @@ std::string sizes_text(const Statistics& statistics, Unit unit) {
 std::string header_json(const Packing& packing) { return header(packing).dump(); }
 
 std::string summary_json(const Document& document, double total_seconds) {
-  const auto& [packing, statistics, run] = document;
+  const auto& [packing, statistics, run, material] = document;
   Json json = header(packing);
   json.update({{"state", "free"},
                {"seed", run.seed},
@@ -92,7 +92,7 @@ std::string summary_json(const Document& document, double total_seconds) {
 }
 
 std::string summary_text(const Document& document) {
-  const auto& [packing, statistics, run] = document;
+  const auto& [packing, statistics, run, material] = document;
   const double fraction = statistics.solid_fraction;
   return fmt::format(
       "Packed {} {}{} with no overlap.\n"
