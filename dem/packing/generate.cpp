@@ -56,6 +56,17 @@ Packing assemble(const Job& job, const Plan& plan, const Padded& padded,
   return packing;
 }
 
+/// The grains that have been placed so far, with their final ids.
+Packing snapshot(const Job& job, const Plan& plan, const Padded& padded, Bed& bed) {
+  Packing packing{.container = plan.container, .unit = job.unit, .grains = bed.to_host()};
+  packing.grains.resize(bed.count());
+  for (Index k = 0; k < bed.count(); ++k) {
+    packing.grains[k].radius = plan.diameters[padded.order[k]] / 2;
+    packing.ids.push_back(padded.order[k] + 1);
+  }
+  return packing;
+}
+
 [[noreturn]] void give_up(const Plan& plan, double size_factor) {
   const double jammed = plan.solid_fraction * std::pow(size_factor, plan.container.dim());
   // The last hundredths before jamming take a hundred times the work.
@@ -134,11 +145,15 @@ Generated generate(const Job& job, lm::Executor& exec, const Feedback& feedback)
     }
     feedback.progress(share);
   };
-  const Separation separation{make_model, on_iteration, run};
 
   const lm::Stopwatch solve;
   for (std::uint32_t start = 0;; ++start) {
     Bed bed(exec, plan.container, padded.radii, padded.padding, {job.seed, start});
+    const auto follow = [&](double share) {
+      on_iteration(share);
+      if (feedback.frame) feedback.frame(snapshot(job, plan, padded, bed));
+    };
+    const Separation separation{make_model, follow, run};
     if (separation.separate(bed)) {
       exec.synchronize();
       run.solve_seconds = solve.seconds();
