@@ -1,4 +1,5 @@
-find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOPLY IOXML)
+find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOLegacy IOPLY IOXML)
+find_package(PNG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
@@ -19,6 +20,7 @@ target_link_libraries(grainpack_measure PUBLIC grainpack_neighbors)
 grainpack_library(grainpack_io io)
 target_link_libraries(grainpack_io PUBLIC grainpack_measure
   PRIVATE ${VTK_LIBRARIES} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(grainpack ${cli_sources})

@@ -16,6 +16,8 @@ struct Arguments {
 
 void pack(const Arguments& arguments);
 void sizes(const Arguments& arguments);
+void inspect(const Arguments& arguments);
+void convert(const Arguments& arguments);
 void speedup(const Arguments& arguments);
 
 }  // namespace grainpack::cli

@@ -14,8 +14,8 @@ namespace {
 
 enum Status { done = 0, failed = 1, bad_input = 2, unreachable = 3, out_of_time = 4 };
 
-/// What the one argument without a flag is.
-enum class File { job, sieve };
+/// What the arguments without a flag are.
+enum class File { job, sieve, packing, packing_and_output };
 
 struct Command {
   const char* name;
@@ -27,12 +27,15 @@ struct Command {
   const char* examples;
 };
 
+const std::vector<std::string_view> reading_options{"Container", "Placement", "Material", "Output",
+                                                    "unit",      "threads",   "quiet"};
+
 const std::vector<Command> commands{
     {"pack",
      "Make a packing",
      pack,
      File::job,
-     {"Sizes", "Container", "Amount", "State", "Run", "Output"},
+     {"Sizes", "Container", "Amount", "State", "Material", "Run", "Output", "Animation"},
      R"(Sizes are diameters. A length may carry a unit, as in 0.2mm. With no container, the grains go
 into a periodic cube sized to fit.
 
@@ -40,7 +43,7 @@ Examples:
   grainpack pack --sieve data/ottawa_f65.csv --count 1e6 --porosity 0.38 -o bed.vtp
   grainpack pack --sizes uniform:1mm,2mm --box 50mm,50mm,80mm --periodic xy --void-ratio 0.7 -o bed.csv
   grainpack pack --sizes classes:1=50,1.4=50 --dim 2 --count 5000 --solid-fraction 0.8 -o discs.vtp
-  grainpack pack job.toml --seed 2
+  grainpack pack job.toml --seed 2 -o bed.vtp -o bed.png -o bed.html --paraview view.py
 
 Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything else.)"},
     {"sizes",
@@ -51,6 +54,20 @@ Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything 
      R"(Examples:
   grainpack sizes data/ottawa_f65.csv --unit mm
   grainpack sizes lab.csv --sieve-column "Sample 2" --trim 75um,2mm --json grading.json)"},
+    {"inspect", "Measure a packing from any program", inspect, File::packing, reading_options,
+     R"(FILE may be FORMAT:FILE. Options give the container and the unit where the file has none.
+
+Examples:
+  grainpack inspect bed.vtp --json bed.json -o report.html
+  grainpack inspect bed.csv --unit mm --box 50,50,80 --periodic xy)"},
+    {"convert", "Write a packing in another format", convert, File::packing_and_output,
+     reading_options,
+     R"(FILE and OUT may be FORMAT:FILE. Options give the container and the unit where the file has
+none. If the file has a unit, --unit converts to another.
+
+Examples:
+  grainpack convert bed.vtp bed.csv --unit mm
+  grainpack convert bed.csv bed.vtp --unit mm --cylinder 50,100 --paraview view.py)"},
     {"speedup",
      "Time one job on each back end and solver",
      speedup,
@@ -74,6 +91,9 @@ class Subcommand {
     } else {
       app_->add_option("FILE", file_, "The file to read")->type_name("")->required();
     }
+    if (command.file == File::packing_and_output) {
+      app_->add_option("OUT", output_, "The file to write")->type_name("")->required();
+    }
     for (const Option& option : pack_options()) {
       const auto names_it = [&](auto entry) {
         return entry == option.name || entry == option.group;
@@ -89,7 +109,7 @@ class Subcommand {
     if (command_.file == File::sieve) {
       const Option& sieve = *std::ranges::find(pack_options(), "sieve", &Option::name);
       arguments.settings.set(sieve, {{file_}, "FILE"});
-    } else if (!file_.empty()) {
+    } else if (command_.file == File::job && !file_.empty()) {
       arguments.settings = read_job_file(file_);
     }
     arguments.settings.override_with(flags());
@@ -113,8 +133,11 @@ class Subcommand {
   Settings flags() const {
     Settings settings;
     for (const auto& [option, flag] : flags_) {
-      if (flag->count() == 0) continue;
       Setting setting{flag->results(), fmt::format("--{}", option->name)};
+      if (option->name == "output" && command_.file == File::packing_and_output) {
+        setting.values.insert(setting.values.begin(), output_);
+      }
+      if (setting.values.empty()) continue;
       if (option->takes != Takes::values) setting.values = {flag->results().back()};
       settings.set(*option, std::move(setting));
     }
@@ -124,6 +147,7 @@ class Subcommand {
   const Command& command_;
   CLI::App* app_;
   std::string file_;
+  std::string output_;
   std::vector<std::pair<const Option*, const CLI::Option*>> flags_;
 };
 

@@ -2,40 +2,41 @@
 
 #include "dem/cli/commands.hpp"
 #include "dem/cli/console.hpp"
+#include "dem/io/job/read_document.hpp"
 #include "dem/io/job/read_job.hpp"
 #include "dem/io/job/values.hpp"
 #include "dem/io/output_file.hpp"
-#include "dem/io/outputs.hpp"
+#include "dem/io/packing_outputs.hpp"
 #include "dem/io/summary.hpp"
+#include "dem/io/view/series.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/packing/generate.hpp"
 
 namespace grainpack::cli {
-namespace {
-
-double read_contact_gap(const Settings& settings) {
-  const Setting* setting = settings.find("contact-gap");
-  if (setting == nullptr) return default_contact_gap;
-  const double gap = number_in(*setting, setting->text());
-  if (gap < 0 || gap > 0.5) setting->refuse("it is a share of the diameter, from 0 to 0.5");
-  return gap;
-}
-
-}  // namespace
 
 void pack(const Arguments& arguments) {
   const lm::Stopwatch total;
   const Settings& settings = arguments.settings;
   const bool quiet = is_on(settings, "quiet");
   Console console(quiet);
-  const Feedback feedback{.warn = [&](const std::string& text) { console.warn(text); },
-                          .progress = [&](double share) { console.show_progress(share); }};
+  Feedback feedback{.warn = [&](const std::string& text) { console.warn(text); },
+                    .progress = [&](double share) { console.show_progress(share); }};
   const Job job = read_job(settings, feedback.warn);
   const double contact_gap = read_contact_gap(settings);
 
-  Document document;
+  Document document{.material = read_material(settings),
+                    .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
+                    .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
+  if (job.diameters.empty()) document.asked_sizes = job.sizes;
   Outputs outputs(settings, arguments.file);
-  if (const Setting* files = settings.find("output")) outputs.add_packing_files(*files, document);
+  add_packing_outputs(settings, document, outputs);
+  std::optional<Series> series;
+  if (const Setting* index = settings.find("series")) {
+    outputs.add(path_ending_in(*index, ".pvd"),
+                [&](const std::filesystem::path&) { series->finish(document.packing); });
+    series.emplace(index->path());
+    feedback.frame = [&](Packing frame) { series->add(std::move(frame)); };
+  }
   if (const Setting* json = settings.find("json")) {
     outputs.add(json->path(), [&](const std::filesystem::path& path) {
       write_stream(path,

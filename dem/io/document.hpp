@@ -1,18 +1,36 @@
 #pragma once
 
 #include "dem/measure/statistics.hpp"
+#include "dem/measure/structure.hpp"
 #include "dem/model/material.hpp"
 #include "dem/model/packing.hpp"
 #include "dem/model/run.hpp"
 
 namespace grainpack {
 
+/// What it takes to make a packing again. Empty if it came from another program.
+struct Recipe {
+  /// Of grainpack.
+  std::string version;
+  /// Options of `pack` with their values, the seed among them.
+  std::vector<std::pair<std::string, std::string>> options;
+
+  bool operator==(const Recipe&) const = default;
+};
+
 /// All that the writers draw on.
 struct Document {
   Packing packing;
   Statistics statistics;
+  /// Without iterations if the packing was read from a file.
   Run run;
   Material material;
+  Recipe recipe;
+  std::optional<SizeDistribution> asked_sizes;
+  /// If it is not here, a writer that needs it measures it.
+  std::optional<Structure> structure;
+  /// The host threads that writers may use. 0 means all.
+  int threads = 0;
 };
 
 }  // namespace grainpack

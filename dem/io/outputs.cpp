@@ -7,7 +7,6 @@
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/model/errors.hpp"
-#include "dem/model/text.hpp"
 
 namespace grainpack {
 namespace {
@@ -19,24 +18,6 @@ bool same_file(const fs::path& a, const fs::path& b) {
   std::error_code missing;
   return fs::equivalent(a, b, missing) ||
          fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b), missing);
-}
-
-/// The format that FORMAT:FILE or FILE asks for, and the file.
-std::pair<const Format*, std::string> split_format(const std::string& text) {
-  const std::string lower = lower_case(text);
-  std::vector<std::string_view> extensions;
-  for (const Format& format : formats()) {
-    if (lower.starts_with(fmt::format("{}:", format.name))) {
-      return {&format, text.substr(format.name.size() + 1)};
-    }
-  }
-  for (const Format& format : formats()) {
-    if (lower.ends_with(format.extension)) return {&format, text};
-    extensions.push_back(format.extension);
-  }
-  throw InputError(
-      fmt::format("cannot tell the format of {}; end its name with one of {}, or write FORMAT:FILE",
-                  text, fmt::join(extensions, " ")));
 }
 
 }  // namespace
@@ -62,9 +43,9 @@ void Outputs::add(const fs::path& path, Write write) {
 
 void Outputs::add_packing_files(const Setting& setting, const Document& document) {
   for (const std::string& text : setting.values) {
-    const auto [format, file] = split_format(text);
-    add(setting.folder / file,
-        [write = format->write, &document](const fs::path& path) { write(path, document); });
+    const FormatFile file = find_format(text, Access::write);
+    add(setting.folder / file.path,
+        [write = file.format->write, &document](const fs::path& path) { write(path, document); });
   }
 }
 

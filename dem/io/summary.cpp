@@ -2,36 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
 namespace grainpack {
 namespace {
-
-using Json = nlohmann::ordered_json;
-
-constexpr int summary_format = 1;
-
-Json container_json(const Container& container) {
-  const auto triple = [](Vec3 v) { return Json{v.x, v.y, v.z}; };
-  Json json{{"shape", name(container.shape)},
-            {"min", triple(container.bounds.low)},
-            {"max", triple(container.bounds.high)},
-            {"periodic", container.bounds.periodic},
-            {"volume", container.volume()}};
-  if (container.fill_height) {
-    json["up"] = std::string(1, "xyz"[container.up]);
-    json["fill_height"] = *container.fill_height;
-  }
-  return json;
-}
-
-Json header(const Packing& packing) {
-  return {{"format", summary_format},
-          {"count", packing.count()},
-          {"dim", packing.container.dim()},
-          {"unit", packing.unit.name},
-          {"container", container_json(packing.container)}};
-}
 
 std::string container_text(const Packing& packing) {
   const Container& container = packing.container;
@@ -60,50 +34,121 @@ std::string sizes_text(const Statistics& statistics, Unit unit) {
                      statistics.d10, statistics.d50, statistics.d90);
 }
 
+std::string density_text(double fraction) {
+  return fmt::format("solid fraction {:.6g}, porosity {:.6g}, void ratio {:.4g}", fraction,
+                     1 - fraction, 1 / fraction - 1);
+}
+
+std::string basic_lines(const Document& document) {
+  return fmt::format("  diameters  {}\n  container  {}\n  density    {}\n",
+                     sizes_text(document.statistics, document.packing.unit),
+                     container_text(document.packing),
+                     density_text(document.statistics.solid_fraction));
+}
+
+std::string volume_text(const Packing& packing) {
+  const Container& container = packing.container;
+  return fmt::format("{:.6g} {}^{}, {}", container.volume(), packing.unit.name, container.dim(),
+                     container.fill_height ? "below the fill height" : "the whole container");
+}
+
+std::string overlap_text(const Statistics& statistics, const Structure& structure) {
+  if (statistics.max_overlap == 0) return "none";
+  return fmt::format("{} pairs, by {:.3g} of a diameter on average; at most {:.3g}, walls included",
+                     structure.overlaps, structure.mean_overlap, statistics.max_overlap);
+}
+
+std::string fabric_text(const Structure& structure, int dim) {
+  if (structure.contacts == 0) return "no contacts";
+  std::string text;
+  for (int offset = 0; offset < dim; ++offset) {
+    for (int row = 0; row + offset < dim; ++row) {
+      text += fmt::format("{}{} {:.3f}, ", "xyz"[row], "xyz"[row + offset],
+                          structure.fabric[row][row + offset]);
+    }
+  }
+  return text + fmt::format("anisotropy {:.3f}", structure.anisotropy);
+}
+
+std::string peak_text(const Profile& profile, Unit unit) {
+  const auto peak = std::ranges::max_element(profile.values);
+  if (peak == profile.values.end() || *peak == 0) return "no pairs in range";
+  return fmt::format("highest, {:.3g}, at r = {:.4g} {}", *peak,
+                     profile.at[peak - profile.values.begin()], unit.name);
+}
+
+/// The mean of each fifth of the bins.
+std::string fifths_text(const Profile& profile, Unit unit) {
+  const std::size_t bins = profile.values.size();
+  const std::size_t parts = std::min<std::size_t>(bins, 5);
+  std::vector<double> means;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::size_t first = part * bins / parts;
+    const std::size_t last = (part + 1) * bins / parts;
+    double sum = 0;
+    for (std::size_t k = first; k < last; ++k) sum += profile.values[k];
+    means.push_back(sum / (last - first));
+  }
+  return fmt::format("porosity {:.3f}, from {:.4g} to {:.4g} {}", fmt::join(means, " "),
+                     profile.at.front() - profile.bin_width / 2,
+                     profile.at.back() + profile.bin_width / 2, unit.name);
+}
+
 }  // namespace
 
-std::string header_json(const Packing& packing) { return header(packing).dump(); }
-
-std::string summary_json(const Document& document, double total_seconds) {
-  const auto& [packing, statistics, run, material] = document;
-  Json json = header(packing);
-  json.update({{"state", "free"},
-               {"seed", run.seed},
-               {"backend", name(run.backend)},
-               {"processor", run.processor},
-               {"solver", name(run.solver)},
-               {"solid_fraction", statistics.solid_fraction},
-               {"max_overlap", statistics.max_overlap},
-               {"contact_gap", statistics.contact_gap},
-               {"coordination", statistics.coordination},
-               {"rattler_fraction", statistics.rattler_fraction},
-               {"diameters",
-                {{"min", statistics.smallest_diameter},
-                 {"d10", statistics.d10},
-                 {"d50", statistics.d50},
-                 {"d90", statistics.d90},
-                 {"max", statistics.largest_diameter}}},
-               // A free bed keeps the sizes that it was given.
-               {"size_scale", 1},
-               {"iterations", run.iterations()},
-               {"inner_iterations", run.inner_iterations},
-               {"seconds", {{"solve", run.solve_seconds}, {"total", total_seconds}}}});
-  return json.dump(2) + "\n";
+std::string count_text(const Packing& packing) {
+  return fmt::format("{} {}{}", packing.count(), packing.container.dim() == 3 ? "sphere" : "disc",
+                     packing.count() == 1 ? "" : "s");
 }
 
 std::string summary_text(const Document& document) {
-  const auto& [packing, statistics, run, material] = document;
-  const double fraction = statistics.solid_fraction;
+  const Run& run = document.run;
   return fmt::format(
-      "Packed {} {}{} with no overlap.\n"
-      "  diameters  {}\n"
-      "  container  {}\n"
-      "  density    solid fraction {:.6g}, porosity {:.6g}, void ratio {:.4g}\n"
+      "Packed {} with no overlap.\n{}"
       "  solve      {:.3g} s, {} iterations, on back end {} ({})\n",
-      packing.count(), packing.container.dim() == 3 ? "sphere" : "disc",
-      packing.count() == 1 ? "" : "s", sizes_text(statistics, packing.unit),
-      container_text(packing), fraction, 1 - fraction, 1 / fraction - 1, run.solve_seconds,
-      run.iterations(), name(run.backend), run.processor);
+      count_text(document.packing), basic_lines(document), run.solve_seconds, run.iterations(),
+      name(run.backend), run.processor);
+}
+
+std::string conversion_text(const Document& document) {
+  return fmt::format("Read {}.\n{}", count_text(document.packing), basic_lines(document));
+}
+
+std::vector<std::pair<std::string, std::string>> describe(const Document& document,
+                                                          const Structure& structure) {
+  const Packing& packing = document.packing;
+  const Statistics& statistics = document.statistics;
+  const int dim = packing.container.dim();
+  std::vector<std::pair<std::string, std::string>> lines{
+      {"diameters", sizes_text(statistics, packing.unit)},
+      {"container", container_text(packing)},
+      {"density", density_text(statistics.solid_fraction)},
+      {dim == 3 ? "volume" : "area", volume_text(packing)},
+      {"overlaps", overlap_text(statistics, structure)},
+      {"contacts", fmt::format("{} pairs within {:g} of a diameter; coordination {:.4g}, rattlers "
+                               "{:.3g}%",
+                               structure.contacts, statistics.contact_gap, statistics.coordination,
+                               100 * statistics.rattler_fraction)},
+      {"fabric", fabric_text(structure, dim)},
+      {"order", fmt::format("{} {:.4f} global, {:.4f} local; {:.3g}% crystalline",
+                            dim == 3 ? "Q6" : "psi6", structure.order.global, structure.order.local,
+                            100 * structure.order.crystalline_fraction)},
+      {"g(r)", peak_text(structure.pair_correlation, packing.unit)}};
+  if (!structure.porosity_by_height.at.empty()) {
+    lines.emplace_back("by height", fifths_text(structure.porosity_by_height, packing.unit));
+  }
+  if (!structure.porosity_by_wall_distance.at.empty()) {
+    lines.emplace_back("off walls", fifths_text(structure.porosity_by_wall_distance, packing.unit));
+  }
+  return lines;
+}
+
+std::string inspection_text(const Document& document) {
+  std::string text = count_text(document.packing) + "\n";
+  for (const auto& [name, value] : describe(document, document.structure.value())) {
+    text += fmt::format("  {:<9}  {}\n", name, value);
+  }
+  return text;
 }
 
 }  // namespace grainpack

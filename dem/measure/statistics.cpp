@@ -31,10 +31,36 @@ void measure_sizes(const Container& container, std::vector<double> sizes, Statis
   statistics.d90 = size_at(0.9);
 }
 
+template <class T>
+std::vector<T> fetch(lm::Executor& exec, View<const T> view) {
+  std::vector<T> values(view.size);
+  exec.copy(values.data(), view.data, values.size() * sizeof(T));
+  return values;
+}
+
+/// Takes the results for the sorted grains back to the order of the packing.
+void label_grains(lm::Executor& exec, const ContactSearch& search,
+                  const std::vector<std::uint8_t>& wall_contacts,
+                  const std::vector<std::uint8_t>& rattlers, Statistics& statistics) {
+  const auto order = fetch(exec, search.order());
+  const auto earlier = fetch(exec, search.pairs().earlier.start);
+  const auto later = fetch(exec, search.pairs().later.start);
+  statistics.contacts.resize(order.size());
+  statistics.rattlers.resize(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    const std::uint32_t touching = earlier[i + 1] - earlier[i] + later[i + 1] - later[i];
+    statistics.contacts[order[i]] = static_cast<std::int32_t>(touching + wall_contacts[i]);
+    statistics.rattlers[order[i]] = rattlers[i];
+  }
+}
+
 void measure_contacts(const Packing& packing, std::span<const double> radii, lm::Executor& exec,
                       Statistics& statistics) {
   const Index count = packing.count();
-  const WallBuffers wall_buffers(exec, packing.container);
+  // The fill height bounds the volume, but nothing rests against it.
+  Container vessel = packing.container;
+  vessel.fill_height.reset();
+  const WallBuffers wall_buffers(exec, vessel);
   const Walls& walls = wall_buffers.view();
   ContactSearch search(exec, walls.box, size_classes(radii), 1 + statistics.contact_gap);
   lm::Buffer<Grain> grains(exec, count);
@@ -65,6 +91,7 @@ void measure_contacts(const Packing& packing, std::span<const double> radii, lm:
   statistics.coordination =
       static_cast<double>(backbone.contacts) / std::max<Index>(backbone.grains, 1);
   statistics.rattler_fraction = static_cast<double>(count - backbone.grains) / count;
+  label_grains(exec, search, wall_contacts.to_host(), rattler.to_host(), statistics);
 }
 
 }  // namespace
@@ -80,7 +107,7 @@ Statistics measure(const Packing& packing, lm::Executor& exec, double contact_ga
 }
 
 Statistics measure_and_check(const Packing& packing, lm::Executor& exec, double contact_gap) {
-  const Statistics statistics = measure(packing, exec, contact_gap);
+  Statistics statistics = measure(packing, exec, contact_gap);
   if (statistics.max_overlap != 0) {
     throw std::logic_error(fmt::format(
         "the packing fails its own check, with an overlap of {:g}; this is a bug in grainpack",

@@ -25,6 +25,10 @@ struct Statistics {
   /// The mean number of contacts, walls included, once rattlers are removed.
   double coordination = 0;
   double rattler_fraction = 0;
+
+  /// For each grain: its contacts, with walls and rattlers too, and 1 if it is a rattler.
+  std::vector<std::int32_t> contacts;
+  std::vector<std::uint8_t> rattlers;
 };
 
 /// The packing has at least one grain.

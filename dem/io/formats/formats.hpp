@@ -22,6 +22,12 @@ struct Stored {
   bool periodic_known = false;
   std::optional<Unit> unit;
   std::optional<double> density;
+  /// Only grainpack's own VTK files hold these three.
+  std::optional<Material> material;
+  std::optional<double> contact_gap;
+  Recipe recipe;
+  /// Doubts about the file that the user should hear.
+  std::vector<std::string> warnings;
 };
 
 struct Format {
@@ -39,7 +45,26 @@ struct Format {
 
 std::span<const Format> formats();
 
+enum class Access { read, write };
+
+struct FormatFile {
+  const Format* format;
+  std::filesystem::path path;
+};
+
+/// The format and the file that FORMAT:FILE or FILE names. Throws InputError if no format fits.
+FormatFile find_format(const std::string& text, Access access);
+
 void write_csv(const std::filesystem::path& path, const Document& document);
 void write_vtp(const std::filesystem::path& path, const Document& document);
+void write_vtu(const std::filesystem::path& path, const Document& document);
+void write_legacy_vtk(const std::filesystem::path& path, const Document& document);
+void write_png(const std::filesystem::path& path, const Document& document);
+void write_html(const std::filesystem::path& path, const Document& document);
+
+Stored read_csv(const std::filesystem::path& path);
+Stored read_vtp(const std::filesystem::path& path);
+Stored read_vtu(const std::filesystem::path& path);
+Stored read_legacy_vtk(const std::filesystem::path& path);
 
 }  // namespace grainpack

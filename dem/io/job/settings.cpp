@@ -43,6 +43,11 @@ std::span<const Option> pack_options() {
       {"state", "State", "free", "No overlap, at the asked solid fraction"},
       {"gap", "State", "G", "The least clearance to grains and walls, a length"},
 
+      {"density", "Material", "KG/M3", "Of the grains (default 2650)"},
+      {"young", "Material", "PA", "Young's modulus (default 1e8)"},
+      {"poisson", "Material", "NU", "Poisson's ratio (default 0.3)"},
+      {"gravity", "Material", "M/S2", "The acceleration in starter decks (default 9.81)"},
+
       {"seed", "Run", "S", "Another seed gives another packing (default 1)"},
       {"backend", "Run", "NAME", "auto (default), serial, cpu or cuda"},
       {"threads", "Run", "T", "Threads of the cpu back end (default all)"},
@@ -55,6 +60,16 @@ std::span<const Option> pack_options() {
       {"json", "Output", "FILE", "A summary of the packing and the run"},
       {"contact-gap", "Output", "G",
        "Grains touch within this share of their mean diameter (default 1e-3)"},
+      {"decks", "Output", "", "A starter deck beside each file for a DEM program", "",
+       Takes::nothing},
+      {"paraview", "Output", "SCRIPT.py", "A script that shows the packing in ParaView"},
+      {"contacts", "Output", "FILE.vtp", "The contact network, as lines with their gap"},
+      {"bonds", "Output", "FILE", "The pairs of grains within --contact-gap, as CSV"},
+      {"surface", "Output", "FILE", "The container's surface, as .vtp or .stl"},
+
+      {"series", "Animation", "FILE.pvd", "The grains after each iteration, for ParaView"},
+
+      {"origin", "Placement", "X,Y[,Z]", "Where the origin of --box, --cylinder or --sphere lies"},
 
       {"counts", "Ladder", "N,N", "The counts to run (default: powers of ten up to --count)"},
       {"repeats", "Ladder", "R", "Timed runs of each case (default 3)"},

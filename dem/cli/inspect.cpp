@@ -1,0 +1,54 @@
+// The two commands that read a packing.
+#include <fmt/format.h>
+
+#include "dem/cli/commands.hpp"
+#include "dem/cli/console.hpp"
+#include "dem/io/job/values.hpp"
+#include "dem/io/load.hpp"
+#include "dem/io/output_file.hpp"
+#include "dem/io/packing_outputs.hpp"
+#include "dem/io/summary.hpp"
+
+namespace grainpack::cli {
+namespace {
+
+void read_and_write(const Arguments& arguments, bool prints_statistics) {
+  const Settings& settings = arguments.settings;
+  const bool quiet = is_on(settings, "quiet");
+  Console console(quiet);
+  const FormatFile input = find_format(arguments.file.string(), Access::read);
+  const Setting* threads = settings.find("threads");
+  const auto exec = lm::make_executor(
+      lm::Backend::cpu, threads != nullptr ? static_cast<int>(whole_number(*threads, 1, 1024)) : 0);
+
+  Document document;
+  Outputs outputs(settings, input.path);
+  add_packing_outputs(settings, document, outputs);
+  const Setting* json = settings.find("json");
+  if (json != nullptr) {
+    outputs.add(json->path(), [&](const std::filesystem::path& path) {
+      write_stream(path, [&](std::ostream& out) { out << inspection_json(document); });
+    });
+  }
+
+  document = load(input, settings, [&](const std::string& text) { console.warn(text); });
+  document.threads = exec->threads();
+  const double contact_gap = document.statistics.contact_gap;
+  document.statistics = measure(document.packing, *exec, contact_gap);
+  if (prints_statistics || json != nullptr) {
+    document.structure = measure_structure(document.packing, contact_gap, document.threads);
+  }
+  outputs.write();
+
+  if (quiet) return;
+  fmt::print("{}", prints_statistics ? inspection_text(document) : conversion_text(document));
+  if (!outputs.names().empty()) fmt::print("  wrote      {}\n", fmt::join(outputs.names(), ", "));
+}
+
+}  // namespace
+
+void inspect(const Arguments& arguments) { read_and_write(arguments, true); }
+
+void convert(const Arguments& arguments) { read_and_write(arguments, false); }
+
+}  // namespace grainpack::cli

@@ -1,0 +1,104 @@
+#include "dem/io/formats/header.hpp"
+
+#include <fmt/core.h>
+
+#include "dem/io/packing_json.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/mesh/cavity.hpp"
+
+namespace grainpack {
+namespace {
+
+void require(bool holds, std::string_view key) {
+  if (!holds) throw InputError(fmt::format("its header has an impossible \"{}\"", key));
+}
+
+Vec3 to_point(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
+
+/// The walls were stored as the cavity had them, so no region has to be chosen again.
+std::shared_ptr<const Cavity> restore(Cavity cavity, const Domain& bounds, const Json& json) {
+  require(!cavity.walls.empty() && bounds.dim == 3, "shape");
+  BoxTree tree = build_tree(cavity.walls);
+  cavity.walls = tree.in_order(cavity.walls);
+  cavity.two_sided = tree.in_order(cavity.two_sided);
+  cavity.nodes = std::move(tree.nodes);
+  cavity.bounds = bounds;
+  cavity.margin = json.at("margin");
+  cavity.volume = json.at("volume");
+  // One cell leaves every point to a ray, which is quick enough for measuring.
+  cavity.grid = {.low = bounds.low, .spacing = norm(bounds.extent()), .counts = {1, 1, 1}};
+  cavity.cells = {CellKind::near_wall};
+  return std::make_shared<const Cavity>(std::move(cavity));
+}
+
+Container to_container(const Json& json, int dim, Cavity cavity) {
+  require(dim == 2 || dim == 3, "dim");
+  Container container{.bounds = {.dim = dim,
+                                 .low = to_point(json.at("min")),
+                                 .high = to_point(json.at("max")),
+                                 .periodic = json.at("periodic")}};
+  const std::array shapes{Shape::box, Shape::cylinder, Shape::sphere, Shape::mesh};
+  const auto* shape = std::ranges::find(shapes, json.at("shape").get<std::string>(),
+                                        [](Shape known) { return name(known); });
+  require(shape != shapes.end(), "shape");
+  container.shape = *shape;
+  const std::size_t up = std::string_view("xyz").find(json.at("up").get<std::string>());
+  require(up < static_cast<std::size_t>(dim), "up");
+  container.up = static_cast<int>(up);
+  if (json.contains("fill_height")) container.fill_height = json.at("fill_height").get<double>();
+  if (*shape == Shape::mesh) container.cavity = restore(std::move(cavity), container.bounds, json);
+  return container;
+}
+
+Stored to_stored(const Json& json, Cavity cavity) {
+  if (const int format = json.at("format"); format != json_format) {
+    throw InputError(fmt::format(
+        "it has format {}, and this version reads only format {}; use a newer grainpack", format,
+        json_format));
+  }
+  const Json& material = json.at("material");
+  Stored stored{.container = to_container(json.at("container"), json.at("dim"), std::move(cavity)),
+                .periodic_known = true,
+                .unit = find_unit(json.at("unit").get<std::string>()),
+                .density = material.at("density").get<double>(),
+                .material = Material{material.at("density"), material.at("young"),
+                                     material.at("poisson"), material.at("gravity")},
+                .contact_gap = json.at("contact_gap").get<double>(),
+                .recipe = {.version = json.at("version")}};
+  require(stored.unit.has_value(), "unit");
+  require(0 <= stored.contact_gap && stored.contact_gap <= 0.5, "contact_gap");
+  for (const auto& option : json.at("job").items()) {
+    stored.recipe.options.emplace_back(option.key(), option.value().get<std::string>());
+  }
+  return stored;
+}
+
+}  // namespace
+
+std::string header_json(const Document& document) {
+  Json json = packing_json(document.packing);
+  if (const auto& cavity = document.packing.container.cavity) {
+    json["container"]["margin"] = cavity->margin;
+  }
+  const Material& material = document.material;
+  json["material"] = {{"density", material.density},
+                      {"young", material.young},
+                      {"poisson", material.poisson},
+                      {"gravity", material.gravity}};
+  json["contact_gap"] = document.statistics.contact_gap;
+  json["version"] = document.recipe.version;
+  json["job"] = Json::object();
+  for (const auto& [option, value] : document.recipe.options) json["job"][option] = value;
+  // The name of an input file need not be UTF-8.
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+Stored read_header(const std::string& text, Cavity cavity) {
+  try {
+    return to_stored(Json::parse(text), std::move(cavity));
+  } catch (const Json::exception& error) {
+    throw InputError(fmt::format("its header is damaged: {}", error.what()));
+  }
+}
+
+}  // namespace grainpack

@@ -1,0 +1,34 @@
+#include <png.h>
+
+#include <stdexcept>
+
+#include "dem/io/formats/formats.hpp"
+#include "dem/io/output_file.hpp"
+#include "dem/io/view/picture.hpp"
+
+namespace grainpack {
+
+std::string encode_png(const Picture& picture) {
+  png_image image{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(picture.width),
+                  .height = static_cast<png_uint_32>(picture.height),
+                  .format = PNG_FORMAT_RGB};
+  // Noise, which does not compress, stays well within this.
+  std::string bytes(2 * picture.pixels.size() + 1024, '\0');
+  png_alloc_size_t length = bytes.size();
+  if (png_image_write_to_memory(&image, bytes.data(), &length, 0, picture.pixels.data(), 0,
+                                nullptr) == 0) {
+    throw std::runtime_error(std::string("cannot encode the picture: ") + image.message);
+  }
+  bytes.resize(length);
+  return bytes;
+}
+
+void write_png(const std::filesystem::path& path, const Document& document) {
+  // Large beds get more pixels, so that single grains still show.
+  const int size = document.packing.count() > 50'000 ? 1600 : 1000;
+  const std::string bytes = encode_png(draw_picture(document.packing, size, document.threads));
+  write_stream(path, [&](std::ostream& out) { out << bytes; });
+}
+
+}  // namespace grainpack

@@ -1,0 +1,112 @@
+// Writes .vtp, .vtu and legacy .vtk, which all hold the same arrays.
+#include <vtkCellArray.h>
+#include <vtkFieldData.h>
+#include <vtkIntArray.h>
+#include <vtkPointData.h>
+#include <vtkStringArray.h>
+#include <vtkTypeUInt64Array.h>
+#include <vtkUnsignedCharArray.h>
+#include <vtkUnstructuredGrid.h>
+
+#include <set>
+
+#include "dem/io/formats/formats.hpp"
+#include "dem/io/formats/header.hpp"
+#include "dem/io/formats/vtk_data.hpp"
+#include "dem/model/mesh/cavity.hpp"
+
+namespace grainpack {
+namespace {
+
+/// From 0 for the smallest. A few distinct sizes get a class each; more are cut into as many
+/// classes of equal width in the logarithm.
+vtkSmartPointer<vtkIntArray> size_class_array(const Packing& packing) {
+  constexpr int classes = 10;
+  std::set<double> sizes;
+  for (const Grain& grain : packing.grains) {
+    if (sizes.size() > classes) break;
+    sizes.insert(grain.radius);
+  }
+  std::vector<double> starts(sizes.begin(), sizes.end());
+  if (sizes.size() > classes) {
+    const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
+    starts.resize(classes);
+    for (int k = 0; k < classes; ++k) {
+      starts[k] = least.radius * std::pow(most.radius / least.radius, 1.0 * k / classes);
+    }
+  }
+  return make_array<vtkIntArray>("size_class", packing.count(), [&](Index i) {
+    return std::ranges::upper_bound(starts, packing.grains[i].radius) - starts.begin() - 1;
+  });
+}
+
+void add_point_arrays(const Document& document, vtkPointData& arrays) {
+  const Packing& packing = document.packing;
+  const Statistics& statistics = document.statistics;
+  const Index count = packing.count();
+  const auto radius = [&](Index i) { return packing.grains[i].radius; };
+  arrays.AddArray(
+      make_array<vtkTypeUInt64Array>("id", count, [&](Index i) { return packing.ids[i]; }));
+  arrays.AddArray(make_array<vtkDoubleArray>("radius", count, radius));
+  // The active scalar, because a sphere glyph has diameter 1.
+  arrays.SetScalars(
+      make_array<vtkDoubleArray>("diameter", count, [&](Index i) { return 2 * radius(i); }));
+  arrays.AddArray(size_class_array(packing));
+  // The frames of a series are not measured.
+  if (statistics.contacts.empty()) return;
+  arrays.AddArray(
+      make_array<vtkIntArray>("contacts", count, [&](Index i) { return statistics.contacts[i]; }));
+  arrays.AddArray(make_array<vtkUnsignedCharArray>(
+      "rattler", count, [&](Index i) { return statistics.rattlers[i]; }));
+}
+
+void add_fields(const Document& document, vtkFieldData& fields) {
+  vtkNew<vtkStringArray> header;
+  header->SetName(header_array);
+  header->InsertNextValue(header_json(document));
+  fields.AddArray(header);
+
+  const Cavity* cavity = document.packing.container.cavity.get();
+  if (cavity == nullptr) return;
+  const auto walls = make_array<vtkDoubleArray>(
+      walls_array, numbers_per_wall * std::ssize(cavity->walls), [&](Index i) -> double {
+        const Index wall = i / numbers_per_wall;
+        const int part = static_cast<int>(i % numbers_per_wall);
+        return part < 9 ? cavity->walls[wall][part / 3][part % 3] : cavity->two_sided[wall];
+      });
+  walls->SetNumberOfComponents(numbers_per_wall);
+  fields.AddArray(walls);
+}
+
+template <class Data>
+vtkSmartPointer<Data> grain_data(const Document& document) {
+  const Packing& packing = document.packing;
+  auto data = vtkSmartPointer<Data>::New();
+  data->SetPoints(
+      make_points(packing.count(), [&](Index i) { return packing.grains[i].position; }));
+  // Without a cell per grain, ParaView draws nothing.
+  if constexpr (std::is_same_v<Data, vtkPolyData>) {
+    data->SetVerts(consecutive_cells(packing.count(), 1));
+  } else {
+    data->SetCells(VTK_VERTEX, consecutive_cells(packing.count(), 1));
+  }
+  add_point_arrays(document, *data->GetPointData());
+  add_fields(document, *data->GetFieldData());
+  return data;
+}
+
+}  // namespace
+
+void write_vtp(const std::filesystem::path& path, const Document& document) {
+  write_xml(path, grain_data<vtkPolyData>(document));
+}
+
+void write_vtu(const std::filesystem::path& path, const Document& document) {
+  write_xml(path, grain_data<vtkUnstructuredGrid>(document));
+}
+
+void write_legacy_vtk(const std::filesystem::path& path, const Document& document) {
+  write_legacy(path, grain_data<vtkPolyData>(document));
+}
+
+}  // namespace grainpack

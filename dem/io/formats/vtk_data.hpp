@@ -1,0 +1,51 @@
+// What the writers and readers of VTK files share.
+#pragma once
+
+#include <vtkDoubleArray.h>
+#include <vtkPolyData.h>
+#include <vtkSmartPointer.h>
+
+#include <filesystem>
+
+#include "dem/model/vec3.hpp"
+
+namespace grainpack {
+
+/// Field data. The header is JSON. A mesh container adds a tuple for each of its walls: the nine
+/// coordinates, and 1 if both sides face the cavity.
+inline constexpr const char* header_array = "grainpack";
+inline constexpr const char* walls_array = "grainpack_walls";
+inline constexpr int numbers_per_wall = 10;
+
+template <class Array, class Value>
+vtkSmartPointer<Array> make_array(const char* name, Index count, const Value& value) {
+  auto array = vtkSmartPointer<Array>::New();
+  array->SetName(name);
+  array->SetNumberOfValues(count);
+  for (Index i = 0; i < count; ++i) array->SetValue(i, value(i));
+  return array;
+}
+
+template <class Position>
+vtkSmartPointer<vtkPoints> make_points(Index count, const Position& position) {
+  vtkNew<vtkDoubleArray> coordinates;
+  coordinates->SetName("Points");
+  coordinates->SetNumberOfComponents(3);
+  coordinates->SetNumberOfTuples(count);
+  for (Index i = 0; i < count; ++i) {
+    const Vec3 point = position(i);
+    for (int axis = 0; axis < 3; ++axis) coordinates->SetValue(3 * i + axis, point[axis]);
+  }
+  auto points = vtkSmartPointer<vtkPoints>::New();
+  points->SetData(coordinates);
+  return points;
+}
+
+/// Cells that each take the next `corners` points.
+vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners);
+
+/// Writes .vtp for polygonal data, and else .vtu.
+void write_xml(const std::filesystem::path& path, vtkDataSet* data);
+void write_legacy(const std::filesystem::path& path, vtkPolyData* data);
+
+}  // namespace grainpack

@@ -1,0 +1,138 @@
+// Reads VTK files from any program, if their points have a radius or a diameter.
+#include <fmt/core.h>
+#include <vtkDataSetReader.h>
+#include <vtkFieldData.h>
+#include <vtkLogger.h>
+#include <vtkPointData.h>
+#include <vtkStringArray.h>
+#include <vtkStringOutputWindow.h>
+#include <vtkVariant.h>
+#include <vtkXMLPolyDataReader.h>
+#include <vtkXMLUnstructuredGridReader.h>
+
+#include "dem/io/formats/formats.hpp"
+#include "dem/io/formats/header.hpp"
+#include "dem/io/formats/vtk_data.hpp"
+#include "dem/io/text_file.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/mesh/cavity.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+constexpr std::int64_t most_bytes = std::int64_t{16} << 30;
+
+/// VTK's readers go on after most faults, and only their messages tell of them.
+vtkDataSet& run(vtkAlgorithm& reader) {
+  const vtkSmartPointer<vtkOutputWindow> before = vtkOutputWindow::GetInstance();
+  vtkNew<vtkStringOutputWindow> messages;
+  vtkOutputWindow::SetInstance(messages);
+  vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
+  vtkObject::GlobalWarningDisplayOn();
+  reader.Update();
+  vtkOutputWindow::SetInstance(before);
+  auto* data = vtkDataSet::SafeDownCast(reader.GetOutputDataObject(0));
+  if (data == nullptr || !messages->GetOutput().empty()) {
+    throw InputError("it is cut off, damaged, or another kind of VTK file than its name says");
+  }
+  return *data;
+}
+
+/// Null unless there is one number per point under one of the names, in any letter case.
+vtkDataArray* point_array(vtkDataSet& data, std::initializer_list<std::string_view> names) {
+  for (int k = 0; k < data.GetPointData()->GetNumberOfArrays(); ++k) {
+    vtkDataArray* array = data.GetPointData()->GetArray(k);
+    if (array != nullptr && array->GetName() != nullptr &&
+        array->GetNumberOfValues() == data.GetNumberOfPoints() &&
+        std::ranges::find(names, lower_case(array->GetName())) != names.end()) {
+      return array;
+    }
+  }
+  return nullptr;
+}
+
+Cavity stored_walls(vtkFieldData& fields) {
+  Cavity cavity;
+  vtkDataArray* walls = fields.GetArray(walls_array);
+  if (walls == nullptr || walls->GetNumberOfComponents() != numbers_per_wall) return cavity;
+  for (vtkIdType k = 0; k < walls->GetNumberOfTuples(); ++k) {
+    const double* w = walls->GetTuple(k);
+    cavity.walls.push_back({{w[0], w[1], w[2]}, {w[3], w[4], w[5]}, {w[6], w[7], w[8]}});
+    cavity.two_sided.push_back(w[9] != 0 ? 1 : 0);
+  }
+  return cavity;
+}
+
+Stored take_grains(vtkDataSet& data) {
+  Stored stored;
+  vtkFieldData& fields = *data.GetFieldData();
+  auto* header = vtkStringArray::SafeDownCast(fields.GetAbstractArray(header_array));
+  if (header != nullptr && header->GetNumberOfValues() > 0) {
+    stored = read_header(header->GetValue(0), stored_walls(fields));
+  }
+  vtkDataArray* radii = point_array(data, {"radius", "radii"});
+  vtkDataArray* sizes = radii != nullptr ? radii : point_array(data, {"diameter"});
+  vtkDataArray* ids = point_array(data, {"id", "ids"});
+  if (header != nullptr && (ids == nullptr || radii == nullptr)) {
+    throw InputError("it has lost the array id or radius, and may be cut off");
+  }
+  if (sizes == nullptr) throw InputError("its points have no array radius or diameter");
+
+  stored.grains.resize(data.GetNumberOfPoints());
+  stored.ids.resize(stored.grains.size());
+  for (vtkIdType i = 0; i < data.GetNumberOfPoints(); ++i) {
+    const double* point = data.GetPoint(i);
+    stored.grains[i] = {{point[0], point[1], point[2]},
+                        sizes->GetTuple1(i) / (sizes == radii ? 1 : 2)};
+    stored.ids[i] = ids != nullptr ? ids->GetVariantValue(i).ToTypeUInt64() : i + 1;
+  }
+  return stored;
+}
+
+Stored read_with(vtkAlgorithm& reader, const std::filesystem::path& path) {
+  try {
+    return take_grains(run(reader));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+template <class Reader>
+Stored read_xml(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, most_bytes);
+  if (std::string_view(bytes).substr(0, 4096).find("<VTKFile") == std::string_view::npos) {
+    throw InputError(fmt::format("{} line 1: this is not a VTK XML file", path.string()));
+  }
+  if (!trim(bytes).ends_with("</VTKFile>")) {
+    throw InputError(fmt::format("{} is cut off after {} bytes, with no closing </VTKFile>",
+                                 path.string(), bytes.size()));
+  }
+  const auto reader = vtkSmartPointer<Reader>::New();
+  reader->ReadFromInputStringOn();
+  reader->SetInputString(bytes);
+  return read_with(*reader, path);
+}
+
+}  // namespace
+
+Stored read_vtp(const std::filesystem::path& path) { return read_xml<vtkXMLPolyDataReader>(path); }
+
+Stored read_vtu(const std::filesystem::path& path) {
+  return read_xml<vtkXMLUnstructuredGridReader>(path);
+}
+
+Stored read_legacy_vtk(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, std::numeric_limits<int>::max());
+  if (!bytes.starts_with("# vtk DataFile")) {
+    throw InputError(fmt::format("{} line 1: this is not a legacy VTK file", path.string()));
+  }
+  const auto reader = vtkSmartPointer<vtkDataSetReader>::New();
+  reader->ReadFromInputStringOn();
+  reader->SetBinaryInputString(bytes.data(), static_cast<int>(bytes.size()));
+  reader->ReadAllScalarsOn();
+  reader->ReadAllFieldsOn();
+  return read_with(*reader, path);
+}
+
+}  // namespace grainpack

@@ -1,0 +1,154 @@
+#include "dem/io/load.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dem/io/job/read_document.hpp"
+#include "dem/io/job/read_job.hpp"
+#include "dem/io/stored_container.hpp"
+#include "dem/measure/interior.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
+
+namespace grainpack {
+namespace {
+
+void check_grains(const Stored& stored, const std::string& file) {
+  if (stored.grains.empty() || std::ssize(stored.grains) > limits::grains) {
+    throw InputError(fmt::format("{} holds {} grains, and a packing has 1 to {}", file,
+                                 stored.grains.size(), limits::grains));
+  }
+  for (std::size_t i = 0; i < stored.grains.size(); ++i) {
+    const Grain& grain = stored.grains[i];
+    if (!(norm(grain.position) < limits::most_length && grain.radius < limits::most_length &&
+          2 * grain.radius >= limits::least_length)) {
+      throw InputError(fmt::format("{}: grain {} has the impossible centre {},{},{} or radius {}",
+                                   file, stored.ids[i], grain.position.x, grain.position.y,
+                                   grain.position.z, grain.radius));
+    }
+  }
+  std::vector<std::uint64_t> ids = stored.ids;
+  std::ranges::sort(ids);
+  if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
+    throw InputError(fmt::format("{}: two grains have the id {}", file, *twice));
+  }
+}
+
+void change_unit(Stored& stored, Unit to) {
+  const Unit from = *stored.unit;
+  const auto converted = [&](Vec3 v) {
+    return Vec3{convert(v.x, from, to), convert(v.y, from, to), convert(v.z, from, to)};
+  };
+  for (Grain& grain : stored.grains) {
+    grain = {converted(grain.position), convert(grain.radius, from, to)};
+  }
+  if (!stored.container) return;
+  Container& container = *stored.container;
+  container.bounds.low = converted(container.bounds.low);
+  container.bounds.high = converted(container.bounds.high);
+  if (container.fill_height) container.fill_height = convert(*container.fill_height, from, to);
+  if (!container.cavity) return;
+
+  // Rounding keeps the order of coordinates, so the tree's boxes still enclose their walls.
+  Cavity cavity = *container.cavity;
+  for (Triangle& wall : cavity.walls) {
+    wall = {converted(wall.a), converted(wall.b), converted(wall.c)};
+  }
+  for (TreeNode& node : cavity.nodes) {
+    node.box.low = converted(node.box.low);
+    node.box.high = converted(node.box.high);
+  }
+  const double scale = convert(1, from, to);
+  cavity.margin *= scale;
+  cavity.volume *= scale * scale * scale;
+  cavity.grid.low = converted(cavity.grid.low);
+  cavity.grid.spacing *= scale;
+  cavity.bounds = container.bounds;
+  container.cavity = std::make_shared<const Cavity>(std::move(cavity));
+}
+
+/// Mistaken units or containers show here, before they swamp the search for contacts.
+void check_fit(const Packing& packing, const std::string& file) {
+  const Container& container = packing.container;
+  double solids = 0;
+  double largest = 0;
+  for (const Grain& grain : packing.grains) {
+    solids += grain_volume(2 * grain.radius, container.dim());
+    largest = std::max(largest, 2 * grain.radius);
+  }
+  for (int axis = 0; axis < container.dim(); ++axis) {
+    if (const double extent = container.bounds.extent()[axis]; !(extent >= largest / 2)) {
+      throw InputError(fmt::format(
+          "{}: the container measures {:g} {} along {}, and the largest grain {:g}; check the "
+          "units and --dim",
+          file, extent, packing.unit.name, "xyz"[axis], largest));
+    }
+  }
+  if (!(solids < 3 * container.volume())) {
+    throw InputError(fmt::format(
+        "{}: the grains have {:.3g} times the volume of the container; check the units, and "
+        "whether the radii are diameters",
+        file, solids / container.volume()));
+  }
+}
+
+/// Wraps centres on the periodic axes, and refuses those beyond a wall.
+void bring_inside(Packing& packing, const std::string& file) {
+  Container vessel = packing.container;
+  vessel.fill_height.reset();
+  const Domain& bounds = vessel.bounds;
+  const Interior interior(vessel);
+  const double plane = packing.grains.front().position.z;
+  for (Index i = 0; i < packing.count(); ++i) {
+    Vec3& centre = packing.grains[i].position;
+    if (bounds.dim == 2 && std::exchange(centre.z, 0) != plane) {
+      throw InputError(fmt::format("{}: the container is 2D, but grains {} and {} differ in z",
+                                   file, packing.ids[0], packing.ids[i]));
+    }
+    for (int axis = 0; axis < bounds.dim; ++axis) {
+      // A centre that is inside keeps its last digit.
+      const bool inside = bounds.low[axis] <= centre[axis] && centre[axis] < bounds.high[axis];
+      if (!inside) centre[axis] = bounds.wrap(centre)[axis];
+    }
+    if (interior.depth(centre, 0) < 0) {
+      throw InputError(fmt::format(
+          "{}: grain {}, at {:g},{:g},{:g}, lies outside the container; check --unit, --periodic "
+          "and --origin",
+          file, packing.ids[i], centre.x, centre.y, centre.z));
+    }
+  }
+}
+
+}  // namespace
+
+Document load(const FormatFile& file, const Settings& settings, const Warn& warn) {
+  const std::string name = file.path.string();
+  Stored stored = file.format->read(file.path);
+  for (const std::string& warning : stored.warnings) warn(warning);
+  check_grains(stored, name);
+
+  const bool unit_given = settings.find("unit") != nullptr;
+  const Unit unit = unit_given ? read_unit(settings) : stored.unit.value_or(Unit{});
+  if (stored.unit && stored.unit != unit) change_unit(stored, unit);
+
+  Document document{.packing = {.container = choose_container(stored, name, settings, unit, warn),
+                                .unit = unit,
+                                .grains = std::move(stored.grains),
+                                .ids = std::move(stored.ids)},
+                    .material = stored.material.value_or(Material{}),
+                    .recipe = std::move(stored.recipe)};
+  check_fit(document.packing, name);
+  bring_inside(document.packing, name);
+  if (!stored.unit && !unit_given) {
+    warn(fmt::format("{} names no unit, so its lengths count as metres; --unit says otherwise",
+                     name));
+  }
+  if (stored.density) document.material.density = *stored.density;
+  document.material = read_material(settings, document.material);
+  document.statistics.contact_gap =
+      read_contact_gap(settings, stored.contact_gap.value_or(default_contact_gap));
+  return document;
+}
+
+}  // namespace grainpack

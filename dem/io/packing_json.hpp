@@ -1,0 +1,30 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "dem/model/packing.hpp"
+
+namespace grainpack {
+
+using Json = nlohmann::ordered_json;
+
+/// The version of the summaries, and of the header of packing files.
+inline constexpr int json_format = 1;
+
+inline Json triple(Vec3 v) { return {v.x, v.y, v.z}; }
+
+/// The keys that all of those start with.
+inline Json packing_json(const Packing& packing) {
+  const Container& container = packing.container;
+  Json vessel{{"shape", name(container.shape)},       {"min", triple(container.bounds.low)},
+              {"max", triple(container.bounds.high)}, {"periodic", container.bounds.periodic},
+              {"volume", container.volume()},         {"up", std::string(1, "xyz"[container.up])}};
+  if (container.fill_height) vessel["fill_height"] = *container.fill_height;
+  return {{"format", json_format},
+          {"count", packing.count()},
+          {"dim", container.dim()},
+          {"unit", packing.unit.name},
+          {"container", vessel}};
+}
+
+}  // namespace grainpack

@@ -1,0 +1,103 @@
+#include "dem/io/packing_outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dem/io/formats/formats.hpp"
+#include "dem/io/job/values.hpp"
+#include "dem/io/view/geometry_files.hpp"
+#include "dem/io/view/paraview_script.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool ends_in(const fs::path& path, std::string_view extension) {
+  return lower_case(path.extension().string()) == extension;
+}
+
+std::vector<FormatFile> packing_files(const Settings& settings) {
+  std::vector<FormatFile> files;
+  if (const Setting* output = settings.find("output")) {
+    for (const std::string& text : output->values) {
+      const FormatFile file = find_format(text, Access::write);
+      files.push_back({file.format, output->folder / file.path});
+    }
+  }
+  return files;
+}
+
+void add_decks(const Settings& settings, const Document& document, Outputs& outputs) {
+  bool added = false;
+  for (const FormatFile& file : packing_files(settings)) {
+    if (file.format->add_deck == nullptr) continue;
+    file.format->add_deck(file.path, document, outputs);
+    added = true;
+  }
+  if (added) return;
+  std::vector<std::string_view> names;
+  for (const Format& format : formats()) {
+    if (format.add_deck != nullptr) names.push_back(format.name);
+  }
+  throw InputError(
+      fmt::format("{}: no output has a starter deck; add -o FORMAT:FILE with one of {}",
+                  settings.find("decks")->origin, fmt::join(names, ", ")));
+}
+
+/// ParaView picks its reader by the extension.
+fs::path file_for_paraview(const Settings& settings, const Setting& script) {
+  for (const FormatFile& file : packing_files(settings)) {
+    const std::string_view format = file.format->name;
+    const bool is_vtk = format == "vtp" || format == "vtu" || format == "vtk";
+    if (is_vtk && ends_in(file.path, file.format->extension)) return file.path;
+  }
+  script.refuse("the script needs grains to open; add -o bed.vtp");
+}
+
+}  // namespace
+
+fs::path path_ending_in(const Setting& setting, std::string_view extension) {
+  if (!ends_in(setting.path(), extension)) {
+    setting.refuse(fmt::format("the name must end in {}", extension));
+  }
+  return setting.path();
+}
+
+void add_packing_outputs(const Settings& settings, const Document& document, Outputs& outputs) {
+  const auto add = [&](const fs::path& file, void (*write)(const fs::path&, const Document&)) {
+    outputs.add(file, [write, &document](const fs::path& path) { write(path, document); });
+    return file;
+  };
+  if (const Setting* files = settings.find("output")) outputs.add_packing_files(*files, document);
+  if (is_on(settings, "decks")) add_decks(settings, document, outputs);
+  if (const Setting* bonds = settings.find("bonds")) add(bonds->path(), write_bonds);
+
+  Scene scene;
+  if (const Setting* contacts = settings.find("contacts")) {
+    scene.contacts = add(path_ending_in(*contacts, ".vtp"), write_contact_network);
+  }
+  if (const Setting* surface = settings.find("surface")) {
+    const bool stl = ends_in(surface->path(), ".stl");
+    if (!stl && !ends_in(surface->path(), ".vtp")) surface->refuse("end its name in .vtp or .stl");
+    scene.container = add(surface->path(), stl ? write_surface_stl : write_surface_vtp);
+  }
+
+  const Setting* script = settings.find("paraview");
+  if (script == nullptr) return;
+  const fs::path file = path_ending_in(*script, ".py");
+  scene.grains = file_for_paraview(settings, *script);
+  if (scene.container.empty()) {
+    scene.container =
+        add(file.parent_path() / (file.stem().string() + "_container.vtp"), write_surface_vtp);
+  }
+  if (const Setting* series = settings.find("series")) scene.series = series->path();
+  outputs.add(file, [scene, &document](const fs::path& path) {
+    write_paraview_script(path, scene, document);
+  });
+}
+
+}  // namespace grainpack

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "dem/io/document.hpp"
+#include "dem/io/outputs.hpp"
+
+namespace grainpack {
+
+/// Adds the files that the settings ask for about a packing: `--output`, `--decks`, `--contacts`,
+/// `--bonds`, `--surface` and `--paraview`. `document` is read only when they are written.
+/// Throws InputError.
+void add_packing_outputs(const Settings& settings, const Document& document, Outputs& outputs);
+
+/// The path of a setting whose name ends in `extension`. Refuses any other.
+std::filesystem::path path_ending_in(const Setting& setting, std::string_view extension);
+
+}  // namespace grainpack

@@ -1,0 +1,128 @@
+#include "dem/io/stored_container.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dem/io/job/read_job.hpp"
+#include "dem/io/job/values.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/mesh/box_tree.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+const Setting* first_of(const Settings& settings, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    if (const Setting* setting = settings.find(name)) return setting;
+  }
+  return nullptr;
+}
+
+std::string lengths_text(Vec3 lengths, int dim) {
+  return fmt::format("{},{}{}", lengths.x, lengths.y,
+                     dim == 3 ? fmt::format(",{}", lengths.z) : "");
+}
+
+bool is_flat(const Stored& stored) {
+  return stored.grains.size() > 1 && std::ranges::all_of(stored.grains, [](const Grain& grain) {
+           return grain.position.z == 0;
+         });
+}
+
+[[noreturn]] void ask_for_container(const Stored& stored, const std::string& file) {
+  Box box;
+  for (const Grain& grain : stored.grains) box.include(grain.position);
+  throw InputError(fmt::format(
+      "{} holds no container; give it with --box and --periodic, --cylinder, --sphere or --mesh. "
+      "The centres lie from {:g},{:g},{:g} to {:g},{:g},{:g}",
+      file, box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z));
+}
+
+Container from_flags(const Stored& stored, const Setting& shape, const Settings& settings,
+                     Unit unit, const Warn& warn) {
+  Job job{.unit = unit};
+  read_container(settings, job, warn);
+  if (job.fit != Fit::none) shape.refuse("the container of a packing that exists has no auto");
+  Domain& bounds = job.container.bounds;
+  if (bounds.dim == 3 && is_flat(stored) && settings.find("dim") == nullptr) {
+    shape.refuse("all grains have z = 0; say whether they are discs, with --dim 2 or --dim 3");
+  }
+  if (const Setting* origin = settings.find("origin")) {
+    if (job.container.cavity) origin->refuse("a mesh stays where its file has it");
+    const std::vector<std::string_view> parts = split(origin->text(), ',');
+    if (std::ssize(parts) != bounds.dim) origin->refuse("give one coordinate for each axis");
+    for (int axis = 0; axis < bounds.dim; ++axis) {
+      const double shift = coordinate_in(*origin, parts[axis], unit);
+      bounds.low[axis] += shift;
+      bounds.high[axis] += shift;
+    }
+  }
+  return job.container;
+}
+
+/// The file's container as options, so that flags amend it under the rules of `pack`.
+Settings as_settings(const Container& container, int dim, const std::string& file) {
+  Settings settings;
+  const auto set = [&](std::string_view option, std::string value) {
+    settings.set(*std::ranges::find(pack_options(), option, &Option::name),
+                 {{std::move(value)}, fmt::format("{}: {}", file, option)});
+  };
+  const Vec3 extent = container.bounds.extent();
+  if (container.shape == Shape::box) set("box", lengths_text(extent, dim));
+  if (container.shape == Shape::cylinder) set("cylinder", lengths_text({extent.x, extent.z}, 2));
+  if (container.shape == Shape::sphere) set("sphere", fmt::to_string(extent.x));
+  set("dim", fmt::to_string(dim));
+  std::string periodic;
+  for (int axis = 0; axis < dim; ++axis) {
+    if (container.bounds.periodic[axis]) periodic += "xyz"[axis];
+  }
+  set("periodic", periodic);
+  if (container.up < dim) set("up", std::string(1, "xyz"[container.up]));
+  if (container.fill_height) set("fill-height", fmt::to_string(*container.fill_height));
+  return settings;
+}
+
+Container amended(const Container& own, const std::string& file, const Settings& flags, Unit unit,
+                  const Warn& warn) {
+  const Setting* change = first_of(flags, {"periodic", "dim", "up", "fill-height"});
+  if (change == nullptr) return own;
+  if (own.cavity) change->refuse("to change a mesh container, give its --mesh again");
+
+  const Setting* stated = flags.find("dim");
+  const int dim = stated != nullptr ? 2 + static_cast<int>(one_of(*stated, {"2", "3"})) : own.dim();
+  if (dim > own.dim()) stated->refuse(fmt::format("the container of {} is 2D", file));
+  Settings settings = as_settings(own, dim, file);
+  settings.override_with(flags);
+  Job job{.unit = unit};
+  read_container(settings, job, warn);
+  for (int axis = 0; axis < dim; ++axis) {
+    job.container.bounds.low[axis] = own.bounds.low[axis];
+    job.container.bounds.high[axis] = own.bounds.high[axis];
+  }
+  return job.container;
+}
+
+}  // namespace
+
+Container choose_container(const Stored& stored, const std::string& file, const Settings& settings,
+                           Unit unit, const Warn& warn) {
+  if (const Setting* shape = first_of(settings, {"box", "cylinder", "sphere", "mesh"})) {
+    return from_flags(stored, *shape, settings, unit, warn);
+  }
+  if (!stored.container) ask_for_container(stored, file);
+  forbid(settings, "origin", "it needs --box, --cylinder or --sphere");
+  for (const char* name : {"mesh-unit", "inside"}) forbid(settings, name, "it needs --mesh");
+  if (!stored.periodic_known && settings.find("periodic") == nullptr) {
+    throw InputError(fmt::format(
+        "{} does not say which axes of its box are periodic; pass --periodic xyz, xy or none",
+        file));
+  }
+  if (stored.container->dim() == 3 && is_flat(stored) && settings.find("dim") == nullptr) {
+    warn(fmt::format("{}: all grains have z = 0 in a 3D container; for discs, pass --dim 2", file));
+  }
+  return amended(*stored.container, file, settings, unit, warn);
+}
+
+}  // namespace grainpack

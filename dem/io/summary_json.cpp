@@ -1,0 +1,71 @@
+#include "dem/io/packing_json.hpp"
+#include "dem/io/summary.hpp"
+
+namespace grainpack {
+namespace {
+
+Json measured_json(const Document& document) {
+  const Statistics& statistics = document.statistics;
+  const double fraction = statistics.solid_fraction;
+  Json json = packing_json(document.packing);
+  json.update({{"solid_fraction", fraction},
+               {"porosity", 1 - fraction},
+               {"void_ratio", 1 / fraction - 1},
+               {"max_overlap", statistics.max_overlap},
+               {"contact_gap", statistics.contact_gap},
+               {"coordination", statistics.coordination},
+               {"rattler_fraction", statistics.rattler_fraction},
+               {"diameters",
+                {{"min", statistics.smallest_diameter},
+                 {"d10", statistics.d10},
+                 {"d50", statistics.d50},
+                 {"d90", statistics.d90},
+                 {"max", statistics.largest_diameter}}}});
+  return json;
+}
+
+Json profile_json(const Profile& profile, const char* along, const char* quantity) {
+  return {{"bin_width", profile.bin_width}, {along, profile.at}, {quantity, profile.values}};
+}
+
+}  // namespace
+
+std::string summary_json(const Document& document, double total_seconds) {
+  const Run& run = document.run;
+  Json json = measured_json(document);
+  json.update({{"state", "free"},
+               {"seed", run.seed},
+               {"backend", name(run.backend)},
+               {"processor", run.processor},
+               {"solver", name(run.solver)},
+               // A free bed keeps the sizes that it was given.
+               {"size_scale", 1},
+               {"iterations", run.iterations()},
+               {"inner_iterations", run.inner_iterations},
+               {"seconds", {{"solve", run.solve_seconds}, {"total", total_seconds}}}});
+  return json.dump(2) + "\n";
+}
+
+std::string inspection_json(const Document& document) {
+  const Structure& structure = document.structure.value();
+  const std::string order = document.packing.container.dim() == 3 ? "q6" : "psi6";
+  const auto& fabric = structure.fabric;
+  Json json = measured_json(document);
+  json["diameters"]["mean"] = structure.mean_diameter;
+  json.update(
+      {{"contacts", structure.contacts},
+       {"overlaps", structure.overlaps},
+       {"mean_overlap", structure.mean_overlap},
+       {"fabric", {triple(fabric[0]), triple(fabric[1]), triple(fabric[2])}},
+       {"anisotropy", structure.anisotropy},
+       {order, structure.order.global},
+       {"local_" + order, structure.order.local},
+       {"crystalline_fraction", structure.order.crystalline_fraction},
+       {"pair_correlation", profile_json(structure.pair_correlation, "r", "g")},
+       {"porosity_by_height", profile_json(structure.porosity_by_height, "height", "porosity")},
+       {"porosity_by_wall_distance",
+        profile_json(structure.porosity_by_wall_distance, "distance", "porosity")}});
+  return json.dump(2) + "\n";
+}
+
+}  // namespace grainpack

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+
+#include "dem/io/document.hpp"
+
+namespace grainpack {
+
+/// The files that a script opens. The last two may be empty.
+struct Scene {
+  std::filesystem::path grains;
+  std::filesystem::path container;
+  std::filesystem::path contacts;
+  std::filesystem::path series;
+};
+
+/// The script finds the files relative to itself, so that they can be moved together.
+void write_paraview_script(const std::filesystem::path& path, const Scene& scene,
+                           const Document& document);
+
+}  // namespace grainpack

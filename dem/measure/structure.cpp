@@ -1,0 +1,61 @@
+#include "dem/measure/structure.hpp"
+
+#include "dem/measure/contacts.hpp"
+#include "dem/measure/pair_correlation.hpp"
+#include "dem/measure/porosity_profiles.hpp"
+
+namespace grainpack {
+namespace {
+
+void measure_overlaps(const Packing& packing, std::span<const Contact> contacts,
+                      Structure& structure) {
+  double sum = 0;
+  for (const Contact& contact : contacts) {
+    if (contact.gap >= 0) continue;
+    ++structure.overlaps;
+    sum -= contact.gap / (2 * std::min(packing.grains[contact.first].radius,
+                                       packing.grains[contact.second].radius));
+  }
+  structure.mean_overlap = sum / std::max<Index>(structure.overlaps, 1);
+}
+
+void measure_fabric(std::span<const Contact> contacts, int dim, Structure& structure) {
+  if (contacts.empty()) return;
+  auto& fabric = structure.fabric;
+  for (const Contact& contact : contacts) {
+    const Vec3 normal = contact.normal();
+    for (int row = 0; row < dim; ++row) fabric[row] = fabric[row] + normal[row] * normal;
+  }
+  double squares = 0;
+  for (int row = 0; row < dim; ++row) {
+    fabric[row] = (1.0 / contacts.size()) * fabric[row];
+    const Vec3 deviator = fabric[row] - (1.0 / dim) * unit_vector(row);
+    squares += dot(deviator, deviator);
+  }
+  structure.anisotropy = std::sqrt(squares * dim / (dim - 1));
+}
+
+}  // namespace
+
+Structure measure_structure(const Packing& packing, double contact_gap, int threads) {
+  const Container& container = packing.container;
+  Structure structure;
+  for (const Grain& grain : packing.grains) structure.mean_diameter += 2 * grain.radius;
+  structure.mean_diameter /= packing.count();
+  {
+    const std::vector<Contact> contacts = list_contacts(packing, contact_gap, threads);
+    structure.contacts = std::ssize(contacts);
+    measure_overlaps(packing, contacts, structure);
+    measure_fabric(contacts, container.dim(), structure);
+  }
+  structure.order = measure_bond_order(packing, threads);
+
+  const SortedBed bed(packing.grains, container.bounds, 1, threads);
+  structure.pair_correlation = pair_correlation(bed, container, structure.mean_diameter);
+  PorosityProfiles porosity = porosity_profiles(bed, container, structure.mean_diameter);
+  structure.porosity_by_height = std::move(porosity.by_height);
+  structure.porosity_by_wall_distance = std::move(porosity.by_wall_distance);
+  return structure;
+}
+
+}  // namespace grainpack
