@@ -25,3 +25,9 @@ grainpack_tests(analysis meparalel_core)
 grainpack_tests(speedup grainpack_speedup nlohmann_json::nlohmann_json)
 add_dependencies(speedup_tests grainpack)
 target_compile_definitions(speedup_tests PRIVATE GRAINPACK_PROGRAM="$<TARGET_FILE:grainpack>")
+grainpack_tests(measure grainpack_measure)
+
+# These tests open the files with the libraries that other programs use.
+find_package(PNG REQUIRED)
+find_package(VTK REQUIRED COMPONENTS IOXML)
+grainpack_tests(formats grainpack_io grainpack_packing PNG::PNG VTK::IOXML)

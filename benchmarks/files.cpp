@@ -1,0 +1,58 @@
+// Times the writing, reading and measuring of a bed of a million grains.
+// Usage: [FOLDER for the files, which are removed again]
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "dem/io/load.hpp"
+#include "dem/io/summary.hpp"
+#include "dem/packing/generate.hpp"
+#include "lm_optimizer/trace/stopwatch.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+using namespace grainpack;
+
+void report(const std::string& name, const std::function<void()>& work) {
+  std::array<double, 3> seconds{};
+  for (double& taken : seconds) {
+    const lm::Stopwatch stopwatch;
+    work();
+    taken = stopwatch.seconds();
+  }
+  std::ranges::sort(seconds);
+  fmt::print("{:<14}{:8.3f}{:8.3f}{:8.3f}\n", name, seconds[1], seconds[0], seconds[2]);
+  std::fflush(stdout);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const fs::path folder = (argc > 1 ? fs::path(argv[1]) : fs::temp_directory_path()) /
+                          fmt::format("grainpack-files-{:08x}", std::random_device()());
+  fs::create_directory(folder);
+  const auto exec = lm::make_executor(lm::Backend::cpu);
+  const Job job{.sizes = {{{.low = 1, .high = 2, .share = 1}}, Basis::number, 3},
+                .count = 1'000'000,
+                .solid_fraction = 0.58};
+  Document document{.packing = generate(job, *exec).packing};
+  document.statistics = measure(document.packing, *exec);
+  fmt::print("{} on {}\n{:<14}{:>8}{:>8}{:>8}\n", count_text(document.packing), exec->description(),
+             "seconds", "median", "least", "most");
+
+  for (const std::string name : {"bed.vtp", "bed.vtu", "bed.vtk", "bed.csv", "bed.png"}) {
+    const FormatFile file = find_format((folder / name).string(), Access::write);
+    report("write " + name, [&] { file.format->write(file.path, document); });
+  }
+  report("read bed.csv", [&] { read_csv(folder / "bed.csv"); });
+  // The steps of `grainpack inspect bed.vtp`.
+  report("inspect", [&] {
+    Document read = load(find_format((folder / "bed.vtp").string(), Access::read), {}, {});
+    read.statistics = measure(read.packing, *exec);
+    read.structure = measure_structure(read.packing, default_contact_gap);
+    inspection_json(read);
+  });
+  fs::remove_all(folder);
+}
