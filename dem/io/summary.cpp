@@ -89,8 +89,8 @@ std::string fifths_text(const Profile& profile, Unit unit) {
     for (std::size_t k = first; k < last; ++k) sum += profile.values[k];
     means.push_back(sum / (last - first));
   }
-  return fmt::format("porosity {:.3f}, from {:.4g} to {:.4g} {}", fmt::join(means, " "),
-                     profile.at.front() - profile.bin_width / 2,
+  return fmt::format("porosity {:.3f}, in equal steps from {:.4g} to {:.4g} {}",
+                     fmt::join(means, " "), profile.at.front() - profile.bin_width / 2,
                      profile.at.back() + profile.bin_width / 2, unit.name);
 }
 

@@ -15,8 +15,8 @@ struct Feedback {
   Warn warn = [](const std::string&) {};
   /// Receives the share of the solve that seems done.
   std::function<void(double)> progress = [](double) {};
-  /// If set, receives the grains after each LM iteration. Size classes are placed one after
-  /// another, so the first frames hold only the larger grains.
+  /// If set, receives the grains after each LM iteration but the last. Size classes are placed
+  /// one after another, so the first frames hold only the larger grains.
   std::function<void(Packing)> frame;
 };
 

@@ -159,20 +159,24 @@ TEST(Picture, DecodesToTheSamePixelsOnAnyNumberOfThreads) {
 
 TEST(Series, GrowsByClassesAndEndsOnThePacking) {
   const Scratch scratch;
-  Job job = read_job(
+  const Job job = read_job(
       settings_of({{"sizes", "classes:1=9,3=1"}, {"count", "200"}, {"solid-fraction", "0.6"}}),
       [](const std::string&) {});
   const auto exec = lm::make_executor(lm::Backend::serial);
   Series series(scratch / "a&b.pvd");
-  const Generated followed =
-      generate(job, *exec, {.frame = [&](Packing frame) { series.add(std::move(frame)); }});
+  int frames = 0;
+  const auto follow = [&](Packing frame) {
+    series.add(std::move(frame));
+    ++frames;
+  };
+  const Generated followed = generate(job, *exec, {.frame = follow});
   series.finish(followed.packing);
   EXPECT_EQ(followed.packing.grains, generate(job, *exec).packing.grains);
 
   const Stored first = read_vtp(scratch / "a&b_frames/000001.vtp");
   ASSERT_EQ(first.grains.size(), 20);
   for (const std::uint64_t id : first.ids) EXPECT_EQ(followed.packing.grains[id - 1].radius, 1.5);
-  const std::string last = std::to_string(1'000'000 + followed.run.iterations()).substr(1) + ".vtp";
+  const std::string last = std::to_string(1'000'000 + frames + 1).substr(1) + ".vtp";
   EXPECT_THAT(scratch.read("a&b.pvd"), HasSubstr("a&amp;b_frames/" + last + "\"/>\n</Collection>"));
   EXPECT_EQ(read_vtp(scratch / "a&b_frames" / last).grains, followed.packing.grains);
 }

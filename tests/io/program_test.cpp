@@ -69,6 +69,28 @@ TEST_F(Program, OneSeedGivesTheSameBytesWithAnyThreadCount) {
   EXPECT_TRUE(scratch.read("a.csv") == scratch.read("b.csv"));
 }
 
+TEST_F(Program, ConvertsAndInspectsWhatItPacked) {
+  const std::string cylinder = "--cylinder 9,8 --unit mm ";
+  ASSERT_EQ(pack(cylinder + "--count 500 --density 900 -o a.vtp -o a.csv --json a.json"), 0) << err;
+  ASSERT_EQ(shell("grainpack convert a.vtp b.vtk && grainpack convert b.vtk vtu:b && "
+                  "grainpack convert vtu:b b.vtp -o b.csv"),
+            0)
+      << err;
+  EXPECT_TRUE(scratch.read("a.vtp") == scratch.read("b.vtp"));
+  EXPECT_TRUE(scratch.read("a.csv") == scratch.read("b.csv"));
+
+  ASSERT_EQ(shell("grainpack inspect a.csv --json b.json " + cylinder), 0) << err;
+  EXPECT_THAT(out, HasSubstr("508.938 mm^3"));
+  for (const char* key : {"count", "container", "solid_fraction", "coordination", "diameters"}) {
+    nlohmann::json inspected = json("b.json");
+    inspected["diameters"].erase("mean");
+    EXPECT_EQ(inspected[key], json("a.json")[key]) << key;
+  }
+  EXPECT_FALSE(json("b.json").contains("seconds"));
+  EXPECT_EQ(shell("grainpack inspect a.csv"), 2);
+  EXPECT_EQ(shell("grainpack convert a.vtp a.vtp"), 2);
+}
+
 TEST_F(Program, AFailedRunHasItsStatusAndLeavesFilesAlone) {
   const std::vector<std::tuple<std::string, int, std::string>> cases{
       {small + "--diameter -1", 2, "must be positive"},

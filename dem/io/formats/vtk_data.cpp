@@ -13,6 +13,8 @@
 namespace grainpack {
 namespace {
 
+constexpr Index most_inline_points = 200'000;
+
 template <class Writer>
 void run(Writer& writer, vtkDataSet* data, const std::filesystem::path& path) {
   write_file(path, [&](const std::filesystem::path& temporary) {
@@ -44,9 +46,12 @@ void write_xml(const std::filesystem::path& path, vtkDataSet* data) {
   } else {
     writer = vtkSmartPointer<vtkXMLUnstructuredGridWriter>::New();
   }
-  // Random coordinates hardly compress, and raw bytes are written ten times faster.
+  // Random coordinates hardly compress.
   writer->SetCompressorTypeToNone();
+  // Raw bytes after the XML are the quickest by far, but older builds of VTK cannot read them with
+  // expat 2.6 or later. Base64 within the XML opens everywhere.
   writer->EncodeAppendedDataOff();
+  if (data->GetNumberOfPoints() <= most_inline_points) writer->SetDataModeToBinary();
   writer->SetHeaderTypeToUInt64();
   run(*writer, data, path);
 }

@@ -79,8 +79,10 @@ if not FLAT:
 show_plain(simple.Clean(container, registrationName="edges"), "Feature Edges", 1)
 
 if CONTACTS:
-    # They lie inside the grains: hide those to see them.
-    simple.ColorBy(simple.Show(load("contacts", CONTACTS), view), ("CELLS", "gap"))
+    # They lie inside the grains, so show them in place of those.
+    contacts = load("contacts", CONTACTS)
+    simple.ColorBy(simple.Show(contacts, view), ("CELLS", "gap"))
+    simple.Hide(contacts, view)
 
 simple.SetActiveSource(grains)
 simple.Render(view)

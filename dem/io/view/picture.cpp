@@ -183,8 +183,8 @@ class Canvas {
     const Color own = size_color(largest_ > smallest_ ? std::log(grain.radius / smallest_) /
                                                             std::log(largest_ / smallest_)
                                                       : 0.75);
-    const Vec3 light = normalized({-0.35, 0.65, 0.68});
-    const double diffuse = 0.42 + 0.66 * std::max(dot(normal, light), 0.0);
+    const Vec3 light = normalized({-0.1, 0.6, 0.8});
+    const double diffuse = 0.45 + 0.65 * std::max(dot(normal, light), 0.0);
     const double facing = std::max(dot(normal, normalized(light + unit_vector(2))), 0.0);
     const double gloss = sample.section >= 0 ? 0 : 0.22 * std::pow(facing, 40);
     const double open = solid() ? openness(x, y, normal, 3 + 1.5 * scale_ * grain.radius) : 1;

@@ -27,7 +27,8 @@ void Series::add(Packing packing) {
 }
 
 void Series::finish(const Packing& result) {
-  if (!kept_.empty() && kept_.back() == iteration_) kept_.pop_back();
+  // The iteration that ends a solve is not reported.
+  ++iteration_;
   write_frame(result);
   write_stream(index_, [&](std::ostream& out) {
     out << "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n<Collection>\n";
