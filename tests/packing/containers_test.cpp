@@ -88,6 +88,21 @@ TEST_P(Containers, AThickCupFarFromTheOriginIsFilledToItsHeight) {
     ASSERT_TRUE(test::in_revolved(filled, 16, grain.position - far));
 }
 
+TEST_P(Containers, PocketsBehindNarrowNecksAreNotOverfilled) {
+  // Each pocket holds one grain, none passes a neck, and the random start puts two into some.
+  std::vector<Station> outline{{0, 0}, {8, 0}, {8, 14}};
+  for (int pocket = 0; pocket < 150; ++pocket) {
+    const double z = 14 + 1.75 * pocket;
+    outline.insert(outline.end(), {{0.1, z}, {0.1, z + 0.15}, {0.9, z + 0.15}, {0.9, z + 1.75}});
+  }
+  outline.push_back({0, outline.back().z});
+  const auto path = scratch_.write("beads.obj", test::obj(test::revolved(outline, 8)));
+  const Packing packing = pack("--solid-fraction 0.45 --mesh " + path.string());
+  EXPECT_EQ(measure(packing, exec()).max_overlap, 0);
+  EXPECT_GT(std::ranges::count_if(packing.grains, [](const Grain& g) { return g.position.z > 14; }),
+            10);
+}
+
 TEST_P(Containers, AMeshInMillimetresComesOutInMetres) {
   const auto path = scratch_.write("box.obj", test::obj(test::box({}, {60, 70, 80})));
   const Packing packing =
