@@ -1,0 +1,50 @@
+#include "dem/io/solvers/cell.hpp"
+
+#include <algorithm>
+
+namespace grainpack {
+
+Domain cell_around(const Packing& packing) {
+  Domain cell = packing.container.bounds;
+  for (const auto& [centre, radius] : packing.grains) {
+    for (int axis = 0; axis < cell.dim; ++axis) {
+      if (cell.periodic[axis]) continue;
+      if (centre[axis] < cell.low[axis]) cell.low[axis] = centre[axis] - radius;
+      if (centre[axis] >= cell.high[axis]) cell.high[axis] = centre[axis] + radius;
+    }
+    if (cell.dim == 2) cell.high.z = std::max(cell.high.z, radius);
+  }
+  if (cell.dim == 2) cell.low.z = -cell.high.z;
+  return cell;
+}
+
+Container box_of_cell(const Domain& cell, const std::vector<Grain>& grains) {
+  Container box{.bounds = cell};
+  const auto in_plane = [](const Grain& grain) { return grain.position.z == 0; };
+  const bool spans_plane = cell.low.z <= 0 && 0 <= cell.high.z;
+  if (cell.dim == 2 ||
+      (spans_plane && grains.size() > 1 && std::ranges::all_of(grains, in_plane))) {
+    box.bounds.dim = 2;
+    box.bounds.low.z = box.bounds.high.z = 0;
+    box.bounds.periodic[2] = false;
+    box.up = 1;
+  }
+  return box;
+}
+
+void set_container(Stored& stored, const Container& container, bool periodic_known) {
+  stored.container = container;
+  stored.periodic_known = periodic_known;
+  const Domain& bounds = container.bounds;
+  for (Grain& grain : stored.grains) {
+    for (int axis = 0; axis < 3; ++axis) {
+      // Wrapping could round a centre that is just inside over to the other face.
+      double& coordinate = grain.position[axis];
+      if (coordinate < bounds.low[axis] || coordinate >= bounds.high[axis]) {
+        coordinate = bounds.wrap(grain.position)[axis];
+      }
+    }
+  }
+}
+
+}  // namespace grainpack

@@ -1,0 +1,115 @@
+#include "dem/io/solvers/decks/lammps_commands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dem/model/errors.hpp"
+
+namespace grainpack {
+namespace {
+
+/// Why LAMMPS would not take the name as it stands, even in quotes. Empty if it would.
+std::string_view name_fault(const std::string& name) {
+  const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+  if (std::ranges::any_of(name, [](unsigned char c) { return c < ' '; })) {
+    return "a command cannot hold a control character";
+  }
+  if (has("\"") && has("'")) return "a command cannot hold both kinds of quote";
+  // The first bytes of the no-break space, and of typographic blanks, dashes and quotes.
+  if (has("\xC2\xA0") || has("\xE2\x80") || has("\xE2\x81")) {
+    return "LAMMPS changes typographic blanks, dashes and quotes into plain ones";
+  }
+  for (const std::string_view ending : {".gz", ".bz2", ".zst", ".xz", ".lzma", ".lz4"}) {
+    if (name.ends_with(ending)) return "its ending marks a compressed file";
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string command_word(const std::filesystem::path& file) {
+  const std::string name = file.filename().string();
+  if (const std::string_view fault = name_fault(name); !fault.empty()) {
+    throw InputError(fmt::format(
+        "a LAMMPS or LIGGGHTS deck cannot name {:?}: {}; choose another name", name, fault));
+  }
+  // Within quotes, $ and # are plain text.
+  return fmt::format("{0}{1}{0}", name.find('"') == std::string::npos ? '"' : '\'', name);
+}
+
+std::string opening_commands(const Scene& scene) {
+  const Domain& box = scene.box;
+  // A 2D simulation must be periodic in z.
+  const auto style = [&](int axis) { return box.periodic[axis] || axis == box.dim ? 'p' : 'f'; };
+  return fmt::format(R"(# All values are in SI units. Change one here, or with -var NAME VALUE.
+variable young index {}
+variable poisson index {}
+variable friction index {}
+variable restitution index {}
+# A tenth of the smallest grain's Rayleigh time. It goes as 1/sqrt(young).
+variable timestep index {:.4g}
+variable steps index {}
+
+units si
+dimension {}
+boundary {} {} {}
+newton off
+)",
+                     scene.material.young, scene.material.poisson, Scene::friction,
+                     Scene::restitution, scene.time_step, Scene::steps, box.dim, style(0), style(1),
+                     style(2));
+}
+
+std::string loading_commands(const Scene& scene, const std::string& data_word) {
+  std::string text = fmt::format("read_data {}\n", data_word);
+  if (scene.scale != 1) {
+    text += fmt::format("\n# From the file's lengths to metres.\nchange_box all");
+    for (const char axis : {'x', 'y', 'z'}) {
+      text += fmt::format(" {0} final $({1}*{0}lo) $({1}*{0}hi)", axis, scene.scale);
+    }
+    text += fmt::format(R"( remap units box
+fix stored all store/state 0 radius
+variable diameter atom 2*{}*f_stored
+set group all diameter v_diameter
+set group all density {}
+unfix stored
+)",
+                        scene.scale, scene.material.density);
+  }
+  std::string spans;
+  for (int axis = 0; axis < scene.box.dim; ++axis) {
+    if (scene.box.periodic[axis]) continue;
+    spans += fmt::format(" {} final {} {}", "xyz"[axis], scene.box.low[axis], scene.box.high[axis]);
+  }
+  if (!spans.empty()) {
+    text += fmt::format("\n# Room beyond the walls.\nchange_box all{} units box\n", spans);
+  }
+  return text;
+}
+
+std::string motion_commands(const Scene& scene) {
+  std::string text =
+      fmt::format("neighbor {:.4g} bin\nneigh_modify delay 0", scene.least_diameter / 4);
+  // The smallest grains that fit around the largest, two deep, can outnumber the default of 2000.
+  const double ratio = scene.most_diameter / scene.least_diameter;
+  const auto around = std::min(static_cast<Index>(8 * (ratio + 2) * (ratio + 2)), scene.count);
+  if (around > 2000) text += fmt::format(" one {} page {}", around, 50 * around);
+  text += "\n";
+  if (scene.gravity != 0) {
+    const Vec3 down = Vec3{} - unit_vector(scene.container.up);
+    text += fmt::format("fix weight all gravity {} vector {} {} {}\n", scene.gravity, down.x,
+                        down.y, down.z);
+  }
+  text += "fix motion all nve/sphere\n";
+  if (scene.box.dim == 2) text += "fix plane all enforce2d\n";
+  return text + R"(timestep ${timestep}
+
+thermo_style custom step time atoms ke
+thermo 100
+# dump frames all custom 100 frames.dump id x y z radius vx vy vz
+run ${steps}
+)";
+}
+
+}  // namespace grainpack

@@ -1,0 +1,94 @@
+#include <fmt/format.h>
+
+#include "dem/io/solvers/decks/lammps_commands.hpp"
+#include "dem/io/solvers/decks/wall_triangles.hpp"
+#include "dem/io/solvers/solvers.hpp"
+
+namespace grainpack {
+namespace {
+
+constexpr std::string_view contact_law = "model hertz tangential history";
+
+/// As text, because binary STL has single precision.
+std::string stl(const Scene& scene) {
+  const std::vector<Triangle> triangles = wall_triangles(scene);
+  std::string text =
+      triangles.empty() ? "solid unused: the deck needs no triangles\n" : "solid walls\n";
+  const auto out = std::back_inserter(text);
+  for (const Triangle& triangle : triangles) {
+    const Vec3 normal = normalized(area_vector(triangle));
+    fmt::format_to(out, "facet normal {} {} {}\nouter loop\n", normal.x, normal.y, normal.z);
+    for (const Vec3 corner : {triangle.a, triangle.b, triangle.c}) {
+      fmt::format_to(out, "vertex {} {} {}\n", corner.x, corner.y, corner.z);
+    }
+    text += "endloop\nendfacet\n";
+  }
+  return text + "endsolid\n";
+}
+
+std::string wall_commands(const Scene& scene, const std::string& stl_word) {
+  std::string text;
+  for (const auto& [axis, at, facing] : scene.flat_walls) {
+    text += fmt::format("fix {0}{1} all wall/gran {2} primitive type 1 {0}plane {3}\n", "xyz"[axis],
+                        facing > 0 ? "low" : "high", contact_law, at);
+  }
+  const int round_axes = scene.container.round_axes();
+  if (round_axes == 2) {
+    text += fmt::format("fix round all wall/gran {} primitive type 1 zcylinder {} {} {}\n",
+                        contact_law, scene.radius, scene.centre.x, scene.centre.y);
+  }
+  if (round_axes == 3 || scene.container.shape == Shape::mesh) {
+    // The default precision of 1e-8 m would merge the corners of a small container.
+    text += fmt::format(
+        "fix surface all mesh/surface file {} type 1 precision {:.3g} curvature_tolerant yes\n"
+        "fix walls all wall/gran {} mesh n_meshes 1 meshes surface\n",
+        stl_word, 1e-6 * scene.least_diameter, contact_law);
+  }
+  return text;
+}
+
+std::string sphere_mass_commands(const Scene& scene) {
+  if (scene.box.dim == 3) return "";
+  return fmt::format(R"(
+# The grains are spheres in a plane, but LIGGGHTS has given them the mass of discs.
+variable sphere_mass atom 4/3*PI*r^3*{}
+set group all mass v_sphere_mass
+)",
+                     scene.material.density);
+}
+
+std::string deck(const Scene& scene, const std::string& data_word, const std::string& stl_word) {
+  return fmt::format(R"(# A starter deck from grainpack. In its folder, run: liggghts -in THIS_FILE
+{}atom_style granular
+atom_modify map array
+communicate single vel yes
+# Without these, young must lie between 5e6 and 1e9.
+soft_particles yes
+hard_particles yes
+{}{}
+fix young all property/global youngsModulus peratomtype ${{young}}
+fix poisson all property/global poissonsRatio peratomtype ${{poisson}}
+fix friction all property/global coefficientFriction peratomtypepair 1 ${{friction}}
+fix restitution all property/global coefficientRestitution peratomtypepair 1 ${{restitution}}
+pair_style gran {}
+pair_coeff * *
+{}
+{})",
+                     opening_commands(scene), loading_commands(scene, data_word),
+                     sphere_mass_commands(scene), contact_law, wall_commands(scene, stl_word),
+                     motion_commands(scene));
+}
+
+}  // namespace
+
+void add_liggghts_deck(const std::filesystem::path& path, const Document& document,
+                       Outputs& outputs) {
+  const std::filesystem::path walls = beside(path, ".liggghts.stl");
+  add_scene_file(outputs, beside(path, ".liggghts.in"), document,
+                 [data_word = command_word(path), stl_word = command_word(walls)](
+                     const Scene& scene) { return deck(scene, data_word, stl_word); });
+  // Outputs are named before the container is known, so this one is there even if it is empty.
+  add_scene_file(outputs, walls, document, stl);
+}
+
+}  // namespace grainpack

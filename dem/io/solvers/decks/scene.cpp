@@ -1,0 +1,92 @@
+#include "dem/io/solvers/decks/scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "dem/io/output_file.hpp"
+#include "dem/model/errors.hpp"
+
+namespace grainpack {
+namespace {
+
+/// The time in which a surface wave goes half way round a grain. Hertz contacts are stable well
+/// below it.
+double rayleigh_time(double diameter, const Material& material) {
+  const double shear_modulus = material.young / (2 * (1 + material.poisson));
+  return std::numbers::pi * diameter / 2 * std::sqrt(material.density / shear_modulus) /
+         (0.1631 * material.poisson + 0.8766);
+}
+
+Container container_in_metres(const Packing& packing) {
+  Container container = packing.container;
+  Domain& bounds = container.bounds;
+  const int up = container.up;
+  if (container.fill_height && up >= container.round_axes() && !bounds.periodic[up]) {
+    // The top of a settled bed is free, and may reach above the rim.
+    for (const Grain& grain : packing.grains) {
+      bounds.high[up] = std::max(bounds.high[up], grain.position[up] + grain.radius);
+    }
+  }
+  container.fill_height.reset();
+  bounds.low = packing.unit.metres() * bounds.low;
+  bounds.high = packing.unit.metres() * bounds.high;
+  return container;
+}
+
+}  // namespace
+
+Scene scene_of(const Document& document) {
+  const Packing& packing = document.packing;
+  Scene scene{.scale = packing.unit.metres(),
+              .container = container_in_metres(packing),
+              .count = packing.count(),
+              .material = document.material};
+  const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
+  scene.least_diameter = 2 * least.radius * scene.scale;
+  scene.most_diameter = 2 * most.radius * scene.scale;
+  scene.time_step = rayleigh_time(scene.least_diameter, scene.material) / 10;
+
+  const Container& container = scene.container;
+  const Domain& bounds = container.bounds;
+  scene.gravity = bounds.periodic[container.up] ? 0 : scene.material.gravity;
+  scene.centre = 0.5 * (bounds.low + bounds.high);
+  scene.radius = bounds.extent().x / 2;
+  scene.box = bounds;
+  // Flat facets stand a little outside a round wall.
+  const double room = scene.most_diameter + (container.round_axes() > 0 ? scene.radius / 50 : 0);
+  for (int axis = 0; axis < bounds.dim; ++axis) {
+    if (bounds.periodic[axis]) continue;
+    scene.box.low[axis] -= room;
+    scene.box.high[axis] += room;
+    if (axis < container.round_axes() || container.shape == Shape::mesh) continue;
+    scene.flat_walls.push_back({axis, bounds.low[axis], 1});
+    scene.flat_walls.push_back({axis, bounds.high[axis], -1});
+  }
+  return scene;
+}
+
+int round_wall_sides(const Scene& scene, int most) {
+  // The corners of a polygon of n sides stand R (pi / n)^2 / 2 outside its circle.
+  const double sides = std::numbers::pi * std::sqrt(50 * scene.radius / scene.least_diameter);
+  return static_cast<int>(std::clamp<double>(std::ceil(sides), 32, most));
+}
+
+std::filesystem::path beside(const std::filesystem::path& packing_file, std::string_view ending) {
+  if (std::filesystem::is_other(packing_file)) {
+    throw InputError(
+        fmt::format("a deck cannot load {}, which is not a file; name one, or leave out --decks",
+                    packing_file.string()));
+  }
+  return std::filesystem::path(packing_file).replace_extension(ending);
+}
+
+void add_scene_file(Outputs& outputs, const std::filesystem::path& path, const Document& document,
+                    std::function<std::string(const Scene&)> text) {
+  outputs.add(path, [&document, text = std::move(text)](const std::filesystem::path& file) {
+    write_stream(file, [&](std::ostream& out) { out << text(scene_of(document)); });
+  });
+}
+
+}  // namespace grainpack

@@ -1,0 +1,60 @@
+// What every starter deck sets up, in SI units.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "dem/io/document.hpp"
+#include "dem/io/outputs.hpp"
+
+namespace grainpack {
+
+struct FlatWall {
+  int axis = 0;
+  double at = 0;
+  /// 1 if the grains lie above it on its axis, and -1 if below.
+  int facing = 1;
+};
+
+struct Scene {
+  /// Metres per length of the packing file.
+  double scale = 1;
+  /// With no fill height, which is no wall.
+  Container container;
+  /// The container's bounds, with room beyond the walls.
+  Domain box;
+  /// A mesh has none.
+  std::vector<FlatWall> flat_walls;
+  /// Of the round wall.
+  Vec3 centre;
+  double radius = 0;
+
+  Index count = 0;
+  double least_diameter = 0;
+  double most_diameter = 0;
+  Material material;
+  /// It pulls down the container's up axis. 0 if that axis is periodic, where nothing would land.
+  double gravity = 0;
+  double time_step = 0;
+
+  /// A packing says nothing of these, so they are common values for the user to change.
+  static constexpr double friction = 0.5;
+  static constexpr double restitution = 0.5;
+  static constexpr int steps = 1000;
+};
+
+Scene scene_of(const Document& document);
+
+/// How many flat sides keep a round wall within about 1% of the smallest diameter, up to `most`.
+int round_wall_sides(const Scene& scene, int most);
+
+/// The name of a deck's file: the packing file's, with `ending` for its extension.
+std::filesystem::path beside(const std::filesystem::path& packing_file, std::string_view ending);
+
+/// Adds an output whose text is made from the document once that is filled.
+void add_scene_file(Outputs& outputs, const std::filesystem::path& path, const Document& document,
+                    std::function<std::string(const Scene&)> text);
+
+}  // namespace grainpack

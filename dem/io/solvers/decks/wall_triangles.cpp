@@ -1,0 +1,52 @@
+#include "dem/io/solvers/decks/wall_triangles.hpp"
+
+#include <algorithm>
+
+#include "dem/model/mesh/cavity.hpp"
+
+namespace grainpack {
+namespace {
+
+/// An octahedron, split and blown up to the unit sphere. Unlike a globe's grid it has no slivers.
+std::vector<Triangle> unit_sphere(int least_sides) {
+  std::vector<Triangle> triangles;
+  for (const double x : {-1, 1}) {
+    for (const double y : {-1, 1}) {
+      for (const double z : {-1, 1}) {
+        const Triangle face{{x, 0, 0}, {0, y, 0}, {0, 0, z}};
+        triangles.push_back(x * y * z < 0 ? face : flipped(face));
+      }
+    }
+  }
+  for (int sides = 4; sides < least_sides; sides *= 2) {
+    std::vector<Triangle> finer;
+    for (const auto& [a, b, c] : triangles) {
+      const Vec3 ab = normalized(a + b);
+      const Vec3 bc = normalized(b + c);
+      const Vec3 ca = normalized(c + a);
+      finer.insert(finer.end(), {{a, ab, ca}, {ab, b, bc}, {ca, bc, c}, {ab, bc, ca}});
+    }
+    triangles = std::move(finer);
+  }
+  return triangles;
+}
+
+std::vector<Triangle> placed(std::vector<Triangle> triangles, double scale, Vec3 shift) {
+  for (auto& [a, b, c] : triangles) {
+    for (Vec3* corner : {&a, &b, &c}) *corner = scale * *corner + shift;
+  }
+  return triangles;
+}
+
+}  // namespace
+
+std::vector<Triangle> wall_triangles(const Scene& scene) {
+  if (scene.container.cavity) return placed(scene.container.cavity->walls, scene.scale, {});
+  if (scene.container.round_axes() != 3) return {};
+  const std::vector<Triangle> sphere = unit_sphere(round_wall_sides(scene, 128));
+  double nearest = 1;
+  for (const Triangle& t : sphere) nearest = std::min(nearest, norm(closest_point(t, {})));
+  return placed(sphere, scene.radius / nearest, scene.centre);
+}
+
+}  // namespace grainpack

@@ -1,0 +1,38 @@
+// The rows of grains that the readers find.
+#pragma once
+
+#include <optional>
+
+#include "dem/io/formats/formats.hpp"
+#include "dem/io/solvers/lines.hpp"
+
+namespace grainpack {
+
+/// Why a file's numbers cannot be a grain, or nothing if they can.
+std::optional<std::string> grain_fault(const Grain& grain);
+
+/// Where a row keeps each value.
+struct Columns {
+  std::optional<std::size_t> id;
+  /// Without a third, z is 0.
+  std::array<std::optional<std::size_t>, 3> position;
+  std::size_t size = 0;
+  bool size_is_diameter = false;
+};
+
+class GrainRows {
+ public:
+  explicit GrainRows(const Lines& lines) : lines_(lines) {}
+
+  /// Takes the grain of the present line.
+  void add(const Columns& columns);
+  /// The grains and their ids. Refuses an id that occurs twice.
+  Stored finish() &&;
+
+ private:
+  const Lines& lines_;
+  Stored stored_;
+  std::vector<Index> line_numbers_;
+};
+
+}  // namespace grainpack

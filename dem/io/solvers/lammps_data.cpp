@@ -1,0 +1,160 @@
+// The data file of LAMMPS and LIGGGHTS, in atom style sphere.
+#include "dem/io/output_file.hpp"
+#include "dem/io/solvers/cell.hpp"
+#include "dem/io/solvers/grain_rows.hpp"
+#include "dem/io/solvers/remarks.hpp"
+#include "dem/io/solvers/solvers.hpp"
+#include "dem/io/solvers/write_rows.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+struct Header {
+  Index count = 0;
+  Domain cell;
+  std::array<bool, 3> has_span{};
+  std::optional<Remarks> remarks;
+};
+
+/// Rows start with a number, and the heading of a section with a capital.
+bool at_heading(const Lines& lines) {
+  const char first = lines.words().front().front();
+  return 'A' <= first && first <= 'Z';
+}
+
+void read_header_line(const Lines& lines, Header& header) {
+  const auto& words = lines.words();
+  if (words.size() < 2 || !to_number(words[0])) {
+    lines.refuse(fmt::format("{} does not belong in the header of a LAMMPS data file",
+                             excerpt(lines.text())));
+  }
+  if (words[1] == "atoms") header.count = lines.grain_count(0);
+  const bool tilted = words.back() == "yz" &&
+                      (lines.number(0) != 0 || lines.number(1) != 0 || lines.number(2) != 0);
+  if (tilted || words.back() == "avec")
+    lines.refuse("the box is triclinic; only a rectangular one is read");
+  for (int axis = 0; axis < 3; ++axis) {
+    if (words.back() != fmt::format("{}hi", "xyz"[axis])) continue;
+    lines.expect_row(4, "two bounds and their names");
+    header.cell.low[axis] = lines.number(0);
+    header.cell.high[axis] = lines.number(1);
+    header.has_span[axis] = true;
+    const double length = header.cell.extent()[axis];
+    if (length < 0 || (length == 0 && axis < 2))
+      lines.refuse("the upper bound must be above the lower");
+  }
+  if (to_number(words.back())) {
+    lines.refuse(
+        fmt::format("{} has no keyword, and no Atoms heading is above it; is this a "
+                    "LAMMPS data file?",
+                    excerpt(lines.text())));
+  }
+}
+
+/// Stops at the first heading.
+Header read_header(Lines& lines) {
+  Header header;
+  while (lines.next()) {
+    const Remarks remarks(lines, lines.comment());
+    if (describes_container(remarks)) header.remarks = remarks;
+    const auto& words = lines.words();
+    const bool is_title = lines.line_number() == 1 &&
+                          (words.size() != 2 || words[1] != "atoms" || !to_number(words[0]));
+    if (words.empty() || is_title) continue;
+    if (at_heading(lines)) break;
+    read_header_line(lines, header);
+  }
+  if (header.count == 0) {
+    lines.refuse("no line 'N atoms' comes before this; is this a LAMMPS data file?");
+  }
+  if (!header.has_span[0] || !header.has_span[1]) {
+    lines.refuse("the lines 'xlo xhi' and 'ylo yhi' must come before this");
+  }
+  return header;
+}
+
+/// Moves to the Atoms heading, and gives the column of the diameter. Density, x, y and z follow it.
+std::size_t find_atoms(Lines& lines) {
+  bool has_masses = false;
+  while (lines.words().empty() || lines.words().front() != "Atoms") {
+    has_masses = has_masses || (!lines.words().empty() && lines.words().front() == "Masses");
+    if (!lines.next()) lines.refuse("the file ends before its Atoms section");
+  }
+  const std::string_view style = lines.comment().substr(0, lines.comment().find(' '));
+  if (style == "bpm/sphere") return 3;
+  if (style == "sphere" || style == "granular" || (style.empty() && !has_masses)) return 2;
+  // The style full has seven columns too.
+  lines.refuse(style.empty() ? "after a Masses section these atoms may have no diameters; if they "
+                               "do, write 'Atoms # sphere'"
+                             : fmt::format("the atom style is {}; only sphere, granular and "
+                                           "bpm/sphere are read",
+                                           excerpt(style)));
+}
+
+Stored read_atoms(Lines& lines, Index count) {
+  const std::size_t size = find_atoms(lines);
+  const Columns columns{0, {size + 2, size + 3, size + 4}, size, true};
+  GrainRows rows(lines);
+  std::size_t width = size + 5;
+  std::optional<double> density;
+  for (Index row = 0; row < count; ++row) {
+    lines.next_row(row, count);
+    if (at_heading(lines)) lines.refuse(fmt::format("Atoms ends after {} of {} rows", row, count));
+    // Image flags only say how often a grain has crossed the box.
+    if (row == 0 && lines.words().size() == width + 3) width += 3;
+    lines.expect_row(width, "id type diameter density x y z, and any image flags");
+    rows.add(columns);
+    // LAMMPS works a density out from the mass, so the last digits vary.
+    const double own = lines.number(size + 1);
+    if (row == 0 && own > 0) density = own;
+    if (density && std::abs(own - *density) > 1e-9 * *density) density.reset();
+  }
+  if (lines.next_with_words() && !at_heading(lines)) {
+    lines.refuse(fmt::format("Atoms has more than the {} rows that the header gives", count));
+  }
+  Stored stored = std::move(rows).finish();
+  stored.density = density;
+  return stored;
+}
+
+}  // namespace
+
+Stored read_lammps_data(const std::filesystem::path& path) {
+  Lines lines(path);
+  const Header header = read_header(lines);
+  Stored stored = read_atoms(lines, header.count);
+  if (header.remarks) {
+    restore_container(*header.remarks, header.cell, stored);
+    return stored;
+  }
+  const Container box = box_of_cell(header.cell, stored.grains);
+  if (box.dim() == 3 && box.bounds.extent().z == 0) {
+    lines.refuse("the grains do not lie in z = 0, but no line 'zlo zhi' gives the box a depth");
+  }
+  set_container(stored, box, false);
+  return stored;
+}
+
+void write_lammps_data(const std::filesystem::path& path, const Document& document) {
+  const Packing& packing = document.packing;
+  const Domain cell = cell_around(packing);
+  const std::vector<std::uint64_t> ids = positive_int_ids(packing);
+  const std::string density = fmt::to_string(document.material.density);
+  write_stream(path, [&](std::ostream& out) {
+    out << fmt::format(
+        "grainpack: lengths in {}, density in kg/m^3\n# {}\n\n{} atoms\n1 atom types\n\n",
+        packing.unit.name, container_remarks(packing, cell), packing.count());
+    for (int axis = 0; axis < 3; ++axis) {
+      out << fmt::format("{0} {1} {2}lo {2}hi\n", cell.low[axis], cell.high[axis], "xyz"[axis]);
+    }
+    out << "\nAtoms # sphere\n\n";
+    for (Index i = 0; i < packing.count() && out; ++i) {
+      const auto& [centre, radius] = packing.grains[i];
+      write_row(out, FMT_COMPILE("{} 1 {} {} {} {} {}\n"), ids[i], 2 * radius, density, centre.x,
+                centre.y, centre.z);
+    }
+  });
+}
+
+}  // namespace grainpack

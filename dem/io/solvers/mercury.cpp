@@ -1,0 +1,29 @@
+// MercuryDPM's data file: one frame at time 0, with all grains at rest and of species 0.
+#include "dem/io/output_file.hpp"
+#include "dem/io/solvers/solvers.hpp"
+#include "dem/io/solvers/write_rows.hpp"
+
+namespace grainpack {
+
+void write_mercury(const std::filesystem::path& path, const Document& document) {
+  const Packing& packing = document.packing;
+  const Vec3 low = packing.container.bounds.low;
+  const Vec3 high = packing.container.bounds.high;
+  write_stream(path, [&](std::ostream& out) {
+    if (packing.container.dim() == 2) {
+      out << fmt::format("{} 0 {} {} {} {}\n", packing.count(), low.x, low.y, high.x, high.y);
+      for (const auto& [centre, radius] : packing.grains) {
+        write_row(out, FMT_COMPILE("{} {} 0 0 {} 0 0 0\n"), centre.x, centre.y, radius);
+      }
+      return;
+    }
+    out << fmt::format("{} 0 {} {} {} {} {} {}\n", packing.count(), low.x, low.y, low.z, high.x,
+                       high.y, high.z);
+    for (const auto& [centre, radius] : packing.grains) {
+      write_row(out, FMT_COMPILE("{} {} {} 0 0 0 {} 0 0 0 0 0 0 0\n"), centre.x, centre.y, centre.z,
+                radius);
+    }
+  });
+}
+
+}  // namespace grainpack

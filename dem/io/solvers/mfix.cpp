@@ -1,0 +1,23 @@
+// MFiX's particle_input.dat, in the legacy form that has no header and holds radii.
+#include "dem/io/output_file.hpp"
+#include "dem/io/solvers/solvers.hpp"
+#include "dem/io/solvers/write_rows.hpp"
+
+namespace grainpack {
+
+void write_mfix(const std::filesystem::path& path, const Document& document) {
+  const bool flat = document.packing.container.dim() == 2;
+  const double density = document.material.density;
+  write_stream(path, [&](std::ostream& out) {
+    for (const auto& [centre, radius] : document.packing.grains) {
+      if (flat) {
+        write_row(out, FMT_COMPILE("{} {} {} {} 0 0\n"), centre.x, centre.y, radius, density);
+      } else {
+        write_row(out, FMT_COMPILE("{} {} {} {} {} 0 0 0\n"), centre.x, centre.y, centre.z, radius,
+                  density);
+      }
+    }
+  });
+}
+
+}  // namespace grainpack

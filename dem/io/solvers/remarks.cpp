@@ -1,0 +1,156 @@
+#include "dem/io/solvers/remarks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dem/io/solvers/cell.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+/// Takes a word, or a run in quotes or brackets, off the front.
+std::string_view take_item(std::string_view& text, std::string_view ends) {
+  std::size_t end = 0;
+  int depth = 0;
+  bool quoted = false;
+  for (; end < text.size(); ++end) {
+    const char c = text[end];
+    if (!quoted && depth <= 0 && ends.find(c) != std::string_view::npos) break;
+    if (c == '\\' && end + 1 < text.size()) ++end;
+    if (c == '"') quoted = !quoted;
+    if (!quoted && (c == '[' || c == '{')) ++depth;
+    if (!quoted && (c == ']' || c == '}')) --depth;
+  }
+  std::string_view item = text.substr(0, end);
+  text = trim(text.substr(end));
+  if (item.size() >= 2 && item.front() == '"' && item.back() == '"') {
+    item = item.substr(1, item.size() - 2);
+  }
+  return item;
+}
+
+/// The place of the key's value among the choices.
+int choice(const Remarks& remarks, const std::string& key,
+           const std::vector<std::string_view>& choices) {
+  const auto found = std::ranges::find(choices, remarks.text(key));
+  if (found == choices.end()) {
+    remarks.refuse(key, fmt::format("it must be one of {}", fmt::join(choices, ", ")));
+  }
+  return static_cast<int>(found - choices.begin());
+}
+
+}  // namespace
+
+Remarks::Remarks(const Lines& lines, std::string_view text)
+    : lines_(&lines), line_number_(lines.line_number()) {
+  text = trim(text);
+  while (!text.empty()) {
+    const std::string key = lower_case(take_item(text, " \t="));
+    if (!text.starts_with('=')) continue;
+    text = trim(text.substr(1));
+    values_[key] = take_item(text, " \t");
+  }
+}
+
+std::string Remarks::text(const std::string& key) const {
+  if (!has(key)) lines_->refuse_at(line_number_, fmt::format("{}= is missing", key));
+  return lower_case(values_.at(key));
+}
+
+std::vector<std::string> Remarks::items(const std::string& key) const {
+  std::string list = text(key);
+  const auto separates = [](char c) {
+    return std::string_view("[]{},\t").find(c) != std::string::npos;
+  };
+  std::ranges::replace_if(list, separates, ' ');
+  std::vector<std::string> found;
+  for (const std::string_view item : split(list, ' ')) {
+    if (!item.empty()) found.emplace_back(item);
+  }
+  return found;
+}
+
+std::vector<double> Remarks::numbers(const std::string& key, std::size_t count) const {
+  std::vector<double> found;
+  for (const std::string& item : items(key)) {
+    const std::optional<double> value = to_number(item);
+    if (!value) refuse(key, fmt::format("{} is not a finite number", excerpt(item)));
+    found.push_back(*value);
+  }
+  if (found.size() != count) refuse(key, fmt::format("it must hold {} numbers", count));
+  return found;
+}
+
+std::array<bool, 3> Remarks::flags(const std::string& key) const {
+  const std::vector<std::string> words = items(key);
+  std::array<bool, 3> found{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const std::string_view word = words.size() == 3 ? words[axis] : std::string_view();
+    found[axis] = word == "t" || word == "true" || word == "1";
+    if (!found[axis] && word != "f" && word != "false" && word != "0") {
+      refuse(key, "it must hold three of T and F");
+    }
+  }
+  return found;
+}
+
+void Remarks::refuse(const std::string& key, std::string_view cause) const {
+  lines_->refuse_at(line_number_, fmt::format("{}={}: {}", key, excerpt(values_.at(key)), cause));
+}
+
+std::string container_remarks(const Packing& packing, const Domain& cell) {
+  const Container& container = packing.container;
+  const auto& [dim, low, high, periodic] = container.bounds;
+  std::string text =
+      fmt::format(R"(pbc="{} {} {}" unit={} container={} dim={} up={})", periodic[0] ? 'T' : 'F',
+                  periodic[1] ? 'T' : 'F', periodic[2] ? 'T' : 'F', packing.unit.name,
+                  name(container.shape), dim, "xyz"[container.up]);
+  if (container.fill_height) text += fmt::format(" fill={}", *container.fill_height);
+  // Only where the cell does not give them, so that a cell that the user edits still counts.
+  for (int axis = 0; axis < dim; ++axis) {
+    if (cell.low[axis] == low[axis] && cell.high[axis] == high[axis]) continue;
+    text += fmt::format(R"( {}span="{} {}")", "xyz"[axis], low[axis], high[axis]);
+  }
+  return text;
+}
+
+bool describes_container(const Remarks& remarks) {
+  return remarks.has("container") && remarks.has("unit");
+}
+
+void restore_container(const Remarks& remarks, const Domain& cell, Stored& stored) {
+  stored.unit = find_unit(remarks.text("unit"));
+  if (!stored.unit) remarks.refuse("unit", fmt::format("it must be {}", unit_names));
+
+  const auto shape = static_cast<Shape>(
+      choice(remarks, "container",
+             {name(Shape::box), name(Shape::cylinder), name(Shape::sphere), name(Shape::mesh)}));
+  if (shape == Shape::mesh) return;
+  Container container{.shape = shape, .up = choice(remarks, "up", {"x", "y", "z"})};
+  Domain& bounds = container.bounds;
+  bounds.dim = 2 + choice(remarks, "dim", {"2", "3"});
+  const std::array<bool, 3> periodic = remarks.flags("pbc");
+  for (int axis = 0; axis < bounds.dim; ++axis) {
+    const std::string key = fmt::format("{}span", "xyz"[axis]);
+    const std::vector<double> span =
+        remarks.has(key) ? remarks.numbers(key, 2) : std::vector{cell.low[axis], cell.high[axis]};
+    if (span[0] >= span[1]) remarks.refuse(remarks.has(key) ? key : "dim", "the box has no depth");
+    bounds.low[axis] = span[0];
+    bounds.high[axis] = span[1];
+    bounds.periodic[axis] = periodic[axis];
+  }
+  const auto off_plane = [](const Grain& grain) { return grain.position.z != 0; };
+  if (bounds.dim == 2 && (container.up == 2 || shape == Shape::cylinder ||
+                          std::ranges::any_of(stored.grains, off_plane))) {
+    remarks.refuse("dim", "the container or the grains do not lie in the plane z = 0");
+  }
+  if (remarks.has("fill")) {
+    container.fill_height = remarks.numbers("fill", 1).front();
+    if (*container.fill_height <= 0) remarks.refuse("fill", "it must be positive");
+  }
+  set_container(stored, container, true);
+}
+
+}  // namespace grainpack

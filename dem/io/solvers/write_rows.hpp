@@ -1,0 +1,35 @@
+// What the writers of text rows share.
+#pragma once
+
+#include <fmt/compile.h>
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+#include <ostream>
+
+#include "dem/model/packing.hpp"
+
+namespace grainpack {
+
+/// Writes one row of at most eight numbers, each as the shortest text that reads back exactly.
+template <class CompiledLayout, class... Numbers>
+void write_row(std::ostream& out, const CompiledLayout& layout, const Numbers&... numbers) {
+  static_assert(sizeof...(numbers) <= 8);
+  // A number takes at most 24 characters.
+  std::array<char, 256> row;
+  out.write(row.data(), fmt::format_to(row.data(), layout, numbers...) - row.data());
+}
+
+/// For programs that take ids from 1 to 2^31 - 1: the packing's own if all fit, and else 1, 2, 3...
+inline std::vector<std::uint64_t> positive_int_ids(const Packing& packing) {
+  std::vector<std::uint64_t> ids = packing.ids;
+  const auto fits = [](std::uint64_t id) {
+    return id >= 1 && id <= std::numeric_limits<std::int32_t>::max();
+  };
+  if (!std::ranges::all_of(ids, fits)) std::iota(ids.begin(), ids.end(), 1);
+  return ids;
+}
+
+}  // namespace grainpack

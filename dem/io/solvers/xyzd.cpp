@@ -1,0 +1,52 @@
+// The format of Baranau's packing generator: x, y, z and diameter as little-endian doubles.
+#include <fmt/format.h>
+
+#include <bit>
+#include <cstring>
+
+#include "dem/io/output_file.hpp"
+#include "dem/io/solvers/grain_rows.hpp"
+#include "dem/io/solvers/solvers.hpp"
+#include "dem/io/text_file.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
+
+namespace grainpack {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+using Record = std::array<double, 4>;
+
+}  // namespace
+
+Stored read_xyzd(const std::filesystem::path& path) {
+  const std::string bytes = read_file(path, limits::grains * std::int64_t{sizeof(Record)});
+  if (bytes.empty() || bytes.size() % sizeof(Record) != 0) {
+    throw InputError(fmt::format(
+        "{} grain {}: the file ends after {} of its 32 bytes; it is cut short, or not .xyzd",
+        path.string(), bytes.size() / sizeof(Record) + 1, bytes.size() % sizeof(Record)));
+  }
+  Stored stored;
+  for (std::size_t at = 0; at < bytes.size(); at += sizeof(Record)) {
+    Record record;
+    std::memcpy(record.data(), &bytes[at], sizeof(Record));
+    stored.grains.push_back({{record[0], record[1], record[2]}, record[3] / 2});
+    stored.ids.push_back(stored.grains.size());
+    if (const auto fault = grain_fault(stored.grains.back())) {
+      throw InputError(fmt::format("{} grain {}: {}. A .xyzd file holds little-endian doubles",
+                                   path.string(), stored.grains.size(), *fault));
+    }
+  }
+  return stored;
+}
+
+void write_xyzd(const std::filesystem::path& path, const Document& document) {
+  write_stream(path, [&](std::ostream& out) {
+    for (const auto& [centre, radius] : document.packing.grains) {
+      const Record record{centre.x, centre.y, centre.z, 2 * radius};
+      out.write(reinterpret_cast<const char*>(record.data()), sizeof(Record));
+    }
+  });
+}
+
+}  // namespace grainpack

@@ -1,0 +1,106 @@
+// The text of YADE's SpherePack.save and export.text.
+#include "dem/io/output_file.hpp"
+#include "dem/io/solvers/cell.hpp"
+#include "dem/io/solvers/grain_rows.hpp"
+#include "dem/io/solvers/solvers.hpp"
+#include "dem/io/solvers/write_rows.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+constexpr std::string_view periodic_mark = "##PERIODIC::";
+
+Domain read_cell(const Lines& lines) {
+  std::string text(trim(lines.text()).substr(periodic_mark.size()));
+  std::ranges::replace(text, '\t', ' ');
+  std::vector<std::string_view> words = split(text, ' ');
+  std::erase(words, "");
+  Domain cell{.periodic = {true, true, true}};
+  for (int axis = 0; axis < 3; ++axis) {
+    const double length = words.size() == 3 ? to_number(words[axis]).value_or(-1) : -1;
+    if (length < 0 || (length == 0 && axis < 2)) {
+      lines.refuse(fmt::format("{} must be followed by three positive lengths", periodic_mark));
+    }
+    cell.high[axis] = length;
+  }
+  return cell;
+}
+
+/// What the comments have said of the columns so far.
+struct Layout {
+  Columns columns{.position = {0, 1, 2}, .size = 3};
+  /// 0 until the first row.
+  std::size_t width = 0;
+  bool has_attributes = false;
+};
+
+/// export.textExt names its columns, as in "#format x_y_z_r_matId".
+void read_format(const Lines& lines, Layout& layout) {
+  const std::string_view format = trim(lines.comment().substr(std::string_view("format").size()));
+  if (format.starts_with("id_x_y_z_r")) {
+    layout.columns = {0, {1, 2, 3}, 4};
+  } else if (!format.starts_with("x_y_z_r")) {
+    lines.refuse(fmt::format("the format {} is not read; export x_y_z_r", excerpt(format)));
+  }
+  layout.has_attributes = !format.ends_with("_r");
+}
+
+/// SpherePack.save adds the number of each sphere's clump, which is -1 for none.
+void check_clump(const Lines& lines) {
+  if (lines.number(4) != -1) {
+    lines.refuse(
+        "the fifth value is not -1, so this is a clump or the columns are not x y z "
+        "radius; if the first is an id, put '#format id_x_y_z_r' above the rows");
+  }
+}
+
+}  // namespace
+
+Stored read_yade(const std::filesystem::path& path) {
+  Lines lines(path);
+  GrainRows rows(lines);
+  Layout layout;
+  std::optional<Domain> cell;
+  while (lines.next()) {
+    const std::size_t width = lines.words().size();
+    if (width == 0) {
+      if (trim(lines.text()).starts_with(periodic_mark)) cell = read_cell(lines);
+      if (lines.comment().starts_with("format ")) read_format(lines, layout);
+      continue;
+    }
+    const std::size_t least = layout.columns.size + 1;
+    const bool has_clump = !layout.has_attributes && !layout.columns.id && width == 5;
+    if (layout.width == 0) {
+      layout.width = layout.has_attributes || has_clump ? std::max(width, least) : least;
+    }
+    lines.expect_row(layout.width, layout.columns.id ? "id x y z radius" : "x y z radius");
+    rows.add(layout.columns);
+    if (has_clump) check_clump(lines);
+  }
+  Stored stored = std::move(rows).finish();
+  if (cell) {
+    const Container box = box_of_cell(*cell, stored.grains);
+    if (box.dim() == 3 && cell->high.z == 0) {
+      lines.refuse("the periodic cell has no depth, but the grains do not lie in z = 0");
+    }
+    set_container(stored, box, true);
+  }
+  return stored;
+}
+
+void write_yade(const std::filesystem::path& path, const Document& document) {
+  const Domain& bounds = document.packing.container.bounds;
+  write_stream(path, [&](std::ostream& out) {
+    // SpherePack.load takes no other comment, and its cell is periodic on every axis.
+    if (bounds.periodic == std::array{true, true, true}) {
+      const Vec3 lengths = bounds.extent();
+      out << fmt::format("{} {} {} {}\n", periodic_mark, lengths.x, lengths.y, lengths.z);
+    }
+    for (const auto& [centre, radius] : document.packing.grains) {
+      write_row(out, FMT_COMPILE("{} {} {} {}\n"), centre.x, centre.y, centre.z, radius);
+    }
+  });
+}
+
+}  // namespace grainpack

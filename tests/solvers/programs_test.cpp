@@ -1,0 +1,300 @@
+// Runs the files and their decks in the real LAMMPS, LIGGGHTS and YADE.
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <numbers>
+#include <sstream>
+
+#include "dem/io/outputs.hpp"
+#include "dem/model/mesh/cavity.hpp"
+#include "dem/packing/generate.hpp"
+#include "tests/solvers/format_named.hpp"
+#include "tests/support/meshes.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace grainpack::test {
+namespace {
+
+constexpr int steps = 1000;
+constexpr Material material{.density = 1900, .young = 2e6, .poisson = 0.25, .gravity = 7};
+/// Every deck loads a file of this name.
+constexpr std::string_view awkward_name = "it's a $x ${y} #1 \\ & b\u00e9d.v2.grains";
+
+struct Bed {
+  std::string name;
+  Container container;
+  std::string unit;
+  Index count;
+};
+
+Container hopper() {
+  const auto cavity = std::make_shared<Cavity>(
+      find_cavity(revolved({{0, 0}, {2, 0}, {4, 3}, {4, 6}, {0, 6}}, 12), {}));
+  return {.shape = Shape::mesh, .bounds = cavity->bounds, .cavity = cavity};
+}
+
+Bed bed_named(const std::string& name) {
+  if (name == "periodic")
+    return {name, {.bounds = {3, {}, {6, 7, 6}, {true, true, true}}}, "m", 130};
+  if (name == "walled") return {name, {.bounds = {3, {}, {6, 7, 9}}, .fill_height = 6}, "mm", 110};
+  if (name == "slab") return {name, {.bounds = {3, {}, {6, 7, 6}, {true, true, false}}}, "um", 120};
+  if (name == "plane") return {name, {.bounds = {2, {}, {12, 9, 0}, {true}}, .up = 1}, "cm", 66};
+  if (name == "disc") return {name, {Shape::sphere, {2, {-5, -5, 0}, {5, 5, 0}}, 1}, "m", 45};
+  if (name == "tube") {
+    return {name, {Shape::cylinder, {3, {-3, -3, 0}, {3, 3, 7}, {false, false, true}}}, "in", 85};
+  }
+  if (name == "sphere") return {name, {Shape::sphere, {3, {-3, -3, -3}, {3, 3, 3}}}, "mm", 45};
+  return {name, hopper(), "mm", 90};
+}
+
+/// Its grains are swollen, so that they press on each other and on the walls.
+Document pressed(const Bed& bed) {
+  const Job job{
+      .unit = *find_unit(bed.unit),
+      .sizes = {{{.low = 1, .high = 1.5, .share = 1}}, Basis::number, bed.container.dim()},
+      .container = bed.container,
+      .fit = Fit::none,
+      .count = bed.count};
+  Document document{.packing = generate(job, *lm::make_executor(lm::Backend::serial, 1)).packing,
+                    .material = material};
+  for (Grain& grain : document.packing.grains) grain.radius *= 1.03;
+  return document;
+}
+
+/// What a program says of a grain, in SI units.
+struct State {
+  double mass = 0;
+  Grain grain;
+  Vec3 force;
+};
+
+std::vector<State> states_in(const std::string& dump) {
+  std::istringstream rows(dump.substr(dump.find('\n', dump.rfind("ITEM: ATOMS"))));
+  std::vector<State> states;
+  std::size_t id = 0;
+  for (State s; rows >> id >> s.mass >> s.grain.position.x >> s.grain.position.y >>
+                s.grain.position.z >> s.grain.radius >> s.force.x >> s.force.y >> s.force.z;) {
+    states.resize(std::max(states.size(), id));
+    states[id - 1] = s;
+  }
+  return states;
+}
+
+/// From b to the nearest image of a.
+Vec3 offset(const Domain& bounds, Vec3 a, Vec3 b) {
+  Vec3 between = a - b;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (bounds.periodic[axis]) between[axis] = std::remainder(between[axis], bounds.extent()[axis]);
+  }
+  return between;
+}
+
+/// To the nearest wall, in the packing's unit. Negative outside a box or a round wall.
+double wall_distance(const Container& container, Vec3 at) {
+  if (container.cavity) return brute_distance(container.cavity->walls, at);
+  const Domain& bounds = container.bounds;
+  const int round = container.round_axes();
+  double distance = round == 0 ? 1e9 : bounds.high.x - norm({at.x, at.y, round == 3 ? at.z : 0});
+  for (int axis = round; axis < bounds.dim; ++axis) {
+    if (bounds.periodic[axis]) continue;
+    distance = std::min({distance, at[axis] - bounds.low[axis], bounds.high[axis] - at[axis]});
+  }
+  return distance;
+}
+
+double mass_of(double radius) {
+  return material.density * 4 / 3 * std::numbers::pi * std::pow(radius, 3);
+}
+
+/// Hertz's force between two bodies of the material.
+double hertz(double reduced_radius, double overlap) {
+  const double modulus = material.young / (2 * (1 - material.poisson * material.poisson));
+  return 4.0 / 3 * modulus * std::sqrt(reduced_radius) * std::pow(overlap, 1.5);
+}
+
+struct Load {
+  /// The weight, and the push of the other grains.
+  Vec3 force;
+  int across_faces = 0;
+};
+
+Load load_on(const Packing& packing, const Grain& grain, double gravity) {
+  const double metres = packing.unit.metres();
+  Load load{-gravity * mass_of(grain.radius * metres) * unit_vector(packing.container.up)};
+  for (const Grain& other : packing.grains) {
+    const Vec3 between = offset(packing.container.bounds, grain.position, other.position);
+    const double overlap = grain.radius + other.radius - norm(between);
+    if (&other == &grain || overlap <= 0) continue;
+    const double reduced = grain.radius * other.radius / (grain.radius + other.radius);
+    load.force = load.force + hertz(reduced * metres, overlap * metres) / norm(between) * between;
+    load.across_faces += norm(grain.position - other.position) > 2 * norm(between) ? 1 : 0;
+  }
+  return load;
+}
+
+class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::string>> {
+ protected:
+  void SetUp() override {
+    // Debian's YADE is a module of Debian's Python, which need not be the first on the path.
+    const std::string probe =
+        program == "yade"
+            ? "/usr/bin/python3 -c 'import importlib.util as u; exit(not u.find_spec(\"yade\"))'"
+            : fmt::format("command -v {}", executable());
+    if (!succeeds(probe)) GTEST_SKIP() << program << " is not installed";
+    document = pressed(bed_named(bed));
+    write_files();
+    ASSERT_TRUE(succeeds(command())) << scratch.read("log");
+  }
+
+  std::string executable() const { return program == "lammps" ? "lmp" : "liggghts"; }
+
+  bool succeeds(const std::string& line) const {
+    // A lone Open MPI process then starts no daemon, and looks for no network.
+    return std::system(
+               fmt::format("cd '{}' && export OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_btl=self "
+                           "OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1 && {} >log 2>&1",
+                           scratch.folder().string(), line)
+                   .c_str()) == 0;
+  }
+
+  void write_files() {
+    const Format& format = format_named(program);
+    format.write(scratch / awkward_name, document);
+    Outputs outputs{Settings{}};
+    format.add_deck(scratch / awkward_name, document, outputs);
+    outputs.write();
+    std::filesystem::rename(outputs.names().front(), scratch / "deck");
+  }
+
+  std::string command() const {
+    if (program == "yade") {
+      return fmt::format("/usr/bin/python3 '{}/tests/solvers/step_in_yade.py' deck {}",
+                         GRAINPACK_SOURCE_DIR, steps);
+    }
+    std::string input = "include deck\n";
+    for (const auto& [name, run] : {std::pair{"start", 0}, {"end", steps}}) {
+      input += fmt::format(
+          "dump {0} all custom {1} {0}.dump id mass x y z radius fx fy fz\n"
+          "dump_modify {0} first yes format {2}\"%d{3}\"\nrun {4}\nundump {0}\n",
+          name, steps / 2, program == "lammps" ? "line " : "",
+          " %.17g %.17g %.17g %.17g %.17g %.17g %.17g %.17g", run);
+    }
+    scratch.write("input", input + "write_data saved.data\n");
+    return executable() + " -in input -var steps 0";
+  }
+
+  /// The LAMMPS deck stands a box in for a mesh.
+  bool has_walls() const { return program != "lammps" || bed != "mesh"; }
+
+  void expect_same_grains(const std::vector<State>& start) const {
+    const Packing& packing = document.packing;
+    const double metres = packing.unit.metres();
+    double mass = 0;
+    double expected_mass = 0;
+    for (Index i = 0; i < packing.count(); ++i) {
+      const Grain& grain = packing.grains[i];
+      EXPECT_LT(norm(1 / metres * start[i].grain.position - grain.position), 1e-12);
+      EXPECT_NEAR(start[i].grain.radius / metres, grain.radius, 1e-12);
+      mass += start[i].mass;
+      expected_mass += mass_of(grain.radius * metres);
+    }
+    EXPECT_NEAR(mass / expected_mass, 1, 1e-12);
+  }
+
+  void expect_hertz_forces(const std::vector<State>& start) const {
+    const Packing& packing = document.packing;
+    const Container& container = packing.container;
+    const bool falls = has_walls() && !container.bounds.periodic[container.up];
+    const double typical = hertz(packing.unit.metres(), 0.01 * packing.unit.metres());
+    int across_faces = 0;
+    int on_walls = 0;
+    for (Index i = 0; i < packing.count(); ++i) {
+      const Grain& grain = packing.grains[i];
+      const Load load = load_on(packing, grain, falls ? material.gravity : 0);
+      const Vec3 rest = start[i].force - load.force;
+      const double distance = wall_distance(container, grain.position);
+      if (distance > grain.radius) {
+        EXPECT_LT(norm(rest), 1e-9 * typical) << "grain " << i + 1;
+        across_faces += load.across_faces;
+      } else if (has_walls() && distance < 0.975 * grain.radius) {
+        ASSERT_GT(norm(rest), 0.01 * typical) << "no wall pushes grain " << i + 1;
+        EXPECT_GT(wall_distance(container, grain.position + 1e-3 / norm(rest) * rest), distance);
+        ++on_walls;
+      }
+    }
+    const std::array<bool, 3>& periodic = container.bounds.periodic;
+    EXPECT_EQ(across_faces > 0, periodic[0] || periodic[2]);
+    EXPECT_EQ(on_walls > 0, has_walls() && bed != "periodic");
+  }
+
+  /// A missing wall lets grains out, and too long a step shoots them through each other.
+  void expect_held(const std::vector<State>& end) const {
+    const Packing& packing = document.packing;
+    const Container& container = packing.container;
+    const double per_metre = 1 / packing.unit.metres();
+    double moved = 0;
+    for (Index i = 0; i < packing.count(); ++i) {
+      const Vec3 at = per_metre * end[i].grain.position;
+      const double radius = packing.grains[i].radius;
+      moved = std::max(moved, norm(offset(container.bounds, at, packing.grains[i].position)));
+      EXPECT_TRUE(!has_walls() || wall_distance(container, at) > 0.7 * radius) << "grain " << i + 1;
+      EXPECT_TRUE(container.dim() == 3 || at.z == 0);
+      for (Index j = 0; j < i; ++j) {
+        const double apart = norm(offset(container.bounds, at, per_metre * end[j].grain.position));
+        ASSERT_GT(apart, 0.85 * (radius + packing.grains[j].radius));
+      }
+    }
+    EXPECT_GT(moved, 0.05);
+  }
+
+  /// Our reader against the program's own writer.
+  void expect_read_back(std::string_view format, std::string_view file,
+                        const std::vector<State>& end, double tolerance) const {
+    const Stored stored = format_named(format).read(scratch / file);
+    ASSERT_EQ(stored.grains.size(), end.size()) << file;
+    Domain bounds = document.packing.container.bounds;
+    bounds.high = bounds.low + document.packing.unit.metres() * bounds.extent();
+    for (std::size_t i = 0; i < end.size(); ++i) {
+      const Grain& grain = end.at(stored.ids[i] - 1).grain;
+      EXPECT_NEAR(stored.grains[i].radius / grain.radius, 1, tolerance) << file;
+      EXPECT_LT(norm(offset(bounds, stored.grains[i].position, grain.position)) / grain.radius,
+                100 * tolerance)
+          << file;
+    }
+  }
+
+  const std::string program = std::get<0>(GetParam());
+  const std::string bed = std::get<1>(GetParam());
+  Scratch scratch;
+  Document document;
+};
+
+TEST_P(RealProgram, LoadsAndStepsTheBed) {
+  const std::vector<State> start = states_in(scratch.read("start.dump"));
+  const std::vector<State> end = states_in(scratch.read("end.dump"));
+  ASSERT_EQ(std::ssize(start), document.packing.count());
+  ASSERT_EQ(std::ssize(end), document.packing.count());
+  expect_same_grains(start);
+  expect_hertz_forces(start);
+  expect_held(end);
+  EXPECT_EQ(scratch.read("log").find("no mesh walls") == std::string::npos, has_walls());
+  if (program != "yade") {
+    expect_read_back("dump", "end.dump", end, 1e-14);
+    expect_read_back("data", "saved.data", end, 1e-14);
+  } else if (bed == "periodic") {
+    // YADE saves six digits.
+    expect_read_back("yade", "saved.txt", end, 1e-5);
+    expect_read_back("yade", "exported.txt", end, 1e-5);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, RealProgram,
+                         testing::Combine(testing::Values("lammps", "liggghts", "yade"),
+                                          testing::Values("periodic", "walled", "slab", "plane",
+                                                          "disc", "tube", "sphere", "mesh")),
+                         [](const auto& test) {
+                           return std::get<0>(test.param) + "_" + std::get<1>(test.param);
+                         });
+
+}  // namespace
+}  // namespace grainpack::test
