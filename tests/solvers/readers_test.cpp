@@ -81,6 +81,7 @@ TEST_F(Reader, TakesWindowsTextTabsAndBlankLinesAtTheEnd) {
     EXPECT_EQ(read(format, text).grains, two_grains) << format;
     EXPECT_EQ(read(format, "\xEF\xBB\xBF" + with(text, "\n", " \r\n") + "\r\n").grains, two_grains);
     EXPECT_EQ(read(format, with(text, " 6 ", "\t +6.0E0\t")).grains, two_grains) << format;
+    expect_refused(format, with(text, "\n", "\r"), 1, "CR alone");
   }
 }
 

@@ -163,7 +163,7 @@ TEST_F(Writer, DecksQuoteANameOrRefuseIt) {
   EXPECT_THAT(scratch.read("a\"\n'b.yade.py"), HasSubstr(R"(grains.load("a\"\n'b.txt"))"));
   EXPECT_THAT([&] { decks("lammps", "a\nb.data"); }, Refuses("control character"));
   EXPECT_THAT([&] { decks("liggghts", "a\"'b.data"); }, Refuses("both kinds of quote"));
-  EXPECT_THAT([&] { decks("lammps", "a\u2019b.data"); }, Refuses("typographic"));
+  EXPECT_THAT([&] { decks("lammps", "b\u00e9d.data"); }, Refuses("only ASCII"));
   EXPECT_THAT([&] { decks("lammps", "bed.gz"); }, Refuses("compressed"));
 }
 

@@ -18,7 +18,11 @@ bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 }  // namespace
 
 Lines::Lines(const std::filesystem::path& path)
-    : name_(path.string()), file_(read_text_file(path, limits::solver_file_bytes)), rest_(file_) {}
+    : name_(path.string()), file_(read_text_file(path, limits::solver_file_bytes)), rest_(file_) {
+  if (file_.find('\n') == std::string::npos && trim(file_).find('\r') != std::string::npos) {
+    refuse("its lines end in CR alone; save it with LF or CRLF line ends");
+  }
+}
 
 bool Lines::next() {
   words_.clear();

@@ -16,10 +16,6 @@ std::string_view name_fault(const std::string& name) {
     return "a command cannot hold a control character";
   }
   if (has("\"") && has("'")) return "a command cannot hold both kinds of quote";
-  // The first bytes of the no-break space, and of typographic blanks, dashes and quotes.
-  if (has("\xC2\xA0") || has("\xE2\x80") || has("\xE2\x81")) {
-    return "LAMMPS changes typographic blanks, dashes and quotes into plain ones";
-  }
   for (const std::string_view ending : {".gz", ".bz2", ".zst", ".xz", ".lzma", ".lz4"}) {
     if (name.ends_with(ending)) return "its ending marks a compressed file";
   }
@@ -65,8 +61,8 @@ std::string loading_commands(const Scene& scene, const std::string& data_word) {
   std::string text = fmt::format("read_data {}\n", data_word);
   if (scene.scale != 1) {
     text += fmt::format("\n# From the file's lengths to metres.\nchange_box all");
-    for (const char axis : {'x', 'y', 'z'}) {
-      text += fmt::format(" {0} final $({1}*{0}lo) $({1}*{0}hi)", axis, scene.scale);
+    for (int axis = 0; axis < scene.box.dim; ++axis) {
+      text += fmt::format(" {0} final $({1}*{0}lo) $({1}*{0}hi)", "xyz"[axis], scene.scale);
     }
     text += fmt::format(R"( remap units box
 fix stored all store/state 0 radius

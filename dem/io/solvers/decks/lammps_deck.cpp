@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "dem/model/errors.hpp"
 
 namespace grainpack {
 namespace {
@@ -54,6 +57,12 @@ pair_coeff * * {}
 
 void add_lammps_deck(const std::filesystem::path& path, const Document& document,
                      Outputs& outputs) {
+  // LAMMPS rewrites other characters as it reads a command, and then misses the file.
+  const std::string name = path.filename().string();
+  if (std::ranges::any_of(name, [](unsigned char c) { return c > 127; })) {
+    throw InputError(fmt::format(
+        "a LAMMPS deck cannot name {:?}: it takes only ASCII; choose another name", name));
+  }
   add_scene_file(outputs, beside(path, ".lammps.in"), document,
                  [word = command_word(path)](const Scene& scene) { return deck(scene, word); });
 }

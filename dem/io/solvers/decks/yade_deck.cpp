@@ -40,13 +40,12 @@ sim.bodies.append([utils.sphere(SCALE * at, SCALE * radius) for at, radius in gr
 sim.engines = [
     wrapper.ForceResetter(),
     wrapper.InsertionSortCollider(
-        [wrapper.Bo1_Sphere_Aabb(), wrapper.Bo1_Wall_Aabb(), wrapper.Bo1_Facet_Aabb()],
-        allowBiggerThanPeriod={spans_cell},
+        [wrapper.Bo1_Sphere_Aabb(), wrapper.Bo1_Box_Aabb(), wrapper.Bo1_Facet_Aabb()],{collider}
     ),
     wrapper.InteractionLoop(
         [
             wrapper.Ig2_Sphere_Sphere_ScGeom(),
-            wrapper.Ig2_Wall_Sphere_ScGeom(),
+            wrapper.Ig2_Box_Sphere_ScGeom(),
             wrapper.Ig2_Facet_Sphere_ScGeom(),
         ],
         [wrapper.Ip2_FrictMat_FrictMat_MindlinPhys(en=RESTITUTION)],
@@ -69,6 +68,7 @@ std::string cell(const Scene& scene) {
   Vec3 lengths = scene.box.extent();
   if (scene.box.dim == 2) lengths.z = 4 * scene.most_diameter;
   for (int axis = 0; axis < scene.box.dim; ++axis) {
+    // The collider wants a body to span less than half of the cell, or else all of it.
     if (!scene.box.periodic[axis]) lengths[axis] *= 3;
   }
   return fmt::format(R"(
@@ -77,6 +77,22 @@ sim.periodic = True
 sim.cell.setBox({})
 )",
                      listed(lengths));
+}
+
+/// A box, because the infinite bounds of utils.wall can hang the collider of a periodic cell.
+std::string plate(const Scene& scene, const FlatWall& wall) {
+  Vec3 centre = scene.centre;
+  centre[wall.axis] = wall.at - wall.facing * scene.most_diameter / 2;
+  Vec3 half = 0.5 * scene.box.extent();
+  if (scene.box.dim == 2) half.z = scene.most_diameter / 2;
+  for (int axis = 0; axis < 3; ++axis) {
+    // YADE never wraps a position, so the plate must reach as far as a grain may travel.
+    if (scene.box.periodic[axis]) half[axis] *= 1e4;
+  }
+  half[wall.axis] = scene.most_diameter / 2;
+  return fmt::format(
+      "centre = ({})\nhalf = ({})\nsim.bodies.append(utils.box(centre, half, fixed=True))\n",
+      listed(centre), listed(half));
 }
 
 /// Flat sides outside the circle, in rings that are short enough for a periodic cell.
@@ -123,15 +139,19 @@ std::string boundaries(const Scene& scene) {
   std::string text;
   if (scene.box.dim == 2) text += "for body in sim.bodies:\n    body.state.blockedDOFs = \"zXY\"\n";
   text += cell(scene);
-  for (const auto& [axis, at, facing] : scene.flat_walls) {
-    text += fmt::format("sim.bodies.append(utils.wall({}, axis={}, sense={}))\n", at, axis, facing);
-  }
+  for (const FlatWall& wall : scene.flat_walls) text += plate(scene, wall);
   return text + (scene.container.round_axes() == 2 ? tube(scene) : facets(wall_triangles(scene)));
+}
+
+/// The first sort misses a plate's contacts if it runs along an axis that the plate wraps around.
+std::string collider_options(const Scene& scene) {
+  if (!has_periodic_axis(scene) || scene.flat_walls.empty()) return "";
+  return fmt::format("\n        allowBiggerThanPeriod=True,\n        sortAxis={},",
+                     scene.flat_walls.front().axis);
 }
 
 std::string deck(const Scene& scene, const std::string& file) {
   const Material& material = scene.material;
-  const bool walls_span_cell = has_periodic_axis(scene) && !scene.flat_walls.empty();
   // The escapes of {:?} are Python's too.
   return fmt::format(
       script, fmt::arg("density", material.density), fmt::arg("young", material.young),
@@ -140,8 +160,7 @@ std::string deck(const Scene& scene, const std::string& file) {
       fmt::arg("gravity", listed(Vec3{} - scene.gravity * unit_vector(scene.container.up))),
       fmt::arg("time_step", scene.time_step), fmt::arg("steps", Scene::steps),
       fmt::arg("scale", scene.scale), fmt::arg("file", file),
-      fmt::arg("boundaries", boundaries(scene)),
-      fmt::arg("spans_cell", walls_span_cell ? "True" : "False"));
+      fmt::arg("boundaries", boundaries(scene)), fmt::arg("collider", collider_options(scene)));
 }
 
 }  // namespace
