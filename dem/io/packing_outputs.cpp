@@ -76,27 +76,27 @@ void add_packing_outputs(const Settings& settings, const Document& document, Out
   if (is_on(settings, "decks")) add_decks(settings, document, outputs);
   if (const Setting* bonds = settings.find("bonds")) add(bonds->path(), write_bonds);
 
-  Scene scene;
+  ParaviewFiles shown;
   if (const Setting* contacts = settings.find("contacts")) {
-    scene.contacts = add(path_ending_in(*contacts, ".vtp"), write_contact_network);
+    shown.contacts = add(path_ending_in(*contacts, ".vtp"), write_contact_network);
   }
   if (const Setting* surface = settings.find("surface")) {
     const bool stl = ends_in(surface->path(), ".stl");
     if (!stl && !ends_in(surface->path(), ".vtp")) surface->refuse("end its name in .vtp or .stl");
-    scene.container = add(surface->path(), stl ? write_surface_stl : write_surface_vtp);
+    shown.container = add(surface->path(), stl ? write_surface_stl : write_surface_vtp);
   }
 
   const Setting* script = settings.find("paraview");
   if (script == nullptr) return;
   const fs::path file = path_ending_in(*script, ".py");
-  scene.grains = file_for_paraview(settings, *script);
-  if (scene.container.empty()) {
-    scene.container =
+  shown.grains = file_for_paraview(settings, *script);
+  if (shown.container.empty()) {
+    shown.container =
         add(file.parent_path() / (file.stem().string() + "_container.vtp"), write_surface_vtp);
   }
-  if (const Setting* series = settings.find("series")) scene.series = series->path();
-  outputs.add(file, [scene, &document](const fs::path& path) {
-    write_paraview_script(path, scene, document);
+  if (const Setting* series = settings.find("series")) shown.series = series->path();
+  outputs.add(file, [shown, &document](const fs::path& path) {
+    write_paraview_script(path, shown, document);
   });
 }
 

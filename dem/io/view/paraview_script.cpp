@@ -112,7 +112,8 @@ std::string python_list(Vec3 v) { return fmt::format("[{:.4f}, {:.4f}, {:.4f}]",
 
 }  // namespace
 
-void write_paraview_script(const fs::path& path, const Scene& scene, const Document& document) {
+void write_paraview_script(const fs::path& path, const ParaviewFiles& shown,
+                           const Document& document) {
   const auto resolved = [](const fs::path& file) {
     return fs::weakly_canonical(fs::absolute(file));
   };
@@ -131,8 +132,8 @@ void write_paraview_script(const fs::path& path, const Scene& scene, const Docum
         << fmt::format(
                "GRAINS = {}\nCONTAINER = {}\nCONTACTS = {}\nSERIES = {}\nWRITTEN_AS = {}\n"
                "UNIT = \"{}\"\nDIAMETERS = [{}, {}]\nFLAT = {}\nTOWARD_CAMERA = {}\nUP = {}\n",
-               beside(scene.grains), beside(scene.container), beside(scene.contacts),
-               beside(scene.series), python_bytes(resolved(path)), document.packing.unit.name,
+               beside(shown.grains), beside(shown.container), beside(shown.contacts),
+               beside(shown.series), python_bytes(resolved(path)), document.packing.unit.name,
                least - margin, most + margin, container.dim() == 2 ? "True" : "False",
                python_list(camera.toward), python_list(camera.up))
         << body;

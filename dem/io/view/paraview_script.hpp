@@ -7,7 +7,7 @@
 namespace grainpack {
 
 /// The files that a script opens. The last two may be empty.
-struct Scene {
+struct ParaviewFiles {
   std::filesystem::path grains;
   std::filesystem::path container;
   std::filesystem::path contacts;
@@ -15,7 +15,7 @@ struct Scene {
 };
 
 /// The script finds the files relative to itself, so that they can be moved together.
-void write_paraview_script(const std::filesystem::path& path, const Scene& scene,
+void write_paraview_script(const std::filesystem::path& path, const ParaviewFiles& shown,
                            const Document& document);
 
 }  // namespace grainpack
