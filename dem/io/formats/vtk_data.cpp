@@ -48,12 +48,18 @@ void write_xml(const std::filesystem::path& path, vtkDataSet* data) {
   }
   // Random coordinates hardly compress.
   writer->SetCompressorTypeToNone();
+  writer->SetHeaderTypeToUInt64();
   // Raw bytes after the XML are the quickest by far, but older builds of VTK cannot read them with
   // expat 2.6 or later. Base64 within the XML opens everywhere.
   writer->EncodeAppendedDataOff();
-  if (data->GetNumberOfPoints() <= most_inline_points) writer->SetDataModeToBinary();
-  writer->SetHeaderTypeToUInt64();
-  run(*writer, data, path);
+  if (data->GetNumberOfPoints() > most_inline_points) return run(*writer, data, path);
+
+  // In this mode VTK crashes on a full disk, so it writes to memory.
+  writer->SetDataModeToBinary();
+  writer->WriteToOutputStringOn();
+  writer->SetInputData(data);
+  writer->Write();
+  write_stream(path, [&](std::ostream& out) { out << writer->GetOutputString(); });
 }
 
 void write_legacy(const std::filesystem::path& path, vtkPolyData* data) {

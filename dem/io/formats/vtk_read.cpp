@@ -127,9 +127,10 @@ Stored read_legacy_vtk(const std::filesystem::path& path) {
   if (!bytes.starts_with("# vtk DataFile")) {
     throw InputError(fmt::format("{} line 1: this is not a legacy VTK file", path.string()));
   }
-  // VTK crashes if the file ends within the field data, which come first.
-  if (bytes.find("\nPOINTS ") == std::string::npos) {
-    throw InputError(fmt::format("{} has no POINTS; it may be cut off", path.string()));
+  // VTK crashes if the file ends within the field data or the cells, which come before these.
+  if (bytes.find("POINT_DATA") == std::string::npos) {
+    throw InputError(
+        fmt::format("{} has no POINT_DATA with sizes; it may be cut off", path.string()));
   }
   const auto reader = vtkSmartPointer<vtkDataSetReader>::New();
   reader->ReadFromInputStringOn();
