@@ -9,6 +9,7 @@
 #include "dem/model/mesh/cavity.hpp"
 #include "dem/packing/generate.hpp"
 #include "tests/solvers/format_named.hpp"
+#include "tests/solvers/yade_driver.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -134,6 +135,22 @@ Load load_on(const Packing& packing, const Grain& grain, double gravity) {
   return load;
 }
 
+/// The push of a box's walls. They are rigid, so only one of the two bodies yields.
+Vec3 push_of_box(const Packing& packing, const Grain& grain) {
+  const Domain& bounds = packing.container.bounds;
+  const double metres = packing.unit.metres();
+  const auto push = [&](double distance) {
+    return 2 * hertz(grain.radius * metres, std::max(grain.radius - distance, 0.0) * metres);
+  };
+  Vec3 force;
+  for (int axis = 0; axis < bounds.dim; ++axis) {
+    if (bounds.periodic[axis]) continue;
+    const double at = grain.position[axis];
+    force[axis] = push(at - bounds.low[axis]) - push(bounds.high[axis] - at);
+  }
+  return force;
+}
+
 class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::string>> {
  protected:
   void SetUp() override {
@@ -172,8 +189,8 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
 
   std::string command() const {
     if (program == "yade") {
-      return fmt::format("{} '{}/tests/solvers/step_in_yade.py' deck {}", yade_python,
-                         GRAINPACK_SOURCE_DIR, steps);
+      scratch.write("driver.py", std::string(yade_driver));
+      return fmt::format("{} driver.py deck {}", yade_python, steps);
     }
     std::string input = "include deck\n";
     for (const auto& [name, run] : {std::pair{"start", 0}, {"end", steps}}) {
@@ -217,6 +234,9 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
       const Load load = load_on(packing, grain, falls ? material.gravity : 0);
       const Vec3 rest = start[i].force - load.force;
       const double distance = wall_distance(container, grain.position);
+      if (container.shape == Shape::box) {
+        EXPECT_LT(norm(rest - push_of_box(packing, grain)), 1e-6 * typical) << "grain " << i + 1;
+      }
       if (distance > grain.radius) {
         EXPECT_LT(norm(rest), 1e-9 * typical) << "grain " << i + 1;
         across_faces += load.across_faces;

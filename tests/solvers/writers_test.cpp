@@ -105,6 +105,15 @@ TEST_F(Writer, RoundTripsAreExact) {
   EXPECT_GT(periodic_cells, 0);
 }
 
+TEST_F(Writer, RemarksOfANewerFormatAreRefused) {
+  for (const char* format : {"data", "xyz"}) {
+    std::string newer = text(format);
+    newer.replace(newer.find("grainpack=1"), 11, "grainpack=2");
+    EXPECT_THAT([&] { format_named(format).read(scratch.write("newer", newer)); },
+                Refuses("newer line 2: grainpack=\"2\": this version reads only format 1"));
+  }
+}
+
 TEST_F(Writer, AMeshLeavesNoContainer) {
   document.packing.container.shape = Shape::mesh;
   EXPECT_FALSE(round_trip("data").container);

@@ -47,4 +47,8 @@ void set_container(Stored& stored, const Container& container, bool periodic_kno
   }
 }
 
+bool has_walls(const Container& container) {
+  return std::ranges::count(container.bounds.periodic, true) < container.dim();
+}
+
 }  // namespace grainpack

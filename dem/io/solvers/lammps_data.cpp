@@ -141,10 +141,12 @@ void write_lammps_data(const std::filesystem::path& path, const Document& docume
   const Domain cell = cell_around(packing);
   const std::vector<std::uint64_t> ids = positive_int_ids(packing);
   const std::string density = fmt::to_string(document.material.density);
+  // All grains have type 1. LIGGGHTS can give walls their own material only with a type to spare.
+  const int types = has_walls(packing.container) ? 2 : 1;
   write_stream(path, [&](std::ostream& out) {
     out << fmt::format(
-        "grainpack: lengths in {}, density in kg/m^3\n# {}\n\n{} atoms\n1 atom types\n\n",
-        packing.unit.name, container_remarks(packing, cell), packing.count());
+        "grainpack: lengths in {}, density in kg/m^3\n# {}\n\n{} atoms\n{} atom types\n\n",
+        packing.unit.name, container_remarks(packing, cell), packing.count(), types);
     for (int axis = 0; axis < 3; ++axis) {
       out << fmt::format("{0} {1} {2}lo {2}hi\n", cell.low[axis], cell.high[axis], "xyz"[axis]);
     }

@@ -10,6 +10,9 @@
 namespace grainpack {
 namespace {
 
+/// The version of the remarks that grainpack adds.
+constexpr int remarks_format = 1;
+
 /// Takes a word, or a run in quotes or brackets, off the front.
 std::string_view take_item(std::string_view& text, std::string_view ends) {
   std::size_t end = 0;
@@ -103,10 +106,10 @@ void Remarks::refuse(const std::string& key, std::string_view cause) const {
 std::string container_remarks(const Packing& packing, const Domain& cell) {
   const Container& container = packing.container;
   const auto& [dim, low, high, periodic] = container.bounds;
-  std::string text =
-      fmt::format(R"(pbc="{} {} {}" unit={} container={} dim={} up={})", periodic[0] ? 'T' : 'F',
-                  periodic[1] ? 'T' : 'F', periodic[2] ? 'T' : 'F', packing.unit.name,
-                  name(container.shape), dim, "xyz"[container.up]);
+  std::string text = fmt::format(R"(pbc="{} {} {}" grainpack={} unit={} container={} dim={} up={})",
+                                 periodic[0] ? 'T' : 'F', periodic[1] ? 'T' : 'F',
+                                 periodic[2] ? 'T' : 'F', remarks_format, packing.unit.name,
+                                 name(container.shape), dim, "xyz"[container.up]);
   if (container.fill_height) text += fmt::format(" fill={}", *container.fill_height);
   // Only where the cell does not give them, so that a cell that the user edits still counts.
   for (int axis = 0; axis < dim; ++axis) {
@@ -116,11 +119,14 @@ std::string container_remarks(const Packing& packing, const Domain& cell) {
   return text;
 }
 
-bool describes_container(const Remarks& remarks) {
-  return remarks.has("container") && remarks.has("unit");
-}
+bool describes_container(const Remarks& remarks) { return remarks.has("grainpack"); }
 
 void restore_container(const Remarks& remarks, const Domain& cell, Stored& stored) {
+  if (remarks.numbers("grainpack", 1).front() != remarks_format) {
+    remarks.refuse(
+        "grainpack",
+        fmt::format("this version reads only format {}; use a newer grainpack", remarks_format));
+  }
   stored.unit = find_unit(remarks.text("unit"));
   if (!stored.unit) remarks.refuse("unit", fmt::format("it must be {}", unit_names));
 

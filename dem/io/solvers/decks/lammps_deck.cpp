@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/errors.hpp"
@@ -13,10 +14,20 @@ constexpr std::string_view contact_law =
     "hertz/material ${young} ${restitution} ${poisson} &\n"
     "  tangential mindlin NULL 1 ${friction} damping tsuji";
 
+/// Versions of LAMMPS differ in what hertz/material means at a wall, so the stiffness is spelt out.
+constexpr std::string_view wall_stiffness = R"(
+# Hertz and Mindlin, against a rigid wall.
+variable wall_kn equal 4/3*v_young/(1-v_poisson^2)
+variable wall_kt equal 4*v_young/((1+v_poisson)*(2-v_poisson))
+)";
+constexpr std::string_view wall_law =
+    "hertz ${wall_kn} ${restitution} &\n"
+    "  tangential mindlin ${wall_kt} 1 ${friction} damping tsuji";
+
 std::string wall_commands(const Scene& scene) {
   const Container& container = scene.container;
   const Domain& bounds = container.bounds;
-  std::string text;
+  std::string text(has_walls(container) ? wall_stiffness : "");
   if (container.shape == Shape::mesh) {
     text +=
         "print \"WARNING: this deck has no mesh walls, so it walls the mesh's bounding box and "
@@ -25,7 +36,7 @@ std::string wall_commands(const Scene& scene) {
   for (int axis = container.round_axes(); axis < bounds.dim; ++axis) {
     if (bounds.periodic[axis]) continue;
     text += fmt::format("fix {0}walls all wall/gran granular {1} {0}plane {2} {3}\n", "xyz"[axis],
-                        contact_law, bounds.low[axis], bounds.high[axis]);
+                        wall_law, bounds.low[axis], bounds.high[axis]);
   }
   if (container.round_axes() == 0) return text;
   const auto [x, y, z] = scene.centre;
@@ -35,7 +46,7 @@ std::string wall_commands(const Scene& scene) {
   return text + fmt::format(
                     " side in units box\n"
                     "fix round all wall/gran/region granular {} region round\n",
-                    contact_law);
+                    wall_law);
 }
 
 std::string deck(Scene scene, const std::string& data_word) {

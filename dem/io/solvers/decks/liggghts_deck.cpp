@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/decks/wall_triangles.hpp"
 #include "dem/io/solvers/solvers.hpp"
@@ -29,18 +30,18 @@ std::string stl(const Scene& scene) {
 std::string wall_commands(const Scene& scene, const std::string& stl_word) {
   std::string text;
   for (const auto& [axis, at, facing] : scene.flat_walls) {
-    text += fmt::format("fix {0}{1} all wall/gran {2} primitive type 1 {0}plane {3}\n", "xyz"[axis],
+    text += fmt::format("fix {0}{1} all wall/gran {2} primitive type 2 {0}plane {3}\n", "xyz"[axis],
                         facing > 0 ? "low" : "high", contact_law, at);
   }
   const int round_axes = scene.container.round_axes();
   if (round_axes == 2) {
-    text += fmt::format("fix round all wall/gran {} primitive type 1 zcylinder {} {} {}\n",
+    text += fmt::format("fix round all wall/gran {} primitive type 2 zcylinder {} {} {}\n",
                         contact_law, scene.radius, scene.centre.x, scene.centre.y);
   }
   if (round_axes == 3 || scene.container.shape == Shape::mesh) {
     // The default precision of 1e-8 m would merge the corners of a small container.
     text += fmt::format(
-        "fix surface all mesh/surface file {} type 1 precision {:.3g} curvature_tolerant yes\n"
+        "fix surface all mesh/surface file {} type 2 precision {:.3g} curvature_tolerant yes\n"
         "fix walls all wall/gran {} mesh n_meshes 1 meshes surface\n",
         stl_word, 1e-6 * scene.least_diameter, contact_law);
   }
@@ -57,6 +58,23 @@ set group all mass v_sphere_mass
                      scene.material.density);
 }
 
+/// LIGGGHTS wants one value for each type in use, and for each pair of them.
+std::string material_commands(const Scene& scene) {
+  const int types = has_walls(scene.container) ? 2 : 1;
+  const auto repeated = [](std::string_view value, int times) {
+    return fmt::to_string(fmt::join(std::vector(times, value), " "));
+  };
+  return fmt::format(
+      R"({0}fix young all property/global youngsModulus peratomtype ${{young}}{1}
+fix poisson all property/global poissonsRatio peratomtype {2}
+fix friction all property/global coefficientFriction peratomtypepair {3} {4}
+fix restitution all property/global coefficientRestitution peratomtypepair {3} {5}
+)",
+      types == 2 ? "# Type 2 is the walls, which are as good as rigid.\n" : "",
+      types == 2 ? " $(1e9*v_young)" : "", repeated("${poisson}", types), types,
+      repeated("${friction}", types * types), repeated("${restitution}", types * types));
+}
+
 std::string deck(const Scene& scene, const std::string& data_word, const std::string& stl_word) {
   return fmt::format(R"(# A starter deck from grainpack. In its folder, run: liggghts -in THIS_FILE
 {}atom_style granular
@@ -66,17 +84,13 @@ communicate single vel yes
 soft_particles yes
 hard_particles yes
 {}{}
-fix young all property/global youngsModulus peratomtype ${{young}}
-fix poisson all property/global poissonsRatio peratomtype ${{poisson}}
-fix friction all property/global coefficientFriction peratomtypepair 1 ${{friction}}
-fix restitution all property/global coefficientRestitution peratomtypepair 1 ${{restitution}}
-pair_style gran {}
+{}pair_style gran {}
 pair_coeff * *
 {}
 {})",
                      opening_commands(scene), loading_commands(scene, data_word),
-                     sphere_mass_commands(scene), contact_law, wall_commands(scene, stl_word),
-                     motion_commands(scene));
+                     sphere_mass_commands(scene), material_commands(scene), contact_law,
+                     wall_commands(scene, stl_word), motion_commands(scene));
 }
 
 }  // namespace

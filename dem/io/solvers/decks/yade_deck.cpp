@@ -28,14 +28,21 @@ STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else {steps}
 SCALE = {scale}
 
 sim = yade.O
-sim.materials.append(
-    wrapper.FrictMat(
-        density=DENSITY, young=YOUNG, poisson=POISSON, frictionAngle=math.atan(FRICTION)
-    )
-)
+
+
+def material(young):
+    angle = math.atan(FRICTION)
+    return wrapper.FrictMat(density=DENSITY, young=young, poisson=POISSON, frictionAngle=angle)
+
+
+GRAIN = sim.materials.append(material(YOUNG))
+# Walls are rigid and flat. YADE takes a box to be curved like the grain that it touches, which
+# softens the contact by sqrt(2), and the negative modulus makes up for just that.
+FACET = sim.materials.append(material(1e9 * YOUNG))
+PLATE = sim.materials.append(material(YOUNG / (math.sqrt(0.5) - 1)))
 grains = pack.SpherePack()
 grains.load({file:?})
-sim.bodies.append([utils.sphere(SCALE * at, SCALE * radius) for at, radius in grains])
+sim.bodies.append([utils.sphere(SCALE * at, SCALE * r, material=GRAIN) for at, r in grains])
 {boundaries}
 sim.engines = [
     wrapper.ForceResetter(),
@@ -46,7 +53,7 @@ sim.engines = [
         [
             wrapper.Ig2_Sphere_Sphere_ScGeom(),
             wrapper.Ig2_Box_Sphere_ScGeom(),
-            wrapper.Ig2_Facet_Sphere_ScGeom(),
+            wrapper.Ig2_Facet_Sphere_ScGeom(hertzian=True),
         ],
         [wrapper.Ip2_FrictMat_FrictMat_MindlinPhys(en=RESTITUTION)],
         [wrapper.Law2_ScGeom_MindlinPhys_Mindlin()],
@@ -91,7 +98,8 @@ std::string plate(const Scene& scene, const FlatWall& wall) {
   }
   half[wall.axis] = scene.most_diameter / 2;
   return fmt::format(
-      "centre = ({})\nhalf = ({})\nsim.bodies.append(utils.box(centre, half, fixed=True))\n",
+      "centre = ({})\nhalf = ({})\nsim.bodies.append(utils.box(centre, half, fixed=True, "
+      "material=PLATE))\n",
       listed(centre), listed(half));
 }
 
@@ -116,7 +124,7 @@ for side in range(SIDES):
     for ring in range(RINGS):
         a, b = corner(side, ring), corner(side + 1, ring)
         c, d = corner(side + 1, ring + 1), corner(side, ring + 1)
-        sim.bodies.append([utils.facet([a, b, c]), utils.facet([a, c, d])])
+        sim.bodies.append([utils.facet(t, material=FACET) for t in ([a, b, c], [a, c, d])])
 )",
                      round_wall_sides(scene, 512), bounds.periodic[2] ? 4 : 1, scene.centre.x,
                      scene.centre.y, scene.centre.z - half, scene.centre.z + half, scene.radius);
@@ -131,7 +139,7 @@ std::string facets(const std::vector<Triangle>& triangles) {
   return text + R"("""
 for line in TRIANGLES.strip().splitlines():
     v = [float(word) for word in line.split(",")]
-    sim.bodies.append(utils.facet([v[0:3], v[3:6], v[6:9]]))
+    sim.bodies.append(utils.facet([v[0:3], v[3:6], v[6:9]], material=FACET))
 )";
 }
 

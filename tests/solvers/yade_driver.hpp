@@ -1,8 +1,12 @@
-"""Runs a starter script, and saves the grains at the start and after some steps.
+#pragma once
 
-YADE is imported as a library, because its launcher listens on two ports.
-"""
+#include <string_view>
 
+namespace grainpack::test {
+
+/// A Python program that runs a starter script, and saves the grains at the start and after some
+/// steps. It imports YADE as a library, because YADE's launcher listens on two ports.
+inline constexpr std::string_view yade_driver = R"(
 import runpy
 import sys
 
@@ -32,7 +36,7 @@ sim.step()
 # YADE keeps the weight apart from the contact forces.
 gravity = sim.engines[-1].gravity
 forces = [sim.forces.f(b.id) + b.state.mass * gravity for b in grains]
-save("start.dump", [[*row, *force] for row, force in zip(start, forces, strict=True)])
+save("start.dump", [[*row, *force] for row, force in zip(start, forces)])
 sim.run(steps, True)
 save("end.dump", [[*row, 0, 0, 0] for row in states(grains)])
 
@@ -40,3 +44,6 @@ saved = pack.SpherePack()
 saved.fromSimulation()
 saved.save("saved.txt")
 export.text("exported.txt")
+)";
+
+}  // namespace grainpack::test
