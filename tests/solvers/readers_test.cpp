@@ -189,6 +189,17 @@ TEST_F(Reader, DumpBoundsOfEveryKind) {
   expect_refused("dump", with(tilted, "0 8 0", "0 8 1"), 7, "triclinic");
 }
 
+TEST_F(Reader, ABoxMayBeGivenByItsEdges) {
+  const std::string edged_data = with(data, "0 4 xlo xhi\n0 8 ylo yhi\n-2 2 zlo zhi",
+                                      "4 0 0 avec\n0 8 0 bvec\n0 0 4 cvec\n0 0 -2 abc origin");
+  EXPECT_EQ(read("data", edged_data).container.value().bounds, closed_box);
+  expect_refused("data", with(edged_data, "0 8 0", "1 8 0"), 6, "triclinic");
+  const std::string edged_dump =
+      with(dump, "pp pp ff\n0 4\n0 8\n-2 2", "abc origin pp pp ff\n4 0 0 0\n0 8 0 0\n0 0 4 -2");
+  EXPECT_EQ(read("dump", edged_dump).container.value().bounds, slab);
+  expect_refused("dump", with(edged_dump, "0 0 4", "0 1 4"), 8, "triclinic");
+}
+
 TEST_F(Reader, XyzGivesItsLastFrameInAnyLayout) {
   EXPECT_EQ(read("xyz", xyz).container.value().bounds, slab);
   const Stored stored = read("xyz", with(xyz, "0.25", "0.75") + R"(2

@@ -2,6 +2,7 @@
 #include "dem/io/output_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
+#include "dem/io/solvers/lammps_box.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/io/solvers/write_rows.hpp"
@@ -32,9 +33,16 @@ void read_header_line(const Lines& lines, Header& header) {
   if (words[1] == "atoms") header.count = lines.grain_count(0);
   const bool tilted = words.back() == "yz" &&
                       (lines.number(0) != 0 || lines.number(1) != 0 || lines.number(2) != 0);
-  if (tilted || words.back() == "avec")
-    lines.refuse("the box is triclinic; only a rectangular one is read");
+  if (tilted) lines.refuse(triclinic);
   for (int axis = 0; axis < 3; ++axis) {
+    // The edges and the origin come in any order, and add up to the upper bounds.
+    if (words.back() == fmt::format("{}vec", "abc"[axis])) {
+      header.cell.high[axis] += edge_length(lines, axis);
+      header.has_span[axis] = true;
+    } else if (words.back() == "origin") {
+      header.cell.low[axis] = lines.number(axis);
+      header.cell.high[axis] += lines.number(axis);
+    }
     if (words.back() != fmt::format("{}hi", "xyz"[axis])) continue;
     lines.expect_row(4, "two bounds and their names");
     header.cell.low[axis] = lines.number(0);

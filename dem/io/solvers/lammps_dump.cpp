@@ -5,6 +5,7 @@
 
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
+#include "dem/io/solvers/lammps_box.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
 
@@ -48,10 +49,9 @@ std::optional<Unit> read_units(Lines& lines) {
 }
 
 Bounds read_bounds(Lines& lines) {
-  constexpr std::string_view triclinic = "the box is triclinic; only a rectangular one is read";
   Bounds bounds{.styles = {lines.words().begin() + 3, lines.words().end()}};
   std::vector<std::string_view>& styles = bounds.styles;
-  if (!styles.empty() && styles.front() == "abc") lines.refuse(triclinic);
+  const bool has_edges = std::erase(styles, "abc") + std::erase(styles, "origin") > 0;
   const bool has_tilts =
       std::erase(styles, "xy") + std::erase(styles, "xz") + std::erase(styles, "yz") > 0;
   const auto known = [](std::string_view style) {
@@ -62,10 +62,16 @@ Bounds read_bounds(Lines& lines) {
   }
   for (int axis = 0; axis < 3; ++axis) {
     next_value(lines);
-    lines.expect_row(has_tilts ? 3 : 2, "the bounds of the box");
-    if (has_tilts && lines.number(2) != 0) lines.refuse(triclinic);
-    bounds.cell.low[axis] = lines.number(0);
-    bounds.cell.high[axis] = lines.number(1);
+    if (has_edges) {
+      lines.expect_row(4, "an edge of the box, and its origin");
+      bounds.cell.low[axis] = lines.number(3);
+      bounds.cell.high[axis] = lines.number(3) + edge_length(lines, axis);
+    } else {
+      lines.expect_row(has_tilts ? 3 : 2, "the bounds of the box");
+      if (has_tilts && lines.number(2) != 0) lines.refuse(triclinic);
+      bounds.cell.low[axis] = lines.number(0);
+      bounds.cell.high[axis] = lines.number(1);
+    }
     if (bounds.cell.extent()[axis] <= 0) lines.refuse("the upper bound must be above the lower");
     bounds.cell.periodic[axis] = !styles.empty() && styles[axis] == "pp";
   }
