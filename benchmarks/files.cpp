@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 #include <random>
 
 #include "dem/io/load.hpp"
@@ -17,13 +18,15 @@ using namespace grainpack;
 
 void report(const std::string& name, const std::function<void()>& work) {
   std::array<double, 3> seconds{};
+  const std::clock_t start = std::clock();
   for (double& taken : seconds) {
     const lm::Stopwatch stopwatch;
     work();
     taken = stopwatch.seconds();
   }
+  const double cpu = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / seconds.size();
   std::ranges::sort(seconds);
-  fmt::print("{:<14}{:8.3f}{:8.3f}{:8.3f}\n", name, seconds[1], seconds[0], seconds[2]);
+  fmt::print("{:<14}{:8.3f}{:8.3f}{:8.3f}{:8.3f}\n", name, seconds[1], seconds[0], seconds[2], cpu);
   std::fflush(stdout);
 }
 
@@ -39,8 +42,8 @@ int main(int argc, char** argv) {
                 .solid_fraction = 0.58};
   Document document{.packing = generate(job, *exec).packing};
   document.statistics = measure(document.packing, *exec);
-  fmt::print("{} on {}\n{:<14}{:>8}{:>8}{:>8}\n", count_text(document.packing), exec->description(),
-             "seconds", "median", "least", "most");
+  fmt::print("{} on {}\n{:<14}{:>8}{:>8}{:>8}{:>8}\n", count_text(document.packing),
+             exec->description(), "seconds", "median", "least", "most", "cpu");
 
   for (const std::string name : {"bed.vtp", "bed.vtu", "bed.vtk", "bed.csv", "bed.png"}) {
     const FormatFile file = find_format((folder / name).string(), Access::write);

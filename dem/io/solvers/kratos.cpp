@@ -1,7 +1,7 @@
 // The model part of Kratos's DEM application: one node and one element for each grain.
+#include "dem/io/formats/write_rows.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/io/solvers/solvers.hpp"
-#include "dem/io/solvers/write_rows.hpp"
 
 namespace grainpack {
 

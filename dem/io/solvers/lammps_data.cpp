@@ -1,11 +1,11 @@
 // The data file of LAMMPS and LIGGGHTS, in atom style sphere.
+#include "dem/io/formats/write_rows.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/lammps_box.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
-#include "dem/io/solvers/write_rows.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {

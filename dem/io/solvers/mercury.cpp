@@ -1,7 +1,7 @@
 // MercuryDPM's data file: one frame at time 0, with all grains at rest and of species 0.
+#include "dem/io/formats/write_rows.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/io/solvers/solvers.hpp"
-#include "dem/io/solvers/write_rows.hpp"
 
 namespace grainpack {
 

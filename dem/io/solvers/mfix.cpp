@@ -1,7 +1,7 @@
 // MFiX's particle_input.dat, in the legacy form that has no header and holds radii.
+#include "dem/io/formats/write_rows.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/io/solvers/solvers.hpp"
-#include "dem/io/solvers/write_rows.hpp"
 
 namespace grainpack {
 

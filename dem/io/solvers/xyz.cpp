@@ -1,10 +1,10 @@
 // Extended XYZ, as OVITO and ASE read and write it.
+#include "dem/io/formats/write_rows.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
-#include "dem/io/solvers/write_rows.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {

@@ -1,9 +1,9 @@
 // The text of YADE's SpherePack.save and export.text.
+#include "dem/io/formats/write_rows.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/solvers.hpp"
-#include "dem/io/solvers/write_rows.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
