@@ -16,15 +16,19 @@ namespace {
 namespace fs = std::filesystem;
 using namespace grainpack;
 
-void report(const std::string& name, const std::function<void()>& work) {
+void report(const std::string& name, const std::function<void()>& work,
+            const fs::path& output = {}) {
   std::array<double, 3> seconds{};
-  const std::clock_t start = std::clock();
+  double cpu = 0;
   for (double& taken : seconds) {
+    // Replacing a file would time the disk too, since ext4 then starts to flush the new one.
+    if (!output.empty()) fs::remove(output);
+    const std::clock_t start = std::clock();
     const lm::Stopwatch stopwatch;
     work();
     taken = stopwatch.seconds();
+    cpu += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / seconds.size();
   }
-  const double cpu = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / seconds.size();
   std::ranges::sort(seconds);
   fmt::print("{:<14}{:8.3f}{:8.3f}{:8.3f}{:8.3f}\n", name, seconds[1], seconds[0], seconds[2], cpu);
   std::fflush(stdout);
@@ -47,8 +51,10 @@ int main(int argc, char** argv) {
 
   for (const std::string name : {"bed.vtp", "bed.vtu", "bed.vtk", "bed.csv", "bed.png"}) {
     const FormatFile file = find_format((folder / name).string(), Access::write);
-    report("write " + name, [&] { file.format->write(file.path, document); });
+    report(
+        "write " + name, [&] { file.format->write(file.path, document); }, file.path);
   }
+  report("read bed.vtp", [&] { read_vtp(folder / "bed.vtp"); });
   report("read bed.csv", [&] { read_csv(folder / "bed.csv"); });
   // The steps of `grainpack inspect bed.vtp`.
   report("inspect", [&] {

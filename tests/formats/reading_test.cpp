@@ -51,17 +51,17 @@ TEST(RoundTrip, VtkFilesKeepEverything) {
   }
 }
 
-TEST(RoundTrip, ALargeVtpFileHoldsRawBytes) {
+TEST(RoundTrip, AVtpFileOfManyBlocksIsPlainXml) {
   const Scratch scratch;
   Document written{.packing = {.container = walled_cube(1)}};
-  for (int i = 1; i <= 250'000; ++i) {
+  for (int i = 1; i <= 100'001; ++i) {
     written.packing.grains.push_back({{1.0 / i, 0.5, 0.5}, 1e-3});
     written.packing.ids.push_back(i);
   }
   save(scratch / "bed.vtp", written);
   EXPECT_TRUE(read_vtp(scratch / "bed.vtp").grains == written.packing.grains);
   const std::string bytes = scratch.read("bed.vtp");
-  EXPECT_NE(bytes.find("encoding=\"raw\""), std::string::npos);
+  EXPECT_EQ(bytes.find("<AppendedData"), std::string::npos);
   EXPECT_THAT([&] { read_vtp(scratch.write("bed.vtp", bytes.substr(0, bytes.size() / 2))); },
               Refuses("bed.vtp is cut off"));
 }

@@ -1,19 +1,17 @@
 #include "dem/io/formats/vtk_data.hpp"
 
 #include <vtkCellArray.h>
-#include <vtkIdTypeArray.h>
 #include <vtkPolyDataWriter.h>
 #include <vtkXMLPolyDataWriter.h>
 #include <vtkXMLUnstructuredGridWriter.h>
 
 #include <cerrno>
 
+#include "dem/io/formats/vtk_inline_writer.hpp"
 #include "dem/io/output_file.hpp"
 
 namespace grainpack {
 namespace {
-
-constexpr Index most_inline_points = 200'000;
 
 template <class Writer>
 void run(Writer& writer, vtkDataSet* data, const std::filesystem::path& path) {
@@ -29,37 +27,27 @@ void run(Writer& writer, vtkDataSet* data, const std::filesystem::path& path) {
   });
 }
 
-}  // namespace
-
-vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners) {
+template <class Array>
+vtkSmartPointer<vtkCellArray> cells_in(Index count, int corners) {
   auto cells = vtkSmartPointer<vtkCellArray>::New();
-  cells->SetData(
-      make_array<vtkIdTypeArray>(nullptr, count + 1, [&](Index i) { return i * corners; }),
-      make_array<vtkIdTypeArray>(nullptr, count * corners, [](Index i) { return i; }));
+  cells->SetData(make_array<Array>(nullptr, count + 1, [&](Index i) { return i * corners; }),
+                 make_array<Array>(nullptr, count * corners, [](Index i) { return i; }));
   return cells;
 }
 
-void write_xml(const std::filesystem::path& path, vtkDataSet* data) {
-  vtkSmartPointer<vtkXMLWriter> writer;
-  if (vtkPolyData::SafeDownCast(data) != nullptr) {
-    writer = vtkSmartPointer<vtkXMLPolyDataWriter>::New();
-  } else {
-    writer = vtkSmartPointer<vtkXMLUnstructuredGridWriter>::New();
-  }
-  // Random coordinates hardly compress.
-  writer->SetCompressorTypeToNone();
-  writer->SetHeaderTypeToUInt64();
-  // Raw bytes after the XML are the quickest by far, but older builds of VTK cannot read them with
-  // expat 2.6 or later. Base64 within the XML opens everywhere.
-  writer->EncodeAppendedDataOff();
-  if (data->GetNumberOfPoints() > most_inline_points) return run(*writer, data, path);
+}  // namespace
 
-  // In this mode VTK crashes on a full disk, so it writes to memory.
-  writer->SetDataModeToBinary();
-  writer->WriteToOutputStringOn();
-  writer->SetInputData(data);
-  writer->Write();
-  write_stream(path, [&](std::ostream& out) { out << writer->GetOutputString(); });
+vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners) {
+  return count * corners <= VTK_TYPE_INT32_MAX ? cells_in<vtkTypeInt32Array>(count, corners)
+                                               : cells_in<vtkTypeInt64Array>(count, corners);
+}
+
+void write_xml(const std::filesystem::path& path, vtkDataSet* data) {
+  if (vtkPolyData::SafeDownCast(data) != nullptr) {
+    run(*vtkNew<InlineWriter<vtkXMLPolyDataWriter>>(), data, path);
+  } else {
+    run(*vtkNew<InlineWriter<vtkXMLUnstructuredGridWriter>>(), data, path);
+  }
 }
 
 void write_legacy(const std::filesystem::path& path, vtkPolyData* data) {
