@@ -63,7 +63,7 @@ TEST(RoundTrip, AVtpFileOfManyBlocksIsPlainXml) {
   const std::string bytes = scratch.read("bed.vtp");
   EXPECT_EQ(bytes.find("<AppendedData"), std::string::npos);
   EXPECT_THAT([&] { read_vtp(scratch.write("bed.vtp", bytes.substr(0, bytes.size() / 2))); },
-              Refuses("bed.vtp is cut off"));
+              testing::AllOf(Refuses("bed.vtp line "), Refuses("cut off")));
 }
 
 TEST(RoundTrip, CsvKeepsEveryDigit) {

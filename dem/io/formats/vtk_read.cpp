@@ -105,8 +105,8 @@ Stored read_xml(const std::filesystem::path& path) {
     throw InputError(fmt::format("{} line 1: this is not a VTK XML file", path.string()));
   }
   if (!trim(bytes).ends_with("</VTKFile>")) {
-    throw InputError(fmt::format("{} is cut off after {} bytes, with no closing </VTKFile>",
-                                 path.string(), bytes.size()));
+    throw InputError(fmt::format("{} line {}: the file is cut off, with no closing </VTKFile>",
+                                 path.string(), std::ranges::count(bytes, '\n') + 1));
   }
   const auto reader = vtkSmartPointer<Reader>::New();
   reader->ReadFromInputStringOn();

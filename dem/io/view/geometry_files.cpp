@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <vtkCellArray.h>
 #include <vtkCellData.h>
+#include <vtkIntArray.h>
 #include <vtkTypeUInt64Array.h>
 #include <vtkUnsignedCharArray.h>
 
@@ -28,6 +29,13 @@ bool on_periodic_face(const Triangle& triangle, const Domain& bounds) {
   return false;
 }
 
+void write_with_version(const std::filesystem::path& path, vtkPolyData* data) {
+  constexpr int format = 1;
+  data->GetFieldData()->AddArray(
+      make_array<vtkIntArray>("grainpack_format", 1, [](Index) { return format; }));
+  write_xml(path, data);
+}
+
 }  // namespace
 
 void write_surface_vtp(const std::filesystem::path& path, const Document& document) {
@@ -41,7 +49,7 @@ void write_surface_vtp(const std::filesystem::path& path, const Document& docume
   data->GetCellData()->AddArray(make_array<vtkUnsignedCharArray>("periodic", count, [&](Index i) {
     return on_periodic_face(triangles[i], container.bounds);
   }));
-  write_xml(path, data);
+  write_with_version(path, data);
 }
 
 void write_surface_stl(const std::filesystem::path& path, const Document& document) {
@@ -76,7 +84,7 @@ void write_contact_network(const std::filesystem::path& path, const Document& do
       "id1", count, [&](Index k) { return packing.ids[contacts[k].first]; }));
   arrays.AddArray(make_array<vtkTypeUInt64Array>(
       "id2", count, [&](Index k) { return packing.ids[contacts[k].second]; }));
-  write_xml(path, data);
+  write_with_version(path, data);
 }
 
 void write_bonds(const std::filesystem::path& path, const Document& document) {
