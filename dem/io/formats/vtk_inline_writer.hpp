@@ -15,9 +15,7 @@ namespace grainpack {
 /// Encodes a block at a time. Its base class writes each four characters on their own.
 class BlockEncoder : public vtkBase64OutputStream {
  public:
-  static BlockEncoder* New() {  // NOLINT(readability-identifier-naming): VTK's name
-    VTK_STANDARD_NEW_BODY(BlockEncoder);
-  }
+  static BlockEncoder* New() { VTK_STANDARD_NEW_BODY(BlockEncoder); }
 
   int Write(const void* data, std::size_t length) override {
     // Bytes go in threes, and the base class carries the odd ones from call to call.
@@ -38,9 +36,7 @@ class BlockEncoder : public vtkBase64OutputStream {
 template <class XmlWriter>
 class InlineWriter : public XmlWriter {
  public:
-  static InlineWriter* New() {  // NOLINT(readability-identifier-naming): VTK's name
-    VTK_STANDARD_NEW_BODY(InlineWriter);
-  }
+  static InlineWriter* New() { VTK_STANDARD_NEW_BODY(InlineWriter); }
 
  private:
   InlineWriter() {
