@@ -85,6 +85,8 @@ TEST(VtkFiles, NeverGiveAPartOfThePacking) {
     save(scratch / name, written);
     const std::string bytes = scratch.read(name);
     for (std::size_t length = 0; length < bytes.size(); ++length) {
+      // Overwriting would wait for the disk each time.
+      std::filesystem::remove(scratch / name);
       try {
         const Document read = load_file(scratch.write(name, bytes.substr(0, length)));
         ASSERT_EQ(read.packing.grains, written.packing.grains) << name << " cut at " << length;

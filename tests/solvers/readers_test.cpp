@@ -61,6 +61,8 @@ std::string dump_with(const std::string& columns_and_rows) {
 class Reader : public testing::Test {
  protected:
   Stored read(std::string_view format, std::string_view bytes) {
+    // Overwriting would wait for the disk each time.
+    std::filesystem::remove(scratch / "sample");
     return format_named(format).read(scratch.write("sample", bytes));
   }
 
