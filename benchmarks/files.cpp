@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ctime>
 #include <random>
 
 #include "dem/io/load.hpp"
@@ -15,15 +16,21 @@ namespace {
 namespace fs = std::filesystem;
 using namespace grainpack;
 
-void report(const std::string& name, const std::function<void()>& work) {
+void report(const std::string& name, const std::function<void()>& work,
+            const fs::path& output = {}) {
   std::array<double, 3> seconds{};
+  double cpu = 0;
   for (double& taken : seconds) {
+    // Replacing a file would time the disk too, since ext4 then starts to flush the new one.
+    if (!output.empty()) fs::remove(output);
+    const std::clock_t start = std::clock();
     const lm::Stopwatch stopwatch;
     work();
     taken = stopwatch.seconds();
+    cpu += static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / seconds.size();
   }
   std::ranges::sort(seconds);
-  fmt::print("{:<14}{:8.3f}{:8.3f}{:8.3f}\n", name, seconds[1], seconds[0], seconds[2]);
+  fmt::print("{:<14}{:8.3f}{:8.3f}{:8.3f}{:8.3f}\n", name, seconds[1], seconds[0], seconds[2], cpu);
   std::fflush(stdout);
 }
 
@@ -39,13 +46,15 @@ int main(int argc, char** argv) {
                 .solid_fraction = 0.58};
   Document document{.packing = generate(job, *exec).packing};
   document.statistics = measure(document.packing, *exec);
-  fmt::print("{} on {}\n{:<14}{:>8}{:>8}{:>8}\n", count_text(document.packing), exec->description(),
-             "seconds", "median", "least", "most");
+  fmt::print("{} on {}\n{:<14}{:>8}{:>8}{:>8}{:>8}\n", count_text(document.packing),
+             exec->description(), "seconds", "median", "least", "most", "cpu");
 
   for (const std::string name : {"bed.vtp", "bed.vtu", "bed.vtk", "bed.csv", "bed.png"}) {
     const FormatFile file = find_format((folder / name).string(), Access::write);
-    report("write " + name, [&] { file.format->write(file.path, document); });
+    report(
+        "write " + name, [&] { file.format->write(file.path, document); }, file.path);
   }
+  report("read bed.vtp", [&] { read_vtp(folder / "bed.vtp"); });
   report("read bed.csv", [&] { read_csv(folder / "bed.csv"); });
   // The steps of `grainpack inspect bed.vtp`.
   report("inspect", [&] {

@@ -61,6 +61,8 @@ std::string dump_with(const std::string& columns_and_rows) {
 class Reader : public testing::Test {
  protected:
   Stored read(std::string_view format, std::string_view bytes) {
+    // Overwriting would wait for the disk each time.
+    std::filesystem::remove(scratch / "sample");
     return format_named(format).read(scratch.write("sample", bytes));
   }
 
@@ -187,6 +189,17 @@ TEST_F(Reader, DumpBoundsOfEveryKind) {
       with(dump, "pp pp ff\n0 4\n0 8\n-2 2", "xy xz yz pp pp ff\n0 4 0\n0 8 0\n-2 2 0");
   EXPECT_EQ(read("dump", tilted).container.value().bounds, slab);
   expect_refused("dump", with(tilted, "0 8 0", "0 8 1"), 7, "triclinic");
+}
+
+TEST_F(Reader, ABoxMayBeGivenByItsEdges) {
+  const std::string edged_data = with(data, "0 4 xlo xhi\n0 8 ylo yhi\n-2 2 zlo zhi",
+                                      "4 0 0 avec\n0 8 0 bvec\n0 0 4 cvec\n0 0 -2 abc origin");
+  EXPECT_EQ(read("data", edged_data).container.value().bounds, closed_box);
+  expect_refused("data", with(edged_data, "0 8 0", "1 8 0"), 6, "triclinic");
+  const std::string edged_dump =
+      with(dump, "pp pp ff\n0 4\n0 8\n-2 2", "abc origin pp pp ff\n4 0 0 0\n0 8 0 0\n0 0 4 -2");
+  EXPECT_EQ(read("dump", edged_dump).container.value().bounds, slab);
+  expect_refused("dump", with(edged_dump, "0 0 4", "0 1 4"), 8, "triclinic");
 }
 
 TEST_F(Reader, XyzGivesItsLastFrameInAnyLayout) {
