@@ -9,6 +9,7 @@ target_link_libraries(lm_exec PUBLIC lm_trace OpenMP::OpenMP_CXX)
 grainpack_library(lm_solver solver)
 target_link_libraries(lm_solver PUBLIC lm_exec PRIVATE ${CMAKE_DL_LIBS})
 target_compile_definitions(lm_solver PRIVATE LM_MODULE_DIR="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+set_source_files_properties(solver/sweep_avx2.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 add_library(lm::optimizer ALIAS lm_solver)
 
 # Makes dense/NAME.cpp a module that lm_solver opens on first use.

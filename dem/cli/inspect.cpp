@@ -38,6 +38,9 @@ void read_and_write(const Arguments& arguments, bool prints_statistics) {
   if (prints_statistics || json != nullptr) {
     document.structure = measure_structure(document.packing, contact_gap, document.threads);
   }
+  if (bears_load(document.packing.state)) {
+    document.mechanics = measure_mechanics(document.packing, document.material, document.threads);
+  }
   outputs.write();
 
   if (quiet) return;

@@ -24,7 +24,7 @@ void pack(const Arguments& arguments) {
   const Job job = read_job(settings, feedback.warn);
   const double contact_gap = read_contact_gap(settings);
 
-  Document document{.material = read_material(settings),
+  Document document{.material = job.material,
                     .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
                     .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
   if (job.diameters.empty()) document.asked_sizes = job.sizes;
@@ -49,6 +49,14 @@ void pack(const Arguments& arguments) {
   Generated generated = generate(job, *exec, feedback);
   document.statistics = measure_and_check(generated.packing, *exec, contact_gap);
   document.packing = std::move(generated.packing);
+  if (bears_load(document.packing.state)) {
+    const lm::ScopedStage stage(exec->observer(), lm::stage::measure);
+    document.mechanics = measure_mechanics(document.packing, job.material, document.threads);
+  }
+  if (document.packing.size_scale != 1) {
+    console.warn(fmt::format("all sizes are {:.6g} times those asked for, to suit the container",
+                             document.packing.size_scale));
+  }
   document.run = std::move(generated.run);
   {
     const lm::ScopedStage stage(exec->observer(), lm::stage::write);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dem/measure/mechanics.hpp"
 #include "dem/measure/statistics.hpp"
 #include "dem/measure/structure.hpp"
 #include "dem/model/material.hpp"
@@ -29,6 +30,8 @@ struct Document {
   std::optional<SizeDistribution> asked_sizes;
   /// If it is not here, a writer that needs it measures it.
   std::optional<Structure> structure;
+  /// If the packing's state bears a load.
+  std::optional<Mechanics> mechanics;
   /// The host threads that writers may use. 0 means all.
   int threads = 0;
 };

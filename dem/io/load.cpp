@@ -135,7 +135,9 @@ Document load(const FormatFile& file, const Settings& settings, const Warn& warn
   Document document{.packing = {.container = choose_container(stored, name, settings, unit, warn),
                                 .unit = unit,
                                 .grains = std::move(stored.grains),
-                                .ids = std::move(stored.ids)},
+                                .ids = std::move(stored.ids),
+                                .state = stored.state,
+                                .size_scale = stored.size_scale},
                     .material = stored.material.value_or(Material{}),
                     .recipe = std::move(stored.recipe)};
   check_fit(document.packing, name);

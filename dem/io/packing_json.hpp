@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "dem/model/material.hpp"
 #include "dem/model/packing.hpp"
 
 namespace grainpack {
@@ -12,6 +13,13 @@ using Json = nlohmann::ordered_json;
 inline constexpr int json_format = 1;
 
 inline Json triple(Vec3 v) { return {v.x, v.y, v.z}; }
+
+inline Json material_json(const Material& material) {
+  return {{"density", material.density},
+          {"young", material.young},
+          {"poisson", material.poisson},
+          {"gravity", material.gravity}};
+}
 
 /// The keys that all of those start with.
 inline Json packing_json(const Packing& packing) {

@@ -58,16 +58,59 @@ std::string overlap_text(const Statistics& statistics, const Structure& structur
                      structure.overlaps, structure.mean_overlap, statistics.max_overlap);
 }
 
-std::string fabric_text(const Structure& structure, int dim) {
-  if (structure.contacts == 0) return "no contacts";
-  std::string text;
+/// The diagonal first. Entries are rounded to `step`, and a zero has no sign.
+std::string tensor_text(const std::array<Vec3, 3>& tensor, int dim, double step) {
+  std::vector<std::string> entries;
   for (int offset = 0; offset < dim; ++offset) {
     for (int row = 0; row + offset < dim; ++row) {
-      text += fmt::format("{}{} {:.3f}, ", "xyz"[row], "xyz"[row + offset],
-                          structure.fabric[row][row + offset]);
+      entries.push_back(fmt::format("{}{} {:g}", "xyz"[row], "xyz"[row + offset],
+                                    std::round(tensor[row][row + offset] / step) * step + 0.0));
     }
   }
-  return text + fmt::format("anisotropy {:.3f}", structure.anisotropy);
+  return fmt::to_string(fmt::join(entries, ", "));
+}
+
+std::string fabric_text(const Structure& structure, int dim) {
+  if (structure.contacts == 0) return "no contacts";
+  return fmt::format("{}, anisotropy {:.3f}", tensor_text(structure.fabric, dim, 1e-3),
+                     structure.anisotropy);
+}
+
+using Lines = std::vector<std::pair<std::string, std::string>>;
+
+/// Empty unless the packing bears a load.
+Lines mechanics_lines(const Document& document) {
+  if (!document.mechanics || document.mechanics->mean_stress == 0) return {};
+  const Mechanics& mechanics = *document.mechanics;
+  const int dim = document.packing.container.dim();
+  const double step = std::pow(10, std::floor(std::log10(mechanics.mean_stress)) - 3);
+  return {
+      {"stress", fmt::format("mean {:.5g} {}; {}", mechanics.mean_stress, dim == 3 ? "Pa" : "N/m",
+                             tensor_text(mechanics.stress, dim, step))},
+      {"forces", fmt::format("{:.4g} N a contact, without friction; unbalanced force ratio {:.2g}",
+                             mechanics.mean_contact_force, mechanics.unbalanced_force_ratio)}};
+}
+
+std::string lines_text(const Lines& lines) {
+  std::string text;
+  for (const auto& [name, value] : lines) text += fmt::format("  {:<9}  {}\n", name, value);
+  return text;
+}
+
+/// What a bed's state adds to the summary of a run.
+std::string state_text(const Document& document) {
+  const Statistics& statistics = document.statistics;
+  Lines lines = mechanics_lines(document);
+  if (document.packing.state != State::free) {
+    lines.emplace_back("contacts",
+                       fmt::format("{:.3g} a grain, without the {:.2g}% rattlers",
+                                   statistics.coordination, 100 * statistics.rattler_fraction));
+  }
+  if (document.packing.size_scale != 1) {
+    lines.emplace_back("scale", fmt::format("all sizes are {:.6g} times those asked for",
+                                            document.packing.size_scale));
+  }
+  return lines_text(lines);
 }
 
 std::string peak_text(const Profile& profile, Unit unit) {
@@ -103,10 +146,15 @@ std::string count_text(const Packing& packing) {
 
 std::string summary_text(const Document& document) {
   const Run& run = document.run;
+  const State state = document.packing.state;
   return fmt::format(
-      "Packed {} with no overlap.\n{}"
+      "Packed {}{} with {}.\n{}{}"
       "  solve      {:.3g} s, {} iterations, on back end {} ({})\n",
-      count_text(document.packing), basic_lines(document), run.solve_seconds, run.iterations(),
+      count_text(document.packing), state == State::free ? "" : fmt::format(", {},", name(state)),
+      bears_load(state)
+          ? fmt::format("overlaps of up to {:.2g} of a diameter", document.statistics.max_overlap)
+          : "no overlap",
+      basic_lines(document), state_text(document), run.solve_seconds, run.iterations(),
       name(run.backend), run.processor);
 }
 
@@ -134,6 +182,7 @@ std::vector<std::pair<std::string, std::string>> describe(const Document& docume
                             dim == 3 ? "Q6" : "psi6", structure.order.global, structure.order.local,
                             100 * structure.order.crystalline_fraction)},
       {"g(r)", peak_text(structure.pair_correlation, packing.unit)}};
+  std::ranges::copy(mechanics_lines(document), std::back_inserter(lines));
   if (!structure.porosity_by_height.at.empty()) {
     lines.emplace_back("by height", fifths_text(structure.porosity_by_height, packing.unit));
   }
@@ -144,11 +193,8 @@ std::vector<std::pair<std::string, std::string>> describe(const Document& docume
 }
 
 std::string inspection_text(const Document& document) {
-  std::string text = count_text(document.packing) + "\n";
-  for (const auto& [name, value] : describe(document, document.structure.value())) {
-    text += fmt::format("  {:<9}  {}\n", name, value);
-  }
-  return text;
+  return count_text(document.packing) + "\n" +
+         lines_text(describe(document, document.structure.value()));
 }
 
 }  // namespace grainpack

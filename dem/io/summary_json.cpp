@@ -21,6 +21,14 @@ Json measured_json(const Document& document) {
                  {"d50", statistics.d50},
                  {"d90", statistics.d90},
                  {"max", statistics.largest_diameter}}}});
+  if (const auto& mechanics = document.mechanics) {
+    const auto& stress = mechanics->stress;
+    json.update({{"stress", {triple(stress[0]), triple(stress[1]), triple(stress[2])}},
+                 {"mean_stress", mechanics->mean_stress},
+                 {"mean_contact_force", mechanics->mean_contact_force},
+                 {"unbalanced_force_ratio", mechanics->unbalanced_force_ratio},
+                 {"material", material_json(document.material)}});
+  }
   return json;
 }
 
@@ -33,16 +41,18 @@ Json profile_json(const Profile& profile, const char* along, const char* quantit
 std::string summary_json(const Document& document, double total_seconds) {
   const Run& run = document.run;
   Json json = measured_json(document);
-  json.update({{"state", "free"},
+  json.update({{"state", name(document.packing.state)},
+               {"size_scale", document.packing.size_scale},
                {"seed", run.seed},
                {"backend", name(run.backend)},
                {"processor", run.processor},
                {"solver", name(run.solver)},
-               // A free bed keeps the sizes that it was given.
-               {"size_scale", 1},
                {"iterations", run.iterations()},
                {"inner_iterations", run.inner_iterations},
                {"seconds", {{"solve", run.solve_seconds}, {"total", total_seconds}}}});
+  if (run.unbalanced_force_ratio && !json.contains("unbalanced_force_ratio")) {
+    json["unbalanced_force_ratio"] = *run.unbalanced_force_ratio;
+  }
   return json.dump(2) + "\n";
 }
 

@@ -108,7 +108,7 @@ Statistics measure(const Packing& packing, lm::Executor& exec, double contact_ga
 
 Statistics measure_and_check(const Packing& packing, lm::Executor& exec, double contact_gap) {
   Statistics statistics = measure(packing, exec, contact_gap);
-  if (statistics.max_overlap != 0) {
+  if (statistics.max_overlap != 0 && !bears_load(packing.state)) {
     throw std::logic_error(fmt::format(
         "the packing fails its own check, with an overlap of {:g}; this is a bug in grainpack",
         statistics.max_overlap));

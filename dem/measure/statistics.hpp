@@ -35,7 +35,7 @@ struct Statistics {
 Statistics measure(const Packing& packing, lm::Executor& exec,
                    double contact_gap = default_contact_gap);
 
-/// As `measure`, for a packing that was generated to be free of overlap. Throws if it is not.
+/// As `measure`, for a generated packing. Throws if it has overlaps that its state does not allow.
 Statistics measure_and_check(const Packing& packing, lm::Executor& exec,
                              double contact_gap = default_contact_gap);
 

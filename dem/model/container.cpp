@@ -44,4 +44,25 @@ double Container::volume() const {
   return whole * (up < round ? round_share_below(height, round) : height);
 }
 
+Container filled_to(Container container, std::optional<double> height) {
+  container.fill_height = height;
+  if (container.cavity) {
+    const int up = container.up;
+    auto cavity = std::make_shared<Cavity>(*container.cavity);
+    cavity->volume = volume_below(*cavity, up, height.value_or(container.bounds.extent()[up]));
+    container.cavity = std::move(cavity);
+  }
+  return container;
+}
+
+double height_for_volume(const Container& container, double volume) {
+  double low = 0;
+  double high = container.bounds.extent()[container.up];
+  for (int halving = 0; halving < 20; ++halving) {
+    const double middle = (low + high) / 2;
+    (filled_to(container, middle).volume() < volume ? low : high) = middle;
+  }
+  return high;
+}
+
 }  // namespace grainpack

@@ -61,4 +61,9 @@ struct Container {
   double volume() const;
 };
 
+/// The same container with another fill height, or none.
+Container filled_to(Container container, std::optional<double> height);
+/// The fill height below which the container has this volume, or its whole height if it has less.
+double height_for_volume(const Container& container, double volume);
+
 }  // namespace grainpack

@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "dem/model/container.hpp"
+#include "dem/model/material.hpp"
 #include "dem/model/size_distribution.hpp"
+#include "dem/model/state.hpp"
 #include "dem/model/units.hpp"
 #include "lm_optimizer/exec/backend.hpp"
 
@@ -38,6 +40,14 @@ struct Job {
 
   std::optional<Index> count;
   std::optional<double> solid_fraction;
+  /// Lets all sizes take one factor, however far from 1, where the container is fixed.
+  bool allow_scale = false;
+
+  /// If empty, it follows from the amount: see `state_of`.
+  std::optional<State> state;
+  Material material;
+  /// The mean normal stress, in Pa, or in N/m in 2D.
+  std::optional<double> stress;
   /// The least clearance between grains, and to the walls.
   double gap = 0;
 
@@ -49,5 +59,10 @@ struct Job {
   Solver solver = Solver::sparse;
   std::optional<double> time_limit;
 };
+
+inline State state_of(const Job& job) {
+  const bool has_fraction = job.solid_fraction || (job.count && job.fit == Fit::none);
+  return job.state.value_or(has_fraction ? State::free : State::jammed);
+}
 
 }  // namespace grainpack

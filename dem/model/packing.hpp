@@ -5,6 +5,7 @@
 
 #include "dem/model/container.hpp"
 #include "dem/model/grain.hpp"
+#include "dem/model/state.hpp"
 #include "dem/model/units.hpp"
 
 namespace grainpack {
@@ -16,6 +17,9 @@ struct Packing {
   std::vector<Grain> grains;
   /// One per grain. Generated grains are numbered from 1.
   std::vector<std::uint64_t> ids;
+  State state = State::free;
+  /// The factor that all sizes took, over those asked for.
+  double size_scale = 1;
 
   Index count() const { return static_cast<Index>(grains.size()); }
 };

@@ -59,13 +59,17 @@ void Bed::place_next_class() {
   build_list();
 }
 
-void Bed::relocate_stuck_grains() {
+RandomPlaces Bed::fresh_random_places() {
   ++seed_.round;
   build_list();
+  return random_places();
+}
+
+void Bed::relocate_stuck_grains() {
+  const RandomPlaces places = fresh_random_places();
   {
     const lm::ScopedStage stage(exec_.observer(), lm::stage::start);
-    lm::for_each(exec_, count_,
-                 RelocateGrains{random_places(), residuals(), origin_.view(), trial_.view()});
+    lm::for_each(exec_, count_, RelocateGrains{places, residuals(), origin_.view(), trial_.view()});
     grains_.swap(trial_);
   }
   near_ = most_near;
@@ -82,7 +86,6 @@ void Bed::scale(double size_factor, double length_factor) {
   const double longer = (length_factor - 1) * region_.extent()[axis];
   region_.high[axis] += longer;
   walls_.box.high[axis] += longer;
-  size_scale_ *= size_factor;
   drift_ += std::log(size_factor / length_factor);
   reshaped_ = true;
 }
@@ -129,25 +132,27 @@ const Overlaps& Bed::evaluate() {
 }
 
 template <class Step>
-Residuals Bed::move(View<const Step> step) {
+Residuals Bed::move(View<const Step> step, bool with_growth) {
   const lm::ScopedStage stage(
       exec_.observer(), lm::stage::update,
       {.bytes = count_ * (3.0 * sizeof(Grain) + sizeof(Step)), .flops = 25.0 * count_});
-  trial_motion_ = lm::reduce(exec_, count_,
-                             MoveGrains<Step>{grains_.view(), step, step_bounds(), trial_.view()});
+  trial_motion_ =
+      lm::reduce(exec_, count_,
+                 MoveGrains<Step>{grains_.view(), step, with_growth, step_bounds(), trial_.view()});
+  reshaped_ = reshaped_ || with_growth;
   return residuals_at(trial_);
 }
 
 template <class Step>
 double Bed::try_step(View<const Step> step) {
-  const Residuals moved = move(step);
+  const Residuals moved = move(step, false);
   const lm::ScopedStage stage(exec_.observer(), lm::stage::update, pass_over_pairs());
   trial_overlaps_ = lm::reduce(exec_, count_, SumOverlaps{moved});
   return trial_overlaps_.cost;
 }
 
-template Residuals Bed::move(View<const lm::Displacement>);
-template Residuals Bed::move(View<const GrainStep>);
+template Residuals Bed::move(View<const lm::Displacement>, bool);
+template Residuals Bed::move(View<const GrainStep>, bool);
 template double Bed::try_step(View<const lm::Displacement>);
 template double Bed::try_step(View<const GrainStep>);
 

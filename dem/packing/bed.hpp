@@ -36,8 +36,6 @@ class Bed {
 
   /// Multiplies all radii, and the container's last length with the grains' places along it.
   void scale(double size_factor, double length_factor = 1);
-  /// The product of the size factors so far.
-  double size_scale() const { return size_scale_; }
   /// The box that the grains were placed in, as it has been stretched.
   const Domain& region() const { return region_; }
   /// Puts the grains, where they are, in a roomier container with the same periodic axes.
@@ -48,13 +46,12 @@ class Bed {
   View<std::uint32_t> ranks() { return origin_.view().slice(0, count_); }
   /// For a caller who changes radii. The pair list is then due.
   View<Grain> edit_grains();
+  /// Other random places than any so far, among the grains as they are. Sorts them.
+  RandomPlaces fresh_random_places();
   /// Adds grains to a complete bed. All are then in another order.
   void add(View<const Grain> grains);
 
   Residuals residuals() const { return residuals_at(grains_); }
-  /// The grains as they were when the list was built, and their grid.
-  View<const Grain> listed() const { return listed_.view().slice(0, count_); }
-  GrainGrid grid() const { return search_->grid(); }
   StepBounds step_bounds() const;
   Index pair_count() const { return search_->pair_count(); }
   /// The least work of looking at each listed pair once.
@@ -66,8 +63,8 @@ class Bed {
 
   /// Returns the residuals after a step that keeps to `step_bounds`.
   template <class Step>
-  Residuals move(View<const Step> step);
-  /// The same, but returns their cost.
+  Residuals move(View<const Step> step, bool with_growth);
+  /// The same without growth, but returns their cost.
   template <class Step>
   double try_step(View<const Step> step);
   /// Makes the step last tried.
@@ -76,7 +73,6 @@ class Bed {
   /// Builds the pair list anew if grains are outrunning it, and says whether it did. The grains
   /// are then in another order: grain i was grain `order()[i]`.
   bool refresh_list();
-  void build_list();
   View<const std::uint32_t> order() const { return search_->order(); }
 
   /// In the order of the radii, wrapped into the container.
@@ -87,6 +83,7 @@ class Bed {
   Residuals residuals_at(const lm::Buffer<Grain>& grains) const;
   RandomPlaces random_places() const;
   void sort_grains();
+  void build_list();
 
   lm::Executor& exec_;
   WallBuffers wall_buffers_;
@@ -98,7 +95,6 @@ class Bed {
   std::size_t placed_classes_ = 0;
   Index count_ = 0;
   double inflation_ = 0;
-  double size_scale_ = 1;
   /// Whether radii or the region have ever changed, so that each search needs new grids.
   bool reshaped_ = false;
 

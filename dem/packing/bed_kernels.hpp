@@ -95,6 +95,7 @@ template <class Step>
 struct MoveGrains {
   View<const Grain> grains;
   View<const Step> step;
+  bool with_growth;
   StepBounds bounds;
   View<Grain> moved;
 
@@ -103,9 +104,10 @@ struct MoveGrains {
     const Vec3 shift{own.x, own.y, own.z};
     Grain grain = grains[i];
     grain.position = grain.position + shift;
-    grain.radius += own.growth;
+    const double growth = with_growth ? own.growth : 0;
+    grain.radius += growth;
     moved[i] = grain;
-    const double length = norm(shift) + std::abs(own.growth);
+    const double length = norm(shift) + std::abs(growth);
     const double radii = length / grain.radius;
     // A grain that has used up its allowance stands still, and counts too.
     const bool outrunning = bounds.left(i, grain) <= length + 1e-3 * grain.radius;

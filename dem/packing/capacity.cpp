@@ -25,9 +25,11 @@ void check_memory(double count, double bytes_per_grain, double free_bytes, std::
       std::floor(free_bytes / bytes_per_grain)));
 }
 
-void check_dense(double count, int dim, double free_bytes) {
-  // Even a bed that is too dense to pack has under 2 * dim overlaps per grain.
-  const double per_squared_count = lm::DenseStep::bytes(2.0 * dim, dim);
+void check_dense(double count, const Job& job, double free_bytes) {
+  // Even a bed that is too dense to pack has under 2 * dim overlaps per grain. A filled one has its
+  // radii as unknowns, and its gaps as residuals.
+  const int unknowns = job.container.dim() + (state_of(job) == State::filled ? 1 : 0);
+  const double per_squared_count = lm::DenseStep::bytes(2.0 * unknowns, unknowns);
   if (count * count * per_squared_count <= free_bytes) return;
   throw InputError(
       fmt::format("--solver dense needs about {:.3g} GB for {:.0f} grains, and {:.3g} GB are free; "
@@ -47,7 +49,7 @@ void check_capacity(const Job& job, const lm::Executor& exec) {
                     static_cast<double>(limits::grains),
                     job.count ? "" : "; check the units of the sizes and the container"));
   }
-  if (job.solver == Solver::dense) check_dense(count, job.container.dim(), exec.free_bytes());
+  if (job.solver == Solver::dense) check_dense(count, job, exec.free_bytes());
   if (exec.backend() == lm::Backend::cuda) {
     check_memory(count, solver_bytes_per_grain, exec.free_bytes(), "GPU");
     check_memory(count, host_bytes_per_grain, lm::make_executor(lm::Backend::serial)->free_bytes(),

@@ -9,21 +9,10 @@
 #include "dem/model/fair_sample.hpp"
 #include "dem/model/grain.hpp"
 #include "dem/model/limits.hpp"
+#include "dem/packing/state_rules.hpp"
 
 namespace grainpack {
 namespace {
-
-void check_amount(const Job& job) {
-  const bool counted = job.count.has_value();
-  if (job.fit != Fit::none && !counted) {
-    throw InputError("give --count, or a container of fixed size such as --box X,Y,Z");
-  }
-  if (!job.solid_fraction && !(counted && job.fit == Fit::none)) {
-    throw InputError(
-        "give --solid-fraction, --porosity or --void-ratio, or both --count and a container of "
-        "fixed size");
-  }
-}
 
 /// The count whose grains come nearest to a volume. Their volume rises with the count, by at most
 /// one grain at a time, so this narrows a bracket with steps of the mean grain.
@@ -49,25 +38,42 @@ Index count_for_volume(const SizeDistribution& sizes, double volume) {
   return -under.excess < over.excess ? under.count : over.count;
 }
 
-std::vector<double> choose_diameters(const Job& job) {
+std::vector<double> choose_diameters(const Job& job, std::optional<double> fraction) {
   if (!job.diameters.empty()) return job.diameters;
   if (job.count) return job.sizes.diameters(*job.count);
-  const Index count = count_for_volume(job.sizes, *job.solid_fraction * job.container.volume());
+  const Index count = count_for_volume(job.sizes, *fraction * job.container.volume());
   if (count == 0) {
     throw InputError(fmt::format(
         "a container of volume {:g} holds no grain of diameter {:g} {} at solid fraction {:g}; "
         "check the units",
-        job.container.volume(), job.sizes.quantile(0.5, Basis::number), job.unit.name,
-        *job.solid_fraction));
+        job.container.volume(), job.sizes.quantile(0.5, Basis::number), job.unit.name, *fraction));
   }
   return job.sizes.diameters(count);
 }
 
-Container fit_container(const Job& job, double solids) {
+/// A bed that is to settle starts about as high as it will end, and at least a grain or two.
+Container heap_in(Container container, const Job& job, double volume, double largest) {
+  const int up = container.up;
+  if (job.fit == Fit::last_length) {
+    container.bounds.high[up] = std::max(volume / container.volume(), 1.5 * largest);
+    return container;
+  }
+  if (volume > 1.05 * container.volume()) {
+    throw InputError(fmt::format(
+        "{} grains need about {:.3g} times the container's volume to settle in; use fewer, or make "
+        "the last length auto",
+        *job.count, volume / container.volume()));
+  }
+  // In a cone or a bowl, the start must be wide enough as well.
+  return filled_to(container, std::min(height_for_volume(container, volume) + largest,
+                                       container.bounds.extent()[up]));
+}
+
+Container fit_container(const Job& job, double solids, std::optional<double> fraction) {
   Container container = job.container;
   if (job.fit == Fit::none) return container;
   const int dim = container.dim();
-  const double growth = solids / *job.solid_fraction / container.volume();
+  const double growth = solids / *fraction / container.volume();
   Vec3& high = container.bounds.high;
   if (job.fit == Fit::last_length) {
     high[dim - 1] *= growth;
@@ -140,23 +146,41 @@ void warn_of_small_sample(const Job& job, const Plan& plan, double largest, cons
 }  // namespace
 
 double expected_count(const Job& job) {
-  check_amount(job);
+  check_state(job);
   if (job.count) return static_cast<double>(*job.count);
-  return *job.solid_fraction * job.container.volume() / job.sizes.mean_volume();
+  const double volume = job.container.volume();
+  const double placed = *starting_fraction(job) * volume / job.sizes.mean_volume();
+  if (state_of(job) != State::filled) return placed;
+  // The smallest grains fill the voids, and end with at most about this share of the volume.
+  return std::max(placed, 0.15 * volume / grain_volume(job.sizes.smallest(), job.container.dim()));
+}
+
+void refill(Plan& plan, const SizeDistribution& sizes, double solid_fraction) {
+  const double volume = plan.container.volume();
+  plan.diameters =
+      sizes.diameters(std::max<Index>(count_for_volume(sizes, solid_fraction * volume), 1));
+  plan.solid_fraction = solid_volume(plan.diameters, sizes.dim()) / volume;
 }
 
 Plan make_plan(const Job& job, const Warn& warn) {
-  check_amount(job);
+  check_state(job);
   const int dim = job.container.dim();
-  Plan plan{.diameters = choose_diameters(job)};
+  const std::optional<double> fraction = starting_fraction(job);
+  Plan plan{.diameters = choose_diameters(job, fraction)};
   const double solids = solid_volume(plan.diameters, dim);
-  plan.container = fit_container(job, solids);
-  plan.solid_fraction = solids / plan.container.volume();
-
   const auto [smallest, largest] = std::ranges::minmax(plan.diameters);
-  check_sizes(job, plan.container, smallest, largest);
+  plan.container = state_of(job) == State::settled && job.count
+                       ? heap_in(job.container, job, solids / *fraction, largest)
+                       : fit_container(job, solids, fraction);
+  plan.solid_fraction = solids / plan.container.volume();
+  if (job.allow_scale && job.count && job.fit == Fit::none) {
+    plan.start_scale = std::pow(*fraction / plan.solid_fraction, 1.0 / dim);
+    plan.solid_fraction = *fraction;
+  }
+
+  check_sizes(job, plan.container, plan.start_scale * smallest, plan.start_scale * largest);
   check_fraction(job, plan, largest);
-  warn_of_small_sample(job, plan, largest, warn);
+  if (state_of(job) != State::filled) warn_of_small_sample(job, plan, largest, warn);
   if (dim == 2 && smallest == largest && plan.diameters.size() > 1) {
     warn("equal discs crystallise; for a disordered bed, try --sizes classes:1=50,1.4=50");
   }

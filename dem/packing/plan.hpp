@@ -11,6 +11,9 @@ struct Plan {
   Container container;
   /// In the order of the ids.
   std::vector<double> diameters;
+  /// The grains are first placed with their diameters times this.
+  double start_scale = 1;
+  /// As they are first placed. Only a free bed keeps it.
   double solid_fraction = 0;
 };
 
@@ -19,5 +22,8 @@ double expected_count(const Job& job);
 
 /// Throws InputError if the job contradicts itself, or its grains cannot fit.
 Plan make_plan(const Job& job, const Warn& warn);
+
+/// Gives a plan the count that comes nearest to another solid fraction.
+void refill(Plan& plan, const SizeDistribution& sizes, double solid_fraction);
 
 }  // namespace grainpack

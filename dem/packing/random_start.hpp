@@ -38,13 +38,12 @@ struct RandomPlaces {
     return false;
   }
 
- private:
-  /// Grains lie looser along a wall than in the bulk. Starting them this near it gives both about
-  /// their final density, so that nothing has to flow across the whole container.
-  LM_HOST_DEVICE static double inset(double span, double room) {
-    return room > 1.1 * span ? depth * span : std::min(span, room);
+  /// Whether a point is in the container, and so far from all grains and walls.
+  LM_HOST_DEVICE bool is_clear(Vec3 point, double clearance) const {
+    return clears_walls(point, clearance) && !near_other(point, clearance);
   }
 
+  /// In the bounding box, for a grain of radius `span`.
   LM_HOST_DEVICE Vec3 random_point(std::uint32_t id, std::uint32_t attempt, double span) const {
     const auto random = r123::Philox4x32()(
         {{id, seed.round, attempt, seed.start}},
@@ -57,6 +56,13 @@ struct RandomPlaces {
       point[axis] = walls.box.low[axis] + room + half * unit;
     }
     return point;
+  }
+
+ private:
+  /// Grains lie looser along a wall than in the bulk. Starting them this near it gives both about
+  /// their final density, so that nothing has to flow across the whole container.
+  LM_HOST_DEVICE static double inset(double span, double room) {
+    return room > 1.1 * span ? depth * span : std::min(span, room);
   }
 
   LM_HOST_DEVICE bool clears_walls(Vec3 point, double span) const {

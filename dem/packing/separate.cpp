@@ -32,14 +32,23 @@ double share_done(const Bed& bed) {
 
 }  // namespace
 
-bool Separation::separate(Bed& bed) const {
+void Separation::place(Bed& bed) const {
   bed.set_inflation(first_inflation);
   bed.place_next_class();
   while (!bed.complete()) {
     minimize(bed, *make_model(bed), rough_iterations);
     bed.place_next_class();
   }
+}
 
+void Separation::loosen(Bed& bed) const {
+  place(bed);
+  minimize(bed, *make_model(bed), 2 * rough_iterations);
+  bed.set_inflation(0);
+}
+
+bool Separation::separate(Bed& bed) const {
+  place(bed);
   auto model = make_model(bed);
   for (int relocations = 0; !minimize(bed, *model, std::numeric_limits<Index>::max());) {
     const Overlaps left = bed.overlaps();
@@ -80,10 +89,7 @@ bool Separation::minimize(const Bed& bed, lm::Model& model, Index most_iteration
                            .initial_damping = run.solver == Solver::dense ? 1 : 4e-4,
                            .least_damping = 1e-6,
                            .keep_going = keep_going});
-  for (const lm::Iteration& iteration : summary.history) {
-    run.costs.push_back(iteration.cost);
-    run.inner_iterations += iteration.inner_iterations;
-  }
+  run.add(summary);
   return summary.stop == lm::Stop::solved;
 }
 

@@ -20,10 +20,13 @@ struct Separation {
 
   /// Fills an empty bed and moves its grains apart. Returns false if it stalls with overlaps left.
   bool separate(Bed& bed) const;
+  /// Fills an empty bed and removes the deep overlaps.
+  void loosen(Bed& bed) const;
   /// After a stall: the factor by which the grains would have to shrink in order to fit.
   double fitting_size_factor(Bed& bed) const;
 
  private:
+  void place(Bed& bed) const;
   /// Minimises until solved, stalled or out of iterations. True if solved.
   bool minimize(const Bed& bed, lm::Model& model, Index most_iterations) const;
 };

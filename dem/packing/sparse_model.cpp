@@ -1,7 +1,6 @@
 #include "dem/packing/sparse_model.hpp"
 
 #include "lm_optimizer/exec/for_each.hpp"
-#include "lm_optimizer/solver/sparse_step.hpp"
 
 namespace grainpack {
 namespace {
@@ -16,16 +15,9 @@ class SparseModel final : public lm::Model {
   bool linearize() override {
     const bool reordered = bed_.refresh_list();
     lm::Executor& exec = bed_.exec();
-    const lm::ScopedStage stage(
-        exec.observer(), lm::stage::linearize,
-        {.bytes = 2.0 * bed_.count() * sizeof(Grain) + 2.0 * bed_.pair_count() * sizeof(lm::Term),
-         .flops = 60.0 * bed_.pair_count()});
+    const lm::ScopedStage stage(exec.observer(), lm::stage::linearize, linearizing_work(bed_));
     if (reordered) solver_.reorder(bed_.order());
-    if (reordered || steps_ == 0) {
-      lm::Buffer<std::uint32_t> sizes(exec, bed_.count());
-      lm::for_each(exec, bed_.count(), MeasureRow{bed_.residuals(), sizes.view()});
-      solver_.lay_out(sizes.view());
-    }
+    if (reordered || steps_ == 0) lay_out_rows(bed_, solver_);
     const lm::OneSidedModel model = solver_.model();
     lm::for_each(exec, model.rows.segments(),
                  LinearizeSparse{bed_.residuals(), bed_.step_bounds(), model});
@@ -59,6 +51,17 @@ class SparseModel final : public lm::Model {
 };
 
 }  // namespace
+
+void lay_out_rows(const Bed& bed, lm::SparseStep& solver) {
+  lm::Buffer<std::uint32_t> sizes(bed.exec(), bed.count());
+  lm::for_each(bed.exec(), bed.count(), MeasureRow{bed.residuals(), sizes.view()});
+  solver.lay_out(sizes.view());
+}
+
+lm::Work linearizing_work(const Bed& bed) {
+  return {.bytes = 2.0 * bed.count() * sizeof(Grain) + 2.0 * bed.pair_count() * sizeof(lm::Term),
+          .flops = 60.0 * bed.pair_count()};
+}
 
 std::unique_ptr<lm::Model> sparse_model(Bed& bed) { return std::make_unique<SparseModel>(bed); }
 

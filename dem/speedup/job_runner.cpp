@@ -45,19 +45,21 @@ std::vector<meparalel::StageTotal> solve_stages(const meparalel::StageClock& clo
   return stages;
 }
 
-void check(const Packing& packing, lm::Executor& exec, Index count, double solid_fraction) {
+void check(const Packing& packing, lm::Executor& exec, Index count,
+           std::optional<double> solid_fraction) {
   const Statistics statistics = measure_and_check(packing, exec);
-  if (packing.count() == count && std::abs(statistics.solid_fraction - solid_fraction) < 1e-6) {
+  if (!solid_fraction) return;
+  if (packing.count() == count && std::abs(statistics.solid_fraction - *solid_fraction) < 1e-6) {
     return;
   }
   throw std::logic_error(
       fmt::format("the packing has {} grains at solid fraction {:g}, not {} at {:g}; this is a bug "
                   "in grainpack",
-                  packing.count(), statistics.solid_fraction, count, solid_fraction));
+                  packing.count(), statistics.solid_fraction, count, *solid_fraction));
 }
 
-Solve checked_solve(const Job& job, lm::Executor& exec, Index count, double solid_fraction,
-                    bool watched) {
+Solve checked_solve(const Job& job, lm::Executor& exec, Index count,
+                    std::optional<double> solid_fraction, bool watched) {
   const lm::Stopwatch wall;
   meparalel::StageClock clock([&] { exec.synchronize(); });
   const Generated generated = [&] {

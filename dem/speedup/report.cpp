@@ -246,7 +246,7 @@ std::string study_html(const Study& study) {
     page.heading("Solve");
     page.paragraph(
         "From the random start to the last step, neighbour search included. Each packing was "
-        "checked for overlap, count and solid fraction.");
+        "checked for overlap, and a free one for count and solid fraction.");
     add_plots(page, study, &Measured::solve);
     page.heading("Whole command");
     page.paragraph(

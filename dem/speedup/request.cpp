@@ -13,6 +13,7 @@
 #include "dem/packing/capacity.hpp"
 #include "dem/packing/generate.hpp"
 #include "dem/packing/plan.hpp"
+#include "dem/packing/state_rules.hpp"
 
 namespace grainpack::timing {
 namespace {
@@ -22,7 +23,8 @@ constexpr Index usual_top_rung = 1'000'000;
 
 /// Outputs are not among these: a job file's are for `pack`, and must not be written over.
 meparalel::Facts job_options(const Settings& settings, bool with_count) {
-  constexpr std::array<std::string_view, 4> groups{"Sizes", "Container", "Amount", "State"};
+  constexpr std::array<std::string_view, 5> groups{"Sizes", "Container", "Amount", "State",
+                                                   "Material"};
   meparalel::Facts options;
   for (const Option& option : pack_options()) {
     const Setting* setting = settings.find(option.name);
@@ -40,6 +42,7 @@ meparalel::Facts job_options(const Settings& settings, bool with_count) {
 
 void supply_fraction(Request& request) {
   Job& job = request.job;
+  if (job.state.value_or(State::free) != State::free) return;
   if (job.solid_fraction || (job.count && job.fit == Fit::none)) return;
   job.solid_fraction = job.container.dim() == 3 ? 0.62 : 0.80;
   request.options.emplace_back("solid-fraction", fmt::to_string(*job.solid_fraction));
@@ -76,8 +79,16 @@ void choose_counts(const Settings& settings, Request& request, const Warn& warn)
     top.count = request.ladder.counts.back();
   }
   const Plan plan = make_plan(top, warn);
-  request.solid_fraction = plan.solid_fraction;
-  if (request.fixed_count) request.ladder.counts = {std::ssize(plan.diameters)};
+  if (state_of(top) == State::free) request.solid_fraction = plan.solid_fraction;
+  if (!request.fixed_count) return;
+  request.ladder.counts = {std::ssize(plan.diameters)};
+  if (top.count || request.solid_fraction) return;
+  request.ladder.counts = {
+      generate(top, *choose_executor(top, [](const std::string&) {})).packing.count()};
+  request.notes.push_back(fmt::format(
+      "The count of a {} bed is an outcome, and differs a little between back ends and solvers. "
+      "The one shown is that of a first, sparse run.",
+      name(state_of(top))));
 }
 
 std::vector<lm::Backend> choose_backends(Request& request) {
@@ -115,12 +126,14 @@ Request read_request(const Settings& settings, const Warn& warn) {
   request.fixed_count = job.fit == Fit::none || !job.diameters.empty();
   request.options = job_options(settings, request.fixed_count);
   supply_fraction(request);
+  if (job.solver == Solver::dense && !has_dense_solver(state_of(job))) check_state(job);
   request.options.emplace_back("seed", fmt::to_string(job.seed));
   choose_counts(settings, request, warn);
 
   const std::vector<lm::Backend> backends = choose_backends(request);
   for (const Solver solver : {Solver::sparse, Solver::dense}) {
     if (settings.find("solver") != nullptr && solver != job.solver) continue;
+    if (solver == Solver::dense && !has_dense_solver(state_of(job))) continue;
     for (const lm::Backend backend : backends) ladder.methods.push_back({solver, backend});
   }
   return request;

@@ -10,8 +10,8 @@ struct Request {
   Job job;
   /// The container or a list of diameters settles the count, so the ladder has one rung.
   bool fixed_count = false;
-  /// What every packing must come to.
-  double solid_fraction = 0;
+  /// What every packing must come to, if its state is `free`.
+  std::optional<double> solid_fraction;
   /// The options of `pack` that state the job, less what differs from case to case. A switch has
   /// no value.
   meparalel::Facts options;

@@ -5,9 +5,6 @@
 //   cost(d) = 1/2 sum of weight * max(0, value + direction . (d[block] - d[other]))^2
 //
 // A term between two blocks is stored in both their rows, so that every kernel only gathers.
-//
-// Blocks may also bear loads, and have a fourth unknown, their growth, which adds to the value of
-// each of their terms.
 #pragma once
 
 #include <algorithm>
@@ -20,6 +17,16 @@
 
 namespace lm {
 
+enum class Terms {
+  linear,
+  /// Each block has a fourth unknown, its growth, which adds to the value of each of its terms.
+  growing,
+  /// Blocks are balls, and a term's direction turns as they pass each other: its value falls by
+  /// the square of their sideways shift, over twice the sum of their radii. Where residuals do not
+  /// vanish, a model without this is far too stiff against sliding.
+  turning,
+};
+
 /// Sixteen bytes, so that a GPU loads one with a single instruction.
 struct alignas(16) Term {
   static constexpr float direction_scale = 32767;
@@ -31,8 +38,9 @@ struct alignas(16) Term {
   /// The upper half of a float.
   std::uint16_t short_weight;
 
-  LM_HOST_DEVICE float weight() const {
-    const std::uint32_t bits = std::uint32_t{short_weight} << 16;
+  /// 0 unless `active`. By a mask, because a branch would be mispredicted half the time.
+  LM_HOST_DEVICE float weight(bool active = true) const {
+    const std::uint32_t bits = std::uint32_t{short_weight} << 16 & -std::uint32_t{active};
     float weight = 0;
     std::memcpy(&weight, &bits, sizeof weight);
     return weight;
@@ -71,7 +79,7 @@ struct alignas(16) Load {
 };
 
 /// What holds a block's growth: a spring, and hard limits for this step.
-struct Spring {
+struct alignas(16) Spring {
   float stiffness;
   float least;
   float most;
@@ -121,8 +129,10 @@ struct OneSidedModel {
   View<std::uint8_t> length;
   /// One per block, or none.
   View<Load> loads;
-  /// One per block, or none if blocks do not grow.
+  /// One per block if terms are growing.
   View<Spring> springs;
+  /// One per block if terms are turning.
+  View<float> radii;
 };
 
 }  // namespace lm

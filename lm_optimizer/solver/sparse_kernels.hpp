@@ -10,6 +10,7 @@ struct alignas(16) Displacement {
   float x = 0;
   float y = 0;
   float z = 0;
+  /// With turning terms, this carries the block's radius instead, which spares a second gather.
   float growth = 0;
 };
 
@@ -31,48 +32,67 @@ struct Pull {
 };
 
 /// The model at one step.
-template <bool Grows>
+template <Terms Kind>
 struct ModelAtStep {
   OneSidedModel model;
   /// One per block, and a zero for the ground.
   View<const Displacement> step;
 
-  /// Calls `visit(term, change)` with each term's change in value.
+  /// Calls `visit(term, change, slope)` with each term's change in value, and the gradient of that.
   template <class Visit>
   LM_HOST_DEVICE void for_each_term(Index segment, const Displacement& own, Visit visit) const {
+    constexpr float unit = 1 / Term::direction_scale;
     const Index first = model.rows.first_term(segment);
     const int length = model.length[segment];
     for (int k = 0; k < length; ++k) {
       const Term term = model.terms[first + k * RowLayout::slice_size];
       const Displacement other = step[term.other];
-      const float along = term.direction[0] * (own.x - other.x) +
-                          term.direction[1] * (own.y - other.y) +
-                          term.direction[2] * (own.z - other.z);
-      const float change = along * (1 / Term::direction_scale);
-      visit(term, Grows ? change + own.growth + other.growth : change);
+      const float x = own.x - other.x;
+      const float y = own.y - other.y;
+      const float z = own.z - other.z;
+      Displacement slope{unit * term.direction[0], unit * term.direction[1],
+                         unit * term.direction[2]};
+      const float along = slope.x * x + slope.y * y + slope.z * z;
+      float change = along;
+      if constexpr (Kind == Terms::growing) change += own.growth + other.growth;
+      if constexpr (Kind == Terms::turning) {
+        const float curvature = 1 / (own.growth + other.growth);
+        const float stretch = 1 + curvature * along;
+        change -= curvature / 2 * (x * x + y * y + z * z - along * along);
+        slope = {stretch * slope.x - curvature * x, stretch * slope.y - curvature * y,
+                 stretch * slope.z - curvature * z};
+      }
+      visit(term, change, slope);
     }
   }
 
   LM_HOST_DEVICE Pull pull(Index segment, const Displacement& own) const {
     Pull pull;
-    for_each_term(segment, own, [&](const Term& term, float change) {
+    for_each_term(segment, own, [&](const Term& term, float change, const Displacement& slope) {
       const float residual = term.value + change;
-      // Arithmetic, because a branch here is mispredicted half the time.
-      const float weight = term.weight() * static_cast<float>(residual > 0);
-      const float force = weight * residual * (-1 / Term::direction_scale);
-      pull.x += force * term.direction[0];
-      pull.y += force * term.direction[1];
-      pull.z += force * term.direction[2];
-      if constexpr (Grows) pull.growth -= weight * residual;
-      pull.stiffness += weight;
+      const float weight = term.weight(residual > 0);
+      const float force = -weight * residual;
+      pull += {force * slope.x, force * slope.y, force * slope.z,
+               Kind == Terms::growing ? force : 0, weight};
     });
     return pull;
   }
 };
 
-template <bool Grows>
+/// The ground is flat.
+struct CarryRadii {
+  View<const float> radii;
+  View<Displacement> step;
+  View<Displacement> before;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    step[i].growth = before[i].growth = i < radii.size ? radii[i] : INFINITY;
+  }
+};
+
+template <Terms Kind>
 struct PullOfFurtherSegments {
-  ModelAtStep<Grows> at;
+  ModelAtStep<Kind> at;
   View<Pull> pulls;
 
   LM_HOST_DEVICE void operator()(Index further) const {
@@ -82,32 +102,38 @@ struct PullOfFurtherSegments {
 };
 
 /// One iteration of preconditioned gradient descent with momentum, on the damped model.
-template <bool Grows>
+template <Terms Kind>
 struct Sweep {
-  /// The step is `gain * (1 + momentum) / stiffness`. It is stable for any gain under 1; above
-  /// that it relies on a block's terms pointing in different directions, and on the damping.
-  static constexpr float gain = Grows ? 1.1F : 1.55F;
+  /// The step is `gain * (1 + momentum) / stiffness`. It is stable up to the safe gain; the bold
+  /// one relies on a block's terms being alike in weight and pointing in different directions.
+  static constexpr float safe_gain = Kind == Terms::growing ? 0.8F : 1;
+  static constexpr float bold_gain = Kind == Terms::growing ? 1.1F : 1.55F;
   /// Growth acts on all of a block's terms at once, so it takes a smaller step than the others.
   static constexpr float growth_share = 0.25F;
   /// A block with few active terms is about to meet more, so it is taken to have this many.
   static constexpr float least_terms = 4;
 
-  ModelAtStep<Grows> at;
+  ModelAtStep<Kind> at;
   View<const Pull> further_pulls;
   /// Holds the step of one sweep ago, and receives the next.
   View<Displacement> next;
   float damping;
   float momentum;
+  float gain;
+
+  LM_HOST_DEVICE Pull further_pull(Index i) const {
+    const View<const std::uint32_t> start = at.model.rows.further_start;
+    Pull pull;
+    for (Index k = start[i]; k < start[i + 1]; ++k) pull += further_pulls[k];
+    return pull;
+  }
 
   LM_HOST_DEVICE void operator()(Index i) const {
     const Displacement own = at.step[i];
     const Displacement before = next[i];
     const Block block = at.model.blocks[i];
     Pull pull = at.pull(i, own);
-    if (further_pulls.size > 0) {
-      const View<const std::uint32_t> start = at.model.rows.further_start;
-      for (Index k = start[i]; k < start[i + 1]; ++k) pull += further_pulls[k];
-    }
+    if (further_pulls.size > 0) pull += further_pull(i);
     const float tether = damping * block.scale;
     pull += {-tether * own.x, -tether * own.y, -tether * own.z};
     if (at.model.loads.size > 0) {
@@ -126,13 +152,14 @@ struct Sweep {
       const float shrink = block.bound / std::sqrt(squared);
       moved = {shrink * moved.x, shrink * moved.y, shrink * moved.z};
     }
-    if constexpr (Grows) {
+    if constexpr (Kind == Terms::growing) {
       const Spring spring = at.model.springs[i];
       const float held = spring.stiffness + tether;
       const float growth = own.growth + momentum * (own.growth - before.growth) +
                            (pull.growth - held * own.growth) / (1 / (growth_share * rate) + held);
       moved.growth = std::min(std::max(growth, spring.least), spring.most);
     }
+    if constexpr (Kind == Terms::turning) moved.growth = own.growth;
     next[i] = moved;
   }
 };
@@ -147,15 +174,15 @@ struct DecreaseAndTerms {
   }
 };
 
-template <bool Grows>
+template <Terms Kind>
 struct PredictDecrease {
-  ModelAtStep<Grows> at;
+  ModelAtStep<Kind> at;
 
   LM_HOST_DEVICE DecreaseAndTerms operator()(Index segment) const {
     const RowLayout& rows = at.model.rows;
     double decrease = 0;
     const Displacement own = at.step[rows.block_of(segment)];
-    at.for_each_term(segment, own, [&](const Term& term, float change) {
+    at.for_each_term(segment, own, [&](const Term& term, float change, const Displacement&) {
       const double before = std::max(0.0F, term.value);
       const double after = std::max(0.0, double{term.value} + change);
       // A term between two blocks is met twice.
@@ -164,10 +191,11 @@ struct PredictDecrease {
     });
     if (segment < at.model.loads.size) {
       const Load load = at.model.loads[segment];
-      decrease += load.x * own.x + load.y * own.y + load.z * own.z + load.growth * own.growth;
+      decrease += load.x * own.x + load.y * own.y + load.z * own.z;
     }
     if (segment < at.model.springs.size) {
-      decrease -= at.model.springs[segment].stiffness * own.growth * own.growth / 2;
+      const float resistance = at.model.springs[segment].stiffness * own.growth / 2;
+      decrease += (at.model.loads[segment].growth - resistance) * own.growth;
     }
     return {decrease, at.model.length[segment]};
   }

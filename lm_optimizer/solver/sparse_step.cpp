@@ -1,19 +1,22 @@
 #include "lm_optimizer/solver/sparse_step.hpp"
 
 #include "lm_optimizer/exec/for_each.hpp"
+#include "lm_optimizer/solver/sweep_avx2.hpp"
 
 namespace lm {
 
-SparseStep::SparseStep(Executor& exec, Index blocks, Extras extras)
+SparseStep::SparseStep(Executor& exec, Index blocks, Terms kind, bool loaded)
     : exec_(exec),
+      kind_(kind),
       further_start_(exec, blocks + 1),
       owner_(exec),
       slice_start_(exec),
       blocks_(exec, blocks),
       terms_(exec),
       length_(exec),
-      loads_(exec, extras != Extras::none ? blocks : 0),
-      springs_(exec, extras == Extras::growth ? blocks : 0),
+      loads_(exec, loaded || kind == Terms::growing ? blocks : 0),
+      springs_(exec, kind == Terms::growing ? blocks : 0),
+      radii_(exec, kind == Terms::turning ? blocks : 0),
       further_pulls_(exec),
       step_(exec, blocks + 1),
       step_before_(exec, blocks + 1) {
@@ -42,31 +45,47 @@ OneSidedModel SparseStep::model() {
           .terms = terms_.view(),
           .length = length_.view(),
           .loads = loads_.view(),
-          .springs = springs_.view()};
+          .springs = springs_.view(),
+          .radii = radii_.view()};
 }
 
-template <bool Grows>
+template <Terms Kind>
 DecreaseAndTerms SparseStep::sweep(double damping, int sweeps, int memory) {
+  if constexpr (Kind == Terms::turning) {
+    for_each(exec_, step_.size(), CarryRadii{radii_.view(), step_.view(), step_before_.view()});
+  }
   for (int done = 0; done < sweeps; ++done) {
     age_ = std::min(age_, memory);
-    const ModelAtStep<Grows> at{model(), step_.view()};
-    for_each(exec_, owner_.size(), PullOfFurtherSegments<Grows>{at, further_pulls_.view()});
-    for_each(exec_, blocks_.size(),
-             Sweep<Grows>{.at = at,
-                          .further_pulls = further_pulls_.view(),
-                          .next = step_before_.view(),
-                          .damping = static_cast<float>(damping),
-                          .momentum = age_ / (age_ + 2.0F)});
+    const ModelAtStep<Kind> at{model(), step_.view()};
+    for_each(exec_, owner_.size(), PullOfFurtherSegments<Kind>{at, further_pulls_.view()});
+    const Sweep<Kind> kernel{.at = at,
+                             .further_pulls = further_pulls_.view(),
+                             .next = step_before_.view(),
+                             .damping = static_cast<float>(damping),
+                             .momentum = age_ / (age_ + 2.0F),
+                             .gain = cautious_ ? Sweep<Kind>::safe_gain : Sweep<Kind>::bold_gain};
+    if (exec_.backend() != Backend::cuda && has_avx2()) {
+      for_each_chunk(exec_.threads(), blocks_.size(),
+                     [&](Index, Index first, Index last) { sweep_with_avx2(kernel, first, last); });
+    } else {
+      for_each(exec_, blocks_.size(), kernel);
+    }
     step_.swap(step_before_);
     ++age_;
   }
-  return reduce(exec_, length_.size(), PredictDecrease<Grows>{{model(), step_.view()}});
+  return reduce(exec_, length_.size(), PredictDecrease<Kind>{{model(), step_.view()}});
 }
 
 Step SparseStep::solve(double damping, int sweeps, int memory) {
   ScopedStage stage(exec_.observer(), stage::step);
-  const auto [decrease, terms] = springs_.size() > 0 ? sweep<true>(damping, sweeps, memory)
-                                                     : sweep<false>(damping, sweeps, memory);
+  const bool from_rest = age_ == 0;
+  const auto [decrease, terms] =
+      kind_ == Terms::linear    ? sweep<Terms::linear>(damping, sweeps, memory)
+      : kind_ == Terms::growing ? sweep<Terms::growing>(damping, sweeps, memory)
+                                : sweep<Terms::turning>(damping, sweeps, memory);
+
+  // Without momentum to blame, a rise in the model's cost means that the sweeps are unstable.
+  if (from_rest && decrease < 0) be_cautious();
 
   constexpr double block_bytes = 3 * sizeof(Displacement) + sizeof(Block) + 1;
   const double bytes = terms * sizeof(Term) + blocks_.size() * block_bytes +

@@ -10,10 +10,8 @@ namespace lm {
 /// over from one step to the next, so that short solves lose little against one long one.
 class SparseStep {
  public:
-  /// What blocks have beyond their three unknowns. Growth comes with loads.
-  enum class Extras { none, loads, growth };
-
-  SparseStep(Executor& exec, Index blocks, Extras extras = Extras::none);
+  /// Growing terms always come with loads.
+  SparseStep(Executor& exec, Index blocks, Terms kind = Terms::linear, bool loaded = false);
 
   /// Makes room for `capacity[b]` terms in block b's row.
   void lay_out(View<const std::uint32_t> capacity);
@@ -24,6 +22,9 @@ class SparseStep {
   Step solve(double damping, int sweeps, int memory);
   View<const Displacement> step() const { return step_.view(); }
 
+  /// Takes shorter sweeps from now on, which are stable whatever the terms.
+  void be_cautious() { cautious_ = true; }
+
   /// One of these follows each `solve`.
   void carry_momentum();
   void drop_momentum();
@@ -31,10 +32,11 @@ class SparseStep {
   void reorder(View<const std::uint32_t> order);
 
  private:
-  template <bool Grows>
+  template <Terms Kind>
   DecreaseAndTerms sweep(double damping, int sweeps, int memory);
 
   Executor& exec_;
+  Terms kind_;
   Buffer<std::uint32_t> further_start_;
   Buffer<std::uint32_t> owner_;
   Buffer<std::uint32_t> slice_start_;
@@ -43,11 +45,13 @@ class SparseStep {
   Buffer<std::uint8_t> length_;
   Buffer<Load> loads_;
   Buffer<Spring> springs_;
+  Buffer<float> radii_;
   Buffer<Pull> further_pulls_;
   Buffer<Displacement> step_;
   Buffer<Displacement> step_before_;
   /// Sweeps since the momentum was dropped.
   int age_ = 0;
+  bool cautious_ = false;
 };
 
 }  // namespace lm

@@ -22,8 +22,11 @@ struct Stored {
   bool periodic_known = false;
   std::optional<Unit> unit;
   std::optional<double> density;
-  /// Only grainpack's own VTK files hold these three.
+  /// These three are in files that grainpack wrote, if the format has room for remarks.
+  State state = State::free;
+  double size_scale = 1;
   std::optional<Material> material;
+  /// Only grainpack's own VTK files hold these two.
   std::optional<double> contact_gap;
   Recipe recipe;
   /// Doubts about the file that the user should hear.

@@ -65,6 +65,10 @@ Stored to_stored(const Json& json, Cavity cavity) {
                                      material.at("poisson"), material.at("gravity")},
                 .contact_gap = json.at("contact_gap").get<double>(),
                 .recipe = {.version = json.at("version")}};
+  const auto* state = std::ranges::find(state_names, json.at("state").get<std::string>());
+  require(state != state_names.end(), "state");
+  stored.state = static_cast<State>(state - state_names.begin());
+  stored.size_scale = json.at("size_scale");
   require(stored.unit.has_value(), "unit");
   require(0 <= stored.contact_gap && stored.contact_gap <= 0.5, "contact_gap");
   for (const auto& option : json.at("job").items()) {
@@ -80,11 +84,9 @@ std::string header_json(const Document& document) {
   if (const auto& cavity = document.packing.container.cavity) {
     json["container"]["margin"] = cavity->margin;
   }
-  const Material& material = document.material;
-  json["material"] = {{"density", material.density},
-                      {"young", material.young},
-                      {"poisson", material.poisson},
-                      {"gravity", material.gravity}};
+  json["material"] = material_json(document.material);
+  json["state"] = name(document.packing.state);
+  json["size_scale"] = document.packing.size_scale;
   json["contact_gap"] = document.statistics.contact_gap;
   json["version"] = document.recipe.version;
   json["job"] = Json::object();

@@ -117,19 +117,22 @@ void add_neighbors(Page& page, const Document& document, const Structure& struct
               "The pair correlation. Without long-range order, it settles at 1.");
 }
 
-void add_convergence(Page& page, const Run& run) {
+void add_convergence(Page& page, const Run& run, State state) {
   if (run.costs.empty()) return;
   page.heading("Convergence");
   Series costs{.dots = run.iterations() <= 100};
   const Index stride = lm::divide_up(run.iterations(), 1000);
   for (Index k = (run.iterations() - 1) % stride; k < run.iterations(); k += stride) {
-    costs.points.push_back({k + 1.0, run.costs[k]});
+    costs.points.push_back({k + 1.0, std::abs(run.costs[k])});
   }
   page.figure(
       draw(Plot{.x = {"Levenberg-Marquardt iteration", Scale::linear, {0}},
                 .y = {"cost", Scale::log},
                 .series = {costs}}),
-      "Half the sum of squared overlaps. It rises where a class of smaller grains is added.");
+      state == State::free
+          ? "Half the sum of squared overlaps. It rises where a class of smaller grains is added."
+          : "The size of the cost, which is the bed's energy. It falls with the load, stage by "
+            "stage.");
 }
 
 std::string shell_word(const std::string& text) {
@@ -174,7 +177,7 @@ void write_html(const std::filesystem::path& path, const Document& document) {
   add_grading(page, document);
   add_porosity(page, document, structure);
   add_neighbors(page, document, structure);
-  add_convergence(page, document.run);
+  add_convergence(page, document.run, document.packing.state);
   add_recipe(page, document);
   write_stream(path, [&](std::ostream& out) { out << page.html(); });
 }

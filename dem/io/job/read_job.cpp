@@ -4,6 +4,7 @@
 
 #include <charconv>
 
+#include "dem/io/job/read_document.hpp"
 #include "dem/io/job/values.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
@@ -37,9 +38,11 @@ void read_amount(const Settings& settings, Job& job) {
 
 void read_state(const Settings& settings, Job& job) {
   if (const Setting* state = settings.find("state")) {
-    if (lower_case(trim(state->text())) != "free")
-      state->refuse("this version has only the state free");
+    job.state = static_cast<State>(one_of(*state, {state_names.begin(), state_names.end()}));
   }
+  job.allow_scale = is_on(settings, "allow-scale");
+  job.material = read_material(settings);
+  if (const Setting* stress = settings.find("stress")) job.stress = positive_number(*stress);
   if (const Setting* gap = settings.find("gap")) {
     job.gap = coordinate_in(*gap, gap->text(), job.unit);
     if (job.gap < 0) gap->refuse("it must not be negative");

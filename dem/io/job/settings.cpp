@@ -39,14 +39,19 @@ std::span<const Option> pack_options() {
       {"solid-fraction", "Amount", "F", "The grains' share of the volume", "fraction"},
       {"porosity", "Amount", "P", "1 - solid fraction", "fraction"},
       {"void-ratio", "Amount", "E", "Void volume over solid volume", "fraction"},
+      {"allow-scale", "Amount", "", "Let all sizes take one factor, to suit a fixed container", "",
+       Takes::nothing},
 
-      {"state", "State", "free", "No overlap, at the asked solid fraction"},
+      {"state", "State", "NAME",
+       "free (default with a fraction), jammed (default without), dense, filled, stressed or "
+       "settled"},
+      {"stress", "State", "PA", "The mean normal stress of a stressed bed; N/m in 2D"},
       {"gap", "State", "G", "The least clearance to grains and walls, a length"},
 
       {"density", "Material", "KG/M3", "Of the grains (default 2650)"},
       {"young", "Material", "PA", "Young's modulus (default 1e8)"},
       {"poisson", "Material", "NU", "Poisson's ratio (default 0.3)"},
-      {"gravity", "Material", "M/S2", "The acceleration in starter decks (default 9.81)"},
+      {"gravity", "Material", "M/S2", "For settled beds and starter decks (default 9.81)"},
 
       {"seed", "Run", "S", "Another seed gives another packing (default 1)"},
       {"backend", "Run", "NAME", "auto (default), serial, cpu or cuda"},

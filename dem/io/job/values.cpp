@@ -56,8 +56,8 @@ Unit unit_of(const Setting& setting) {
   setting.refuse(fmt::format("it must be {}", unit_names));
 }
 
-std::size_t one_of(const Setting& setting, std::initializer_list<std::string_view> words) {
-  const auto* found = std::ranges::find(words, lower_case(trim(setting.text())));
+std::size_t one_of(const Setting& setting, const std::vector<std::string_view>& words) {
+  const auto found = std::ranges::find(words, lower_case(trim(setting.text())));
   if (found == words.end()) setting.refuse(fmt::format("it must be {}", fmt::join(words, " or ")));
   return found - words.begin();
 }

@@ -22,7 +22,7 @@ double length_in(const Setting& setting, std::string_view part, Unit unit);
 Unit unit_of(const Setting& setting);
 
 /// The place of the setting's text among `words`, in any letter case.
-std::size_t one_of(const Setting& setting, std::initializer_list<std::string_view> words);
+std::size_t one_of(const Setting& setting, const std::vector<std::string_view>& words);
 
 bool is_on(const Settings& settings, std::string_view name);
 

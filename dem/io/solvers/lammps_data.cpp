@@ -154,7 +154,7 @@ void write_lammps_data(const std::filesystem::path& path, const Document& docume
   write_stream(path, [&](std::ostream& out) {
     out << fmt::format(
         "grainpack: lengths in {}, density in kg/m^3\n# {}\n\n{} atoms\n{} atom types\n\n",
-        packing.unit.name, container_remarks(packing, cell), packing.count(), types);
+        packing.unit.name, container_remarks(document, cell), packing.count(), types);
     for (int axis = 0; axis < 3; ++axis) {
       out << fmt::format("{0} {1} {2}lo {2}hi\n", cell.low[axis], cell.high[axis], "xyz"[axis]);
     }

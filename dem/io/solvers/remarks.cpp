@@ -44,6 +44,21 @@ int choice(const Remarks& remarks, const std::string& key,
   return static_cast<int>(found - choices.begin());
 }
 
+void restore_state(const Remarks& remarks, Stored& stored) {
+  if (remarks.has("state")) {
+    stored.state =
+        static_cast<State>(choice(remarks, "state", {state_names.begin(), state_names.end()}));
+  }
+  if (remarks.has("scale")) stored.size_scale = remarks.numbers("scale", 1).front();
+  if (!bears_load(stored.state)) return;
+  const std::vector<double> values = remarks.numbers("material", 4);
+  stored.material = Material{values[0], values[1], values[2], values[3]};
+  if (!(values[0] > 0 && values[1] > 0 && std::abs(values[2]) < 1)) {
+    remarks.refuse("material",
+                   "it must hold density, Young's modulus, Poisson's ratio and gravity");
+  }
+}
+
 }  // namespace
 
 Remarks::Remarks(const Lines& lines, std::string_view text)
@@ -103,7 +118,8 @@ void Remarks::refuse(const std::string& key, std::string_view cause) const {
   lines_->refuse_at(line_number_, fmt::format("{}={}: {}", key, excerpt(values_.at(key)), cause));
 }
 
-std::string container_remarks(const Packing& packing, const Domain& cell) {
+std::string container_remarks(const Document& document, const Domain& cell) {
+  const Packing& packing = document.packing;
   const Container& container = packing.container;
   const auto& [dim, low, high, periodic] = container.bounds;
   std::string text = fmt::format(R"(pbc="{} {} {}" grainpack={} unit={} container={} dim={} up={})",
@@ -111,6 +127,12 @@ std::string container_remarks(const Packing& packing, const Domain& cell) {
                                  periodic[2] ? 'T' : 'F', remarks_format, packing.unit.name,
                                  name(container.shape), dim, "xyz"[container.up]);
   if (container.fill_height) text += fmt::format(" fill={}", *container.fill_height);
+  if (packing.state != State::free) text += fmt::format(" state={}", name(packing.state));
+  if (packing.size_scale != 1) text += fmt::format(" scale={}", packing.size_scale);
+  if (bears_load(packing.state)) {
+    const auto& [density, young, poisson, gravity] = document.material;
+    text += fmt::format(R"( material="{} {} {} {}")", density, young, poisson, gravity);
+  }
   // Only where the cell does not give them, so that a cell that the user edits still counts.
   for (int axis = 0; axis < dim; ++axis) {
     if (cell.low[axis] == low[axis] && cell.high[axis] == high[axis]) continue;
@@ -130,6 +152,7 @@ void restore_container(const Remarks& remarks, const Domain& cell, Stored& store
   stored.unit = find_unit(remarks.text("unit"));
   if (!stored.unit) remarks.refuse("unit", fmt::format("it must be {}", unit_names));
 
+  restore_state(remarks, stored);
   const auto shape = static_cast<Shape>(
       choice(remarks, "container",
              {name(Shape::box), name(Shape::cylinder), name(Shape::sphere), name(Shape::mesh)}));

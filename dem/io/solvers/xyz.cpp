@@ -120,7 +120,7 @@ void write_xyz(const std::filesystem::path& path, const Document& document) {
         "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
         "Properties=id:I:1:pos:R:3:radius:R:1 {}\n",
         packing.count(), lengths.x, lengths.y, lengths.z, cell.low.x, cell.low.y, cell.low.z,
-        container_remarks(packing, as_read));
+        container_remarks(document, as_read));
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [centre, radius] = packing.grains[i];
       write_row(out, FMT_COMPILE("{} {} {} {} {}\n"), packing.ids[i], centre.x, centre.y, centre.z,

@@ -80,6 +80,11 @@ void write_contact_network(const std::filesystem::path& path, const Document& do
   vtkCellData& arrays = *data->GetCellData();
   arrays.SetScalars(
       make_array<vtkDoubleArray>("gap", count, [&](Index k) { return contacts[k].gap; }));
+  if (bears_load(packing.state)) {
+    arrays.AddArray(make_array<vtkDoubleArray>("force", count, [&](Index k) {
+      return contact_force(packing, document.material, contacts[k]);
+    }));
+  }
   arrays.AddArray(make_array<vtkTypeUInt64Array>(
       "id1", count, [&](Index k) { return packing.ids[contacts[k].first]; }));
   arrays.AddArray(make_array<vtkTypeUInt64Array>(
@@ -91,11 +96,15 @@ void write_bonds(const std::filesystem::path& path, const Document& document) {
   const std::vector<std::uint64_t>& ids = document.packing.ids;
   const std::vector<Contact> contacts = contacts_of(document);
   write_stream(path, [&](std::ostream& out) {
-    out << "id1,id2,gap,distance,nx,ny,nz\n";
+    const bool loaded = bears_load(document.packing.state);
+    out << "id1,id2,gap,distance,nx,ny,nz" << (loaded ? ",force\n" : "\n");
     for (const Contact& contact : contacts) {
       const Vec3 normal = contact.normal();
-      out << fmt::format("{},{},{},{},{},{},{}\n", ids[contact.first], ids[contact.second],
+      out << fmt::format("{},{},{},{},{},{},{}", ids[contact.first], ids[contact.second],
                          contact.gap, norm(contact.branch), normal.x, normal.y, normal.z);
+      if (loaded)
+        out << fmt::format(",{}", contact_force(document.packing, document.material, contact));
+      out << '\n';
     }
   });
 }

@@ -143,25 +143,6 @@ Cavity walls_of(const Regions& regions, int chosen) {
   return cavity;
 }
 
-double volume_below(const Cavity& cavity, int up, double height) {
-  // The divergence theorem along a level axis, to which the lid adds nothing.
-  const int level = (up + 1) % 3;
-  Vec3 lid = cavity.nodes.front().box.centre();
-  lid[up] = cavity.bounds.low[up] + height;
-  double volume = 0;
-  for (std::size_t i = 0; i < cavity.walls.size(); ++i) {
-    if (cavity.two_sided[i] != 0) continue;
-    const Triangle& wall = cavity.walls[i];
-    const Polygon part =
-        split({wall.a - lid, wall.b - lid, wall.c - lid}, {}, unit_vector(up), 0)[0];
-    for (std::size_t k = 2; k < part.size(); ++k) {
-      const Triangle piece{part[0], part[k - 1], part[k]};
-      volume -= centroid(piece)[level] * area_vector(piece)[level];
-    }
-  }
-  return volume;
-}
-
 CellGrid grid_over(const Domain& bounds) {
   // More cells take longer to classify than they save on a million points.
   constexpr double most_cells = 65536;
@@ -204,6 +185,25 @@ void check_size(const std::vector<Triangle>& triangles) {
 }
 
 }  // namespace
+
+double volume_below(const Cavity& cavity, int up, double height) {
+  // The divergence theorem along a level axis, to which the lid adds nothing.
+  const int level = (up + 1) % 3;
+  Vec3 lid = cavity.nodes.front().box.centre();
+  lid[up] = cavity.bounds.low[up] + height;
+  double volume = 0;
+  for (std::size_t i = 0; i < cavity.walls.size(); ++i) {
+    if (cavity.two_sided[i] != 0) continue;
+    const Triangle& wall = cavity.walls[i];
+    const Polygon part =
+        split({wall.a - lid, wall.b - lid, wall.c - lid}, {}, unit_vector(up), 0)[0];
+    for (std::size_t k = 2; k < part.size(); ++k) {
+      const Triangle piece{part[0], part[k - 1], part[k]};
+      volume -= centroid(piece)[level] * area_vector(piece)[level];
+    }
+  }
+  return volume;
+}
 
 Cavity find_cavity(std::vector<Triangle> triangles, const CavityOptions& options) {
   check_size(triangles);

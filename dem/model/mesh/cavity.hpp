@@ -49,6 +49,9 @@ struct Cavity {
   std::vector<std::string> notes;
 };
 
+/// Of the part up to `height` above the cavity's lowest point.
+double volume_below(const Cavity& cavity, int up, double height);
+
 /// Throws InputError, which says what to pass, where the region is unclear.
 Cavity find_cavity(std::vector<Triangle> triangles, const CavityOptions& options);
 

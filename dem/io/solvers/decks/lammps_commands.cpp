@@ -52,7 +52,7 @@ dimension {}
 boundary {} {} {}
 newton off
 )",
-                     scene.material.young, scene.material.poisson, Scene::friction,
+                     scene.material.young, scene.material.poisson, scene.friction,
                      Scene::restitution, scene.time_step, Scene::steps, box.dim, style(0), style(1),
                      style(2));
 }

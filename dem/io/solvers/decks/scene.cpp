@@ -50,7 +50,9 @@ Scene scene_of(const Document& document) {
 
   const Container& container = scene.container;
   const Domain& bounds = container.bounds;
-  scene.gravity = bounds.periodic[container.up] ? 0 : scene.material.gravity;
+  const bool weightless = bounds.periodic[container.up] || packing.state == State::stressed;
+  scene.gravity = weightless ? 0 : scene.material.gravity;
+  scene.friction = bears_load(packing.state) ? 0 : 0.5;
   scene.centre = 0.5 * (bounds.low + bounds.high);
   scene.radius = bounds.extent().x / 2;
   scene.box = bounds;

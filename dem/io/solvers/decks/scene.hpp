@@ -35,12 +35,14 @@ struct Scene {
   double least_diameter = 0;
   double most_diameter = 0;
   Material material;
-  /// It pulls down the container's up axis. 0 if that axis is periodic, where nothing would land.
+  /// It pulls down the container's up axis. 0 if that axis is periodic, where nothing would land,
+  /// or if the bed is in equilibrium without it.
   double gravity = 0;
+  /// 0 for a bed that is in equilibrium without it, and else a common value.
+  double friction = 0;
   double time_step = 0;
 
   /// A packing says nothing of these, so they are common values for the user to change.
-  static constexpr double friction = 0.5;
   static constexpr double restitution = 0.5;
   static constexpr int steps = 1000;
 };

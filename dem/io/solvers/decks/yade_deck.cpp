@@ -163,7 +163,7 @@ std::string deck(const Scene& scene, const std::string& file) {
   // The escapes of {:?} are Python's too.
   return fmt::format(
       script, fmt::arg("density", material.density), fmt::arg("young", material.young),
-      fmt::arg("poisson", material.poisson), fmt::arg("friction", Scene::friction),
+      fmt::arg("poisson", material.poisson), fmt::arg("friction", scene.friction),
       fmt::arg("restitution", Scene::restitution),
       fmt::arg("gravity", listed(Vec3{} - scene.gravity * unit_vector(scene.container.up))),
       fmt::arg("time_step", scene.time_step), fmt::arg("steps", Scene::steps),

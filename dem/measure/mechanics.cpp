@@ -1,0 +1,74 @@
+#include "dem/measure/mechanics.hpp"
+
+#include "dem/model/walls.hpp"
+
+namespace grainpack {
+namespace {
+
+double hertz_force(const Material& material, Unit unit, double reduced_radius, double overlap) {
+  if (overlap <= 0) return 0;
+  return hertz_factor(material) * std::sqrt(reduced_radius * overlap) * overlap * unit.metres() *
+         unit.metres();
+}
+
+}  // namespace
+
+double contact_force(const Packing& packing, const Material& material, const Contact& contact) {
+  const double first = packing.grains[contact.first].radius;
+  const double second = packing.grains[contact.second].radius;
+  return hertz_force(material, packing.unit, first * second / (first + second), -contact.gap);
+}
+
+Mechanics measure_mechanics(const Packing& packing, const Material& material, int threads) {
+  const Container& container = packing.container;
+  const double metres = packing.unit.metres();
+  const double volume = container.volume() * std::pow(metres, container.dim());
+  Mechanics mechanics;
+  Index contacts = 0;
+  const auto add = [&](double force, Vec3 normal, double length) {
+    if (force == 0) return;
+    ++contacts;
+    mechanics.mean_contact_force += force;
+    for (int row = 0; row < 3; ++row) {
+      mechanics.stress[row] =
+          mechanics.stress[row] + force * length * metres / volume * normal[row] * normal;
+    }
+  };
+
+  std::vector<Vec3> net(packing.grains.size());
+  for (const Contact& contact : list_contacts(packing, 0, threads)) {
+    const double force = contact_force(packing, material, contact);
+    net[contact.first] = net[contact.first] - force * contact.normal();
+    net[contact.second] = net[contact.second] + force * contact.normal();
+    add(force, contact.normal(), norm(contact.branch));
+  }
+
+  // The fill height bounds the volume, but nothing rests against it.
+  Container vessel = container;
+  vessel.fill_height.reset();
+  const auto host = lm::make_executor(lm::Backend::serial);
+  const WallBuffers walls(*host, vessel);
+  const double gravity = packing.state == State::settled ? material.gravity : 0;
+  double net_forces = 0;
+  for (std::size_t i = 0; i < net.size(); ++i) {
+    const Grain& grain = packing.grains[i];
+    walls.view().for_each_near(grain.position, grain.radius, [&](const WallContact& wall) {
+      const double force =
+          2 * hertz_force(material, packing.unit, grain.radius, grain.radius - wall.distance);
+      net[i] = net[i] + force * wall.normal;
+      add(force, wall.normal, wall.distance);
+    });
+    net[i][container.up] -= gravity * material.density * grain_volume(2 * grain.radius * metres, 3);
+    net_forces += norm(net[i]);
+  }
+
+  if (contacts == 0) return mechanics;
+  mechanics.mean_contact_force /= contacts;
+  mechanics.unbalanced_force_ratio = net_forces / packing.count() / mechanics.mean_contact_force;
+  for (int axis = 0; axis < container.dim(); ++axis) {
+    mechanics.mean_stress += mechanics.stress[axis][axis] / container.dim();
+  }
+  return mechanics;
+}
+
+}  // namespace grainpack

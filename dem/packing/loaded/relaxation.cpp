@@ -1,0 +1,62 @@
+#include "dem/packing/loaded/relaxation.hpp"
+
+namespace grainpack {
+namespace {
+
+constexpr double endless = 1e6;
+
+}  // namespace
+
+Relaxation::Relaxation(Attempt& attempt, std::unique_ptr<LoadedModel> model)
+    : attempt_(attempt), model_(std::move(model)) {
+  model_->weigh();
+}
+
+void Relaxation::shake(int steps) {
+  for (int done = 0; done < steps; ++done) step(24, 300);
+}
+
+void Relaxation::ease_to(double target, double patience) {
+  while (strain() > target) {
+    loading().strain = std::max(strain() / 2, target);
+    // Below a strain of 1e-4, grains hardly change places any more.
+    run(patience * 12 * std::min(response(), 100.0), endless);
+  }
+}
+
+bool Relaxation::come_to_rest(double tolerance, int most_rounds) {
+  // Momentum ends a slow rearrangement, but keeps the contacts ringing, so each run with it is
+  // followed by one without.
+  const double time = std::min(response(), 200.0);
+  for (int round = 0; round < most_rounds; ++round) {
+    if (round > 0) run(std::min(10 << round, 320) * time, 10 * time);
+    run(std::min(8 + 4 * round, 24) * time, std::min(time, 20.0 + 30 * round));
+    if (unbalanced() <= tolerance && on_target()) return true;
+  }
+  return false;
+}
+
+void Relaxation::run(double sweeps, double memory) {
+  model_->reject();
+  adjust();
+  model_->weigh();
+  const int per_step = static_cast<int>(std::clamp(4 * response(), 12.0, 100.0));
+  for (int done = 0; done < sweeps; done += per_step) step(per_step, static_cast<int>(memory));
+}
+
+void Relaxation::step(int sweeps, int memory) {
+  model_->sweeps = sweeps;
+  model_->memory = memory;
+  attempt_.step(*model_, model_->least_damping());
+  adjust();
+  model_->weigh();
+  // Most of the work is at low strain, and few beds need less than 5e-5.
+  attempt_.report(std::clamp(0.1 + 0.006 * response(), 0.0, 0.95));
+}
+
+bool come_to_equilibrium(Relaxation& relaxation) {
+  return relaxation.come_to_rest(equilibrium_tolerance / 10, 7) ||
+         relaxation.come_to_rest(equilibrium_tolerance, 14);
+}
+
+}  // namespace grainpack

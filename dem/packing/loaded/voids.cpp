@@ -1,0 +1,68 @@
+#include "dem/packing/loaded/voids.hpp"
+
+#include "dem/neighbors/census.hpp"
+#include "dem/packing/loaded/void_kernels.hpp"
+#include "lm_optimizer/exec/for_each.hpp"
+#include "lm_optimizer/exec/offsets.hpp"
+
+namespace grainpack {
+namespace {
+
+/// More probes than this go in further batches, so that memory follows the grains.
+constexpr double most_probes_per_batch = 1 << 22;
+
+/// `kept` has one more slot than there are grains.
+lm::Buffer<Grain> compact(lm::Executor& exec, const lm::Buffer<Grain>& grains,
+                          lm::Buffer<std::uint32_t>& kept, double least_radius) {
+  lm::Buffer<Grain> result(exec, lm::lengths_to_starts(exec, kept.view()));
+  lm::for_each(exec, grains.size(),
+               CompactGrains{grains.view(), kept.view(), result.view(), least_radius});
+  return result;
+}
+
+lm::Buffer<Grain> probe(Bed& bed, const VoidSearch& search, Index probes) {
+  lm::Executor& exec = bed.exec();
+  const RandomPlaces places = bed.fresh_random_places();
+  const lm::ScopedStage stage(exec.observer(), lm::stage::start);
+  lm::Buffer<Grain> found(exec, probes);
+  lm::Buffer<std::uint32_t> kept(exec, probes + 1);
+  lm::for_each(exec, probes,
+               ProbeVoid{places, search.least_room, search.most_radius, found.view(), kept.view()});
+  lm::Buffer<Grain> candidates = compact(exec, found, kept, 0);
+  if (candidates.size() == 0) return candidates;
+
+  // Many probes climb to the same void.
+  ContactSearch rivals(exec, bed.region(), take_census(exec, candidates.view()), 1);
+  found.reset(candidates.size());
+  kept.reset(candidates.size() + 1);
+  rivals.sort(candidates.view(), found.view());
+  rivals.find_pairs(found.view());
+  lm::for_each(exec, found.size(), KeepLargest{found.view(), rivals.pairs(), kept.view()});
+  return compact(exec, found, kept, search.least_radius);
+}
+
+}  // namespace
+
+Index fill_voids(Bed& bed, const VoidSearch& search) {
+  const Vec3 extent = bed.region().extent();
+  const double volume = extent.x * extent.y * (bed.dim() == 3 ? extent.z : 1);
+  const double probes = 2 * volume / grain_volume(2 * search.least_room, bed.dim()) + 100;
+  const int batches = static_cast<int>(std::ceil(probes / most_probes_per_batch));
+  const Index before = bed.count();
+  for (int batch = 0; batch < batches; ++batch) {
+    const lm::Buffer<Grain> grains = probe(bed, search, static_cast<Index>(probes / batches));
+    if (grains.size() > 0) bed.add(grains.view());
+  }
+  return bed.count() - before;
+}
+
+void shrink_apart(Bed& bed, double margin) {
+  lm::Buffer<GrainStep> step(bed.exec(), bed.count());
+  Residuals residuals = bed.residuals();
+  residuals.spare_tight_fits = false;
+  lm::for_each(bed.exec(), bed.count(), ShrinkApart{residuals, margin, step.view()});
+  bed.move<GrainStep>(step.view(), true);
+  bed.accept();
+}
+
+}  // namespace grainpack

@@ -1,0 +1,19 @@
+// What each state asks of a job.
+#pragma once
+
+#include "dem/model/job.hpp"
+
+namespace grainpack {
+
+constexpr bool has_dense_solver(State state) {
+  return state == State::free || state == State::filled;
+}
+
+/// Throws InputError if the job's amount, container or solver does not go with its state.
+void check_state(const Job& job);
+
+/// The solid fraction at which the job's grains are first placed: the one asked for, or for the
+/// other states an estimate of the one that they will reach. Empty if a free bed's is implied.
+std::optional<double> starting_fraction(const Job& job);
+
+}  // namespace grainpack
