@@ -21,7 +21,8 @@ constexpr int seeds = 3;
 
 struct Case {
   std::string name;
-  double solid_fraction;
+  /// Of a free bed.
+  std::optional<double> solid_fraction;
   Flags flags;
 };
 
@@ -30,16 +31,19 @@ std::vector<Case> gpu_cases(const fs::path& silo) {
     return Flags{{"sizes", sizes}, {"by", "mass"}, {"count", count}};
   };
   const std::string sand = GRAINPACK_DATA_DIR "/ottawa_f65.csv";
-  return {{"1e4 equal", 0.62, {{"count", "1e4"}}},
-          {"1e6 equal", 0.62, {{"count", "1e6"}}},
-          {"1e7 equal", 0.62, {{"count", "1e7"}}},
-          {"1e6 Ottawa sand", 0.62, {{"sieve", sand}, {"count", "1e6"}}},
-          {"1e6, size ratio 10", 0.66, graded("loguniform:1,10", "1e6")},
-          {"1e7, size ratio 10", 0.66, graded("loguniform:1,10", "1e7")},
-          {"3e6, size ratio 100", 0.70, graded("loguniform:1,100", "3e6")},
-          {"3e7, size ratio 100", 0.70, graded("loguniform:1,100", "3e7")},
-          {"1e6 in 1e5 triangles", 0.58, {{"mesh", silo}, {"diameter", "0.998"}}},
-          {"1e7 in 1e5 triangles", 0.58, {{"mesh", silo}, {"diameter", "0.4632"}}}};
+  return {
+      {"1e4 equal", 0.62, {{"count", "1e4"}}},
+      {"1e6 equal", 0.62, {{"count", "1e6"}}},
+      {"1e7 equal", 0.62, {{"count", "1e7"}}},
+      {"1e6 Ottawa sand", 0.62, {{"sieve", sand}, {"count", "1e6"}}},
+      {"1e6, size ratio 10", 0.66, graded("loguniform:1,10", "1e6")},
+      {"1e7, size ratio 10", 0.66, graded("loguniform:1,10", "1e7")},
+      {"3e6, size ratio 100", 0.70, graded("loguniform:1,100", "3e6")},
+      {"3e7, size ratio 100", 0.70, graded("loguniform:1,100", "3e7")},
+      {"1e6 in 1e5 triangles", 0.58, {{"mesh", silo}, {"diameter", "0.998"}}},
+      {"1e7 in 1e5 triangles", 0.58, {{"mesh", silo}, {"diameter", "0.4632"}}},
+      {"1e6 jammed", {}, {{"count", "1e6"}}},
+      {"1e6 dense, ratio 2", {}, {{"count", "1e6"}, {"sizes", "uniform:1,2"}, {"state", "dense"}}}};
 }
 
 Job job_of(const Case& job_case) {
@@ -53,10 +57,12 @@ Job job_of(const Case& job_case) {
   return job;
 }
 
-void check(const Packing& packing, double solid_fraction, lm::Executor& exec) {
-  if (std::abs(measure_and_check(packing, exec).solid_fraction - solid_fraction) > 1e-6) {
+Statistics check(const Packing& packing, std::optional<double> solid_fraction, lm::Executor& exec) {
+  Statistics statistics = measure_and_check(packing, exec);
+  if (solid_fraction && std::abs(statistics.solid_fraction - *solid_fraction) > 1e-6) {
     throw std::runtime_error("the packing misses its solid fraction");
   }
+  return statistics;
 }
 
 /// Prints a row, and returns the median of the seconds from the options to the packing in memory.
@@ -66,6 +72,8 @@ double time_case(const Case& job_case, lm::Backend backend) {
   Index count = 0;
   Index sweeps = 0;
   double bytes = 0;
+  double fraction = 0;
+  double contacts = 0;
   for (int seed = 1; seed <= seeds; ++seed) {
     // A new executor has no memory at hand, as in a user's run.
     const auto exec = lm::make_executor(backend);
@@ -78,29 +86,34 @@ double time_case(const Case& job_case, lm::Backend backend) {
     count = generated.packing.count();
     sweeps += generated.run.inner_iterations;
     bytes = std::max<double>(bytes, exec->peak_bytes());
-    check(generated.packing, job_case.solid_fraction, *exec);
+    const Statistics statistics = check(generated.packing, job_case.solid_fraction, *exec);
+    fraction += statistics.solid_fraction / seeds;
+    contacts += statistics.coordination / seeds;
   }
   std::ranges::sort(solve);
   std::ranges::sort(whole);
-  fmt::print("{:<22} {:>9} {:>8.2f} {:>8.4f} ({:.4f} to {:.4f}) {:>8.3f} {:>7} {:>11.0f}\n",
-             job_case.name, count, job_case.solid_fraction, solve[seeds / 2], solve.front(),
-             solve.back(), whole[seeds / 2], sweeps / seeds, bytes / count);
+  fmt::print(
+      "{:<22} {:>9} {:>8.4f} {:>8.2f} {:>8.4f} ({:.4f} to {:.4f}) {:>8.3f} {:>7} {:>11.0f}\n",
+      job_case.name, count, fraction, contacts, solve[seeds / 2], solve.front(), solve.back(),
+      whole[seeds / 2], sweeps / seeds, bytes / count);
   std::fflush(stdout);
   return whole[seeds / 2];
 }
 
 void print_heading(const lm::Executor& exec) {
-  fmt::print("\n{}, median of {} seeds\n{:<22} {:>9} {:>8} {:>8} {:<18} {:>8} {:>7} {:>11}\n",
-             exec.description(), seeds, "job", "grains", "fraction", "solve s", "(range)",
-             "whole s", "sweeps", "bytes/grain");
+  fmt::print("\n{}, median of {} seeds\n{:<22} {:>9} {:>8} {:>8} {:>8} {:<18} {:>8} {:>7} {:>11}\n",
+             exec.description(), seeds, "job", "grains", "fraction", "contacts", "solve s",
+             "(range)", "whole s", "sweeps", "bytes/grain");
 }
 
 void on_one_core(const fs::path& folder) {
   const auto exec = lm::make_executor(lm::Backend::serial);
   print_heading(*exec);
-  const Case job_case{"1e5 equal", 0.62, {{"count", "1e5"}}};
+  time_case({"1e4 jammed", {}, {{"count", "1e4"}}}, lm::Backend::serial);
+  constexpr double solid_fraction = 0.62;
+  const Case job_case{"1e5 equal", solid_fraction, {{"count", "1e5"}}};
   const double seconds = time_case(job_case, lm::Backend::serial);
-  const auto peer = pack_with_lammps(100'000, job_case.solid_fraction, folder);
+  const auto peer = pack_with_lammps(100'000, solid_fraction, folder);
   if (!peer) return fmt::print("LAMMPS (lmp) is not installed, and is left out.\n");
   check(peer->packing, job_case.solid_fraction, *exec);
   fmt::print("LAMMPS takes {:.1f} s for the same job, {:.1f} times as long.\n", peer->seconds,

@@ -64,7 +64,7 @@ TEST(Options, BadValuesAreRefusedWithTheirCause) {
       {"--box 1,1,1 --fill-height 2", "measures only 1 m along z"},
       {"--box 1,1,1 --periodic z --fill-height 0.5", "needs a floor"},
       {"--gap -1", "negative"},
-      {"--state jammed", "only the state free"},
+      {"--state loose", "free or jammed"},
       {"--backend serial --threads 2", "one thread"}};
   for (const auto& refused : cases) {
     EXPECT_THAT([&] { job_of(test::flags(refused.first)); }, Refuses(refused.second))

@@ -148,8 +148,8 @@ TEST_P(Free, WarnsOfEqualDiscsAndOfTooFewGrains) {
 TEST_P(Free, RefusesJobsThatCannotBeMeant) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"--solid-fraction 0.5", "give --count"},
-      {"--count 10", "give --solid-fraction"},
-      {"--box 5,5,5", "give --solid-fraction"},
+      {"--count 10 --state free", "give --solid-fraction"},
+      {"--box 5,5,5 --state free", "give --solid-fraction"},
       {"--box 5,0.9,5 --count 3", "wider than the container, which measures 0.9 along y"},
       {"--box 5,5,1.1 --count 3 --gap 0.1", "with its gap is wider"},
       {"--count 1 --solid-fraction 0.6", "wider than the container"},

@@ -122,7 +122,7 @@ TEST(Request, ClimbsByTensToTheCount) {
 TEST(Request, SuppliesAFractionAndKeepsSerialAsTheBaseline) {
   const Request request =
       request_of({{"dim", "2"}, {"count", "50"}, {"backend", "cpu"}, {"solver", "dense"}});
-  EXPECT_NEAR(request.solid_fraction, 0.8, 1e-12);
+  EXPECT_NEAR(request.solid_fraction.value_or(0), 0.8, 1e-12);
   EXPECT_THAT(request.notes, ElementsAre(HasSubstr("0.80")));
   EXPECT_THAT(request.ladder.methods, ElementsAre(Method{Solver::dense, Backend::serial},
                                                   Method{Solver::dense, Backend::cpu}));

@@ -1,0 +1,116 @@
+// The sweep of the sparse solver, on random models with rows of all lengths.
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "lm_optimizer/solver/sparse_step.hpp"
+#include "lm_optimizer/solver/sweep_avx2.hpp"
+
+namespace lm {
+namespace {
+
+template <class Kind>
+class Sweeps : public testing::Test {
+ protected:
+  static constexpr Terms kind = Kind::value;
+  static constexpr Index blocks = 75;
+
+  Sweeps() {
+    std::vector<std::uint32_t> capacity(blocks);
+    for (auto& size : capacity) size = random() % 45;
+    solver.lay_out({capacity.data(), blocks});
+    model = solver.model();
+    std::memset(static_cast<void*>(model.terms.data), 0xff, model.terms.size * sizeof(Term));
+    for (Index segment = 0; segment < model.rows.segments(); ++segment) {
+      const Index own = model.rows.block_of(segment);
+      model.length[segment] = std::min<Index>(capacity[own] - model.rows.offset_of(segment), 32);
+      for (Index k = 0; k < model.length[segment]; ++k) {
+        const float angle = 3 * any();
+        model.terms[model.rows.first_term(segment) + k * RowLayout::slice_size] =
+            Term::make((own + 1 + random() % blocks) % (blocks + 1), any() / 10,
+                       {0.6F * std::cos(angle), 0.6F * std::sin(angle), 0.8F}, 2 + any());
+      }
+    }
+    for (Index i = 0; i < blocks; ++i) {
+      model.blocks[i] = {.bound = i % 5 == 0 ? 0 : 0.1F + any() / 20, .scale = 2 + any()};
+      model.loads[i] = {any(), any(), any(), any()};
+      if (kind == Terms::growing) model.springs[i] = {1 + any(), -0.04F, 0.04F};
+      step[i] = some_step();
+      before[i] = some_step();
+    }
+    if (kind == Terms::turning) step[blocks].growth = INFINITY;
+  }
+
+  float any() { return std::uniform_real_distribution<float>(-1, 1)(random); }
+
+  Displacement some_step() {
+    const float fourth = kind == Terms::growing   ? any() / 30
+                         : kind == Terms::turning ? 1 + any() / 2
+                                                  : 0;
+    return {any() / 20, any() / 20, any() / 20, fourth};
+  }
+
+  ModelAtStep<kind> at() const { return {model, {step.data(), blocks + 1}}; }
+
+  std::mt19937 random{7};
+  std::unique_ptr<Executor> exec = make_executor(Backend::serial);
+  SparseStep solver{*exec, blocks, kind, true};
+  OneSidedModel model;
+  std::vector<Displacement> step{blocks + 1};
+  std::vector<Displacement> before{blocks + 1};
+};
+
+template <Terms Kind>
+using Of = std::integral_constant<Terms, Kind>;
+using Kinds = testing::Types<Of<Terms::linear>, Of<Terms::growing>, Of<Terms::turning>>;
+TYPED_TEST_SUITE(Sweeps, Kinds);
+
+TYPED_TEST(Sweeps, TheTunedFormAgreesWithThePlainOne) {
+  if (!has_avx2()) GTEST_SKIP() << "this processor has no AVX2";
+  constexpr Index blocks = TestFixture::blocks;
+  std::vector<Pull> further(this->model.rows.owner.size);
+  ASSERT_FALSE(further.empty());
+  for (Index k = 0; k < std::ssize(further); ++k) {
+    PullOfFurtherSegments<TestFixture::kind>{this->at(), {further.data(), std::ssize(further)}}(k);
+  }
+  std::vector<Displacement> plain = this->before;
+  std::vector<Displacement> tuned = this->before;
+  Sweep<TestFixture::kind> kernel{
+      this->at(), {further.data(), std::ssize(further)}, {plain.data(), blocks}, 0.1F, 0.7F, 1.2F};
+  for (Index i = 0; i < blocks; ++i) kernel(i);
+  kernel.next.data = tuned.data();
+  sweep_with_avx2(kernel, 0, blocks);
+  for (Index i = 0; i < blocks; ++i) {
+    EXPECT_NEAR(tuned[i].x, plain[i].x, 1e-6) << i;
+    EXPECT_NEAR(tuned[i].y, plain[i].y, 1e-6) << i;
+    EXPECT_NEAR(tuned[i].z, plain[i].z, 1e-6) << i;
+    EXPECT_NEAR(tuned[i].growth, plain[i].growth, 1e-6) << i;
+  }
+}
+
+TYPED_TEST(Sweeps, ThePullIsTheGradientOfTheTermsCost) {
+  for (Index i = 0; i < TestFixture::blocks; ++i) {
+    const auto cost = [&](Displacement own) {
+      double sum = 0;
+      this->at().for_each_term(i, own, [&](const Term& term, float change, const Displacement&) {
+        sum += term.weight() * std::pow(std::max(0.0, double{term.value} + change), 2) / 2;
+      });
+      return sum;
+    };
+    const auto slope = [&](float Displacement::*unknown) {
+      Displacement above = this->step[i];
+      Displacement below = above;
+      above.*unknown += 1e-4F;
+      below.*unknown -= 1e-4F;
+      return (cost(above) - cost(below)) / 2e-4;
+    };
+    const Pull pull = this->at().pull(i, this->step[i]);
+    EXPECT_NEAR(pull.x, -slope(&Displacement::x), 1e-3) << i;
+    EXPECT_NEAR(pull.z, -slope(&Displacement::z), 1e-3) << i;
+    if (TestFixture::kind == Terms::growing)
+      EXPECT_NEAR(pull.growth, -slope(&Displacement::growth), 1e-3) << i;
+  }
+}
+
+}  // namespace
+}  // namespace lm
