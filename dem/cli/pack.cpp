@@ -53,6 +53,12 @@ void pack(const Arguments& arguments) {
     const lm::ScopedStage stage(exec->observer(), lm::stage::measure);
     document.mechanics = measure_mechanics(document.packing, job.material, document.threads);
   }
+  if (document.statistics.max_overlap > 0.15) {
+    console.warn(fmt::format(
+        "overlaps reach {:.2g} of a diameter, where Hertz's law is no longer true to life; check "
+        "the units and --young",
+        document.statistics.max_overlap));
+  }
   if (document.packing.size_scale != 1) {
     console.warn(fmt::format("all sizes are {:.6g} times those asked for, to suit the container",
                              document.packing.size_scale));

@@ -103,7 +103,7 @@ std::string state_text(const Document& document) {
   Lines lines = mechanics_lines(document);
   if (document.packing.state != State::free) {
     lines.emplace_back("contacts",
-                       fmt::format("{:.3g} a grain, without the {:.2g}% rattlers",
+                       fmt::format("{:.3g} a grain, without the {:.1f}% rattlers",
                                    statistics.coordination, 100 * statistics.rattler_fraction));
   }
   if (document.packing.size_scale != 1) {

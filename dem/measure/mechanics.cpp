@@ -43,11 +43,8 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
     add(force, contact.normal(), norm(contact.branch));
   }
 
-  // The fill height bounds the volume, but nothing rests against it.
-  Container vessel = container;
-  vessel.fill_height.reset();
   const auto host = lm::make_executor(lm::Backend::serial);
-  const WallBuffers walls(*host, vessel);
+  const WallBuffers walls(*host, packing.vessel());
   const double gravity = packing.state == State::settled ? material.gravity : 0;
   double net_forces = 0;
   for (std::size_t i = 0; i < net.size(); ++i) {

@@ -9,8 +9,8 @@ namespace grainpack {
 namespace {
 
 constexpr double probes = 2e6;
-constexpr int bins_per_diameter = 10;
-constexpr int wall_bins = 5 * bins_per_diameter;
+constexpr int layers_per_diameter = 10;
+constexpr int wall_bins = 5 * layers_per_diameter;
 constexpr double most_layers = 200;
 
 struct Probed {
@@ -72,7 +72,7 @@ PorosityProfiles porosity_profiles(const SortedBed& bed, const Container& contai
   const Interior interior(container);
   const Domain box = container.filled_bounds();
   const int up = container.up;
-  const double width = diameter / bins_per_diameter;
+  const double width = diameter / layers_per_diameter;
   const int count = static_cast<int>(std::clamp(box.extent()[up] / width, 1.0, most_layers));
   const std::array<int, 3> cells = cells_of_layer(box, up, count);
   Vec3 step;

@@ -57,10 +57,7 @@ void label_grains(lm::Executor& exec, const ContactSearch& search,
 void measure_contacts(const Packing& packing, std::span<const double> radii, lm::Executor& exec,
                       Statistics& statistics) {
   const Index count = packing.count();
-  // The fill height bounds the volume, but nothing rests against it.
-  Container vessel = packing.container;
-  vessel.fill_height.reset();
-  const WallBuffers wall_buffers(exec, vessel);
+  const WallBuffers wall_buffers(exec, packing.vessel());
   const Walls& walls = wall_buffers.view();
   ContactSearch search(exec, walls.box, size_classes(radii), 1 + statistics.contact_gap);
   lm::Buffer<Grain> grains(exec, count);

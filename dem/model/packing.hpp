@@ -22,6 +22,13 @@ struct Packing {
   double size_scale = 1;
 
   Index count() const { return static_cast<Index>(grains.size()); }
+
+  /// The container, with a fill height only if that is a wall.
+  Container vessel() const {
+    Container walls = container;
+    if (!has_lid(state)) walls.fill_height.reset();
+    return walls;
+  }
 };
 
 }  // namespace grainpack

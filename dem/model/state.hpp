@@ -15,6 +15,9 @@ constexpr std::string_view name(State state) {
   return state_names.at(static_cast<std::size_t>(state));
 }
 
+/// Whether grains are pressed against the fill height. If not, it only bounds the volume.
+constexpr bool has_lid(State state) { return state != State::free && state != State::settled; }
+
 /// Whether grains overlap, and push each other by Hertz's law.
 constexpr bool bears_load(State state) {
   return state == State::stressed || state == State::settled;

@@ -46,7 +46,7 @@ std::vector<double> choose_diameters(const Job& job, std::optional<double> fract
     throw InputError(fmt::format(
         "a container of volume {:g} holds no grain of diameter {:g} {} at solid fraction {:g}; "
         "check the units",
-        job.container.volume(), job.sizes.quantile(0.5, Basis::number), job.unit.name, *fraction));
+        job.container.volume(), job.sizes.diameters(1).front(), job.unit.name, *fraction));
   }
   return job.sizes.diameters(count);
 }

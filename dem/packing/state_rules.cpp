@@ -29,9 +29,16 @@ void check_options(const Job& job, State state) {
   };
   only(job.solid_fraction.has_value(), state == State::free,
        "a solid fraction, porosity or void ratio", "free");
-  only(job.gap > 0, state == State::free, "--gap", "free, and so with a solid fraction,");
+  require(
+      job.gap == 0 || state == State::free,
+      fmt::format(
+          "--gap goes with --state free only, and this job's state is {}; give a solid fraction",
+          name(state)));
   only(job.stress.has_value(), state == State::stressed, "--stress", "stressed");
-  only(job.allow_scale, is_rigid(state), "--allow-scale", "jammed, dense or stressed");
+  require(!job.allow_scale || is_rigid(state),
+          fmt::format("--allow-scale goes with --state jammed, dense or stressed, and this job's "
+                      "state is {}; name one of those",
+                      name(state)));
   only(job.solver == Solver::dense, has_dense_solver(state), "--solver dense", "free or filled");
 }
 

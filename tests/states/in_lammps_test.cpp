@@ -60,6 +60,17 @@ TEST_F(InLammps, AStressedBedHasItsStressAndStaysPut) {
   }
 }
 
+TEST_F(InLammps, TheDeckHasTheLidThatHoldsTheStress) {
+  for (const char* container : {"--box 10,10,20", "--sphere 12"}) {
+    hold(fmt::format(
+             "--state stressed --stress 1e5 --unit mm --sizes uniform:1,2 --fill-height 7 {}",
+             container),
+         500);
+    // Without it, grains fly several diameters. LAMMPS's curved walls are a little stiffer.
+    EXPECT_LT(printed("most diameters moved"), 0.1) << container;
+  }
+}
+
 TEST_F(InLammps, ASettledBedStaysUpAndAFreeOneFalls) {
   const std::string job = "--diameter 5mm --cylinder 35mm,auto --count 250 ";
   constexpr int tenth_of_a_second = 14'300;

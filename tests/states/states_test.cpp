@@ -198,6 +198,27 @@ TEST_P(States, ASettledBedRestsOnItsFloor) {
   }
 }
 
+TEST_P(States, FineGrainsLandToo) {
+  const Packing packing =
+      run("--unit mm --state settled --sizes loguniform:1,20 --box 63,70,auto --count 232").packing;
+  EXPECT_LE(std::ranges::count(measure(packing, exec(), 0.01).contacts, 0), 1);
+}
+
+TEST_P(States, GrainsWedgedInANarrowTubeStillSettle) {
+  const Packing packing =
+      run("--unit mm --state settled --diameter 5 --box 12,12,auto --count 100").packing;
+  EXPECT_LT(measure_mechanics(packing, {}).unbalanced_force_ratio, 1e-3);
+}
+
+TEST_P(States, AFillHeightIsALidForABedUnderStress) {
+  const Packing packing =
+      run("--unit mm --sizes uniform:1,2 --sphere 12 --fill-height 8 --state stressed --stress 1e5")
+          .packing;
+  const Mechanics mechanics = measure_mechanics(packing, {});
+  EXPECT_NEAR(mechanics.mean_stress, 1e5, 200);
+  EXPECT_LT(mechanics.unbalanced_force_ratio, 1e-3);
+}
+
 TEST_P(States, AFillHeightIsMetToOneGrain) {
   const Packing packing =
       run("--state settled --diameter 5 --unit mm --sphere 50 --fill-height 22").packing;

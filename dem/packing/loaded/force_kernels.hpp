@@ -18,11 +18,13 @@ struct Balance {
   double pushes = 0;
   double contacts = 0;
 
-  /// These three need whole rows. The sizes of the grains' net forces:
+  /// These four need whole rows. The sizes of the grains' net forces:
   double net_forces = 0;
   /// The volume of all grains, and of those that enough contacts hold.
   double solids = 0;
   double held_solids = 0;
+  /// Grains that are falling or rolling under their weight. Light ones hardly show in any mean.
+  Index falling = 0;
 
   LM_HOST_DEVICE void operator+=(const Balance& more) {
     cost += more.cost;
@@ -35,6 +37,7 @@ struct Balance {
     net_forces += more.net_forces;
     solids += more.solids;
     held_solids += more.held_solids;
+    falling += more.falling;
   }
 };
 
@@ -69,6 +72,8 @@ struct SumForces {
       sum.net_forces = norm(net);
       sum.solids = grain_volume(2 * radius, dim);
       sum.held_solids = contacts > dim ? sum.solids : 0;
+      const double weight = norm(forces.weight_of(i));
+      sum.falling = contacts < dim && weight > 0 && sum.net_forces > 0.3 * weight ? 1 : 0;
     }
     return sum;
   }

@@ -13,6 +13,9 @@ struct Loading {
   double strain = 0;
   /// A grain's weight, over its radius cubed.
   Vec3 gravity;
+  /// A light grain falls slowly, in sweeps. Smaller ones are made heavy enough to keep up with
+  /// this.
+  double pace_radius = 0;
 
   /// Radii are unknowns between these, if the second is set.
   double least_radius = 0;
@@ -83,7 +86,8 @@ struct Forces {
 
   LM_HOST_DEVICE Vec3 weight_of(Index i) const {
     const double radius = residuals.grains[i].radius;
-    return radius * radius * radius * loading.gravity;
+    const double pace = std::max(radius, loading.pace_radius);
+    return radius * pace * pace * loading.gravity;
   }
 
   LM_HOST_DEVICE double size_stiffness(Index i) const {

@@ -27,16 +27,16 @@ class Relaxation {
  protected:
   Attempt& attempt() const { return attempt_; }
   Loading& loading() const { return model_->loading; }
+  /// The sweeps in which sound crosses a region that behaves as a solid.
+  double response() const { return 1 / std::sqrt(strain()); }
+  /// Starts from rest, and makes about so many sweeps.
+  void run(double sweeps, double memory);
   /// Adjusts the bed or the loads to the strain, before every step.
   virtual void adjust() {}
   /// Whether the load is the one that was set.
   virtual bool on_target() const { return true; }
 
  private:
-  /// The sweeps in which sound crosses a region that behaves as a solid.
-  double response() const { return 1 / std::sqrt(strain()); }
-  /// Starts from rest, and makes about so many sweeps.
-  void run(double sweeps, double memory);
   void step(int sweeps, int memory);
 
   Attempt& attempt_;

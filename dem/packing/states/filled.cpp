@@ -98,6 +98,10 @@ Packing grains_of(Attempt& attempt) {
 }  // namespace
 
 Packing make_filled(const Workshop& shop, const Plan& plan) {
+  const SizeDistribution& sizes = shop.job.sizes;
+  shop.feedback.warn(fmt::format(
+      "a filled bed takes any size from {:.4g} to {:.4g} {}; their distribution is an outcome",
+      sizes.smallest(), sizes.largest(), shop.job.unit.name));
   Attempt attempt(shop, plan, 0);
   attempt.separation().loosen(attempt.bed());
   fill(attempt);

@@ -67,7 +67,7 @@ std::unique_ptr<Press> compress(Attempt& attempt) {
 [[noreturn]] void fail_to_balance(const Press& press, double tolerance) {
   throw Failure{
       fmt::format("the unbalanced force stays at {:.2g} of the contact force, not under {:g}; "
-                  "try another --seed",
+                  "grains that wedge in a narrow container do that",
                   press.unbalanced(), tolerance)};
 }
 
@@ -76,7 +76,8 @@ double unload(Press& press) {
   constexpr double least_strain = 1e-8;
   do {
     while (press.balance().most_strain > 0.95 * most_opening) {
-      if (press.strain() < least_strain) throw Failure{"a grain stays wedged; try another --seed"};
+      if (press.strain() < least_strain)
+        throw Failure{"a grain stays wedged; the container may be too narrow for it"};
       press.ease_to(press.strain() *
                     std::max(0.5, 0.85 * most_opening / press.balance().most_strain));
     }
@@ -128,8 +129,10 @@ Packing make_rigid(const Workshop& shop, Plan plan) {
   const Job& job = shop.job;
   const int dim = plan.container.dim();
   const std::uint32_t starts = most_starts(plan.diameters.size()) + (job.count ? 0 : 4);
+  // A bed that fails three times has more than bad luck.
+  int failures = 0;
   std::string cause;
-  for (std::uint32_t start = 0; start < starts; ++start) {
+  for (std::uint32_t start = 0; start < starts && failures < 3; ++start) {
     Attempt attempt(shop, plan, start);
     try {
       const auto press = compress(attempt);
@@ -150,6 +153,7 @@ Packing make_rigid(const Workshop& shop, Plan plan) {
       refill(plan, job.sizes, plan.solid_fraction * std::pow(scale, dim));
     } catch (const Failure& failure) {
       cause = failure.cause;
+      ++failures;
     }
     attempt.stop_clock();
   }

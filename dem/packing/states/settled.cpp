@@ -27,6 +27,19 @@ double strain_under(const Job& job, double height) {
   return std::pow(relative_weight(job) * height / 8, 2.0 / 3);
 }
 
+/// The largest for which the added weight is at most a tenth of the bed's.
+double pace_radius(const Plan& plan) {
+  const auto weight = [&](double pace) {
+    double sum = 0;
+    for (const double d : plan.diameters) sum += d * std::max(d, pace) * std::max(d, pace);
+    return sum;
+  };
+  const double most_weight = 1.1 * weight(0);
+  double pace = std::ranges::max(plan.diameters);
+  while (weight(pace) > most_weight) pace *= 0.8;
+  return pace / 2;
+}
+
 /// Lets the grains fall under a gravity that eases down to the real one.
 class Fall final : public Relaxation {
  public:
@@ -40,9 +53,19 @@ class Fall final : public Relaxation {
       const double before = balance().cost;
       shake(20);
       // The cost is the weight times the mean height, which then sinks by under a thousandth.
-      if (round > 0 && before - balance().cost < 1e-3 * balance().cost) return;
+      if (round > 0 && before - balance().cost < 1e-3 * balance().cost) break;
     }
+    // Fine grains go on trickling through the voids.
+    for (int round = 0; round < 40 && still_falling(); ++round) shake(20);
   }
+
+  /// Lets the last loose grains land, and gives the fine ones their true weight.
+  void finish_falling() {
+    for (int round = 0; round < 12 && still_falling(); ++round) run(3000, 300);
+    loading().pace_radius = 0;
+  }
+
+  bool still_falling() const { return balance().falling > attempt().bed().count() / 1000; }
 
  private:
   static Vec3 gravity(Attempt& attempt, double height, double strain) {
@@ -53,7 +76,10 @@ class Fall final : public Relaxation {
 
   static Loading first_loading(Attempt& attempt, double height) {
     const double strain = std::max(falling_strain, strain_under(attempt.shop().job, height));
-    return {.hertz = true, .strain = strain, .gravity = gravity(attempt, height, strain)};
+    return {.hertz = true,
+            .strain = strain,
+            .gravity = gravity(attempt, height, strain),
+            .pace_radius = pace_radius(attempt.plan())};
   }
 
   void adjust() override { loading().gravity = gravity(attempt(), height_, strain()); }
@@ -69,6 +95,11 @@ Container open_topped(Container container, double headroom) {
     container.bounds.high[up] += container.bounds.extent()[up] + headroom;
   }
   return container;
+}
+
+bool may_touch_top(const Container& start) {
+  const bool closed = start.shape == Shape::mesh || start.up < start.round_axes();
+  return closed && start.volume() > 0.8 * filled_to(start, std::nullopt).volume();
 }
 
 double height_of(const Packing& packing) {
@@ -93,6 +124,7 @@ Packing settle(const Workshop& shop, const Plan& plan, std::uint32_t start) {
   Fall fall(attempt, height);
   fall.land();
   fall.ease_to(strain, 2);
+  fall.finish_falling();
   if (!come_to_equilibrium(fall)) {
     throw Unreachable(fmt::format(
         "no settled bed was reached: the unbalanced force stays at {:.2g} of the contact force, "
@@ -100,10 +132,16 @@ Packing settle(const Workshop& shop, const Plan& plan, std::uint32_t start) {
         fall.unbalanced(), equilibrium_tolerance));
   }
   // Under its own weight alone, a bed's stress gives it about the strain that was estimated.
-  if (fall.balance().virial > 8 * fall.balance().unit_virial * std::pow(strain, 1.5)) {
+  if (may_touch_top(plan.container) &&
+      fall.balance().virial > 8 * fall.balance().unit_virial * std::pow(strain, 1.5)) {
     throw Unreachable(
         "no settled bed was reached: the grains press against the container's top; "
         "use fewer, or --state stressed");
+  }
+  if (fall.still_falling()) {
+    shop.feedback.warn(
+        fmt::format("{} loose grains are still falling through the voids; they bear no load",
+                    fall.balance().falling));
   }
   shop.run.unbalanced_force_ratio = fall.unbalanced();
   return attempt.packing();

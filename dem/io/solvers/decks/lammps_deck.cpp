@@ -38,6 +38,10 @@ std::string wall_commands(const Scene& scene) {
     text += fmt::format("fix {0}walls all wall/gran granular {1} {0}plane {2} {3}\n", "xyz"[axis],
                         wall_law, bounds.low[axis], bounds.high[axis]);
   }
+  if (scene.lid) {
+    text += fmt::format("fix lid all wall/gran granular {} {}plane NULL {}\n", wall_law,
+                        "xyz"[container.up], *scene.lid);
+  }
   if (container.round_axes() == 0) return text;
   const auto [x, y, z] = scene.centre;
   text += container.round_axes() == 3

@@ -19,11 +19,17 @@ double rayleigh_time(double diameter, const Material& material) {
          (0.1631 * material.poisson + 0.8766);
 }
 
+bool has_flat_top(const Container& container) {
+  return container.shape != Shape::mesh && container.up >= container.round_axes();
+}
+
 Container container_in_metres(const Packing& packing) {
   Container container = packing.container;
   Domain& bounds = container.bounds;
   const int up = container.up;
-  if (container.fill_height && up >= container.round_axes() && !bounds.periodic[up]) {
+  if (has_lid(packing.state) && has_flat_top(container)) {
+    bounds = container.filled_bounds();
+  } else if (container.fill_height && up >= container.round_axes() && !bounds.periodic[up]) {
     // The top of a settled bed is free, and may reach above the rim.
     for (const Grain& grain : packing.grains) {
       bounds.high[up] = std::max(bounds.high[up], grain.position[up] + grain.radius);
@@ -65,6 +71,11 @@ Scene scene_of(const Document& document) {
     if (axis < container.round_axes() || container.shape == Shape::mesh) continue;
     scene.flat_walls.push_back({axis, bounds.low[axis], 1});
     scene.flat_walls.push_back({axis, bounds.high[axis], -1});
+  }
+  if (packing.vessel().fill_height && !has_flat_top(container)) {
+    const int up = container.up;
+    scene.lid = scene.scale * packing.container.filled_bounds().high[up];
+    scene.flat_walls.push_back({up, *scene.lid, -1});
   }
   return scene;
 }

@@ -21,11 +21,13 @@ struct FlatWall {
 struct Scene {
   /// Metres per length of the packing file.
   double scale = 1;
-  /// With no fill height, which is no wall.
+  /// With no fill height. Where that is a wall, it is the top of the bounds, or else `lid`.
   Container container;
   /// The container's bounds, with room beyond the walls.
   Domain box;
-  /// A mesh has none.
+  /// Where a round container or a mesh is closed off, along the up axis.
+  std::optional<double> lid;
+  /// The lid among them.
   std::vector<FlatWall> flat_walls;
   /// Of the round wall.
   Vec3 centre;
