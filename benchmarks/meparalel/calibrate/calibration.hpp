@@ -1,0 +1,74 @@
+// The measured limits of a machine.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "benchmarks/meparalel/harness/machine.hpp"
+#include "benchmarks/meparalel/harness/measure.hpp"
+#include "benchmarks/meparalel/kernels/catalog.hpp"
+
+namespace meparalel {
+
+/// A roofline, in bytes and operations per second. A multiply-add counts as two.
+struct Ceilings {
+  std::string device;
+  /// The better of reading and copying.
+  Spread bandwidth;
+  Spread fp32;
+  Spread fp64;
+  Spread integer;
+
+  double peak(Arithmetic arithmetic) const;
+  /// The time that the bytes or the operations need, whichever is longer.
+  double least_seconds(const lm::Work& work, Arithmetic arithmetic) const;
+};
+
+struct Rooflines {
+  Ceilings one_core;
+  Ceilings cpu;
+  std::optional<Ceilings> gpu;
+};
+
+/// One figure beyond the rooflines, in bytes or operations per second, or in seconds.
+struct Limit {
+  std::string key;
+  std::string title;
+  /// "B/s", "op/s" or "s".
+  std::string unit;
+  Spread value;
+};
+
+struct Curve {
+  std::string name;
+  std::vector<std::pair<double, Spread>> points;
+};
+
+/// How a rate depends on one setting.
+struct Effect {
+  std::string key;
+  std::string title;
+  std::string setting;
+  std::string unit;
+  std::vector<Curve> curves;
+};
+
+struct Calibration {
+  Machine machine;
+  Rooflines rooflines;
+  /// These two are the GPU's.
+  std::vector<Limit> limits;
+  std::vector<Effect> effects;
+  /// A sentence for each limit or effect whose probe threw.
+  std::vector<std::string> failures;
+  double seconds = 0;
+};
+
+/// The brief part of a calibration. `quick` takes fewer repeats over less memory, which a large
+/// cache may hold.
+Rooflines measure_rooflines(const Machine& machine, bool quick);
+
+Calibration calibrate(const Machine& machine, bool quick);
+
+}  // namespace meparalel

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace meparalel::cli {
+
+/// Ends the program with status 2.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Arguments {
+  std::string json;
+  std::string html;
+  bool quick = false;
+  int threads = 0;
+
+  std::vector<std::string> kernels;
+  std::vector<std::string> models;
+  std::optional<int> size;
+  std::string cache = "warm";
+  std::uint32_t seed = 1;
+};
+
+/// For the help: the names, with commas between.
+std::string kernel_list();
+std::string model_list();
+
+// Each writes its reports, and returns whether all that it ran gave the right result.
+bool run_calibrate(const Arguments& arguments);
+bool run_bench(const Arguments& arguments);
+
+}  // namespace meparalel::cli

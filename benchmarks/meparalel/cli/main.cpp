@@ -1,0 +1,87 @@
+// The command line of `meparalel`. No other file of it includes CLI11.
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "benchmarks/meparalel/cli/commands.hpp"
+
+namespace meparalel::cli {
+namespace {
+
+enum Status { done = 0, failed = 1, bad_input = 2 };
+
+CLI::App* add_command(CLI::App& program, const char* name, const char* purpose,
+                      Arguments& arguments) {
+  CLI::App* command = program.add_subcommand(name, purpose);
+  command->add_option("--json", arguments.json, "Write the results as JSON")->type_name("FILE");
+  command->add_option("-o,--output", arguments.html, "Write a page with plots")
+      ->type_name("REPORT.html");
+  command->add_flag("--quick", arguments.quick, "Small sizes and few repeats: a rough look");
+  command->add_option("--threads", arguments.threads, "CPU threads (default: all)")
+      ->check(CLI::Range(1, 4096));
+  return command;
+}
+
+void add_bench_options(CLI::App& bench, Arguments& arguments) {
+  bench.add_option("KERNEL", arguments.kernels, "Any of " + kernel_list() + " (default: all)")
+      ->type_name("");
+  bench.add_option("--models", arguments.models, "Besides serial, only these of " + model_list())
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("A,B");
+  bench.add_option("--size", arguments.size, "One size of one kernel, in place of the sweep");
+  bench.add_option("--cache", arguments.cache, "Its state when a run starts (default: warm)")
+      ->check(CLI::IsMember({"warm", "cold"}));
+  bench.add_option("--seed", arguments.seed, "Of the random input (default: 1)");
+  bench.footer(
+      "Examples:\n  meparalel bench -o models.html\n"
+      "  meparalel bench matmul --size 4096 --models cuda,cublas");
+}
+
+Status report(Status status, const char* message) {
+  std::fprintf(stderr, "meparalel: error: %s\n", message);
+  return status;
+}
+
+Status parse_and_run(int argc, char** argv) {
+  CLI::App program("Measures what a machine can do, and what a GPU gains.", "meparalel");
+  program.set_version_flag("--version", "meparalel " GRAINPACK_VERSION);
+  program.require_subcommand(0, 1);
+  program.footer("Exit status: 0 done, 2 bad input, 1 a wrong result or anything else.");
+  Arguments arguments;
+  CLI::App* calibrate =
+      add_command(program, "calibrate", "Measure the limits of the CPU and the GPU", arguments);
+  CLI::App* bench =
+      add_command(program, "bench", "Time kernels in several programming models", arguments);
+  add_bench_options(*bench, arguments);
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return done;
+  } catch (const CLI::ParseError& error) {
+    throw BadInput(std::string(error.what()) + "; see --help");
+  }
+  if (!calibrate->parsed() && !bench->parsed()) {
+    std::fputs(program.help().c_str(), stderr);
+    return bad_input;
+  }
+  const bool right = calibrate->parsed() ? run_calibrate(arguments) : run_bench(arguments);
+  return right ? done : report(failed, "some runs failed; the lines that start \"Failed\" say how");
+}
+
+}  // namespace
+}  // namespace meparalel::cli
+
+int main(int argc, char** argv) {
+  using namespace meparalel::cli;
+  try {
+    return parse_and_run(argc, argv);
+  } catch (const BadInput& error) {
+    return report(bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return report(failed, "out of memory");
+  } catch (const std::exception& error) {
+    return report(failed, error.what());
+  }
+}

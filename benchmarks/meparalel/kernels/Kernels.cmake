@@ -1,0 +1,58 @@
+# Each kernel is a folder, in which each version is a file named after its model.
+set(kernels ${CMAKE_CURRENT_LIST_DIR})
+
+file(GLOB host_versions CONFIGURE_DEPENDS ${kernels}/*/serial.cpp ${kernels}/*/openmp.cpp)
+add_library(meparalel_kernels STATIC
+  ${host_versions} ${kernels}/catalog.cpp ${kernels}/matmul/libraries.cpp)
+grainpack_configure(meparalel_kernels)
+# Sums may be reordered, as they are on a GPU, so that they vectorise. Clang lacks `GCC ivdep`.
+set_source_files_properties(${host_versions} PROPERTIES COMPILE_OPTIONS
+  "-fassociative-math;-fno-signed-zeros;-fno-trapping-math;-Wno-unknown-pragmas")
+meparalel_device_sources(meparalel_kernels ${kernels}/*/cuda.cu)
+target_link_libraries(meparalel_kernels PUBLIC meparalel_harness PRIVATE ${CMAKE_DL_LIBS})
+# The modules are in lib/, beside a program's bin/.
+target_link_options(meparalel_kernels INTERFACE "LINKER:-rpath,$ORIGIN/../lib")
+
+function(meparalel_blas_module name library)
+  add_library(meparalel_${name} MODULE ${kernels}/matmul/${name}_module.cpp)
+  grainpack_configure(meparalel_${name})
+  target_link_libraries(meparalel_${name} PRIVATE ${library})
+  add_dependencies(meparalel_kernels meparalel_${name})
+endfunction()
+
+meparalel_blas_module(openblas BLAS::BLAS)
+if(GRAINPACK_HAS_CUDA)
+  meparalel_blas_module(cublas CUDA::cublas)
+endif()
+
+# GCC makes the device code when it links, and for only one of the two models at a time.
+function(meparalel_offload_library model flag)
+  file(GLOB sources CONFIGURE_DEPENDS ${kernels}/*/${model}.cpp)
+  add_library(meparalel_${model} SHARED ${sources})
+  grainpack_configure(meparalel_${model})
+  target_compile_options(meparalel_${model} PRIVATE ${flag} ${GRAINPACK_OFFLOAD_FLAGS})
+  target_link_options(meparalel_${model} PRIVATE ${flag} ${GRAINPACK_OFFLOAD_FLAGS})
+  target_link_libraries(meparalel_${model} PRIVATE lm_trace ${ARGN})
+  # Clang's tools refuse these flags.
+  set_target_properties(meparalel_${model} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_link_libraries(meparalel_kernels PUBLIC meparalel_${model})
+endfunction()
+
+if(GRAINPACK_HAS_OFFLOAD)
+  meparalel_offload_library(openacc -fopenacc)
+  meparalel_offload_library(openmp_target -fopenmp meparalel_openacc)
+endif()
+
+# The program holds the text of each version, to count its lines.
+file(GLOB versions CONFIGURE_DEPENDS ${host_versions}
+  ${kernels}/*/openmp_target.cpp ${kernels}/*/openacc.cpp ${kernels}/*/cuda.cu)
+list(FILTER versions EXCLUDE REGEX "/place/[^/]+$")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${versions})
+set(entries "")
+foreach(version ${versions})
+  string(REGEX MATCH "([^/]+)/([^/]+)\\.[a-z]+$" _ ${version})
+  string(REPLACE _ - model ${CMAKE_MATCH_2})
+  file(READ ${version} text)
+  string(APPEND entries "{\"${CMAKE_MATCH_1}\", \"${model}\", R\"source(${text})source\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${generated}/bench/sources.inc CONTENT "@entries@" @ONLY)

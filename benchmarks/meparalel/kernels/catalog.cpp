@@ -1,0 +1,86 @@
+#include "benchmarks/meparalel/kernels/catalog.hpp"
+
+#include "benchmarks/meparalel/kernels/bfs/trial.hpp"
+#include "benchmarks/meparalel/kernels/fft/trial.hpp"
+#include "benchmarks/meparalel/kernels/heat/trial.hpp"
+#include "benchmarks/meparalel/kernels/histogram/trial.hpp"
+#include "benchmarks/meparalel/kernels/mandelbrot/trial.hpp"
+#include "benchmarks/meparalel/kernels/matmul/trial.hpp"
+#include "benchmarks/meparalel/kernels/md/trial.hpp"
+#include "benchmarks/meparalel/kernels/nw/trial.hpp"
+#include "benchmarks/meparalel/kernels/pi/trial.hpp"
+#include "benchmarks/meparalel/kernels/reduction/trial.hpp"
+#include "benchmarks/meparalel/kernels/scan/trial.hpp"
+#include "benchmarks/meparalel/kernels/sort/trial.hpp"
+#include "benchmarks/meparalel/kernels/spmv/trial.hpp"
+
+namespace meparalel {
+namespace {
+
+template <class T>
+Kernel tried_by(Kernel kernel) {
+  for_each_version<typename T::Problem>(
+      [&](Model model, auto, auto) { kernel.models.push_back(model); });
+  kernel.make_trial = [](int size, std::uint64_t seed) -> std::unique_ptr<Trial> {
+    return std::make_unique<T>(size, Random(seed));
+  };
+  return kernel;
+}
+
+}  // namespace
+
+const std::vector<Kernel>& kernels() {
+  using enum Arithmetic;
+  // Name, title, unit of size, arithmetic, {least, factor, quick, full}, least and greatest size.
+  static const std::vector<Kernel> all{
+      tried_by<MatmulTrial>(
+          {"matmul", "Matrix multiplication", "rows", fp32, {16, 2, 256, 2048}, 1, 1 << 15}),
+      tried_by<PiTrial>({"pi",
+                         "Pi by integration",
+                         "intervals",
+                         fp64,
+                         {1 << 9, 8, 1 << 21, 1 << 30},
+                         1,
+                         1 << 30}),
+      // With a power of two of atoms, their six arrays would collide in the CPU's cache.
+      tried_by<MdTrial>(
+          {"md", "Molecular dynamics", "atoms", fp32, {125, 4, 2000, 32000}, 2, 1 << 19}),
+      tried_by<MandelbrotTrial>(
+          {"mandelbrot", "Mandelbrot set", "rows", fp64, {8, 2, 128, 2048}, 1, 1 << 15}),
+      tried_by<HeatTrial>({"heat", "Heated plate", "rows", fp64, {32, 2, 256, 4096}, 3, 1 << 15}),
+      tried_by<SpmvTrial>({"spmv",
+                           "Sparse matrix times vector",
+                           "rows",
+                           fp64,
+                           {1 << 9, 8, 1 << 15, 1 << 21},
+                           1,
+                           1 << 25}),
+      tried_by<BfsTrial>({"bfs",
+                          "Breadth-first search",
+                          "vertices",
+                          integer,
+                          {1 << 10, 8, 1 << 16, 1 << 22},
+                          1,
+                          1 << 27}),
+      tried_by<HistogramTrial>(
+          {"histogram", "Histogram", "bytes", integer, {1 << 13, 8, 1 << 19, 1 << 28}, 1, 1 << 30}),
+      tried_by<ReductionTrial>(
+          {"reduction", "Reduction", "values", fp64, {1 << 11, 8, 1 << 20, 1 << 26}, 1, 1 << 30}),
+      tried_by<ScanTrial>(
+          {"scan", "Prefix sums", "words", integer, {1 << 11, 8, 1 << 20, 1 << 26}, 1, 1 << 30}),
+      tried_by<SortTrial>(
+          {"sort", "Radix sort", "keys", integer, {1 << 9, 8, 1 << 18, 1 << 24}, 1, 1 << 30}),
+      tried_by<NwTrial>(
+          {"nw", "Needleman-Wunsch alignment", "letters", integer, {32, 4, 512, 8192}, 1, 1 << 15}),
+      tried_by<FftTrial>({"fft",
+                          "Fourier transforms of 1,024 points",
+                          "signals",
+                          fp32,
+                          {1, 4, 64, 1 << 14},
+                          1,
+                          1 << 20}),
+  };
+  return all;
+}
+
+}  // namespace meparalel

@@ -1,0 +1,65 @@
+#include "benchmarks/meparalel/report/figures.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace meparalel {
+
+std::string three_digits(double value) {
+  const int decimals = value > 0 ? 2 - static_cast<int>(std::floor(std::log10(value * 1.0005))) : 0;
+  return fmt::format("{:.{}f}", value, std::max(decimals, 0));
+}
+
+std::string with_unit(double value, std::string_view unit) {
+  constexpr std::array prefixes{"n", "u", "m", "", "k", "M", "G", "T", "P"};
+  std::size_t place = 0;
+  for (value *= 1e9; value >= 999.5 && place + 1 < prefixes.size(); value /= 1000) ++place;
+  return fmt::format("{} {}{}", three_digits(value), prefixes[place], unit);
+}
+
+std::string scatter(const Spread& spread) {
+  return fmt::format("{:.1f}%", 50 * (spread.high - spread.low) / spread.median);
+}
+
+Facts describe(const Machine& machine) {
+  return {{"CPU", machine.cpu},
+          {"GPU", machine.gpu.empty() ? "none: " + machine.no_gpu : machine.gpu}};
+}
+
+Table ceilings_table(const Rooflines& rooflines) {
+  Table table{.columns = {{"Device"},
+                          {"Memory", Align::right},
+                          {"fp32", Align::right},
+                          {"fp64", Align::right},
+                          {"Integer", Align::right}}};
+  const auto add = [&](const Ceilings& ceilings) {
+    table.rows.push_back({ceilings.device, with_unit(ceilings.bandwidth.median, "B/s"),
+                          with_unit(ceilings.fp32.median, "op/s"),
+                          with_unit(ceilings.fp64.median, "op/s"),
+                          with_unit(ceilings.integer.median, "op/s")});
+  };
+  add(rooflines.one_core);
+  add(rooflines.cpu);
+  if (rooflines.gpu) add(*rooflines.gpu);
+  return table;
+}
+
+Series roof(const Ceilings& ceilings, Arithmetic arithmetic, Interval intensity) {
+  const double peak = ceilings.peak(arithmetic);
+  const double ridge = std::clamp(peak / ceilings.bandwidth.median, intensity.low, intensity.high);
+  Series series{.name = std::string(name(arithmetic)), .dots = false};
+  for (const double x : {intensity.low, ridge, intensity.high}) {
+    series.points.push_back({x, std::min(peak, x * ceilings.bandwidth.median) / 1e9});
+  }
+  return series;
+}
+
+Plot roofline_plot(std::vector<Series> series) {
+  return {.x = {"operations per byte", Scale::log},
+          .y = {"Gop/s", Scale::log},
+          .series = std::move(series)};
+}
+
+}  // namespace meparalel
