@@ -30,3 +30,10 @@ grainpack_tests(speedup grainpack_speedup nlohmann_json::nlohmann_json)
 add_dependencies(speedup_tests grainpack)
 target_compile_definitions(speedup_tests PRIVATE GRAINPACK_PROGRAM="$<TARGET_FILE:grainpack>")
 add_subdirectory(benchmarks)
+grainpack_tests(measure grainpack_measure)
+
+# These tests open the files with the libraries that other programs use.
+find_package(PNG REQUIRED)
+find_package(VTK REQUIRED COMPONENTS IOXML)
+grainpack_tests(formats grainpack_io grainpack_packing PNG::PNG VTK::IOXML)
+grainpack_tests(solvers grainpack_io grainpack_packing)
