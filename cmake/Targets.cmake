@@ -25,3 +25,14 @@ function(grainpack_library target folder)
   add_library(${target} STATIC ${sources})
   grainpack_configure(${target})
 endfunction()
+
+# Adds the files that match the patterns to a target as one unit, cpp or cu, so that the compiler
+# and clang-tidy read their headers once. Their file-local names must differ.
+function(grainpack_unit target extension)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  list(TRANSFORM sources REPLACE "(.+)" "#include \"\\1\"  // NOLINT(bugprone-suspicious-include)\n")
+  string(JOIN "" lines ${sources})
+  set(unit ${PROJECT_BINARY_DIR}/generated/units/${target}.${extension})
+  file(CONFIGURE OUTPUT ${unit} CONTENT "@lines@" @ONLY)
+  target_sources(${target} PRIVATE ${unit})
+endfunction()

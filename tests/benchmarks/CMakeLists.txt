@@ -1,6 +1,6 @@
 # Without test_support, which brings in VTK.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(benchmarks_tests ${sources})
+add_executable(benchmarks_tests)
+grainpack_unit(benchmarks_tests cpp *.cpp)
 target_link_libraries(benchmarks_tests PRIVATE
   meparalel_studies nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 target_compile_options(benchmarks_tests PRIVATE -O0)

@@ -120,17 +120,18 @@ class ProgramOnGpu : public Program {
  protected:
   void SetUp() override {
     Program::SetUp();
-    machine = open_machine();
-    if (machine.gpu.empty()) GTEST_SKIP() << machine.no_gpu;
+    const Machine opened = open_machine();
+    if (opened.gpu.empty()) GTEST_SKIP() << opened.no_gpu;
+    gpu_name = opened.gpu;
   }
 
-  Machine machine;
+  std::string gpu_name;
 };
 
 TEST_F(ProgramOnGpu, CalibrateRunsEveryProbe) {
   ASSERT_EQ(run("calibrate --quick --json c.json"), 0) << read("out") << read("err");
   const json result = json::parse(read("c.json"));
-  EXPECT_EQ(result.at("ceilings").at("gpu").at("device"), machine.gpu);
+  EXPECT_EQ(result.at("ceilings").at("gpu").at("device"), gpu_name);
   EXPECT_EQ(result.at("limits").size(), 6);
   EXPECT_EQ(result.at("effects").size(), 7);
 }
@@ -143,7 +144,7 @@ TEST_F(ProgramOnGpu, BenchNamesTheGpuAndNeverShowsAFallback) {
   const json result = json::parse(read("b.json"));
   ASSERT_EQ(result.at("runs").size(), 2);
   EXPECT_EQ(result.at("runs").at(1).at("model"), "cuda");
-  EXPECT_EQ(result.at("runs").at(1).at("device"), machine.gpu);
+  EXPECT_EQ(result.at("runs").at(1).at("device"), gpu_name);
   EXPECT_EQ(result.at("left_out").at(0).at("what"), "openmp-target");
 }
 

@@ -1,15 +1,22 @@
 # Each kernel is a folder, in which each version is a file named after its model.
 set(kernels ${CMAKE_CURRENT_LIST_DIR})
 
-file(GLOB host_versions CONFIGURE_DEPENDS ${kernels}/*/serial.cpp ${kernels}/*/openmp.cpp)
-add_library(meparalel_kernels STATIC
-  ${host_versions} ${kernels}/catalog.cpp ${kernels}/matmul/libraries.cpp)
-grainpack_configure(meparalel_kernels)
+set(host_versions ${kernels}/*/serial.cpp ${kernels}/*/openmp.cpp)
+add_library(meparalel_versions STATIC)
+grainpack_unit(meparalel_versions cpp ${host_versions})
+if(GRAINPACK_HAS_CUDA)
+  grainpack_unit(meparalel_versions cu ${kernels}/*/cuda.cu)
+endif()
+grainpack_configure(meparalel_versions)
+target_link_libraries(meparalel_versions PUBLIC meparalel_harness)
 # Sums may be reordered, as they are on a GPU, so that they vectorise. Clang lacks `GCC ivdep`.
-set_source_files_properties(${host_versions} PROPERTIES COMPILE_OPTIONS
-  "-fassociative-math;-fno-signed-zeros;-fno-trapping-math;-Wno-unknown-pragmas")
-meparalel_device_sources(meparalel_kernels ${kernels}/*/cuda.cu)
-target_link_libraries(meparalel_kernels PUBLIC meparalel_harness PRIVATE ${CMAKE_DL_LIBS})
+set(host_flags -fassociative-math -fno-signed-zeros -fno-trapping-math -Wno-unknown-pragmas)
+target_compile_options(meparalel_versions PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${host_flags}>")
+
+add_library(meparalel_kernels STATIC)
+grainpack_unit(meparalel_kernels cpp ${kernels}/catalog.cpp ${kernels}/matmul/libraries.cpp)
+grainpack_configure(meparalel_kernels)
+target_link_libraries(meparalel_kernels PUBLIC meparalel_versions PRIVATE ${CMAKE_DL_LIBS})
 # The modules are in lib/, beside a program's bin/.
 target_link_options(meparalel_kernels INTERFACE "LINKER:-rpath,$ORIGIN/../lib")
 
@@ -27,11 +34,12 @@ endif()
 
 # GCC makes the device code when it links, and for only one of the two models at a time.
 function(meparalel_offload_library model flag)
-  file(GLOB sources CONFIGURE_DEPENDS ${kernels}/*/${model}.cpp)
-  add_library(meparalel_${model} SHARED ${sources})
+  add_library(meparalel_${model} SHARED)
+  grainpack_unit(meparalel_${model} cpp ${kernels}/*/${model}.cpp)
   grainpack_configure(meparalel_${model})
   target_compile_options(meparalel_${model} PRIVATE ${flag} ${GRAINPACK_OFFLOAD_FLAGS})
-  target_link_options(meparalel_${model} PRIVATE ${flag} ${GRAINPACK_OFFLOAD_FLAGS})
+  # GCC 12's table of offloaded functions is not position-independent.
+  target_link_options(meparalel_${model} PRIVATE ${flag} ${GRAINPACK_OFFLOAD_FLAGS} LINKER:-z,notext)
   target_link_libraries(meparalel_${model} PRIVATE lm_trace ${ARGN})
   # Clang's tools refuse these flags.
   set_target_properties(meparalel_${model} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
