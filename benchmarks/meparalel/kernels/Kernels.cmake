@@ -17,8 +17,6 @@ add_library(meparalel_kernels STATIC)
 grainpack_unit(meparalel_kernels cpp ${kernels}/catalog.cpp ${kernels}/matmul/libraries.cpp)
 grainpack_configure(meparalel_kernels)
 target_link_libraries(meparalel_kernels PUBLIC meparalel_versions PRIVATE ${CMAKE_DL_LIBS})
-# The modules are in lib/, beside a program's bin/.
-target_link_options(meparalel_kernels INTERFACE "LINKER:-rpath,$ORIGIN/../lib")
 
 function(meparalel_blas_module name library)
   add_library(meparalel_${name} MODULE ${kernels}/matmul/${name}_module.cpp)
