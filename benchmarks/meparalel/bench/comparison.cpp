@@ -25,10 +25,8 @@ std::vector<int> sizes_of(const Kernel& kernel, const BenchOptions& options) {
   if (options.size) return {*options.size};
   const Ladder& ladder = kernel.ladder;
   std::vector<int> sizes;
-  const int last = options.quick ? ladder.quick : ladder.full;
-  for (long size = ladder.least; size <= last; size *= ladder.factor) {
-    sizes.push_back(static_cast<int>(size));
-  }
+  int size = options.quick ? ladder.quick : ladder.full;
+  for (; size >= ladder.least; size /= ladder.factor) sizes.insert(sizes.begin(), size);
   return sizes;
 }
 

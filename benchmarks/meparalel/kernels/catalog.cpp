@@ -32,6 +32,8 @@ Kernel tried_by(Kernel kernel) {
 const std::vector<Kernel>& kernels() {
   using enum Arithmetic;
   // Name, title, unit of size, arithmetic, {least, factor, quick, full}, least and greatest size.
+  // At powers of two, the streams of md, heat and sort collide in a CPU's cache, which would
+  // flatter the GPU.
   static const std::vector<Kernel> all{
       tried_by<MatmulTrial>(
           {"matmul", "Matrix multiplication", "rows", fp32, {16, 2, 256, 2048}, 1, 1 << 15}),
@@ -42,12 +44,11 @@ const std::vector<Kernel>& kernels() {
                          {1 << 9, 8, 1 << 21, 1 << 30},
                          1,
                          1 << 30}),
-      // With a power of two of atoms, their six arrays would collide in the CPU's cache.
       tried_by<MdTrial>(
-          {"md", "Molecular dynamics", "atoms", fp32, {125, 4, 2000, 32000}, 2, 1 << 19}),
+          {"md", "Molecular dynamics", "atoms", fp32, {30, 4, 2000, 32000}, 2, 1 << 19}),
       tried_by<MandelbrotTrial>(
           {"mandelbrot", "Mandelbrot set", "rows", fp64, {8, 2, 128, 2048}, 1, 1 << 15}),
-      tried_by<HeatTrial>({"heat", "Heated plate", "rows", fp64, {32, 2, 256, 4096}, 3, 1 << 15}),
+      tried_by<HeatTrial>({"heat", "Heated plate", "rows", fp64, {15, 2, 250, 4000}, 3, 1 << 15}),
       tried_by<SpmvTrial>({"spmv",
                            "Sparse matrix times vector",
                            "rows",
@@ -69,7 +70,7 @@ const std::vector<Kernel>& kernels() {
       tried_by<ScanTrial>(
           {"scan", "Prefix sums", "words", integer, {1 << 11, 8, 1 << 20, 1 << 26}, 1, 1 << 30}),
       tried_by<SortTrial>(
-          {"sort", "Radix sort", "keys", integer, {1 << 9, 8, 1 << 18, 1 << 24}, 1, 1 << 30}),
+          {"sort", "Radix sort", "keys", integer, {500, 8, 200'000, 20'000'000}, 1, 1 << 30}),
       tried_by<NwTrial>(
           {"nw", "Needleman-Wunsch alignment", "letters", integer, {32, 4, 512, 8192}, 1, 1 << 15}),
       tried_by<FftTrial>({"fft",

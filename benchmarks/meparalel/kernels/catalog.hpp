@@ -45,7 +45,7 @@ class Trial {
   virtual std::span<std::byte> result() = 0;
 };
 
-/// Sizes that rise by one factor up to the default one.
+/// The sizes of a sweep: the last, divided by one factor again and again, down to the least.
 struct Ladder {
   int least = 1;
   int factor = 2;
