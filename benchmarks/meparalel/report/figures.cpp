@@ -50,6 +50,8 @@ Series roof(const Ceilings& ceilings, Arithmetic arithmetic, Interval intensity)
   const double peak = ceilings.peak(arithmetic);
   const double ridge = std::clamp(peak / ceilings.bandwidth.median, intensity.low, intensity.high);
   Series series{.name = std::string(name(arithmetic)), .dots = false};
+  // On some GPUs it would hide the roof of fp64.
+  if (arithmetic == Arithmetic::integer) series.line = Line::dashed;
   for (const double x : {intensity.low, ridge, intensity.high}) {
     series.points.push_back({x, std::min(peak, x * ceilings.bandwidth.median) / 1e9});
   }
