@@ -1,10 +1,11 @@
 // The data file of LAMMPS and LIGGGHTS, in atom style sphere.
+#include "dem/io/formats/write_rows.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
+#include "dem/io/solvers/lammps_box.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
-#include "dem/io/solvers/write_rows.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
@@ -32,9 +33,16 @@ void read_header_line(const Lines& lines, Header& header) {
   if (words[1] == "atoms") header.count = lines.grain_count(0);
   const bool tilted = words.back() == "yz" &&
                       (lines.number(0) != 0 || lines.number(1) != 0 || lines.number(2) != 0);
-  if (tilted || words.back() == "avec")
-    lines.refuse("the box is triclinic; only a rectangular one is read");
+  if (tilted) lines.refuse(triclinic);
   for (int axis = 0; axis < 3; ++axis) {
+    // The edges and the origin come in any order, and add up to the upper bounds.
+    if (words.back() == fmt::format("{}vec", "abc"[axis])) {
+      header.cell.high[axis] += edge_length(lines, axis);
+      header.has_span[axis] = true;
+    } else if (words.back() == "origin") {
+      header.cell.low[axis] = lines.number(axis);
+      header.cell.high[axis] += lines.number(axis);
+    }
     if (words.back() != fmt::format("{}hi", "xyz"[axis])) continue;
     lines.expect_row(4, "two bounds and their names");
     header.cell.low[axis] = lines.number(0);
@@ -146,7 +154,7 @@ void write_lammps_data(const std::filesystem::path& path, const Document& docume
   write_stream(path, [&](std::ostream& out) {
     out << fmt::format(
         "grainpack: lengths in {}, density in kg/m^3\n# {}\n\n{} atoms\n{} atom types\n\n",
-        packing.unit.name, container_remarks(packing, cell), packing.count(), types);
+        packing.unit.name, container_remarks(document, cell), packing.count(), types);
     for (int axis = 0; axis < 3; ++axis) {
       out << fmt::format("{0} {1} {2}lo {2}hi\n", cell.low[axis], cell.high[axis], "xyz"[axis]);
     }

@@ -1,10 +1,10 @@
 // Extended XYZ, as OVITO and ASE read and write it.
+#include "dem/io/formats/write_rows.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
-#include "dem/io/solvers/write_rows.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
@@ -120,7 +120,7 @@ void write_xyz(const std::filesystem::path& path, const Document& document) {
         "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
         "Properties=id:I:1:pos:R:3:radius:R:1 {}\n",
         packing.count(), lengths.x, lengths.y, lengths.z, cell.low.x, cell.low.y, cell.low.z,
-        container_remarks(packing, as_read));
+        container_remarks(document, as_read));
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [centre, radius] = packing.grains[i];
       write_row(out, FMT_COMPILE("{} {} {} {} {}\n"), packing.ids[i], centre.x, centre.y, centre.z,
