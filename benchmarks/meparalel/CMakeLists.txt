@@ -1,0 +1,40 @@
+find_package(CLI11 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+set(BLA_VENDOR OpenBLAS)
+find_package(BLAS REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/Offload.cmake)
+
+set(generated ${PROJECT_BINARY_DIR}/generated/benchmarks/meparalel)
+configure_file(kernels/config.hpp.in ${generated}/kernels/config.hpp)
+
+grainpack_library(meparalel_harness harness)
+target_link_libraries(meparalel_harness PUBLIC meparalel_core lm_exec)
+
+include(kernels/Kernels.cmake)
+
+add_library(meparalel_probes STATIC calibrate/cpu_probes.cpp)
+grainpack_configure(meparalel_probes)
+target_link_libraries(meparalel_probes PUBLIC meparalel_harness)
+
+set(studies calibrate/calibration.cpp bench/*.cpp report/*.cpp)
+if(GRAINPACK_HAS_CUDA)
+  grainpack_unit(meparalel_probes cu calibrate/*.cu)
+  list(APPEND studies calibrate/gpu_calibration.cpp)
+endif()
+add_library(meparalel_studies STATIC)
+grainpack_unit(meparalel_studies cpp ${studies})
+grainpack_configure(meparalel_studies)
+target_link_libraries(meparalel_studies PUBLIC meparalel_kernels meparalel_probes
+  PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(meparalel)
+grainpack_unit(meparalel cpp cli/*.cpp)
+grainpack_configure(meparalel)
+target_link_libraries(meparalel PRIVATE meparalel_studies CLI11::CLI11)
+target_compile_definitions(meparalel PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
+# The BLAS modules are found through this path.
+set_target_properties(meparalel PROPERTIES BUILD_RPATH "$ORIGIN/../lib")
+
+# No timed loop is in these two, and they compile in half the time without optimisation.
+target_compile_options(meparalel_studies PRIVATE -O0)
+target_compile_options(meparalel PRIVATE -O0)
