@@ -10,8 +10,6 @@ namespace lm {
 namespace {
 
 constexpr int lanes = 8;
-/// In terms: about two slices.
-constexpr int look_ahead = 1024;
 
 /// The four fields of eight records of sixteen bytes.
 struct Fields {
@@ -88,9 +86,6 @@ LM_AVX2 inline Pulls pull_of_first_segments(const ModelAtStep<Kind>& at, Index f
   Pulls sum{};
   const Term* terms = at.model.terms.data + at.model.rows.first_term(first);
   for (int k = 0; k < longest; ++k, terms += RowLayout::slice_size) {
-    // The stride hides from the processor that the terms are read from first to last.
-    __builtin_prefetch(terms + look_ahead);
-    __builtin_prefetch(terms + look_ahead + lanes / 2);
     // Past a row's end lies whatever was there before. It reads block 0, and adds nothing.
     const __m256 used = _mm256_castsi256_ps(_mm256_cmpgt_epi32(length, _mm256_set1_epi32(k)));
     const auto [index, value, x_and_y, z_and_weight] = load_run(terms);

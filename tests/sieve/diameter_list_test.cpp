@@ -9,7 +9,7 @@ namespace {
 
 using test::Refuses;
 
-const Unit mm = *find_unit("mm");
+const Unit in_mm = *find_unit("mm");
 
 TEST(DiameterList, KeepsTheOrderInEveryForm) {
   for (const std::string_view text : {
@@ -25,7 +25,7 @@ TEST(DiameterList, KeepsTheOrderInEveryForm) {
            "id,diameter\n,(um)\n1,1500\n2,250\n3,2000\nTotal,3750\n",
            "id d\n1 1.5\n2 0.25\n3 2\n",
        }) {
-    EXPECT_THAT(parse_diameters(text, "d.txt", mm),
+    EXPECT_THAT(parse_diameters(text, "d.txt", in_mm),
                 ::testing::Pointwise(::testing::DoubleEq(), {1.5, 0.25, 2.0}))
         << text;
   }
@@ -33,7 +33,7 @@ TEST(DiameterList, KeepsTheOrderInEveryForm) {
 
 TEST(DiameterList, RefusesWhatIsNoListOfGrains) {
   const auto expect_refusal = [](std::string_view text, const std::string& cause) {
-    EXPECT_THAT([&] { parse_diameters(text, "d.txt", mm); }, Refuses(cause)) << text;
+    EXPECT_THAT([&] { parse_diameters(text, "d.txt", in_mm); }, Refuses(cause)) << text;
   };
   expect_refusal("diameter\n", "holds no diameters");
   expect_refusal("1\n\n0\n", R"(d.txt line 3: "0" is not a possible size)");
@@ -44,7 +44,7 @@ TEST(DiameterList, RefusesWhatIsNoListOfGrains) {
   expect_refusal("1,5\n2,7\n", "may be one number or two");
   expect_refusal("diameter\n1,250\n", "can be read in two ways");
   expect_refusal("id,diameter\n1,1,5\n", "more cells than the header");
-  expect_refusal("Size (mm),Passing\n1,0\n2,100\n", "--sieve");
+  expect_refusal("Size (in_mm),Passing\n1,0\n2,100\n", "--sieve");
   expect_refusal("Diameter (?m)\n250\n", "unit");
 }
 
@@ -53,7 +53,7 @@ TEST(DiameterList, NumbersReadBackExactly) {
   std::string text;
   for (int i = 1; i <= 20'000; ++i) text += fmt::format("{}\n", diameters.emplace_back(7.0 / i));
   const test::Scratch scratch;
-  EXPECT_EQ(read_diameters(scratch.write("d.txt", text), mm), diameters);
+  EXPECT_EQ(read_diameters(scratch.write("d.txt", text), in_mm), diameters);
 }
 
 }  // namespace

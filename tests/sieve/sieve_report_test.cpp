@@ -13,12 +13,14 @@ namespace {
 
 using ::testing::HasSubstr;
 
-const Unit mm = *find_unit("mm");
+const Unit millimetre = *find_unit("mm");
 
-SizeDistribution sizes_of(const SieveCurve& curve) { return {curve.bands(mm), Basis::mass, 3}; }
+SizeDistribution sizes_of(const SieveCurve& curve) {
+  return {curve.bands(millimetre), Basis::mass, 3};
+}
 
 nlohmann::json json_of(const SieveCurve& curve, const SizeDistribution& sizes) {
-  return nlohmann::json::parse(sieve_report_json(curve, sizes, mm));
+  return nlohmann::json::parse(sieve_report_json(curve, sizes, millimetre));
 }
 
 TEST(SieveReport, OttawaSandHasItsKnownGrading) {
@@ -43,30 +45,31 @@ TEST(SieveReport, GivesTheGradingInTheAskedUnit) {
   EXPECT_NEAR(report["cc"], std::pow(10, -0.2), 1e-12);
   EXPECT_EQ(report["table"][1]["size"], 10);
   EXPECT_FALSE(report.contains("measured"));
-  const std::string text = sieve_report_text(curve, sizes_of(curve), mm);
+  const std::string text = sieve_report_text(curve, sizes_of(curve), millimetre);
   EXPECT_THAT(text, HasSubstr("d10 0.1585 mm, d50 1 mm, d90 6.31 mm"));
   EXPECT_THAT(text, HasSubstr("Cu 10, Cc 0.631"));
   EXPECT_THAT(text, HasSubstr("size ratio 100"));
 
   const SizeDistribution trimmed = sizes_of(curve).trimmed(1, 10);
   EXPECT_NEAR(json_of(curve, trimmed)["d50"], std::sqrt(10), 1e-12);
-  EXPECT_THAT(sieve_report_text(curve, trimmed, mm), HasSubstr("50% of the curve is left out"));
+  EXPECT_THAT(sieve_report_text(curve, trimmed, millimetre),
+              HasSubstr("50% of the curve is left out"));
 }
 
 TEST(SieveReport, GivesTheMeasuredValuesWhenMassIsLeftOut) {
-  const SieveCurve curve = parse_sieve("Size (mm),Passing\n1,20\n256,100\n", "a.csv", {});
+  const SieveCurve curve = parse_sieve("Size (millimetre),Passing\n1,20\n256,100\n", "a.csv", {});
   const auto report = json_of(curve, sizes_of(curve));
   // The size doubles with each 10% of the sample.
   EXPECT_NEAR(report["measured"]["d50"], 8, 1e-9);
   EXPECT_TRUE(report["measured"]["d10"].is_null());
   EXPECT_NEAR(report["d50"], 16, 1e-9);
   EXPECT_NEAR(report["left_out"]["finer"], 0.2, 1e-12);
-  EXPECT_THAT(sieve_report_text(curve, sizes_of(curve), mm),
+  EXPECT_THAT(sieve_report_text(curve, sizes_of(curve), millimetre),
               HasSubstr("d10 off the curve, d30 2 mm, d50 8 mm"));
 }
 
 TEST(SieveReport, JsonSurvivesTextThatIsNotUtf8) {
-  const SieveCurve curve = parse_sieve("Size (mm),Areia m\xE9\n1,0\n2,100\n", "a.csv", {});
+  const SieveCurve curve = parse_sieve("Size (millimetre),Areia m\xE9\n1,0\n2,100\n", "a.csv", {});
   EXPECT_EQ(json_of(curve, sizes_of(curve))["column"], "Areia m\ufffd");
 }
 

@@ -1,4 +1,5 @@
-// Reads a table of grains as programs and spreadsheets save it. Columns are found by their names.
+// Reads a table of grains as programs and spreadsheets save it. CsvColumns are found by their
+// names.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -26,7 +27,7 @@ struct Column {
   std::optional<Unit> unit;
 };
 
-using Columns = std::array<std::optional<Column>, roles>;
+using CsvColumns = std::array<std::optional<Column>, roles>;
 
 bool is_among(std::string_view word, std::string_view words) {
   return fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
@@ -195,7 +196,7 @@ class Table {
   std::string_view text_;
   std::string name_;
   Records records_;
-  Columns columns_;
+  CsvColumns columns_;
   std::size_t width_ = 0;
   sieve::DecimalMarks marks_;
 };

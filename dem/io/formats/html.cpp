@@ -17,14 +17,13 @@ using meparalel::Line;
 using meparalel::Page;
 using meparalel::Plot;
 using meparalel::Scale;
-using meparalel::Series;
 
 std::string with_unit(std::string_view quantity, const Packing& packing) {
   return fmt::format("{} ({})", quantity, packing.unit.name);
 }
 
-Series curve(const Profile& profile, std::string name = "") {
-  Series series{.name = std::move(name), .dots = false};
+meparalel::Series curve(const Profile& profile, std::string name = "") {
+  meparalel::Series series{.name = std::move(name), .dots = false};
   for (std::size_t k = 0; k < profile.at.size(); ++k) {
     series.points.push_back({profile.at[k], profile.values[k]});
   }
@@ -32,7 +31,7 @@ Series curve(const Profile& profile, std::string name = "") {
 }
 
 /// A dashed line at `value`, as long as a profile.
-Series level(const Profile& profile, double value, std::string name = "") {
+meparalel::Series level(const Profile& profile, double value, std::string name = "") {
   return {.name = std::move(name),
           .points = {{0, value}, {profile.at.back(), value}},
           .line = Line::dashed,
@@ -40,14 +39,14 @@ Series level(const Profile& profile, double value, std::string name = "") {
 }
 
 /// The percentage of the mass that passes, with a step at every quarter of a percent or more.
-Series achieved_grading(const Packing& packing) {
+meparalel::Series achieved_grading(const Packing& packing) {
   const int dim = packing.container.dim();
   std::vector<double> sizes;
   sizes.reserve(packing.grains.size());
   for (const Grain& grain : packing.grains) sizes.push_back(2 * grain.radius);
   std::ranges::sort(sizes);
   const double solids = solid_volume(sizes, dim);
-  Series series{.name = "achieved", .points = {{sizes.front(), 0}}, .dots = false};
+  meparalel::Series series{.name = "achieved", .points = {{sizes.front(), 0}}, .dots = false};
   double passing = 0;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     const bool new_size = i > 0 && sizes[i] != sizes[i - 1];
@@ -61,8 +60,8 @@ Series achieved_grading(const Packing& packing) {
   return series;
 }
 
-Series asked_grading(const SizeDistribution& sizes) {
-  Series series{.name = "asked", .line = Line::dashed, .dots = false};
+meparalel::Series asked_grading(const SizeDistribution& sizes) {
+  meparalel::Series series{.name = "asked", .line = Line::dashed, .dots = false};
   constexpr int steps = 400;
   for (int k = 0; k <= steps; ++k) {
     series.points.push_back({sizes.quantile(1.0 * k / steps, Basis::mass), 100.0 * k / steps});
@@ -99,7 +98,7 @@ void add_neighbors(Page& page, const Document& document, const Structure& struct
   page.heading("Contacts and neighbours");
   std::map<int, Index> grains_with;
   for (const int contacts : document.statistics.contacts) ++grains_with[contacts];
-  Series shares{.line = Line::none};
+  meparalel::Series shares{.line = Line::none};
   for (const auto& [contacts, grains] : grains_with) {
     shares.points.push_back({1.0 * contacts, 100.0 * grains / document.packing.count()});
   }
@@ -120,7 +119,7 @@ void add_neighbors(Page& page, const Document& document, const Structure& struct
 void add_convergence(Page& page, const Run& run, State state) {
   if (run.costs.empty()) return;
   page.heading("Convergence");
-  Series costs{.dots = run.iterations() <= 100};
+  meparalel::Series costs{.dots = run.iterations() <= 100};
   const Index stride = lm::divide_up(run.iterations(), 1000);
   for (Index k = (run.iterations() - 1) % stride; k < run.iterations(); k += stride) {
     costs.points.push_back({k + 1.0, std::abs(run.costs[k])});

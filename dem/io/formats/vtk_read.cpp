@@ -21,7 +21,7 @@
 namespace grainpack {
 namespace {
 
-constexpr std::int64_t most_bytes = std::int64_t{16} << 30;
+constexpr std::int64_t most_vtk_bytes = std::int64_t{16} << 30;
 
 /// VTK's readers go on after most faults, and only their messages tell of them.
 vtkDataSet& run(vtkAlgorithm& reader) {
@@ -100,7 +100,7 @@ Stored read_with(vtkAlgorithm& reader, const std::filesystem::path& path) {
 
 template <class Reader>
 Stored read_xml(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path, most_bytes);
+  const std::string bytes = read_file(path, most_vtk_bytes);
   if (std::string_view(bytes).substr(0, 4096).find("<VTKFile") == std::string_view::npos) {
     throw InputError(fmt::format("{} line 1: this is not a VTK XML file", path.string()));
   }

@@ -21,7 +21,7 @@ using sieve::to_figure;
 using Cells = std::vector<std::string>;
 
 /// Room for the most grains, each with all the digits of a double.
-constexpr std::int64_t most_bytes = std::int64_t{4} << 30;
+constexpr std::int64_t most_list_bytes = std::int64_t{4} << 30;
 /// No text holds it, so it leaves a line in one piece.
 constexpr char no_separator = '\0';
 
@@ -110,7 +110,7 @@ void check_unit(const std::string& file, int line, std::string_view name) {
   }
 }
 
-std::string_view take_line(std::string_view& text) {
+std::string_view take_list_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
   text.remove_prefix(line.size());
   if (text.starts_with('\r')) text.remove_prefix(1);
@@ -137,7 +137,7 @@ Layout find_layout(std::string_view text, const std::string& file) {
   Layout single;
   std::optional<Unit> title_unit;
   for (int number = 1; !text.empty(); ++number) {
-    const std::string_view line = take_line(text);
+    const std::string_view line = take_list_line(text);
     if (line.find_first_not_of(",;\t \"") == std::string_view::npos) continue;
     if (auto table = table_layout(header, line)) {
       const Cells names = header.names(table->separator);
@@ -246,7 +246,7 @@ std::vector<double> parse_diameters(std::string_view text, const std::string& fi
 }
 
 std::vector<double> read_diameters(const std::filesystem::path& path, Unit unit) {
-  return parse_diameters(sieve::read_table_file(path, most_bytes), path.string(), unit);
+  return parse_diameters(sieve::read_table_file(path, most_list_bytes), path.string(), unit);
 }
 
 }  // namespace grainpack

@@ -11,7 +11,7 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-bool is_digit(char c) { return '0' <= c && c <= '9'; }
+bool is_numeral(char c) { return '0' <= c && c <= '9'; }
 
 /// In lower case. "PercentPassing" and "size_mm" are two words each.
 Words words_of(std::string_view text) {
@@ -21,7 +21,7 @@ Words words_of(std::string_view text) {
     const bool upper = 'A' <= c && c <= 'Z';
     // A micro sign that was lost on the way must not leave metres behind, so "?m" is one word.
     const bool letter = upper || ('a' <= c && c <= 'z') || c == '?' || (c & 0x80) != 0;
-    const bool inside = letter || is_digit(c);
+    const bool inside = letter || is_numeral(c);
     const bool hump = upper && 'a' <= before && before <= 'z' && words.back().size() > 2;
     if ((!inside || hump) && !words.back().empty()) words.emplace_back();
     if (inside) words.back() += c;
@@ -48,7 +48,7 @@ std::optional<Unit> unit_among(const Words& words) {
     // "Size in mm" is not in inches.
     if (!unit || (words[i] == "in" && i + 1 < words.size())) continue;
     // Neither "depth 3 m" nor "1e-6 m" gives the unit of a column.
-    if (i > 0 && std::ranges::all_of(words[i - 1], is_digit)) continue;
+    if (i > 0 && std::ranges::all_of(words[i - 1], is_numeral)) continue;
     if (found && found != unit) return std::nullopt;
     found = unit;
   }
@@ -128,7 +128,7 @@ RowLabel read_row_label(std::string_view text) {
     return RowLabel::pan;
   }
   if (is_one_of(first, "total* sum summe soma suma subtotal")) return RowLabel::total;
-  const bool d_value = first.size() == 3 && first[0] == 'd' && is_digit(first[1]);
+  const bool d_value = first.size() == 3 && first[0] == 'd' && is_numeral(first[1]);
   if (d_value || is_one_of(first, "cu cc mean median average loss fineness")) {
     return RowLabel::statistic;
   }
@@ -140,13 +140,13 @@ bool is_sieve_name(std::string_view text) {
   for (const std::string_view prefix : {"#", "no.", "no", "n\u00ba", "n\u00b0"}) {
     if (name.starts_with(prefix)) {
       const std::string_view number = trim(std::string_view(name).substr(prefix.size()));
-      if (!number.empty() && std::ranges::all_of(number, is_digit)) return true;
+      if (!number.empty() && std::ranges::all_of(number, is_numeral)) return true;
     }
   }
-  return !name.empty() && is_digit(name.front()) &&
+  return !name.empty() && is_numeral(name.front()) &&
          (name.ends_with('"') || name.ends_with("mesh") || std::ranges::count(name, '/') == 1);
 }
 
-bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
+bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_numeral); }
 
 }  // namespace grainpack::sieve

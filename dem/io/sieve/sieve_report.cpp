@@ -4,7 +4,7 @@
 
 #include <array>
 #include <cmath>
-#include <nlohmann/json.hpp>
+#include "dem/io/packing_json.hpp"
 
 #include "dem/model/fair_sample.hpp"
 #include "dem/model/limits.hpp"
@@ -97,7 +97,6 @@ std::string sieve_report_text(const SieveCurve& curve, const SizeDistribution& s
 }
 
 std::string sieve_report_json(const SieveCurve& curve, const SizeDistribution& sizes, Unit unit) {
-  using Json = nlohmann::ordered_json;
   const Grading g = grading(sizes);
   Json report;
   report["format"] = 1;

@@ -11,7 +11,7 @@
 namespace grainpack {
 namespace {
 
-struct Header {
+struct DataHeader {
   Index count = 0;
   Domain cell;
   std::array<bool, 3> has_span{};
@@ -24,7 +24,7 @@ bool at_heading(const Lines& lines) {
   return 'A' <= first && first <= 'Z';
 }
 
-void read_header_line(const Lines& lines, Header& header) {
+void read_header_line(const Lines& lines, DataHeader& header) {
   const auto& words = lines.words();
   if (words.size() < 2 || !to_number(words[0])) {
     lines.refuse(fmt::format("{} does not belong in the header of a LAMMPS data file",
@@ -61,8 +61,8 @@ void read_header_line(const Lines& lines, Header& header) {
 }
 
 /// Stops at the first heading.
-Header read_header(Lines& lines) {
-  Header header;
+DataHeader read_header(Lines& lines) {
+  DataHeader header;
   while (lines.next()) {
     const Remarks remarks(lines, lines.comment());
     if (describes_container(remarks)) header.remarks = remarks;
@@ -130,7 +130,7 @@ Stored read_atoms(Lines& lines, Index count) {
 
 Stored read_lammps_data(const std::filesystem::path& path) {
   Lines lines(path);
-  const Header header = read_header(lines);
+  const DataHeader header = read_header(lines);
   Stored stored = read_atoms(lines, header.count);
   if (header.remarks) {
     restore_container(*header.remarks, header.cell, stored);

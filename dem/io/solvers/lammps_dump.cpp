@@ -78,15 +78,15 @@ Bounds read_bounds(Lines& lines) {
   return bounds;
 }
 
-struct Layout {
+struct DumpLayout {
   Columns columns;
   /// Whether a coordinate is a fraction of the box.
   std::array<bool, 3> scaled{};
   std::vector<std::string_view> names;
 };
 
-Layout read_layout(const Lines& lines, const Domain& cell) {
-  Layout layout{.names = {lines.words().begin() + 2, lines.words().end()}};
+DumpLayout read_layout(const Lines& lines, const Domain& cell) {
+  DumpLayout layout{.names = {lines.words().begin() + 2, lines.words().end()}};
   const auto column = [&](std::string_view name) -> std::optional<std::size_t> {
     const auto found = std::ranges::find(layout.names, name);
     if (found == layout.names.end()) return std::nullopt;
@@ -114,7 +114,7 @@ Layout read_layout(const Lines& lines, const Domain& cell) {
 }
 
 /// Undoes the scaling. A shrink-wrapped face runs through centres, so it moves out to the surfaces.
-void fit_together(std::vector<Grain>& grains, const Layout& layout, Bounds& bounds) {
+void fit_together(std::vector<Grain>& grains, const DumpLayout& layout, Bounds& bounds) {
   const Domain given = bounds.cell;
   for (int axis = 0; axis < 3; ++axis) {
     const std::string_view style = bounds.styles.empty() ? "ff" : bounds.styles[axis];
@@ -145,7 +145,7 @@ Stored read_lammps_dump(const std::filesystem::path& path) {
   find_item(lines, "BOX BOUNDS");
   Bounds bounds = read_bounds(lines);
   find_item(lines, "ATOMS");
-  const Layout layout = read_layout(lines, bounds.cell);
+  const DumpLayout layout = read_layout(lines, bounds.cell);
 
   const std::string names = fmt::to_string(fmt::join(layout.names, " "));
   GrainRows rows(lines);

@@ -10,12 +10,12 @@
 namespace grainpack {
 namespace {
 
-struct Layout {
+struct XyzLayout {
   Columns columns;
   std::size_t width = 0;
 };
 
-Layout read_layout(const Lines& lines, const Remarks& remarks) {
+XyzLayout read_layout(const Lines& lines, const Remarks& remarks) {
   if (!remarks.has("properties")) {
     lines.refuse(
         "plain XYZ gives no sizes; name the columns here, as in "
@@ -23,7 +23,7 @@ Layout read_layout(const Lines& lines, const Remarks& remarks) {
   }
   const std::string properties = remarks.text("properties");
   const std::vector<std::string_view> parts = split(properties, ':');
-  Layout layout;
+  XyzLayout layout;
   Columns& columns = layout.columns;
   bool has_size = false;
   for (std::size_t part = 0; part < parts.size(); part += 3) {
@@ -77,7 +77,7 @@ Stored read_frame(Lines& lines) {
   const Index count = lines.grain_count(0);
   if (!lines.next()) lines.refuse("the file ends after the number of grains; it is cut short");
   const Remarks remarks(lines, lines.text());
-  const Layout layout = read_layout(lines, remarks);
+  const XyzLayout layout = read_layout(lines, remarks);
   GrainRows rows(lines);
   for (Index row = 0; row < count; ++row) {
     lines.next_row(row, count);

@@ -28,7 +28,7 @@ Domain read_cell(const Lines& lines) {
 }
 
 /// What the comments have said of the columns so far.
-struct Layout {
+struct YadeLayout {
   Columns columns{.position = {0, 1, 2}, .size = 3};
   /// 0 until the first row.
   std::size_t width = 0;
@@ -36,7 +36,7 @@ struct Layout {
 };
 
 /// export.textExt names its columns, as in "#format x_y_z_r_matId".
-void read_format(const Lines& lines, Layout& layout) {
+void read_format(const Lines& lines, YadeLayout& layout) {
   const std::string_view format = trim(lines.comment().substr(std::string_view("format").size()));
   if (format.starts_with("id_x_y_z_r")) {
     layout.columns = {0, {1, 2, 3}, 4};
@@ -60,7 +60,7 @@ void check_clump(const Lines& lines) {
 Stored read_yade(const std::filesystem::path& path) {
   Lines lines(path);
   GrainRows rows(lines);
-  Layout layout;
+  YadeLayout layout;
   std::optional<Domain> cell;
   while (lines.next()) {
     const std::size_t width = lines.words().size();

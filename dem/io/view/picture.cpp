@@ -11,7 +11,7 @@ namespace {
 /// Each pixel is the mean of this many samples each way.
 constexpr int samples = 2;
 constexpr std::int32_t background = -1;
-constexpr std::int32_t line = -2;
+constexpr std::int32_t on_line = -2;
 
 /// Red, green and blue, from 0 to 1.
 using Color = Vec3;
@@ -28,7 +28,7 @@ Color size_color(double share) {
 }
 
 /// What lies nearest to the viewer at a sample.
-struct Sample {
+struct PixelSample {
   /// Toward the viewer.
   double height = -infinity;
   /// A grain, the background or a line.
@@ -97,8 +97,8 @@ class Canvas {
   bool solid() const { return packing_.container.dim() == 3; }
 
   /// Where a line of sight leaves the corner that is cut away, and through which of its faces.
-  Sample cut_at(Index x, Index y) const {
-    Sample cut;
+  PixelSample cut_at(Index x, Index y) const {
+    PixelSample cut;
     const Vec3 across = (x - cut_corner_.x) * camera_.right + (y - cut_corner_.y) * camera_.up;
     for (int axis = 0; axis < 3; ++axis) {
       const double height = cut_corner_.z - across[axis] / camera_.toward[axis];
@@ -115,13 +115,13 @@ class Canvas {
     const Index top = std::min(above(centre.y + radius), last_row);
     for (Index y = std::max(above(centre.y - radius), first_row); y < top; ++y) {
       for (Index x = std::max<Index>(above(centre.x - radius), 0); x < right; ++x) {
-        Sample& nearest = samples_[y * width_ + x];
+        PixelSample& nearest = samples_[y * width_ + x];
         if (nearest.height >= centre.z + radius) continue;
         const Vec3 offset{x - centre.x, y - centre.y, 0};
         const double squared = radius * radius - dot(offset, offset);
         if (squared < 0) continue;
-        Sample hit{.height = centre.z + std::sqrt(squared)};
-        if (const Sample cut = solid() ? cut_at(x, y) : hit; cut.height < hit.height) {
+        PixelSample hit{.height = centre.z + std::sqrt(squared)};
+        if (const PixelSample cut = solid() ? cut_at(x, y) : hit; cut.height < hit.height) {
           if (cut.height < centre.z - std::sqrt(squared)) continue;
           hit = cut;
         }
@@ -139,8 +139,8 @@ class Canvas {
         const Index x = static_cast<Index>(point.x) + k % samples;
         const Index y = static_cast<Index>(point.y) + k / samples;
         if (!holds(x, y)) continue;
-        Sample& nearest = samples_[y * width_ + x];
-        if (!solid() || point.z >= nearest.height) nearest.owner = line;
+        PixelSample& nearest = samples_[y * width_ + x];
+        if (!solid() || point.z >= nearest.height) nearest.owner = on_line;
       }
     }
   }
@@ -172,9 +172,9 @@ class Canvas {
   }
 
   Color shade(Index x, Index y) const {
-    const Sample& sample = samples_[y * width_ + x];
+    const PixelSample& sample = samples_[y * width_ + x];
     if (sample.owner == background) return {1, 1, 1};
-    if (sample.owner == line) return {0.25, 0.28, 0.32};
+    if (sample.owner == on_line) return {0.25, 0.28, 0.32};
     const Grain& grain = packing_.grains[sample.owner];
     const Vec3 normal =
         sample.section >= 0
@@ -210,7 +210,7 @@ class Canvas {
   Vec3 cut_corner_;
   int width_ = 0;
   int height_ = 0;
-  std::vector<Sample> samples_;
+  std::vector<PixelSample> samples_;
 };
 
 }  // namespace

@@ -24,16 +24,25 @@ void Relaxation::ease_to(double target, double patience) {
   }
 }
 
-bool Relaxation::come_to_rest(double tolerance, int most_rounds) {
+bool Relaxation::come_to_rest(double tolerance, int most_rounds, bool confirm) {
   // Momentum ends a slow rearrangement, but keeps the contacts ringing, so each run with it is
   // followed by one without.
   const double time = std::min(response(), 200.0);
+  bool balanced = false;
   for (int round = 0; round < most_rounds; ++round) {
-    if (round > 0) run(std::min(10 << round, 320) * time, 10 * time);
+    if (round > 0) run((balanced ? 320 : std::min(10 << round, 320)) * time, 10 * time);
     run(std::min(8 + 4 * round, 24) * time, std::min(time, 20.0 + 30 * round));
-    if (unbalanced() <= tolerance && on_target()) return true;
+    const bool before = std::exchange(balanced, unbalanced() <= tolerance && on_target());
+    if (balanced && (before || !confirm)) break;
   }
-  return false;
+  return balanced;
+}
+
+bool Relaxation::come_to_equilibrium() {
+  // In a large or hard bed, some grains are always rearranging, and waiting for the last is futile.
+  const bool can_end = attempt_.bed().count() * response() < 3e5;
+  return come_to_rest(equilibrium_tolerance / 10, can_end ? 24 : 7, can_end) ||
+         come_to_rest(equilibrium_tolerance, 14);
 }
 
 void Relaxation::run(double sweeps, double memory) {
@@ -52,11 +61,6 @@ void Relaxation::step(int sweeps, int memory) {
   model_->weigh();
   // Most of the work is at low strain, and few beds need less than 5e-5.
   attempt_.report(std::clamp(0.1 + 0.006 * response(), 0.0, 0.95));
-}
-
-bool come_to_equilibrium(Relaxation& relaxation) {
-  return relaxation.come_to_rest(equilibrium_tolerance / 10, 7) ||
-         relaxation.come_to_rest(equilibrium_tolerance, 14);
 }
 
 }  // namespace grainpack

@@ -22,7 +22,10 @@ class Relaxation {
   /// Lowers the strain in stages. `patience` stretches each of them.
   void ease_to(double target, double patience = 1);
   /// Goes on at this load until the forces balance. False if they will not.
-  bool come_to_rest(double tolerance, int most_rounds);
+  /// With `confirm`, the balance must outlast a long run, as the brink of an avalanche does not.
+  bool come_to_rest(double tolerance, int most_rounds, bool confirm = false);
+  /// Aims well under `equilibrium_tolerance`, and returns whether that was met.
+  bool come_to_equilibrium();
 
  protected:
   Attempt& attempt() const { return attempt_; }
@@ -45,8 +48,5 @@ class Relaxation {
 
 /// The most unbalanced force that a bed may have and be called stressed or settled.
 inline constexpr double equilibrium_tolerance = 1e-3;
-
-/// Aims well under that tolerance, and returns whether it was met.
-bool come_to_equilibrium(Relaxation& relaxation);
 
 }  // namespace grainpack

@@ -89,7 +89,7 @@ double unload(Press& press) {
 void reach_stress(Press& press) {
   press.ease_to(press.final_strain());
   press.hold_final_strain();
-  if (!come_to_equilibrium(press)) fail_to_balance(press, equilibrium_tolerance);
+  if (!press.come_to_equilibrium()) fail_to_balance(press, equilibrium_tolerance);
 }
 
 /// Brings the grains back to their true sizes, and the fitted cube with them.

@@ -125,7 +125,7 @@ Packing settle(const Workshop& shop, const Plan& plan, std::uint32_t start) {
   fall.land();
   fall.ease_to(strain, 2);
   fall.finish_falling();
-  if (!come_to_equilibrium(fall)) {
+  if (!fall.come_to_equilibrium()) {
     throw Unreachable(fmt::format(
         "no settled bed was reached: the unbalanced force stays at {:.2g} of the contact force, "
         "not under {:g}; try another --seed",

@@ -8,7 +8,7 @@
 namespace grainpack {
 namespace {
 
-constexpr std::string_view contact_law = "model hertz tangential history";
+constexpr std::string_view liggghts_law = "model hertz tangential history";
 
 /// As text, because binary STL has single precision.
 std::string stl(const Scene& scene) {
@@ -27,23 +27,23 @@ std::string stl(const Scene& scene) {
   return text + "endsolid\n";
 }
 
-std::string wall_commands(const Scene& scene, const std::string& stl_word) {
+std::string liggghts_walls(const Scene& scene, const std::string& stl_word) {
   std::string text;
   for (const auto& [axis, at, facing] : scene.flat_walls) {
     text += fmt::format("fix {0}{1} all wall/gran {2} primitive type 2 {0}plane {3}\n", "xyz"[axis],
-                        facing > 0 ? "low" : "high", contact_law, at);
+                        facing > 0 ? "low" : "high", liggghts_law, at);
   }
   const int round_axes = scene.container.round_axes();
   if (round_axes == 2) {
     text += fmt::format("fix round all wall/gran {} primitive type 2 zcylinder {} {} {}\n",
-                        contact_law, scene.radius, scene.centre.x, scene.centre.y);
+                        liggghts_law, scene.radius, scene.centre.x, scene.centre.y);
   }
   if (round_axes == 3 || scene.container.shape == Shape::mesh) {
     // The default precision of 1e-8 m would merge the corners of a small container.
     text += fmt::format(
         "fix surface all mesh/surface file {} type 2 precision {:.3g} curvature_tolerant yes\n"
         "fix walls all wall/gran {} mesh n_meshes 1 meshes surface\n",
-        stl_word, 1e-6 * scene.least_diameter, contact_law);
+        stl_word, 1e-6 * scene.least_diameter, liggghts_law);
   }
   return text;
 }
@@ -75,7 +75,8 @@ fix restitution all property/global coefficientRestitution peratomtypepair {3} {
       repeated("${friction}", types * types), repeated("${restitution}", types * types));
 }
 
-std::string deck(const Scene& scene, const std::string& data_word, const std::string& stl_word) {
+std::string liggghts_script(const Scene& scene, const std::string& data_word,
+                            const std::string& stl_word) {
   return fmt::format(R"(# A starter deck from grainpack. In its folder, run: liggghts -in THIS_FILE
 {}atom_style granular
 atom_modify map array
@@ -89,8 +90,8 @@ pair_coeff * *
 {}
 {})",
                      opening_commands(scene), loading_commands(scene, data_word),
-                     sphere_mass_commands(scene), material_commands(scene), contact_law,
-                     wall_commands(scene, stl_word), motion_commands(scene));
+                     sphere_mass_commands(scene), material_commands(scene), liggghts_law,
+                     liggghts_walls(scene, stl_word), motion_commands(scene));
 }
 
 }  // namespace
@@ -100,7 +101,7 @@ void add_liggghts_deck(const std::filesystem::path& path, const Document& docume
   const std::filesystem::path walls = beside(path, ".liggghts.stl");
   add_scene_file(outputs, beside(path, ".liggghts.in"), document,
                  [data_word = command_word(path), stl_word = command_word(walls)](
-                     const Scene& scene) { return deck(scene, data_word, stl_word); });
+                     const Scene& scene) { return liggghts_script(scene, data_word, stl_word); });
   // Outputs are named before the container is known, so this one is there even if it is empty.
   add_scene_file(outputs, walls, document, stl);
 }

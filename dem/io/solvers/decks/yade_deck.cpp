@@ -158,7 +158,7 @@ std::string collider_options(const Scene& scene) {
                      scene.flat_walls.front().axis);
 }
 
-std::string deck(const Scene& scene, const std::string& file) {
+std::string yade_script(const Scene& scene, const std::string& file) {
   const Material& material = scene.material;
   // The escapes of {:?} are Python's too.
   return fmt::format(
@@ -176,7 +176,7 @@ std::string deck(const Scene& scene, const std::string& file) {
 void add_yade_deck(const std::filesystem::path& path, const Document& document, Outputs& outputs) {
   add_scene_file(
       outputs, beside(path, ".yade.py"), document,
-      [file = path.filename().string()](const Scene& scene) { return deck(scene, file); });
+      [file = path.filename().string()](const Scene& scene) { return yade_script(scene, file); });
 }
 
 }  // namespace grainpack
