@@ -37,12 +37,13 @@ const std::vector<Command> commands{
      File::job,
      {"Sizes", "Container", "Amount", "State", "Material", "Run", "Output", "Animation"},
      R"(Sizes are diameters. A length may carry a unit, as in 0.2mm. With no container, the grains go
-into a periodic cube sized to fit.
+into a periodic cube sized to fit. With no density, they are jammed.
 
 Examples:
   grainpack pack --sieve data/ottawa_f65.csv --count 1e6 --porosity 0.38 -o bed.vtp
   grainpack pack --sizes uniform:1mm,2mm --box 50mm,50mm,80mm --periodic xy --void-ratio 0.7 -o bed.csv
   grainpack pack --sizes classes:1=50,1.4=50 --dim 2 --count 5000 --solid-fraction 0.8 -o discs.vtp
+  grainpack pack --state settled --diameter 5mm --cylinder 0.1,auto --count 1e4 -o bed.data --decks
   grainpack pack job.toml --seed 2 -o bed.vtp -o bed.png -o bed.html --paraview view.py
 
 Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything else.)"},
@@ -72,7 +73,7 @@ Examples:
      "Time one job on each back end and solver",
      speedup,
      File::job,
-     {"Sizes", "Container", "Amount", "State", "Run", "Ladder", "output", "json"},
+     {"Sizes", "Container", "Amount", "State", "Material", "Run", "Ladder", "output", "json"},
      R"(-o takes a report, .html or .csv. --backend and --solver narrow the comparison.
 
 Examples:

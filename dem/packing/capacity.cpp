@@ -14,6 +14,8 @@ namespace {
 
 /// The peak of a dense 3D bed, as measured, and a tenth more.
 constexpr double solver_bytes_per_grain = 700;
+/// Loads, springs and ranks.
+constexpr double loaded_bytes_per_grain = 100;
 /// The plan, the packing and the writers' arrays.
 constexpr double host_bytes_per_grain = 150;
 
@@ -50,12 +52,14 @@ void check_capacity(const Job& job, const lm::Executor& exec) {
                     job.count ? "" : "; check the units of the sizes and the container"));
   }
   if (job.solver == Solver::dense) check_dense(count, job, exec.free_bytes());
+  const double solver_bytes =
+      solver_bytes_per_grain + (state_of(job) == State::free ? 0 : loaded_bytes_per_grain);
   if (exec.backend() == lm::Backend::cuda) {
-    check_memory(count, solver_bytes_per_grain, exec.free_bytes(), "GPU");
+    check_memory(count, solver_bytes, exec.free_bytes(), "GPU");
     check_memory(count, host_bytes_per_grain, lm::make_executor(lm::Backend::serial)->free_bytes(),
                  "main");
   } else {
-    check_memory(count, solver_bytes_per_grain + host_bytes_per_grain, exec.free_bytes(), "main");
+    check_memory(count, solver_bytes + host_bytes_per_grain, exec.free_bytes(), "main");
   }
 }
 

@@ -44,7 +44,7 @@ TEST(DiameterList, RefusesWhatIsNoListOfGrains) {
   expect_refusal("1,5\n2,7\n", "may be one number or two");
   expect_refusal("diameter\n1,250\n", "can be read in two ways");
   expect_refusal("id,diameter\n1,1,5\n", "more cells than the header");
-  expect_refusal("Size (in_mm),Passing\n1,0\n2,100\n", "--sieve");
+  expect_refusal("Size (mm),Passing\n1,0\n2,100\n", "--sieve");
   expect_refusal("Diameter (?m)\n250\n", "unit");
 }
 
