@@ -16,7 +16,7 @@ using meparalel::Scale;
 using meparalel::Table;
 
 constexpr std::array solvers{Solver::sparse, Solver::dense};
-constexpr std::array backends{lm::Backend::serial, lm::Backend::cpu, lm::Backend::cuda};
+constexpr std::array all_backends{lm::Backend::serial, lm::Backend::cpu, lm::Backend::cuda};
 
 constexpr std::string_view table_key =
     "Times are medians, in seconds. Spread is the slowest run less the fastest, over the median.\n"
@@ -167,7 +167,7 @@ void add_plot(meparalel::Page& page, const Study& study, meparalel::Axis y, cons
               std::string_view caption) {
   meparalel::Plot plot{.x = {"grains", Scale::log}, .y = std::move(y)};
   for (const Solver solver : solvers) {
-    for (const lm::Backend backend : backends) {
+    for (const lm::Backend backend : all_backends) {
       const Method method{solver, backend};
       meparalel::Series series{
           .name = label(method),
@@ -207,7 +207,7 @@ void add_plots(meparalel::Page& page, const Study& study, Span span) {
 void add_stage_charts(meparalel::Page& page, const Study& study) {
   for (const Solver solver : solvers) {
     meparalel::ShareChart chart{.parts = study.stage_names()};
-    for (const lm::Backend backend : backends) {
+    for (const lm::Backend backend : all_backends) {
       for (const Measured& run : study.runs) {
         if (run.what.method != Method{solver, backend} || run.stages.empty()) continue;
         meparalel::ShareBar bar{fmt::format("{}, {}", name(backend), run.what.count)};
