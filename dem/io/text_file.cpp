@@ -11,16 +11,16 @@
 
 namespace grainpack {
 
-std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes) {
+std::string read_file(const std::filesystem::path& path, std::int64_t byte_limit) {
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
   // In blocks, because a pipe has no size to ask for.
   std::array<char, 1 << 16> block{};
   while (file.read(block.data(), block.size()) || file.gcount() > 0) {
     bytes.append(block.data(), file.gcount());
-    if (std::ssize(bytes) > most_bytes) {
+    if (std::ssize(bytes) > byte_limit) {
       throw InputError(fmt::format("{} is larger than the limit of {} MiB for this kind of file",
-                                   path.string(), most_bytes >> 20));
+                                   path.string(), byte_limit >> 20));
     }
   }
   if (!file.eof()) {
@@ -29,8 +29,8 @@ std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes
   return bytes;
 }
 
-std::string read_text_file(const std::filesystem::path& path, std::int64_t most_bytes) {
-  std::string text = read_file(path, most_bytes);
+std::string read_text_file(const std::filesystem::path& path, std::int64_t byte_limit) {
+  std::string text = read_file(path, byte_limit);
   if (text.find('\0') != std::string::npos) {
     throw InputError(fmt::format("{} is binary or UTF-16; save it as UTF-8 text", path.string()));
   }

@@ -6,10 +6,10 @@
 
 namespace grainpack {
 
-/// The whole file. Throws InputError if it cannot be read, or is longer than `most_bytes`.
-std::string read_file(const std::filesystem::path& path, std::int64_t most_bytes);
+/// The whole file. Throws InputError if it cannot be read, or is longer than `byte_limit`.
+std::string read_file(const std::filesystem::path& path, std::int64_t byte_limit);
 
 /// As `read_file`, less a UTF-8 byte-order mark. Text with NUL bytes is refused.
-std::string read_text_file(const std::filesystem::path& path, std::int64_t most_bytes);
+std::string read_text_file(const std::filesystem::path& path, std::int64_t byte_limit);
 
 }  // namespace grainpack

@@ -8,7 +8,7 @@ namespace {
 constexpr double first_inflation = 6e-4;
 constexpr double least_inflation = 1e-6;
 /// The large classes need only be roughly apart before the next is added.
-constexpr int rough_iterations = 5;
+constexpr Index rough_iterations = 5;
 constexpr int most_relocations = 12;
 
 /// The share by which the grains must shrink for their overlaps to vanish, if the cost falls as
