@@ -18,6 +18,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+# So that bin/ and lib/ can be copied elsewhere together.
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 include(cmake/Cuda.cmake)
 include(cmake/Targets.cmake)

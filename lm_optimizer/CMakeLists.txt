@@ -1,14 +1,16 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 grainpack_library(lm_trace trace)
+target_link_libraries(lm_trace PRIVATE ${CMAKE_DL_LIBS})
+# A link directory joins the run path of whatever links this, which is how module_path finds it.
+target_link_directories(lm_trace INTERFACE $<BUILD_INTERFACE:${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>)
 
 configure_file(exec/config.hpp.in ${PROJECT_BINARY_DIR}/generated/lm_optimizer/exec/config.hpp)
 grainpack_library(lm_exec exec)
 target_link_libraries(lm_exec PUBLIC lm_trace OpenMP::OpenMP_CXX)
 
 grainpack_library(lm_solver solver)
-target_link_libraries(lm_solver PUBLIC lm_exec PRIVATE ${CMAKE_DL_LIBS})
-target_compile_definitions(lm_solver PRIVATE LM_MODULE_DIR="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+target_link_libraries(lm_solver PUBLIC lm_exec)
 set_source_files_properties(solver/sweep_avx2.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 add_library(lm::optimizer ALIAS lm_solver)
 

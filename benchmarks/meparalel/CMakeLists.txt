@@ -32,8 +32,6 @@ grainpack_unit(meparalel cpp cli/*.cpp)
 grainpack_configure(meparalel)
 target_link_libraries(meparalel PRIVATE meparalel_studies CLI11::CLI11)
 target_compile_definitions(meparalel PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
-# The BLAS modules are found through this path.
-set_target_properties(meparalel PROPERTIES BUILD_RPATH "$ORIGIN/../lib")
 
 # No timed loop is in these two, and they compile in half the time without optimisation.
 target_compile_options(meparalel_studies PRIVATE -O0)

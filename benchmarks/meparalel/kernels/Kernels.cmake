@@ -16,7 +16,7 @@ target_compile_options(meparalel_versions PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${h
 add_library(meparalel_kernels STATIC)
 grainpack_unit(meparalel_kernels cpp ${kernels}/catalog.cpp ${kernels}/matmul/libraries.cpp)
 grainpack_configure(meparalel_kernels)
-target_link_libraries(meparalel_kernels PUBLIC meparalel_versions PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(meparalel_kernels PUBLIC meparalel_versions)
 
 function(meparalel_blas_module name library)
   add_library(meparalel_${name} MODULE ${kernels}/matmul/${name}_module.cpp)

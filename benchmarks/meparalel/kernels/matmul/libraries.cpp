@@ -1,5 +1,4 @@
 // The product by OpenBLAS and by cuBLAS. Each is in a module, so that the program starts without.
-#include <dlfcn.h>
 #include <omp.h>
 
 #include <stdexcept>
@@ -8,6 +7,7 @@
 #include "benchmarks/meparalel/kernels/matmul/modules.hpp"
 #include "benchmarks/meparalel/kernels/matmul/problem.hpp"
 #include "lm_optimizer/exec/config.hpp"
+#include "lm_optimizer/trace/module_path.hpp"
 
 namespace meparalel {
 namespace {
@@ -15,32 +15,23 @@ namespace {
 constexpr const char* openblas_module = "libmeparalel_openblas.so";
 constexpr const char* cublas_module = "libmeparalel_cublas.so";
 
-/// The program's run path leads to the modules. They are never closed.
-template <class Function>
-Function* module_entry(const char* file, const char* name) {
-  void* module = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-  void* entry = module != nullptr ? dlsym(module, name) : nullptr;
-  if (entry == nullptr) throw std::runtime_error(dlerror());
-  return reinterpret_cast<Function*>(entry);
-}
-
 auto* cublas_product() {
-  static auto* const product =
-      module_entry<decltype(meparalel_cublas_product)>(cublas_module, "meparalel_cublas_product");
+  static auto* const product = lm::module_function<decltype(meparalel_cublas_product)>(
+      cublas_module, "meparalel_cublas_product");
   return product;
 }
 
 }  // namespace
 
 const char* load(OpenBlas) {
-  return module_entry<decltype(meparalel_openblas_core)>(openblas_module,
-                                                         "meparalel_openblas_core")();
+  return lm::module_function<decltype(meparalel_openblas_core)>(openblas_module,
+                                                                "meparalel_openblas_core")();
 }
 
 void load(CuBlas) { cublas_product(); }
 
 void solve(OpenBlas, const Matmul& p, lm::Observer* observer) {
-  static auto* const product = module_entry<decltype(meparalel_openblas_product)>(
+  static auto* const product = lm::module_function<decltype(meparalel_openblas_product)>(
       openblas_module, "meparalel_openblas_product");
   const lm::ScopedStage stage(observer, "multiply", p.work());
   product(omp_get_max_threads(), p.n, p.a, p.b, p.c);
