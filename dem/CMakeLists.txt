@@ -22,10 +22,14 @@ target_link_libraries(grainpack_io PUBLIC grainpack_measure
   PRIVATE ${VTK_LIBRARIES} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG)
 
+grainpack_library(grainpack_run run)
+target_link_libraries(grainpack_run PUBLIC grainpack_packing grainpack_io)
+target_compile_definitions(grainpack_run PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(grainpack ${cli_sources})
 grainpack_configure(grainpack)
-target_link_libraries(grainpack PRIVATE grainpack_packing grainpack_io CLI11::CLI11)
+target_link_libraries(grainpack PRIVATE grainpack_run CLI11::CLI11)
 target_compile_definitions(grainpack PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
 
 grainpack_library(grainpack_speedup speedup)

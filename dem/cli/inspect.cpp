@@ -4,54 +4,32 @@
 #include "dem/cli/commands.hpp"
 #include "dem/cli/console.hpp"
 #include "dem/io/job/values.hpp"
-#include "dem/io/load.hpp"
-#include "dem/io/output_file.hpp"
-#include "dem/io/packing_outputs.hpp"
 #include "dem/io/summary.hpp"
+#include "dem/run/run_load.hpp"
 
 namespace grainpack::cli {
 namespace {
 
-void read_and_write(const Arguments& arguments, bool prints_statistics) {
-  const Settings& settings = arguments.settings;
-  const bool quiet = is_on(settings, "quiet");
+void read_and_print(const Arguments& arguments, Measure depth,
+                    std::string (*text_of)(const Document&)) {
+  const bool quiet = is_on(arguments.settings, "quiet");
   Console console(quiet);
-  const FormatFile input = find_format(arguments.file.string(), Access::read);
-  const Setting* threads = settings.find("threads");
-  const auto exec = lm::make_executor(
-      lm::Backend::cpu, threads != nullptr ? static_cast<int>(whole_number(*threads, 1, 1024)) : 0);
-
-  Document document;
-  Outputs outputs(settings, input.path);
-  add_packing_outputs(settings, document, outputs);
-  const Setting* json = settings.find("json");
-  if (json != nullptr) {
-    outputs.add(json->path(), [&](const std::filesystem::path& path) {
-      write_stream(path, [&](std::ostream& out) { out << inspection_json(document); });
-    });
-  }
-
-  document = load(input, settings, [&](const std::string& text) { console.warn(text); });
-  document.threads = exec->threads();
-  const double contact_gap = document.statistics.contact_gap;
-  document.statistics = measure(document.packing, *exec, contact_gap);
-  if (prints_statistics || json != nullptr) {
-    document.structure = measure_structure(document.packing, contact_gap, document.threads);
-  }
-  if (bears_load(document.packing.state)) {
-    document.mechanics = measure_mechanics(document.packing, document.material, document.threads);
-  }
-  outputs.write();
+  const Warn warn = [&](const std::string& text) { console.warn(text); };
+  const Outcome outcome = run_load(arguments, warn, depth);
 
   if (quiet) return;
-  fmt::print("{}", prints_statistics ? inspection_text(document) : conversion_text(document));
-  if (!outputs.names().empty()) fmt::print("  wrote      {}\n", fmt::join(outputs.names(), ", "));
+  fmt::print("{}", text_of(outcome.document));
+  if (!outcome.written.empty()) fmt::print("  wrote      {}\n", fmt::join(outcome.written, ", "));
 }
 
 }  // namespace
 
-void inspect(const Arguments& arguments) { read_and_write(arguments, true); }
+void inspect(const Arguments& arguments) {
+  read_and_print(arguments, Measure::structure, inspection_text);
+}
 
-void convert(const Arguments& arguments) { read_and_write(arguments, false); }
+void convert(const Arguments& arguments) {
+  read_and_print(arguments, Measure::basics, conversion_text);
+}
 
 }  // namespace grainpack::cli

@@ -8,6 +8,7 @@
 #include "dem/cli/commands.hpp"
 #include "dem/io/job/job_file.hpp"
 #include "dem/model/errors.hpp"
+#include "dem/run/option_sets.hpp"
 
 namespace grainpack::cli {
 namespace {
@@ -22,20 +23,12 @@ struct Command {
   const char* purpose;
   void (*run)(const Arguments&);
   File file;
-  /// The names or groups of the options of `pack` that it takes.
-  std::vector<std::string_view> options;
+  OptionSet options;
   const char* examples;
 };
 
-const std::vector<std::string_view> reading_options{"Container", "Placement", "Material", "Output",
-                                                    "unit",      "threads",   "quiet"};
-
 const std::vector<Command> commands{
-    {"pack",
-     "Make a packing",
-     pack,
-     File::job,
-     {"Sizes", "Container", "Amount", "State", "Material", "Run", "Output", "Animation"},
+    {"pack", "Make a packing", pack, File::job, packing_options,
      R"(Sizes are diameters. A length may carry a unit, as in 0.2mm. With no container, the grains go
 into a periodic cube sized to fit. With no density, they are jammed.
 
@@ -96,10 +89,7 @@ class Subcommand {
       app_->add_option("OUT", output_, "The file to write")->type_name("")->required();
     }
     for (const Option& option : pack_options()) {
-      const auto names_it = [&](auto entry) {
-        return entry == option.name || entry == option.group;
-      };
-      if (std::ranges::any_of(command.options, names_it)) add(option);
+      if (is_among(option, command.options)) add(option);
     }
   }
 

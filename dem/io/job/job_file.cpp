@@ -3,9 +3,6 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include <algorithm>
-#include <numeric>
-
 #include "dem/io/text_file.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
@@ -15,30 +12,6 @@ namespace grainpack {
 namespace {
 
 constexpr std::int64_t job_format = 1;
-
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t k = 1; k < row.size(); ++k) {
-      const std::size_t replaced = diagonal + (letter == b[k - 1] ? 0 : 1);
-      diagonal = std::exchange(row[k], std::min({replaced, row[k] + 1, row[k - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
-const Option& find_option(std::string_view key, const std::string& place) {
-  const std::span<const Option> options = pack_options();
-  const Option& nearest = *std::ranges::min_element(options, {}, [&](const Option& option) {
-    return edit_distance(key.substr(0, 64), option.name);
-  });
-  if (nearest.name != key) {
-    throw InputError(fmt::format("{} is not an option; did you mean {}?", place, nearest.name));
-  }
-  return nearest;
-}
 
 /// The value as it would be typed on the command line.
 std::string scalar_text(const toml::node& node, const std::string& place) {
@@ -77,18 +50,16 @@ Settings read_job_file(const std::filesystem::path& path) {
   for (const auto& [typed, node] : parse(path)) {
     const std::string place =
         fmt::format("{} line {}: {}", path.string(), typed.source().begin.line, typed.str());
-    std::string key = lower_case(typed.str());
-    std::ranges::replace(key, '_', '-');
     if (node.is_table()) {
       throw InputError(
           fmt::format("{} is a section; a job file has only keys, one per option", place));
     }
-    if (key == "format") {
+    if (lower_case(typed.str()) == "format") {
       if (node.value<std::int64_t>() == job_format) continue;
       throw InputError(fmt::format("{} is not {}, the only job format that this version reads",
                                    place, job_format));
     }
-    const Option& option = find_option(key, place);
+    const Option& option = find_option(typed.str(), place);
     settings.set(option, {texts(node, option.takes, place), place, path.parent_path()});
   }
   return settings;

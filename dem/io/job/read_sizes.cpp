@@ -6,6 +6,7 @@
 #include "dem/io/job/values.hpp"
 #include "dem/io/sieve/diameter_list.hpp"
 #include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
@@ -98,6 +99,41 @@ SizeDistribution apply_trim(const Settings& settings, const SizeDistribution& si
   return kept;
 }
 
+/// As a sieve file, which gives it a file's checks. It has no header, so lines count its rows.
+std::string table_text(const Setting& table) {
+  const std::vector<double>& sizes = table.columns.at(0);
+  const std::vector<double>& shares = table.columns.at(1);
+  if (sizes.size() != shares.size() || sizes.empty()) {
+    table.refuse(fmt::format("it has {} sizes and {} shares; give one share for each sieve",
+                             sizes.size(), shares.size()));
+  }
+  std::string text;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (!std::isfinite(sizes[i]) || !std::isfinite(shares[i])) {
+      table.refuse(
+          fmt::format("line {} holds {} and {}; both must be finite", i + 1, sizes[i], shares[i]));
+    }
+    // With an exponent, no point can be taken for a thousands separator.
+    text += fmt::format("{:.16e}\t{:.16e}\n", sizes[i], shares[i]);
+  }
+  return text;
+}
+
+const std::vector<double>& checked_diameters(const Setting& list, Unit unit) {
+  const std::vector<double>& diameters = list.columns.at(0);
+  if (diameters.empty() || std::ssize(diameters) > limits::grains) {
+    list.refuse(fmt::format("it must hold 1 to {} grains", limits::grains));
+  }
+  for (std::size_t i = 0; i < diameters.size(); ++i) {
+    if (!(diameters[i] >= limits::least_length && diameters[i] <= limits::most_length)) {
+      list.refuse(fmt::format("grain {} has the size {}; it must lie between {:g} and {:g} {}",
+                              i + 1, diameters[i], limits::least_length, limits::most_length,
+                              unit.name));
+    }
+  }
+  return diameters;
+}
+
 }  // namespace
 
 SieveCurve read_sieve_curve(const Settings& settings) {
@@ -108,7 +144,11 @@ SieveCurve read_sieve_curve(const Settings& settings) {
     constexpr std::array kinds{SieveKind::passing, SieveKind::retained, SieveKind::bins};
     options.kind = kinds.at(one_of(*kind, {"passing", "retained", "bins"}));
   }
-  return read_sieve(settings.find("sieve")->path(), options);
+  const Setting& sieve = *settings.find("sieve");
+  if (sieve.columns.empty()) return read_sieve(sieve.path(), options);
+  options.unit = options.unit.value_or(read_unit(settings));
+  options.kind = options.kind.value_or(SieveKind::passing);
+  return parse_sieve(table_text(sieve), sieve.origin + " " + sieve.text(), options);
 }
 
 SizeDistribution sieve_sizes(const Settings& settings, const SieveCurve& curve, const Job& job,
@@ -135,7 +175,8 @@ void read_sizes(const Settings& settings, Job& job, const Warn& warn) {
   forbid(settings, "trim", "it needs --sizes or --sieve");
   if (const Setting* list = settings.find("diameters")) {
     if (basis == Basis::mass) forbid(settings, "by", "--diameters lists single grains");
-    job.diameters = read_diameters(list->path(), job.unit);
+    job.diameters = list->columns.empty() ? read_diameters(list->path(), job.unit)
+                                          : checked_diameters(*list, job.unit);
     return;
   }
   const Setting* one = settings.find("diameter");

@@ -2,9 +2,30 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
 #include "dem/model/errors.hpp"
+#include "dem/model/text.hpp"
 
 namespace grainpack {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t k = 1; k < row.size(); ++k) {
+      const std::size_t replaced = diagonal + (letter == b[k - 1] ? 0 : 1);
+      diagonal = std::exchange(row[k], std::min({replaced, row[k] + 1, row[k - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
 
 std::span<const Option> pack_options() {
   static const std::vector<Option> options{
@@ -81,6 +102,17 @@ std::span<const Option> pack_options() {
       {"budget", "Ladder", "SECONDS", "The most time for one case; slower ones are left out"},
   };
   return options;
+}
+
+const Option& find_option(std::string_view typed, std::string_view place) {
+  std::string key = lower_case(typed.substr(0, 64));
+  std::ranges::replace(key, '_', '-');
+  const Option& nearest = *std::ranges::min_element(
+      pack_options(), {}, [&](const Option& option) { return edit_distance(key, option.name); });
+  if (nearest.name != key) {
+    throw InputError(fmt::format("{} is not an option; did you mean {}?", place, nearest.name));
+  }
+  return nearest;
 }
 
 void Setting::refuse(std::string_view cause) const {

@@ -25,6 +25,10 @@ struct Option {
 
 std::span<const Option> pack_options();
 
+/// In any letter case, and with _ for -. Throws an InputError that starts with `place` and suggests
+/// the nearest name.
+const Option& find_option(std::string_view typed, std::string_view place);
+
 struct Setting {
   /// One, unless the option takes several. A switch has "true" or "false".
   std::vector<std::string> values;
@@ -32,6 +36,8 @@ struct Setting {
   std::string origin;
   /// Paths are relative to this.
   std::filesystem::path folder;
+  /// The numbers that a caller of the library gives in place of a file, if any.
+  std::vector<std::vector<double>> columns;
 
   const std::string& text() const { return values.front(); }
   std::filesystem::path path() const { return folder / text(); }

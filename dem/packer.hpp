@@ -1,0 +1,78 @@
+// Makes, reads and writes packings, as the command does. This is the packer's public header.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "dem/model/errors.hpp"
+
+namespace grainpack {
+
+/// A grading in memory, for the option "sieve": the two columns of a sieve file.
+struct SieveTable {
+  /// In "sieve-unit", or else in "unit".
+  std::vector<double> sizes;
+  /// Percent passing, unless "sieve-kind" says otherwise.
+  std::vector<double> shares;
+};
+
+/// Text is read as on the command line. A list is the numbers of an option such as "box", or the
+/// grains of "diameters".
+using OptionValue = std::variant<std::string, bool, std::int64_t, std::uint64_t, double,
+                                 std::vector<double>, SieveTable>;
+
+/// The command's options by their long names, such as {"count", 1000}. "output" may come several
+/// times. For `pack`, "job" names a job file, which the others override.
+using Options = std::vector<std::pair<std::string, OptionValue>>;
+
+/// What the command prints to standard error. Each is called on the caller's thread.
+struct Listener {
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
+  std::function<void(const std::string&)> note = [](const std::string&) {};
+  /// Receives the share of the solve that seems done, at each iteration. Throw to end the run.
+  std::function<void(double)> progress = [](double) {};
+};
+
+struct Outcome;
+
+/// Grains in a container. It never changes, and copies share their data. Lengths are in `unit()`.
+class Specimen {
+ public:
+  explicit Specimen(std::shared_ptr<const Outcome> outcome) : outcome_(std::move(outcome)) {}
+
+  std::size_t count() const;
+  /// 2 or 3. In 2D, z is 0.
+  int dim() const;
+  std::string unit() const;
+  std::vector<std::array<double, 3>> positions() const;
+  std::vector<double> radii() const;
+  std::vector<std::uint64_t> ids() const;
+
+  /// What `--json` writes: that of `pack`, or for a file that of `inspect`.
+  std::string summary() const;
+  /// What `grainpack inspect --json` writes. It is measured at each call.
+  std::string inspect() const;
+
+  /// `file` is as for `-o`. The options are "decks", "paraview", "contacts", "bonds" and "surface".
+  void save(const std::filesystem::path& file, const Options& options = {}) const;
+
+ private:
+  std::shared_ptr<const Outcome> outcome_;
+};
+
+/// As `grainpack pack`, but no output file is needed.
+/// Throws InputError, Unreachable or TimeLimit, and std::runtime_error for any other fault.
+Specimen pack(const Options& options, const Listener& listener = {});
+
+/// Reads a packing from any program, with the options of `grainpack inspect`. Throws InputError.
+Specimen load(const std::filesystem::path& file, const Options& options = {},
+              const Listener& listener = {});
+
+}  // namespace grainpack

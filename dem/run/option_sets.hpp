@@ -1,0 +1,29 @@
+// Which options a task takes. The command line and the library both go by these.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+#include <vector>
+
+#include "dem/io/job/settings.hpp"
+
+namespace grainpack {
+
+/// Names of options, or of their groups.
+using OptionSet = std::vector<std::string_view>;
+
+inline const OptionSet packing_options{"Sizes",    "Container", "Amount", "State",
+                                       "Material", "Run",       "Output", "Animation"};
+
+inline const OptionSet reading_options{"Container", "Placement", "Material", "Output",
+                                       "unit",      "threads",   "quiet"};
+
+inline const OptionSet saving_options{"output",   "decks", "paraview",
+                                      "contacts", "bonds", "surface"};
+
+inline bool is_among(const Option& option, const OptionSet& set) {
+  return std::ranges::any_of(
+      set, [&](std::string_view entry) { return entry == option.name || entry == option.group; });
+}
+
+}  // namespace grainpack

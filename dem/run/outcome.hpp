@@ -1,0 +1,30 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dem/io/document.hpp"
+#include "dem/io/job/settings.hpp"
+
+namespace grainpack {
+
+/// What a command is given.
+struct Arguments {
+  /// The job file's, overridden by the flags.
+  Settings settings;
+  /// The file named on the command line, if any.
+  std::filesystem::path file;
+};
+
+/// What is left of a run that made or read a packing.
+struct Outcome {
+  Document document;
+  /// The names of the files.
+  std::vector<std::string> written;
+  /// Of a packing that was made.
+  std::optional<double> total_seconds;
+};
+
+}  // namespace grainpack

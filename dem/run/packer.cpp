@@ -1,0 +1,77 @@
+#include "dem/packer.hpp"
+
+#include "dem/io/job/job_file.hpp"
+#include "dem/io/packing_outputs.hpp"
+#include "dem/io/summary.hpp"
+#include "dem/run/read_options.hpp"
+#include "dem/run/run_load.hpp"
+#include "dem/run/run_pack.hpp"
+
+namespace grainpack {
+
+std::size_t Specimen::count() const { return outcome_->document.packing.grains.size(); }
+
+int Specimen::dim() const { return outcome_->document.packing.container.dim(); }
+
+std::string Specimen::unit() const { return std::string(outcome_->document.packing.unit.name); }
+
+std::vector<std::array<double, 3>> Specimen::positions() const {
+  std::vector<std::array<double, 3>> positions;
+  positions.reserve(count());
+  for (const Grain& grain : outcome_->document.packing.grains) {
+    positions.push_back({grain.position.x, grain.position.y, grain.position.z});
+  }
+  return positions;
+}
+
+std::vector<double> Specimen::radii() const {
+  std::vector<double> radii(count());
+  std::ranges::transform(outcome_->document.packing.grains, radii.begin(), &Grain::radius);
+  return radii;
+}
+
+std::vector<std::uint64_t> Specimen::ids() const { return outcome_->document.packing.ids; }
+
+std::string Specimen::summary() const {
+  const std::optional<double>& seconds = outcome_->total_seconds;
+  return seconds ? summary_json(outcome_->document, *seconds) : inspect();
+}
+
+std::string Specimen::inspect() const {
+  Document document = outcome_->document;
+  document.structure =
+      measure_structure(document.packing, document.statistics.contact_gap, document.threads);
+  return inspection_json(document);
+}
+
+void Specimen::save(const std::filesystem::path& file, const Options& options) const {
+  Options all{{"output", file.string()}};
+  all.insert(all.end(), options.begin(), options.end());
+  const Settings settings = read_options(all, saving_options, "save");
+  Outputs outputs(settings);
+  add_packing_outputs(settings, outcome_->document, outputs);
+  outputs.write();
+}
+
+Specimen pack(const Options& options, const Listener& listener) {
+  Arguments arguments;
+  Options flags;
+  for (const auto& option : options) {
+    if (option.first != "job") {
+      flags.push_back(option);
+    } else if (const auto* file = std::get_if<std::string>(&option.second)) {
+      arguments = {read_job_file(*file), *file};
+    } else {
+      throw InputError("job must be the name of a TOML file");
+    }
+  }
+  arguments.settings.override_with(read_options(flags, packing_options, "pack"));
+  return Specimen(std::make_shared<Outcome>(run_pack(arguments, listener, OutputFile::optional)));
+}
+
+Specimen load(const std::filesystem::path& file, const Options& options, const Listener& listener) {
+  const Arguments arguments{read_options(options, reading_options, "load"), file};
+  return Specimen(std::make_shared<Outcome>(run_load(arguments, listener.warn, Measure::basics)));
+}
+
+}  // namespace grainpack

@@ -1,0 +1,79 @@
+#include "dem/run/run_pack.hpp"
+
+#include <fmt/format.h>
+
+#include "dem/io/job/read_document.hpp"
+#include "dem/io/job/read_job.hpp"
+#include "dem/io/output_file.hpp"
+#include "dem/io/packing_outputs.hpp"
+#include "dem/io/summary.hpp"
+#include "dem/io/view/series.hpp"
+#include "dem/packing/generate.hpp"
+#include "lm_optimizer/trace/stopwatch.hpp"
+
+namespace grainpack {
+namespace {
+
+void warn_of_surprises(const Document& document, const Warn& warn) {
+  if (document.statistics.max_overlap > 0.15) {
+    warn(fmt::format(
+        "overlaps reach {:.2g} of a diameter, where Hertz's law is no longer true to life; check "
+        "the units and --young",
+        document.statistics.max_overlap));
+  }
+  if (document.packing.size_scale != 1) {
+    warn(fmt::format("all sizes are {:.6g} times those asked for, to suit the container",
+                     document.packing.size_scale));
+  }
+}
+
+}  // namespace
+
+Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFile output_file) {
+  const lm::Stopwatch total;
+  const Settings& settings = arguments.settings;
+  Feedback feedback{.warn = listener.warn, .progress = listener.progress};
+  const Job job = read_job(settings, feedback.warn);
+  const double contact_gap = read_contact_gap(settings);
+
+  Document document{.material = job.material,
+                    .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
+                    .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
+  if (job.diameters.empty()) document.asked_sizes = job.sizes;
+  Outputs outputs(settings, arguments.file);
+  add_packing_outputs(settings, document, outputs);
+  std::optional<Series> series;
+  if (const Setting* index = settings.find("series")) {
+    outputs.add(path_ending_in(*index, ".pvd"),
+                [&](const std::filesystem::path&) { series->finish(document.packing); });
+    series.emplace(index->path());
+    feedback.frame = [&](Packing frame) { series->add(std::move(frame)); };
+  }
+  if (const Setting* json = settings.find("json")) {
+    outputs.add(json->path(), [&](const std::filesystem::path& path) {
+      write_stream(path,
+                   [&](std::ostream& out) { out << summary_json(document, total.seconds()); });
+    });
+  }
+  if (output_file == OutputFile::required && outputs.names().empty()) {
+    throw InputError("name a file to write, such as -o bed.vtp");
+  }
+
+  const auto exec = choose_executor(job, listener.note);
+  Generated generated = generate(job, *exec, feedback);
+  document.statistics = measure_and_check(generated.packing, *exec, contact_gap);
+  document.packing = std::move(generated.packing);
+  if (bears_load(document.packing.state)) {
+    const lm::ScopedStage stage(exec->observer(), lm::stage::measure);
+    document.mechanics = measure_mechanics(document.packing, job.material, document.threads);
+  }
+  warn_of_surprises(document, listener.warn);
+  document.run = std::move(generated.run);
+  {
+    const lm::ScopedStage stage(exec->observer(), lm::stage::write);
+    outputs.write();
+  }
+  return {std::move(document), outputs.names(), total.seconds()};
+}
+
+}  // namespace grainpack
