@@ -23,7 +23,7 @@ target_link_libraries(grainpack_io PUBLIC grainpack_measure
 target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG)
 
 grainpack_library(grainpack_run run)
-target_link_libraries(grainpack_run PUBLIC grainpack_packing grainpack_io)
+target_link_libraries(grainpack_run PUBLIC grainpack_packing grainpack_io PRIVATE meparalel_profiler)
 target_compile_definitions(grainpack_run PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)

@@ -1,3 +1,12 @@
 add_executable(curve_fit curve_fit.cpp)
 grainpack_configure(curve_fit)
 target_link_libraries(curve_fit PRIVATE lm::optimizer)
+
+if(GRAINPACK_HAS_CUDA)
+  add_executable(profile_saxpy profile_saxpy.cu)
+  grainpack_configure(profile_saxpy)
+  target_link_libraries(profile_saxpy PRIVATE meparalel_profiler)
+
+  add_executable(faults faults.cu)
+  grainpack_configure(faults)
+endif()

@@ -15,14 +15,20 @@ include(kernels/Kernels.cmake)
 add_library(meparalel_probes STATIC calibrate/cpu_probes.cpp)
 grainpack_configure(meparalel_probes)
 target_link_libraries(meparalel_probes PUBLIC meparalel_harness)
-
-set(studies calibrate/calibration.cpp bench/*.cpp report/*.cpp)
+set(calibration calibrate/calibration.cpp)
 if(GRAINPACK_HAS_CUDA)
   grainpack_unit(meparalel_probes cu calibrate/*.cu)
-  list(APPEND studies calibrate/gpu_calibration.cpp)
+  list(APPEND calibration calibrate/gpu_calibration.cpp)
 endif()
+grainpack_unit(meparalel_probes cpp ${calibration})
+
+add_library(meparalel_roofs MODULE calibrate/roofs_module.cpp)
+grainpack_configure(meparalel_roofs)
+target_link_libraries(meparalel_roofs PRIVATE meparalel_probes)
+add_dependencies(meparalel_profiler meparalel_roofs)
+
 add_library(meparalel_studies STATIC)
-grainpack_unit(meparalel_studies cpp ${studies})
+grainpack_unit(meparalel_studies cpp bench/*.cpp report/*.cpp)
 grainpack_configure(meparalel_studies)
 target_link_libraries(meparalel_studies PUBLIC meparalel_kernels meparalel_probes
   PRIVATE nlohmann_json::nlohmann_json)
@@ -30,7 +36,7 @@ target_link_libraries(meparalel_studies PUBLIC meparalel_kernels meparalel_probe
 add_executable(meparalel)
 grainpack_unit(meparalel cpp cli/*.cpp)
 grainpack_configure(meparalel)
-target_link_libraries(meparalel PRIVATE meparalel_studies CLI11::CLI11)
+target_link_libraries(meparalel PRIVATE meparalel_studies meparalel_profiler CLI11::CLI11)
 target_compile_definitions(meparalel PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
 
 # No timed loop is in these two, and they compile in half the time without optimisation.

@@ -20,6 +20,7 @@ void pack(const Arguments& arguments) {
   if (quiet) return;
   fmt::print("{}  wrote      {}\n", summary_text(outcome.document),
              fmt::join(outcome.written, ", "));
+  if (!outcome.profile.empty()) fmt::print("\n{}", outcome.profile);
 }
 
 }  // namespace grainpack::cli

@@ -45,12 +45,13 @@ Separation Attempt::separation() {
 }
 
 void Attempt::step(lm::Model& model, double least_damping) {
-  shop_.run.add(lm::run_loop(model, {.max_iterations = 8,
-                                     .cost_tolerance = 0,
-                                     .initial_damping = least_damping,
-                                     .keep_going = [](const lm::Summary& summary) {
-                                       return !summary.history.back().accepted;
-                                     }}));
+  shop_.run.add(lm::run_loop(
+      model,
+      {.max_iterations = 8,
+       .cost_tolerance = 0,
+       .initial_damping = least_damping,
+       .keep_going = [](const lm::Summary& summary) { return !summary.history.back().accepted; },
+       .observer = shop_.exec.observer()}));
 }
 
 void Attempt::report(double share) {

@@ -88,7 +88,8 @@ bool Separation::minimize(const Bed& bed, lm::Model& model, Index most_iteration
                            .cost_tolerance = 0,
                            .initial_damping = run.solver == Solver::dense ? 1 : 4e-4,
                            .least_damping = 1e-6,
-                           .keep_going = keep_going});
+                           .keep_going = keep_going,
+                           .observer = bed.exec().observer()});
   run.add(summary);
   return summary.stop == lm::Stop::solved;
 }

@@ -25,6 +25,8 @@ struct Outcome {
   std::vector<std::string> written;
   /// Of a packing that was made.
   std::optional<double> total_seconds;
+  /// The profile for a terminal, if an option asked for one.
+  std::string profile;
 };
 
 }  // namespace grainpack

@@ -9,6 +9,7 @@
 #include "dem/io/summary.hpp"
 #include "dem/io/view/series.hpp"
 #include "dem/packing/generate.hpp"
+#include "dem/run/run_profile.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace grainpack {
@@ -30,8 +31,10 @@ void warn_of_surprises(const Document& document, const Warn& warn) {
 }  // namespace
 
 Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFile output_file) {
-  const lm::Stopwatch total;
   const Settings& settings = arguments.settings;
+  RunProfile profile(settings);
+  const lm::Stopwatch total;
+  std::optional<lm::ScopedStage> preparing(std::in_place, profile.observer(), lm::stage::read);
   Feedback feedback{.warn = listener.warn, .progress = listener.progress};
   const Job job = read_job(settings, feedback.warn);
   const double contact_gap = read_contact_gap(settings);
@@ -55,11 +58,15 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
                    [&](std::ostream& out) { out << summary_json(document, total.seconds()); });
     });
   }
+  profile.add_outputs(outputs);
   if (output_file == OutputFile::required && outputs.names().empty()) {
     throw InputError("name a file to write, such as -o bed.vtp");
   }
 
+  preparing.emplace(profile.observer(), lm::stage::setup);
   const auto exec = choose_executor(job, listener.note);
+  profile.watch(*exec);
+  preparing.reset();
   Generated generated = generate(job, *exec, feedback);
   document.statistics = measure_and_check(generated.packing, *exec, contact_gap);
   document.packing = std::move(generated.packing);
@@ -69,11 +76,12 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   }
   warn_of_surprises(document, listener.warn);
   document.run = std::move(generated.run);
+  profile.note_result(document);
   {
     const lm::ScopedStage stage(exec->observer(), lm::stage::write);
     outputs.write();
   }
-  return {std::move(document), outputs.names(), total.seconds()};
+  return {std::move(document), outputs.names(), total.seconds(), profile.text()};
 }
 
 }  // namespace grainpack

@@ -24,7 +24,12 @@ class Loop {
     std::optional<Stop> stop;
     while (!stop) {
       stop = reason_to_stop();
+      const std::size_t done = summary_.history.size();
       if (!stop) stop = iterate();
+      if (options_.observer != nullptr && summary_.history.size() > done) {
+        const Iteration& last = summary_.history.back();
+        options_.observer->iterated(last.cost, last.accepted, last.inner_iterations);
+      }
     }
     summary_.stop = model_.solved() ? Stop::solved : *stop;
     return std::move(summary_);

@@ -32,6 +32,8 @@ class Observer {
   virtual void begin(std::string_view stage) = 0;
   /// Device work that the stage launched may still be running.
   virtual void end(std::string_view stage, const Work& work) noexcept = 0;
+  /// A minimiser has ended an iteration.
+  virtual void iterated(double /*cost*/, bool /*accepted*/, int /*inner_iterations*/) {}
 };
 
 /// Pairs each `begin` with its `end`. The observer may be null.

@@ -7,6 +7,7 @@
 #include "benchmarks/meparalel/calibrate/probes.hpp"
 #include "benchmarks/meparalel/calibrate/rates.hpp"
 #include "lm_optimizer/exec/config.hpp"
+#include "lm_optimizer/exec/executor.hpp"
 
 namespace meparalel {
 namespace {
@@ -22,18 +23,46 @@ Spread cpu_peak(int threads, const Protocol& protocol) {
   return best;
 }
 
-Ceilings cpu_ceilings(const std::string& device, int threads, probe::Words words, unsigned* spare,
-                      const Protocol& protocol) {
-  const auto read = [&](lm::Observer* o) { probe::cpu_read(words, threads, o); };
-  const auto copy = [&](lm::Observer* o) { probe::cpu_copy(words, spare, threads, o); };
-  return {.device = device,
-          .bandwidth = better(rate(read, protocol), rate(copy, protocol)),
-          .fp32 = cpu_peak<float>(threads, protocol),
-          .fp64 = cpu_peak<double>(threads, protocol),
-          .integer = cpu_peak<unsigned>(threads, protocol)};
-}
+/// Two arrays that the caches cannot hold, unless `quick`, and the probes' rates on them.
+class CpuRates {
+ public:
+  CpuRates(int threads, bool quick)
+      : protocol_{.seconds = probe_seconds(quick)},
+        count_((quick ? 32 << 20
+                      : std::clamp<std::size_t>(std::bit_ceil(4 * last_cache_bytes()), 256 << 20,
+                                                1 << 30)) /
+               sizeof(unsigned)),
+        // Not initialised here: each page should lie near the thread that first fills it.
+        memory_(new unsigned[2 * count_]) {
+    probe::cpu_fill({memory_.get(), count_}, threads);
+    probe::cpu_fill({memory_.get() + count_, count_}, threads);
+  }
+
+  Ceilings ceilings(const std::string& device, int threads) const {
+    const probe::Words words{memory_.get(), count_};
+    const auto read = [&](lm::Observer* o) { probe::cpu_read(words, threads, o); };
+    const auto copy = [&](lm::Observer* o) {
+      probe::cpu_copy(words, words.data + count_, threads, o);
+    };
+    return {.device = device,
+            .bandwidth = better(rate(read, protocol_), rate(copy, protocol_)),
+            .fp32 = cpu_peak<float>(threads, protocol_),
+            .fp64 = cpu_peak<double>(threads, protocol_),
+            .integer = cpu_peak<unsigned>(threads, protocol_)};
+  }
+
+ private:
+  Protocol protocol_;
+  std::size_t count_;
+  std::unique_ptr<unsigned[]> memory_;
+};
 
 }  // namespace
+
+Roof Ceilings::roof() const {
+  return {device,      bandwidth.median, fp32.median,
+          fp64.median, integer.median,   pinned_bandwidth ? pinned_bandwidth->median : absent};
+}
 
 double Ceilings::peak(Arithmetic arithmetic) const {
   if (arithmetic == Arithmetic::integer) return integer.median;
@@ -45,25 +74,22 @@ double Ceilings::least_seconds(const lm::Work& work, Arithmetic arithmetic) cons
 }
 
 Rooflines measure_rooflines(const Machine& machine, bool quick) {
-  const Protocol protocol{.seconds = probe_seconds(quick)};
-  const std::size_t bytes =
-      quick ? 32 << 20
-            : std::clamp<std::size_t>(std::bit_ceil(4 * machine.cache_bytes), 256 << 20, 1 << 30);
-  const std::size_t count = bytes / sizeof(unsigned);
-  // Not initialised here: each page should lie near the thread that first fills it.
-  const std::unique_ptr<unsigned[]> memory(new unsigned[2 * count]);
-  const probe::Words words{memory.get(), count};
-  const probe::Words spare{memory.get() + count, count};
-  probe::cpu_fill(words, machine.threads);
-  probe::cpu_fill(spare, machine.threads);
-
-  Rooflines rooflines{
-      .one_core = cpu_ceilings(machine.one_core, 1, words, spare.data, protocol),
-      .cpu = cpu_ceilings(machine.cpu, machine.threads, words, spare.data, protocol)};
+  const CpuRates rates(machine.threads, quick);
+  Rooflines rooflines{.one_core = rates.ceilings(machine.one_core, 1),
+                      .cpu = rates.ceilings(machine.cpu, machine.threads)};
   if constexpr (lm::cuda_built) {
-    if (!machine.gpu.empty()) rooflines.gpu = gpu_ceilings(machine, quick);
+    if (!machine.gpu.empty()) rooflines.gpu = gpu_ceilings(machine.gpu, quick);
   }
   return rooflines;
+}
+
+Ceilings measure_one_roofline(int threads) {
+  const std::string device =
+      lm::make_executor(threads > 0 ? lm::Backend::cpu : lm::Backend::cuda, threads)->description();
+  if constexpr (lm::cuda_built) {
+    if (threads == 0) return gpu_ceilings(device, false);
+  }
+  return CpuRates(threads, false).ceilings(device, threads);
 }
 
 Calibration calibrate(const Machine& machine, bool quick) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/core/trace.hpp"
 #include "benchmarks/meparalel/harness/machine.hpp"
 #include "benchmarks/meparalel/harness/measure.hpp"
 #include "benchmarks/meparalel/kernels/catalog.hpp"
@@ -19,7 +20,11 @@ struct Ceilings {
   Spread fp32;
   Spread fp64;
   Spread integer;
+  /// A GPU's rate of copying pinned host memory.
+  std::optional<Spread> pinned_bandwidth;
 
+  /// The medians, as profiles hold them.
+  Roof roof() const;
   double peak(Arithmetic arithmetic) const;
   /// The time that the bytes or the operations need, whichever is longer.
   double least_seconds(const lm::Work& work, Arithmetic arithmetic) const;
@@ -68,6 +73,9 @@ struct Calibration {
 /// The brief part of a calibration. `quick` takes fewer repeats over less memory, which a large
 /// cache may hold.
 Rooflines measure_rooflines(const Machine& machine, bool quick);
+
+/// That of some host threads, or of the GPU if `threads` is 0. Throws if that cannot be used.
+Ceilings measure_one_roofline(int threads);
 
 Calibration calibrate(const Machine& machine, bool quick);
 

@@ -101,11 +101,14 @@ class GpuRates {
   gpu::Array<unsigned> target_;
 };
 
+std::unique_ptr<unsigned, void (*)(void*)> pinned_words(int bytes) {
+  return {static_cast<unsigned*>(gpu::allocate_pinned(bytes)), gpu::release_pinned};
+}
+
 std::vector<Curve> transfer_curves(const GpuRates& rates) {
   const int most = std::min(largest_transfer, rates.bytes());
   std::vector<unsigned> pageable(most / sizeof(unsigned));
-  const std::unique_ptr<unsigned, void (*)(void*)> pinned(
-      static_cast<unsigned*>(gpu::allocate_pinned(most)), gpu::release_pinned);
+  const auto pinned = pinned_words(most);
   const auto by_size = [&](const char* name, auto direction, unsigned* host) {
     return curve(name, 1024, 4, most, [&](int bytes) { return (rates.*direction)(host, bytes); });
   };
@@ -117,13 +120,15 @@ std::vector<Curve> transfer_curves(const GpuRates& rates) {
 
 }  // namespace
 
-Ceilings gpu_ceilings(const Machine& machine, bool quick) {
+Ceilings gpu_ceilings(const std::string& device, bool quick) {
   const GpuRates rates(quick);
-  return {.device = machine.gpu,
+  const int most = std::min(largest_transfer, rates.bytes());
+  return {.device = device,
           .bandwidth = better(rates.read(rates.bytes()), rates.copy(usual_block)),
           .fp32 = rates.of(probe::gpu_multiply_add<float>),
           .fp64 = rates.of(probe::gpu_multiply_add<double>),
-          .integer = rates.of(probe::gpu_multiply_add<unsigned>)};
+          .integer = rates.of(probe::gpu_multiply_add<unsigned>),
+          .pinned_bandwidth = rates.upload(pinned_words(most).get(), most)};
 }
 
 void add_gpu_details(Calibration& calibration, bool quick) {

@@ -5,7 +5,7 @@
 
 namespace meparalel {
 
-Ceilings gpu_ceilings(const Machine& machine, bool quick);
+Ceilings gpu_ceilings(const std::string& device, bool quick);
 
 /// Fills in the limits and effects, and the failures among them.
 void add_gpu_details(Calibration& calibration, bool quick);

@@ -1,50 +1,15 @@
 #include "benchmarks/meparalel/cli/commands.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 
+#include "analysis/profiler/roofs.hpp"
+#include "benchmarks/meparalel/cli/reports.hpp"
 #include "benchmarks/meparalel/report/report.hpp"
 
 namespace meparalel::cli {
 namespace {
-
-/// Before the run, so that a slip does not cost its results. It leaves no new file behind.
-void require_writable(const std::string& path) {
-  if (path.empty()) return;
-  const bool existed = access(path.c_str(), F_OK) == 0;
-  std::FILE* file = std::fopen(path.c_str(), "a");
-  if (file == nullptr) throw BadInput(fmt::format("cannot write {}: {}", path, strerror(errno)));
-  std::fclose(file);
-  if (!existed) std::remove(path.c_str());
-}
-
-void check_outputs(const Arguments& arguments) {
-  if (!arguments.html.empty() && !arguments.html.ends_with(".html")) {
-    throw BadInput(fmt::format("-o {}: the report's name must end in .html; for JSON use --json",
-                               arguments.html));
-  }
-  require_writable(arguments.json);
-  require_writable(arguments.html);
-}
-
-void write_file(const std::string& path, const std::string& text) {
-  std::FILE* file = std::fopen(path.c_str(), "w");
-  const bool written = file != nullptr && std::fputs(text.c_str(), file) >= 0;
-  if (file == nullptr || std::fclose(file) != 0 || !written) {
-    throw std::runtime_error(fmt::format("cannot write {}: {}", path, strerror(errno)));
-  }
-}
-
-template <class Result>
-void write_reports(const Result& result, const Arguments& arguments) {
-  fmt::print("{}", to_text(result));
-  if (!arguments.json.empty()) write_file(arguments.json, to_json(result));
-  if (!arguments.html.empty()) write_file(arguments.html, to_html(result));
-}
 
 std::vector<const Kernel*> choose_kernels(const Arguments& arguments) {
   for (const std::string& name : arguments.kernels) {
@@ -108,6 +73,12 @@ std::string model_list() {
 bool run_calibrate(const Arguments& arguments) {
   check_outputs(arguments);
   const Calibration calibration = calibrate(open_machine(arguments.threads), arguments.quick);
+  if (!arguments.quick) {
+    const Rooflines& rooflines = calibration.rooflines;
+    cache_roof(rooflines.one_core.roof());
+    cache_roof(rooflines.cpu.roof());
+    if (rooflines.gpu) cache_roof(rooflines.gpu->roof());
+  }
   write_reports(calibration, arguments);
   return calibration.failures.empty();
 }

@@ -25,6 +25,12 @@ struct Arguments {
   std::optional<int> size;
   std::string cache = "warm";
   std::uint32_t seed = 1;
+
+  std::vector<std::string> command;
+  bool counters = false;
+  std::string trace;
+  /// Stored profiles.
+  std::vector<std::string> profiles;
 };
 
 /// For the help: the names, with commas between.
@@ -34,5 +40,9 @@ std::string model_list();
 // Each writes its reports, and returns whether all that it ran gave the right result.
 bool run_calibrate(const Arguments& arguments);
 bool run_bench(const Arguments& arguments);
+
+/// Returns the program's exit status.
+int run_and_profile(const Arguments& arguments);
+void run_report(const Arguments& arguments);
 
 }  // namespace meparalel::cli

@@ -2,6 +2,8 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "analysis/core/profile_json.hpp"
+#include "analysis/profiler/run_program.hpp"
 #include "benchmarks/meparalel/cli/commands.hpp"
 
 namespace meparalel::cli {
@@ -15,6 +17,12 @@ CLI::App* add_command(CLI::App& program, const char* name, const char* purpose,
   command->add_option("--json", arguments.json, "Write the results as JSON")->type_name("FILE");
   command->add_option("-o,--output", arguments.html, "Write a page with plots")
       ->type_name("REPORT.html");
+  return command;
+}
+
+CLI::App* add_timing_command(CLI::App& program, const char* name, const char* purpose,
+                             Arguments& arguments) {
+  CLI::App* command = add_command(program, name, purpose, arguments);
   command->add_flag("--quick", arguments.quick, "Small sizes and few repeats: a rough look");
   command->add_option("--threads", arguments.threads, "CPU threads (default: all)")
       ->check(CLI::Range(1, 4096));
@@ -37,22 +45,45 @@ void add_bench_options(CLI::App& bench, Arguments& arguments) {
       "  meparalel bench matmul --size 4096 --models cuda,cublas");
 }
 
-Status report(Status status, const char* message) {
+CLI::App* add_profile_command(CLI::App& program, const char* name, const char* purpose,
+                              Arguments& arguments) {
+  CLI::App* command = add_command(program, name, purpose, arguments);
+  command->add_option("--trace", arguments.trace, "Write a timeline in JSON, for Perfetto")
+      ->type_name("FILE");
+  return command;
+}
+
+void add_run_options(CLI::App& run, Arguments& arguments) {
+  run.add_flag("--counters", arguments.counters, "Read the hardware counters too");
+  run.add_option("PROGRAM", arguments.command, "After --, with its arguments")
+      ->type_name("")
+      ->required();
+  run.positionals_at_end();
+  run.footer(
+      "The table goes to standard error, and the exit status is the program's.\n\n"
+      "Example:\n  meparalel run --counters -o profile.html -- ./solver input.txt");
+}
+
+int report(int status, const char* message) {
   std::fprintf(stderr, "meparalel: error: %s\n", message);
   return status;
 }
 
-Status parse_and_run(int argc, char** argv) {
-  CLI::App program("Measures what a machine can do, and what a GPU gains.", "meparalel");
+int parse_and_run(int argc, char** argv) {
+  CLI::App program("Measures what a machine can do, and says why a program is slow.", "meparalel");
   program.set_version_flag("--version", "meparalel " GRAINPACK_VERSION);
   program.require_subcommand(0, 1);
   program.footer("Exit status: 0 done, 2 bad input, 1 a wrong result or anything else.");
   Arguments arguments;
-  CLI::App* calibrate =
-      add_command(program, "calibrate", "Measure the limits of the CPU and the GPU", arguments);
+  CLI::App* calibrate = add_timing_command(program, "calibrate",
+                                           "Measure the limits of the CPU and the GPU", arguments);
   CLI::App* bench =
-      add_command(program, "bench", "Time kernels in several programming models", arguments);
+      add_timing_command(program, "bench", "Time kernels in several programming models", arguments);
   add_bench_options(*bench, arguments);
+  CLI::App* run = add_profile_command(program, "run", "Profile a CUDA program as it is", arguments);
+  add_run_options(*run, arguments);
+  CLI::App* show = add_profile_command(program, "report", "Show a stored profile", arguments);
+  show->add_option("PROFILE.json", arguments.profiles)->type_name("")->expected(1)->required();
 
   try {
     program.parse(argc, argv);
@@ -62,12 +93,18 @@ Status parse_and_run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw BadInput(std::string(error.what()) + "; see --help");
   }
+  if (run->parsed()) return run_and_profile(arguments);
+  if (show->parsed()) {
+    run_report(arguments);
+    return done;
+  }
   if (!calibrate->parsed() && !bench->parsed()) {
     std::fputs(program.help().c_str(), stderr);
     return bad_input;
   }
   const bool right = calibrate->parsed() ? run_calibrate(arguments) : run_bench(arguments);
-  return right ? done : report(failed, "some runs failed; the lines that start \"Failed\" say how");
+  return right ? int{done}
+               : report(failed, "some runs failed; the lines that start \"Failed\" say how");
 }
 
 }  // namespace
@@ -79,6 +116,10 @@ int main(int argc, char** argv) {
     return parse_and_run(argc, argv);
   } catch (const BadInput& error) {
     return report(bad_input, error.what());
+  } catch (const meparalel::BadProfile& error) {
+    return report(bad_input, error.what());
+  } catch (const meparalel::NotStarted& error) {
+    return report(error.status(), error.what());
   } catch (const std::bad_alloc&) {
     return report(failed, "out of memory");
   } catch (const std::exception& error) {

@@ -7,15 +7,19 @@
 
 namespace meparalel {
 
-Machine open_machine(int threads) {
-  if (threads > 0) omp_set_num_threads(threads);
+std::size_t last_cache_bytes() {
   // Some systems do not tell; few of those have more than this.
   constexpr long usual_cache = 32 << 20;
   const long cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
+  return cache > 0 ? cache : usual_cache;
+}
+
+Machine open_machine(int threads) {
+  if (threads > 0) omp_set_num_threads(threads);
   Machine machine{.cpu = lm::make_executor(lm::Backend::cpu)->description(),
                   .one_core = lm::make_executor(lm::Backend::serial)->description(),
                   .threads = omp_get_max_threads(),
-                  .cache_bytes = static_cast<std::size_t>(cache > 0 ? cache : usual_cache)};
+                  .cache_bytes = last_cache_bytes()};
   try {
     machine.gpu = lm::make_executor(lm::Backend::cuda)->description();
   } catch (const lm::BackendUnavailable& error) {

@@ -18,6 +18,9 @@ struct Machine {
   std::string no_gpu;
 };
 
+/// The size of the CPU's last level of cache.
+std::size_t last_cache_bytes();
+
 /// Starts CUDA if it can, and gives OpenMP its thread count, where 0 means all.
 Machine open_machine(int threads = 0);
 

@@ -7,18 +7,6 @@
 
 namespace meparalel {
 
-std::string three_digits(double value) {
-  const int decimals = value > 0 ? 2 - static_cast<int>(std::floor(std::log10(value * 1.0005))) : 0;
-  return fmt::format("{:.{}f}", value, std::max(decimals, 0));
-}
-
-std::string with_unit(double value, std::string_view unit) {
-  constexpr std::array prefixes{"n", "u", "m", "", "k", "M", "G", "T", "P"};
-  std::size_t place = 0;
-  for (value *= 1e9; value >= 999.5 && place + 1 < prefixes.size(); value /= 1000) ++place;
-  return fmt::format("{} {}{}", three_digits(value), prefixes[place], unit);
-}
-
 std::string scatter(const Spread& spread) {
   return fmt::format("{:.1f}%", 50 * (spread.high - spread.low) / spread.median);
 }

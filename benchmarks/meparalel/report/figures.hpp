@@ -2,15 +2,10 @@
 #pragma once
 
 #include "analysis/core/plot.hpp"
+#include "analysis/core/quantities.hpp"
 #include "benchmarks/meparalel/calibrate/calibration.hpp"
 
 namespace meparalel {
-
-/// Three significant digits, and all of a greater whole part.
-std::string three_digits(double value);
-
-/// With a decimal prefix, as in "3.05 TB/s" or "12.0 us".
-std::string with_unit(double value, std::string_view unit);
 
 /// Half the distance between the quartiles, in percent of the median.
 std::string scatter(const Spread& spread);

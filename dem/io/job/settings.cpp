@@ -95,6 +95,12 @@ std::span<const Option> pack_options() {
 
       {"series", "Animation", "FILE.pvd", "The grains after each iteration, for ParaView"},
 
+      {"profile", "Profile", "FILE", "Where the time goes and what to change, as .html or .json",
+       "", Takes::values},
+      {"counters", "Profile", "", "Profile with the GPU's hardware counters, which takes seconds",
+       "", Takes::nothing},
+      {"trace", "Profile", "FILE", "A timeline in JSON, for Perfetto"},
+
       {"origin", "Placement", "X,Y[,Z]", "Where the origin of --box, --cylinder or --sphere lies"},
 
       {"counts", "Ladder", "N,N", "The counts to run (default: powers of ten up to --count)"},

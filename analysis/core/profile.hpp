@@ -1,0 +1,112 @@
+// What Meparalel makes of a trace. A number that was not measured is `absent`.
+#pragma once
+
+#include "analysis/core/trace.hpp"
+
+namespace meparalel {
+
+/// The stages that stand for the host's time in a program that marks none.
+namespace stage {
+inline constexpr std::string_view before_gpu = "(before the GPU)";
+inline constexpr std::string_view between = "(host)";
+inline constexpr std::string_view after_gpu = "(after the GPU)";
+inline constexpr std::string_view transfers = "(copies)";
+inline constexpr std::string_view whole = "(program)";
+}  // namespace stage
+
+/// One kernel's launches within one stage.
+struct KernelProfile {
+  std::string name;
+  std::int64_t launches = 0;
+  double seconds = 0;
+  /// A place in `Trace::operations`.
+  std::size_t longest = 0;
+  /// The launches that the hardware counted. Each stands for those up to the next, in `counters`.
+  std::int64_t counted = 0;
+  std::optional<Counters> counters;
+};
+
+/// What a stage had the GPU do.
+struct GpuUse {
+  std::int64_t launches = 0;
+  /// With fills and copies inside the GPU.
+  double kernel_seconds = 0;
+  /// Between host and GPU.
+  std::int64_t copies = 0;
+  double copy_bytes = 0;
+  double copy_seconds = 0;
+  /// The part of the stage in which the GPU did nothing.
+  double idle_seconds = 0;
+  double peak_bytes = 0;
+};
+
+enum class Bound { memory, compute, latency, launch, transfer, host };
+
+inline constexpr std::array<std::string_view, 6> bound_names{"memory", "compute",  "latency",
+                                                             "launch", "transfer", "host"};
+
+constexpr std::string_view name(Bound bound) { return bound_names[static_cast<int>(bound)]; }
+
+struct StageProfile {
+  std::string name;
+  std::int64_t calls = 0;
+  /// Until the GPU had done the stage's work, and from when it had done the stage's before.
+  double seconds = 0;
+  /// Between the stage's begin and its end on the host, where it may have waited for earlier work.
+  double host_seconds = 0;
+  double cpu_seconds = absent;
+  double host_peak_bytes = absent;
+  /// The least bytes and flops, if the stage's author gave them.
+  std::optional<lm::Work> declared;
+  std::optional<GpuUse> gpu;
+  /// The longest first.
+  std::vector<KernelProfile> kernels;
+  /// Places in `Trace::operations`.
+  std::vector<std::size_t> operations;
+  /// The sum of the kernels', if all have them.
+  std::optional<Counters> counters;
+
+  /// The least time of the declared work, or else of the counted, over `seconds`.
+  double roofline_share = absent;
+  std::optional<Bound> bound;
+  /// The name of a reference kernel, or empty.
+  std::string resembles;
+};
+
+/// A stretch of the run that one stage is charged with. Stretches are in order and apart.
+struct Stretch {
+  /// A place in `Profile::stages`.
+  std::size_t stage = 0;
+  double begin = 0;
+  double end = 0;
+};
+
+struct Finding {
+  std::string rule;
+  /// Empty for one about the whole run.
+  std::string stage;
+  std::string evidence;
+  std::string advice;
+  double saved_seconds = 0;
+  /// Of the whole run.
+  double predicted_speedup = 1;
+};
+
+struct Profile {
+  Trace trace;
+  /// In the order of their first calls.
+  std::vector<StageProfile> stages;
+  std::vector<Stretch> timeline;
+  /// The time that belongs to no stage.
+  double outside_seconds = 0;
+  /// The greatest gain first.
+  std::vector<Finding> findings;
+
+  /// Null if there is none.
+  const StageProfile* find(std::string_view stage) const;
+};
+
+/// Charges the time to stages, classifies them, and applies the rules.
+Profile analyse(Trace trace);
+
+}  // namespace meparalel

@@ -1,0 +1,87 @@
+#include "analysis/core/rules/rules.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/core/quantities.hpp"
+
+namespace meparalel {
+namespace {
+
+/// A finding must save this share of the run, and of its stage if it has one.
+constexpr double least_run_share = 0.005;
+constexpr double least_stage_share = 0.1;
+
+/// What is left to say of a slow stage when no other rule has the cause.
+void find_distance_from_roofline(const Profile& profile, const StageProfile& stage,
+                                 Findings& findings) {
+  constexpr double within_reach = 0.5;
+  if (!stage.declared || !(stage.roofline_share < within_reach / 2)) return;
+  const Trace& trace = profile.trace;
+  const char* advice =
+      "Cut the instructions and the scattered reads per item: keep what a loop reads together, use "
+      "single precision and SIMD, and remove branches that depend on the data.";
+  std::string cause;
+  if (stage.counters && trace.gpu_roof) {
+    const Utilisation load = stage.counters->utilisation(trace.gpu_roof->bandwidth);
+    cause = fmt::format(
+        "; DRAM is {} busy, L1 {} and the arithmetic {}, and {} takes {} of the stage",
+        percent(load.dram), percent(load.l1), percent(load.arithmetic), stage.kernels.front().name,
+        percent(stage.kernels.front().seconds / stage.seconds));
+    advice = stage.bound == Bound::compute
+                 ? "Do fewer instructions per item: narrow the indices to 32 bits, use single "
+                   "precision, and compute each value once."
+                 : "Give each thread more independent loads, put the data that a warp gathers "
+                   "close together, and merge passes over the same data.";
+  } else if (trace.on_gpu) {
+    advice = "Profile with counters to see which unit holds its kernels up.";
+  }
+  findings.push_back(
+      {.rule = "below_roofline",
+       .stage = stage.name,
+       .evidence = fmt::format("its declared work needs {}, and it takes {}{}",
+                               with_unit(stage.roofline_share * stage.seconds, "s"),
+                               with_unit(stage.seconds, "s"), cause),
+       .advice = advice,
+       // Tuning seldom gains more than a factor of 2, however far off the roofline is.
+       .saved_seconds = stage.seconds / 2});
+}
+
+}  // namespace
+
+Findings apply_rules(const Profile& profile) {
+  const double run = profile.trace.seconds;
+  Findings findings;
+  const auto drop_slight = [&] {
+    std::erase_if(findings, [&](const Finding& finding) {
+      const StageProfile* stage = profile.find(finding.stage);
+      const double least = stage != nullptr ? least_stage_share * stage->seconds : 0;
+      return !(finding.saved_seconds > std::max(least, least_run_share * run));
+    });
+  };
+  for (const StageProfile& stage : profile.stages) {
+    if (!stage.gpu) continue;
+    find_kernel_faults(profile, stage, findings);
+    find_timeline_faults(profile, stage, findings);
+  }
+  find_algorithm_faults(profile, findings);
+  drop_slight();
+  for (const StageProfile& stage : profile.stages) {
+    const auto explains = [&](const Finding& finding) {
+      return finding.stage == stage.name && finding.saved_seconds > stage.seconds / 4;
+    };
+    if (std::ranges::none_of(findings, explains))
+      find_distance_from_roofline(profile, stage, findings);
+  }
+  drop_slight();
+
+  for (Finding& finding : findings) {
+    finding.saved_seconds = std::min(finding.saved_seconds, 0.999 * run);
+    finding.predicted_speedup = run / (run - finding.saved_seconds);
+  }
+  std::ranges::stable_sort(findings, std::greater(), &Finding::saved_seconds);
+  return findings;
+}
+
+}  // namespace meparalel

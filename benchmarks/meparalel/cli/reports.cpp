@@ -1,0 +1,48 @@
+#include "benchmarks/meparalel/cli/reports.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+namespace meparalel::cli {
+namespace {
+
+void require_writable(const std::string& path) {
+  const bool existed = access(path.c_str(), F_OK) == 0;
+  std::FILE* file = std::fopen(path.c_str(), "a");
+  if (file == nullptr) throw BadInput(fmt::format("cannot write {}: {}", path, strerror(errno)));
+  std::fclose(file);
+  if (!existed) std::remove(path.c_str());
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  std::error_code missing;
+  return !fs::is_other(a, missing) &&
+         (fs::equivalent(a, b, missing) ||
+          fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal());
+}
+
+}  // namespace
+
+void check_outputs(const Arguments& arguments) {
+  if (!arguments.html.empty() && !arguments.html.ends_with(".html")) {
+    throw BadInput(fmt::format("-o {}: the report's name must end in .html; for JSON use --json",
+                               arguments.html));
+  }
+  std::vector<std::string> taken = arguments.profiles;
+  if (!arguments.command.empty()) taken.push_back(arguments.command.front());
+  for (const std::string& path : {arguments.json, arguments.html, arguments.trace}) {
+    if (path.empty()) continue;
+    for (const std::string& other : taken) {
+      if (!other.empty() && is_same_file(path, other)) {
+        throw BadInput(fmt::format("{} is an input or another output; name a new file", path));
+      }
+    }
+    require_writable(path);
+    taken.push_back(path);
+  }
+}
+
+}  // namespace meparalel::cli

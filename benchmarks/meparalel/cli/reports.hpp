@@ -1,0 +1,21 @@
+// The files that every command can write.
+#pragma once
+
+#include <fmt/core.h>
+
+#include "analysis/core/files.hpp"
+#include "benchmarks/meparalel/cli/commands.hpp"
+
+namespace meparalel::cli {
+
+/// Before the run, so that a slip does not cost its results. It leaves no new file behind.
+void check_outputs(const Arguments& arguments);
+
+template <class Result>
+void write_reports(const Result& result, const Arguments& arguments, std::FILE* terminal = stdout) {
+  fmt::print(terminal, "{}", to_text(result));
+  if (!arguments.json.empty()) write_file(arguments.json, to_json(result));
+  if (!arguments.html.empty()) write_file(arguments.html, to_html(result));
+}
+
+}  // namespace meparalel::cli

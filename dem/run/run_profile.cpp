@@ -1,0 +1,69 @@
+#include "dem/run/run_profile.hpp"
+
+#include "dem/io/job/values.hpp"
+#include "dem/io/output_file.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+
+RunProfile::RunProfile(const Settings& settings) : settings_(settings) {
+  const bool counters = is_on(settings, "counters");
+  if (settings.find("profile") == nullptr && settings.find("trace") == nullptr && !counters) return;
+  const Setting* backend = settings.find("backend");
+  const std::string asked = backend != nullptr ? lower_case(backend->text()) : "auto";
+  profiler_.emplace(meparalel::ProfilerOptions{
+      .title = "grainpack pack", .gpu = asked != "cpu" && asked != "serial", .counters = counters});
+}
+
+void RunProfile::add_outputs(Outputs& outputs) {
+  using Form = std::string (meparalel::Report::*)() const;
+  const auto add = [&](const std::filesystem::path& file, Form form) {
+    outputs.add(file, [this, form](const std::filesystem::path& path) {
+      const std::string text = (report().*form)();
+      write_stream(path, [&](std::ostream& out) { out << text; });
+    });
+  };
+  if (const Setting* files = settings_.find("profile")) {
+    for (const std::string& file : files->values) {
+      const std::string extension = lower_case(std::filesystem::path(file).extension().string());
+      if (extension != ".html" && extension != ".json") {
+        files->refuse("the name must end in .html or .json");
+      }
+      add(files->folder / file,
+          extension == ".html" ? &meparalel::Report::html : &meparalel::Report::json);
+    }
+  }
+  if (const Setting* file = settings_.find("trace"))
+    add(file->path(), &meparalel::Report::perfetto);
+}
+
+void RunProfile::watch(lm::Executor& exec) {
+  if (!profiler_) return;
+  exec.set_observer(observer());
+  profiler_->runs_on(exec.backend() == lm::Backend::cuda, exec.threads());
+}
+
+void RunProfile::note_result(const Document& document) {
+  if (!profiler_) return;
+  const double count = document.packing.grains.size();
+  profiler_->fact("solve_seconds", document.run.solve_seconds);
+  // A row of the Jacobian belongs to two of the grains.
+  if (document.run.solver == Solver::dense) profiler_->fact("nonzero_share", 2 / count);
+  profiler_->quality("count", count);
+  profiler_->quality("solid_fraction", document.statistics.solid_fraction);
+  profiler_->quality("max_overlap", document.statistics.max_overlap);
+  profiler_->quality("d50", document.statistics.d50);
+  // The contacts of a free bed are a few chance ones.
+  if (document.packing.state != State::free) {
+    profiler_->quality("coordination", document.statistics.coordination);
+  }
+}
+
+std::string RunProfile::text() { return profiler_ ? report().text() : ""; }
+
+const meparalel::Report& RunProfile::report() {
+  if (!report_) report_ = profiler_->finish();
+  return *report_;
+}
+
+}  // namespace grainpack

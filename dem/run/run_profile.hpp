@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "analysis/meparalel.hpp"
+#include "dem/io/document.hpp"
+#include "dem/io/outputs.hpp"
+#include "lm_optimizer/exec/executor.hpp"
+
+namespace grainpack {
+
+/// The profile of a run of `pack`, from construction on. It does nothing unless an option asks.
+class RunProfile {
+ public:
+  explicit RunProfile(const Settings& settings);
+
+  /// Null without a profile.
+  lm::Observer* observer() { return profiler_ ? &*profiler_ : nullptr; }
+  /// These must come last, as the first of them ends the recording.
+  void add_outputs(Outputs& outputs);
+  void watch(lm::Executor& exec);
+  void note_result(const Document& document);
+  /// For a terminal; empty without a profile.
+  std::string text();
+
+ private:
+  const meparalel::Report& report();
+
+  const Settings& settings_;
+  std::optional<meparalel::Profiler> profiler_;
+  std::optional<meparalel::Report> report_;
+};
+
+}  // namespace grainpack
