@@ -32,11 +32,8 @@ double seconds_of(std::uint64_t nanoseconds) { return 1e-9 * nanoseconds; }
 template <class Record>
 void add_work(Activity& activity, const Record& record, Operation operation,
               const char* symbol = nullptr) {
-  if (record.start == 0 || record.end < record.start) {
-    activity.lost += 1;
-    return;
-  }
-  operation.begin = seconds_of(record.start);
+  const bool timed = record.start != 0 && record.end >= record.start;
+  operation.begin = timed ? seconds_of(record.start) : absent;
   operation.end = seconds_of(record.end);
   operation.stream = static_cast<int>(record.streamId);
   activity.work.push_back({operation, symbol, record.correlationId});

@@ -11,7 +11,7 @@ namespace meparalel {
 
 struct Activity {
   struct Work {
-    /// Without its name and its call's times.
+    /// Without its name and its call's times. `begin` is absent for a counted launch.
     Operation operation;
     /// A kernel's, in memory that CUPTI keeps.
     const char* symbol = nullptr;

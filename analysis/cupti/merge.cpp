@@ -1,5 +1,7 @@
 #include "analysis/cupti/merge.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_set>
 
@@ -51,15 +53,11 @@ std::vector<Period> merge_records(const Activity& activity,
     if (launch.counters) unplaced[launch.call] = &launch;
   }
 
+  std::size_t lost = activity.lost;
   Namer name_of(trace);
   std::unordered_set<std::uint32_t> queueing;
   for (const Activity::Work& work : activity.work) {
     Operation operation = work.operation;
-    const auto call = activity.calls.find(work.call);
-    const Period asked =
-        call != activity.calls.end() ? call->second.time : Period{operation.begin, operation.begin};
-    operation.queued = asked.begin;
-    operation.returned = asked.end;
     const auto found = unplaced.find(work.call);
     if (found != unplaced.end() && operation.action == Action::kernel) {
       const CountedLaunch& launch = *found->second;
@@ -68,14 +66,21 @@ std::vector<Period> merge_records(const Activity& activity,
       operation.sample = trace.samples.size();
       trace.samples.push_back(*launch.counters);
       unplaced.erase(found);
-    } else if (is_paused(pauses, operation.begin)) {
+    } else if (!known(operation.begin) || is_paused(pauses, operation.begin)) {
+      lost += known(operation.begin) ? 0 : 1;
       continue;
     }
+    const auto call = activity.calls.find(work.call);
+    const Period asked =
+        call != activity.calls.end() ? call->second.time : Period{operation.begin, operation.begin};
+    operation.queued = asked.begin;
+    operation.returned = asked.end;
     operation.name = name_of(work);
     trace.operations.push_back(operation);
     queueing.insert(work.call);
   }
   std::ranges::stable_sort(trace.operations, {}, &Operation::queued);
+  if (lost > 0) trace.remarks.push_back(fmt::format("CUPTI lost {} of its records.", lost));
 
   for (const auto& [number, call] : activity.calls) {
     const double seconds = call.time.end - call.time.begin;

@@ -70,9 +70,6 @@ class CuptiRecorder : public Recorder {
       trace.remarks.push_back(fmt::format("{} counters were not read, because {}.",
                                           trace.samples.empty() ? "The" : "Some", refusal_));
     }
-    if (activity.lost > 0) {
-      trace.remarks.push_back(fmt::format("CUPTI lost {} of its records.", activity.lost));
-    }
     if (activity.devices.size() > 1) {
       trace.remarks.emplace_back("The work of several GPUs is shown as that of one.");
     }
