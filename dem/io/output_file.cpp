@@ -1,8 +1,10 @@
 #include "dem/io/output_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -15,17 +17,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// The name of the temporary that is being filled, for a signal handler.
+std::atomic<const char*> unfinished_file = nullptr;
+
 /// A name beside the target, so that renaming is atomic. The file goes with this object.
 class Temporary {
  public:
   explicit Temporary(const fs::path& target)
       : path_(target.parent_path() / fmt::format(".grainpack-{:08x}.tmp", std::random_device()())) {
+    unfinished_file = path_.c_str();
   }
   Temporary(const Temporary&) = delete;
   Temporary& operator=(const Temporary&) = delete;
   ~Temporary() {
     std::error_code ignored;
     fs::remove(path_, ignored);
+    unfinished_file = nullptr;
   }
 
   const fs::path& path() const { return path_; }
@@ -33,6 +40,13 @@ class Temporary {
  private:
   fs::path path_;
 };
+
+void flush_to_disk(const fs::path& path) {
+  const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  const int error = file < 0 || fsync(file) != 0 ? errno : 0;
+  close(file);
+  if (error != 0) throw std::system_error(error, std::generic_category());
+}
 
 std::string cannot_write(const fs::path& path, std::string_view cause) {
   return fmt::format("cannot write {}: {}", path.string(), cause);
@@ -58,7 +72,8 @@ void check_writable(const fs::path& path) {
   }
 }
 
-void write_file(const fs::path& path, const std::function<void(const fs::path&)>& write) {
+void write_file(const fs::path& path, const std::function<void(const fs::path&)>& write,
+                Flush flush) {
   try {
     const fs::file_status status = fs::status(path);
     if (fs::is_other(status)) return write(path);
@@ -66,6 +81,7 @@ void write_file(const fs::path& path, const std::function<void(const fs::path&)>
     const fs::path target = fs::weakly_canonical(path);
     const Temporary temporary(target);
     write(temporary.path());
+    if (flush == Flush::to_disk) flush_to_disk(temporary.path());
     if (fs::exists(status)) fs::permissions(temporary.path(), status.permissions());
     fs::rename(temporary.path(), target);
   } catch (const std::system_error& error) {
@@ -73,13 +89,21 @@ void write_file(const fs::path& path, const std::function<void(const fs::path&)>
   }
 }
 
-void write_stream(const fs::path& path, const std::function<void(std::ostream&)>& write) {
-  write_file(path, [&](const fs::path& temporary) {
-    std::ofstream file(temporary, std::ios::binary);
-    write(file);
-    file.close();
-    if (!file) throw std::system_error(errno, std::generic_category());
-  });
+void write_stream(const fs::path& path, const std::function<void(std::ostream&)>& write,
+                  Flush flush) {
+  write_file(
+      path,
+      [&](const fs::path& temporary) {
+        std::ofstream file(temporary, std::ios::binary);
+        write(file);
+        file.close();
+        if (!file) throw std::system_error(errno, std::generic_category());
+      },
+      flush);
+}
+
+void discard_unfinished_file() {
+  if (const char* name = unfinished_file) unlink(name);
 }
 
 }  // namespace grainpack

@@ -29,7 +29,7 @@ Outputs::Outputs(const Settings& settings, const fs::path& other_input) {
   }
 }
 
-void Outputs::add(const fs::path& path, Write write) {
+void Outputs::check(const fs::path& path) const {
   check_writable(path);
   if (std::ranges::any_of(inputs_, [&](const fs::path& input) { return same_file(path, input); })) {
     throw InputError(fmt::format("{} is an input, and writing would destroy it", path.string()));
@@ -38,6 +38,10 @@ void Outputs::add(const fs::path& path, Write write) {
                           [&](const Output& other) { return same_file(path, other.path); })) {
     throw InputError(fmt::format("{} is named for two outputs", path.string()));
   }
+}
+
+void Outputs::add(const fs::path& path, Write write) {
+  check(path);
   outputs_.push_back({path, std::move(write)});
 }
 
@@ -58,14 +62,24 @@ std::vector<std::string> Outputs::names() const {
 
 void Outputs::write() const {
   std::vector<std::string> failures;
-  for (const Output& output : outputs_) {
+  // A pipe that is closed early ends the program, so files go first.
+  std::vector<Output> in_turn = outputs_;
+  std::stable_partition(in_turn.begin(), in_turn.end(), [](const Output& output) {
+    std::error_code missing;
+    return !fs::is_other(output.path, missing);
+  });
+  for (const Output& output : in_turn) {
     try {
       output.write(output.path);
     } catch (const std::runtime_error& error) {
       failures.emplace_back(error.what());
+    } catch (const std::bad_alloc&) {
+      failures.push_back(fmt::format("cannot write {}: out of memory", output.path.string()));
     }
   }
-  if (!failures.empty()) throw std::runtime_error(fmt::to_string(fmt::join(failures, "; ")));
+  if (failures.empty()) return;
+  if (failures.size() < outputs_.size()) failures.emplace_back("the other files were written");
+  throw std::runtime_error(fmt::to_string(fmt::join(failures, "; ")));
 }
 
 }  // namespace grainpack

@@ -19,6 +19,8 @@ class Outputs {
   explicit Outputs(const Settings& settings, const std::filesystem::path& other_input = {});
 
   /// Throws InputError if the file cannot be written, is an input, or is already an output.
+  void check(const std::filesystem::path& path) const;
+  /// Checks the file first.
   void add(const std::filesystem::path& path, Write write);
   /// Adds the packing files of `--output`. `document` is read only by `write`.
   void add_packing_files(const Setting& setting, const Document& document);

@@ -13,16 +13,51 @@
 namespace grainpack {
 namespace {
 
+/// Passes bytes on, and never fails. VTK overlooks some failed writes, and on others it deletes the
+/// file, be that a device. So only `out` learns of them.
+class Relay final : public std::streambuf {
+ public:
+  explicit Relay(std::ostream& out) : out_(out) {}
+
+ private:
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    out_.write(bytes, count);
+    return count;
+  }
+
+  int_type overflow(int_type byte) override {
+    if (byte != traits_type::eof()) out_.put(traits_type::to_char_type(byte));
+    return 0;
+  }
+
+  std::ostream& out_;
+};
+
+class LegacyWriter final : public vtkPolyDataWriter {
+ public:
+  static LegacyWriter* New() { VTK_STANDARD_NEW_BODY(LegacyWriter); }
+
+  std::ostream* OpenVTKFile() override {
+    std::ostream* stream = vtkPolyDataWriter::OpenVTKFile();
+    stream->rdbuf(sink);
+    return stream;
+  }
+
+  std::streambuf* sink = nullptr;
+};
+
 template <class Writer>
 void run(Writer& writer, vtkDataSet* data, const std::filesystem::path& path) {
-  write_file(path, [&](const std::filesystem::path& temporary) {
+  write_stream(path, [&](std::ostream& file) {
+    Relay relay(file);
     // Failures are reported below, in our own words.
     vtkObject::GlobalWarningDisplayOff();
     writer.SetInputData(data);
-    writer.SetFileName(temporary.c_str());
-    errno = 0;
+    // The string stays empty, as the writer turns its stream to the sink.
+    writer.WriteToOutputStringOn();
+    writer.sink = &relay;
     if (writer.Write() == 0 || writer.GetErrorCode() != 0) {
-      throw std::system_error(errno != 0 ? errno : EIO, std::generic_category());
+      throw std::system_error(EIO, std::generic_category());
     }
   });
 }
@@ -51,7 +86,7 @@ void write_xml(const std::filesystem::path& path, vtkDataSet* data) {
 }
 
 void write_legacy(const std::filesystem::path& path, vtkPolyData* data) {
-  const auto writer = vtkSmartPointer<vtkPolyDataWriter>::New();
+  const auto writer = vtkSmartPointer<LegacyWriter>::New();
   // VTK's text has too few digits to read back exactly.
   writer->SetFileTypeToBinary();
   // The programs that want this format seldom know its later versions.

@@ -38,6 +38,8 @@ class InlineWriter : public XmlWriter {
  public:
   static InlineWriter* New() { VTK_STANDARD_NEW_BODY(InlineWriter); }
 
+  std::streambuf* sink = nullptr;
+
  private:
   InlineWriter() {
     this->SetDataModeToBinary();
@@ -48,8 +50,10 @@ class InlineWriter : public XmlWriter {
     XmlWriter::SetDataStream(vtkNew<BlockEncoder>());
   }
 
-  /// This mode has no such arrays, and on a full disk VTK would free them all the same.
-  void DeletePositionArrays() override {}
+  int StartFile() override {
+    this->Stream->rdbuf(sink);
+    return XmlWriter::StartFile();
+  }
 };
 
 }  // namespace grainpack

@@ -21,12 +21,16 @@ Series::Series(fs::path index) : index_(std::move(index)) {
 
 void Series::add(Packing packing) {
   ++iteration_;
-  if (kept_.empty() || iteration_ >= kept_.back() + kept_.back() / 50) {
+  if (failure_ || (!kept_.empty() && iteration_ < kept_.back() + kept_.back() / 50)) return;
+  try {
     write_frame(std::move(packing));
+  } catch (const std::runtime_error&) {
+    failure_ = std::current_exception();
   }
 }
 
 void Series::finish(const Packing& result) {
+  if (failure_) std::rethrow_exception(failure_);
   // The iteration that ends a solve is not reported.
   ++iteration_;
   write_frame(result);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <filesystem>
 
 #include "dem/model/packing.hpp"
@@ -16,7 +17,8 @@ class Series {
   /// iterations, ever fewer are kept, as grains hardly move by then.
   void add(Packing packing);
 
-  /// Adds the result as the last frame, and writes the index.
+  /// Adds the result as the last frame, and writes the index. A frame that could not be written
+  /// throws only here, so that it does not cost the run its other files.
   void finish(const Packing& result);
 
  private:
@@ -26,6 +28,7 @@ class Series {
   std::filesystem::path index_;
   Index iteration_ = 0;
   std::vector<Index> kept_;
+  std::exception_ptr failure_;
 };
 
 }  // namespace grainpack
