@@ -16,7 +16,10 @@
 #include <cstring>
 #include <fstream>
 
+#include "dem/io/oversize.hpp"
+#include "dem/io/stl_layout.hpp"
 #include "dem/io/text_file.hpp"
+#include "dem/io/words.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/mesh/polygon.hpp"
 #include "dem/model/text.hpp"
@@ -45,24 +48,6 @@ struct Survey {
     add_triangles(corners - 2);
   }
 };
-
-std::string_view without_byte_order_mark(std::string_view text) {
-  return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
-}
-
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(text.size(), line.size() + 1));
-  return line;
-}
-
-std::string_view take_word(std::string_view& text) {
-  const auto blank = [](char c) { return c == ' ' || c == '\t' || c == '\r'; };
-  const auto first = std::ranges::find_if_not(text, blank);
-  const auto last = std::find_if(first, text.end(), blank);
-  text = {last, text.end()};
-  return {first, last};
-}
 
 Vec3 take_vertex(std::string_view& words, Index line) {
   Vec3 vertex;
@@ -129,12 +114,10 @@ Survey survey_ascii_stl(std::string_view text) {
 }
 
 Survey survey_binary_stl(std::string_view bytes) {
-  constexpr Index header = 84;
-  constexpr Index record = 50;
-  if (std::ssize(bytes) < header) throw Damage("it is too short to be STL");
+  if (std::ssize(bytes) < stl_header_bytes) throw Damage("it is too short to be STL");
   std::uint32_t stated = 0;
-  std::memcpy(&stated, &bytes[header - sizeof stated], sizeof stated);
-  const auto [held, rest] = std::div(std::ssize(bytes) - header, record);
+  std::memcpy(&stated, &bytes[stl_header_bytes - sizeof stated], sizeof stated);
+  const auto [held, rest] = std::div(std::ssize(bytes) - stl_header_bytes, stl_triangle_bytes);
   // Programs that write to a stream leave the count at 0.
   if (stated != held && (stated != 0 || rest != 0)) {
     throw Damage(fmt::format("it is cut short or not STL: it announces {} triangles and holds {}",
@@ -166,13 +149,11 @@ class TemporaryFile {
 std::vector<Triangle> read_stl(const std::filesystem::path& path, std::string_view bytes) {
   vtkNew<vtkSTLReader> reader;
   reader->MergingOff();
-  std::string_view text = without_byte_order_mark(bytes);
-  // Binary files may begin with "solid" too, but their triangle count holds a zero byte.
-  if (!lower_case(trim(text.substr(0, 80))).starts_with("solid") ||
-      bytes.substr(0, 84).find('\0') != std::string_view::npos) {
+  if (is_binary_stl(bytes)) {
     reader->SetFileName(path.c_str());
     return run(*reader, survey_binary_stl(bytes));
   }
+  std::string_view text = without_byte_order_mark(bytes);
   const Survey survey = survey_ascii_stl(text);
   // VTK takes a file for binary if the solid's name is not in Latin letters.
   text = trim(text);
@@ -364,9 +345,10 @@ std::vector<Triangle> read_mesh(const std::filesystem::path& path) {
                                  path.string()));
   }
   try {
-    if (is_regular_file(path) && file_size(path) > limits::mesh_file_bytes) {
+    if (known_length(path) > limits::mesh_file_bytes) {
       throw Damage(fmt::format("it is over the limit of {} MiB", limits::mesh_file_bytes >> 20));
     }
+    Survey().add_triangles(least_triangles(path));
     std::string bytes = read_file(path, limits::mesh_file_bytes);
     if (bytes.empty()) throw Damage("it is empty");
     std::vector<Triangle> triangles = extension == ".stl"   ? read_stl(path, bytes)

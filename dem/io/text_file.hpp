@@ -6,7 +6,11 @@
 
 namespace grainpack {
 
-/// The whole file. Throws InputError if it cannot be read, or is longer than `byte_limit`.
+/// 0 unless the path names an ordinary file.
+std::int64_t known_length(const std::filesystem::path& path);
+
+/// The whole file. Throws InputError if it cannot be read, or is longer than `byte_limit` or the
+/// free memory.
 std::string read_file(const std::filesystem::path& path, std::int64_t byte_limit);
 
 /// As `read_file`, less a UTF-8 byte-order mark. Text with NUL bytes is refused.

@@ -1,5 +1,4 @@
-// Reads a table of grains as programs and spreadsheets save it. CsvColumns are found by their
-// names.
+// Reads a table of grains as programs and spreadsheets save it. Columns are found by their names.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 #include <utility>
 
 #include "dem/io/formats/formats.hpp"
+#include "dem/io/oversize.hpp"
 #include "dem/io/sieve/cells.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
@@ -204,6 +204,7 @@ class Table {
 }  // namespace
 
 Stored read_csv(const std::filesystem::path& path) {
+  check_row_count(path);
   const std::string text = sieve::read_table_file(path, most_bytes);
   return Table(text, path.string()).read();
 }

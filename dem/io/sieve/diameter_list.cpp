@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dem/io/oversize.hpp"
 #include "dem/io/sieve/cells.hpp"
 #include "dem/io/sieve/labels.hpp"
 #include "dem/model/errors.hpp"
@@ -246,6 +247,7 @@ std::vector<double> parse_diameters(std::string_view text, const std::string& fi
 }
 
 std::vector<double> read_diameters(const std::filesystem::path& path, Unit unit) {
+  check_row_count(path);
   return parse_diameters(sieve::read_table_file(path, most_list_bytes), path.string(), unit);
 }
 
