@@ -1,5 +1,6 @@
 find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOLegacy IOPLY IOXML)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
@@ -20,7 +21,7 @@ target_link_libraries(grainpack_measure PUBLIC grainpack_neighbors)
 grainpack_library(grainpack_io io)
 target_link_libraries(grainpack_io PUBLIC grainpack_measure
   PRIVATE ${VTK_LIBRARIES} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
-target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG)
+target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG ZLIB::ZLIB)
 
 grainpack_library(grainpack_run run)
 target_link_libraries(grainpack_run PUBLIC grainpack_packing grainpack_io PRIVATE meparalel_profiler)

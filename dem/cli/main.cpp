@@ -6,6 +6,7 @@
 #include <list>
 
 #include "dem/cli/commands.hpp"
+#include "dem/cli/stop_signals.hpp"
 #include "dem/io/job/job_file.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/run/option_sets.hpp"
@@ -172,6 +173,9 @@ Status parse_and_run(int argc, char** argv) {
     return bad_input;
   }
   chosen->run();
+  if (std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
   return done;
 }
 
@@ -180,8 +184,11 @@ Status parse_and_run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace grainpack;
+  cli::prepare_for_signals();
   try {
     return cli::parse_and_run(argc, argv);
+  } catch (const cli::Interrupted& interruption) {
+    interruption.die();
   } catch (const InputError& error) {
     return cli::report(cli::bad_input, error.what());
   } catch (const Unreachable& error) {
@@ -189,7 +196,8 @@ int main(int argc, char** argv) {
   } catch (const TimeLimit& error) {
     return cli::report(cli::out_of_time, error.what());
   } catch (const std::bad_alloc&) {
-    return cli::report(cli::failed, "out of memory");
+    return cli::report(cli::failed,
+                       "out of memory; use fewer grains, a coarser mesh, or more memory");
   } catch (const std::exception& error) {
     return cli::report(cli::failed, error.what());
   }

@@ -24,11 +24,13 @@ struct Run {
 
   Index iterations() const { return static_cast<Index>(costs.size()); }
 
+  void add(const lm::Iteration& iteration) {
+    costs.push_back(iteration.cost);
+    inner_iterations += iteration.inner_iterations;
+  }
+
   void add(const lm::Summary& stage) {
-    for (const lm::Iteration& iteration : stage.history) {
-      costs.push_back(iteration.cost);
-      inner_iterations += iteration.inner_iterations;
-    }
+    for (const lm::Iteration& iteration : stage.history) add(iteration);
   }
 };
 

@@ -6,12 +6,37 @@
 #include <numeric>
 
 #include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
 #include "dem/packing/dense_model.hpp"
 #include "dem/packing/sparse_model.hpp"
 
 namespace grainpack {
 
-Attempt::Attempt(const Workshop& shop, const Plan& plan, std::uint32_t start)
+namespace {
+
+/// Those that rest on estimates, which another version may make otherwise.
+template <class Planned, class Visit>
+void for_each_estimate(Planned& plan, Visit visit) {
+  visit("plan.start_scale", plan.start_scale);
+  visit("plan.high_x", plan.container.bounds.high.x);
+  visit("plan.high_y", plan.container.bounds.high.y);
+  visit("plan.high_z", plan.container.bounds.high.z);
+}
+
+}  // namespace
+
+void restore_plan_and_run(const Workshop& shop, Plan& plan) {
+  const Checkpoint& saved = *shop.course.saved();
+  for_each_estimate(plan, [&](const char* name, double& value) { saved.values.get(name, value); });
+  Index count = std::ssize(plan.diameters);
+  saved.values.get("plan.count", count);
+  if (!shop.job.count) recount(plan, shop.job.sizes, std::clamp<Index>(count, 1, limits::grains));
+  shop.run.costs = saved.costs;
+  saved.values.get("run.inner_iterations", shop.run.inner_iterations);
+  saved.values.get("run.seconds", shop.run.solve_seconds);
+}
+
+Attempt::Attempt(const Workshop& shop, const Plan& plan, int start, const Container* moved_into)
     : shop_(shop), plan_(plan), order_(plan.diameters.size()) {
   // Wrapping and measuring round at the size of the coordinates. This margin outlasts both.
   const Domain& bounds = plan.container.bounds;
@@ -30,7 +55,16 @@ Attempt::Attempt(const Workshop& shop, const Plan& plan, std::uint32_t start)
       radii.push_back(plan.start_scale * plan.diameters[i] / 2 + padding_);
   }
   clock_ = {};
-  bed_.emplace(shop.exec, plan.container, radii, padding_, Seed{shop.job.seed, start});
+  bed_.emplace(shop.exec, plan.container, radii, padding_,
+               Seed{shop.job.seed, static_cast<std::uint32_t>(start)});
+  if (course().store() != nullptr) bed_->make_resumable();
+  if (const Checkpoint* saved = course().saved()) {
+    if (moved_into != nullptr) bed_->move_into(*moved_into);
+    const bool may_grow = state_of(shop.job) == State::filled;
+    if ((!may_grow && saved->grains.size() > radii.size()) || !bed_->restore(*saved)) {
+      throw course().store()->refusal("its grains are not those of this job");
+    }
+  }
 }
 
 Separation Attempt::separation() {
@@ -41,7 +75,9 @@ Separation Attempt::separation() {
                 return algebra != nullptr ? dense_model(grains, *algebra) : sparse_model(grains);
               },
           .on_iteration = [this, part](double share) { report(part * share); },
-          .run = shop_.run};
+          .waypoint = [this](BedModel& model) { waypoint(&model); },
+          .run = shop_.run,
+          .course = shop_.course};
 }
 
 void Attempt::step(lm::Model& model, double least_damping) {
@@ -56,17 +92,50 @@ void Attempt::step(lm::Model& model, double least_damping) {
 
 void Attempt::report(double share) {
   const Job& job = shop_.job;
-  if (job.time_limit && shop_.elapsed.seconds() > *job.time_limit) {
-    throw TimeLimit(fmt::format(
-        "stopped at the time limit of {:g} s, before the bed was {}; no packing was written",
-        *job.time_limit, name(state_of(job))));
-  }
   share_done_ = std::max(share_done_, share);
-  shop_.feedback.progress(share_done_);
+  if (shop_.stop) return;
+  try {
+    shop_.feedback.progress(share_done_);
+    if (job.time_limit && shop_.elapsed.seconds() > *job.time_limit) {
+      throw TimeLimit(fmt::format(
+          "stopped at the time limit of {:g} s, before the bed was {}; no packing was written",
+          *job.time_limit, name(state_of(job))));
+    }
+  } catch (...) {
+    if (course().store() == nullptr) throw;
+    shop_.stop = std::current_exception();
+  }
   if (shop_.feedback.frame) shop_.feedback.frame(frame());
 }
 
+bool Attempt::waypoint(BedModel* model) {
+  if (const Checkpoint* saved = course().saved()) {
+    if (model != nullptr) model->restore(*saved);
+    course().arrive();
+    return true;
+  }
+  CheckpointStore* store = course().store();
+  if (store != nullptr && (shop_.stop || store->due())) {
+    const lm::ScopedStage stage(shop_.exec.observer(), lm::stage::write);
+    store->save(checkpoint(model), shop_.stop != nullptr);
+    if (shop_.stop) std::rethrow_exception(shop_.stop);
+  }
+  return false;
+}
+
+Checkpoint Attempt::checkpoint(const BedModel* model) const {
+  Checkpoint now{.calls = course().calls(), .costs = shop_.run.costs};
+  for_each_estimate(plan_, [&](const char* name, double value) { now.values.put(name, value); });
+  now.values.put("plan.count", plan_.diameters.size());
+  now.values.put("run.inner_iterations", shop_.run.inner_iterations);
+  now.values.put("run.seconds", shop_.run.solve_seconds + (timing_ ? clock_.seconds() : 0));
+  bed_->save(now);
+  if (model != nullptr) model->save(now);
+  return now;
+}
+
 void Attempt::stop_clock() {
+  course().check_arrived();
   shop_.exec.synchronize();
   if (std::exchange(timing_, false)) shop_.run.solve_seconds += clock_.seconds();
 }
@@ -106,8 +175,8 @@ Packing Attempt::frame() {
   return packing;
 }
 
-std::uint32_t most_starts(std::size_t count) {
-  return static_cast<std::uint32_t>(std::clamp<std::size_t>(2000 / count, 1, 20));
+int most_starts(std::size_t count) {
+  return static_cast<int>(std::clamp<std::size_t>(2000 / count, 1, 20));
 }
 
 }  // namespace grainpack

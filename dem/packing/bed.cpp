@@ -53,7 +53,7 @@ void Bed::place_next_class() {
     if (lm::reduce(exec_, 1, kernel) > 0 || lm::reduce(exec_, count_ - kernel.first, kernel) > 0) {
       throw InputError("the largest grain fits nowhere in the container; check the units");
     }
-    search_.emplace(exec_, region_, classes, 1 + skin);
+    start_search();
   }
   near_ = most_near;
   build_list();
@@ -79,6 +79,7 @@ void Bed::relocate_stuck_grains() {
 void Bed::scale(double size_factor, double length_factor) {
   const lm::ScopedStage stage(exec_.observer(), lm::stage::update,
                               {.bytes = 4.0 * count_ * sizeof(Grain), .flops = 8.0 * count_});
+  note_scaling(size_factor, length_factor);
   for (const View<Grain> grains : {grains_.view(), listed_.view()}) {
     lm::for_each(exec_, count_, ScaleGrains{grains, size_factor, length_factor, region_});
   }
@@ -93,7 +94,7 @@ void Bed::scale(double size_factor, double length_factor) {
 void Bed::move_into(const Container& container) {
   wall_buffers_ = WallBuffers(exec_, container);
   walls_ = wall_buffers_.view();
-  build_list();
+  if (count_ > 0) build_list();
 }
 
 View<Grain> Bed::edit_grains() {
@@ -206,6 +207,10 @@ RandomPlaces Bed::random_places() const {
           .others = listed_.view()};
 }
 
+void Bed::start_search() {
+  search_.emplace(exec_, region_, std::span(classes_).first(placed_classes_), 1 + skin);
+}
+
 void Bed::sort_grains() {
   search_->sort(placed(grains_), placed(listed_));
   exec_.copy(grains_.data(), listed_.data(), count_ * sizeof(Grain));
@@ -224,6 +229,7 @@ void Bed::build_list() {
   outrunning_ = 0;
   hindered_steps_ = 0;
   drift_ = 0;
+  scalings_.clear();
   stage.add(
       {.bytes = 3.0 * count_ * sizeof(Grain) + 8.0 * pair_count(), .flops = 11.0 * pair_count()});
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "dem/model/checkpoint.hpp"
 #include "dem/neighbors/contact_search.hpp"
 #include "dem/packing/bed_kernels.hpp"
 #include "dem/packing/seed.hpp"
@@ -78,12 +79,22 @@ class Bed {
   /// In the order of the radii, wrapped into the container.
   std::vector<Grain> to_host();
 
+  /// From now on, the bed keeps what `save` needs.
+  void make_resumable() { resumable_ = true; }
+  void save(Checkpoint& checkpoint) const;
+  /// Fills an empty bed. False if the checkpoint's grains are not whole size classes of this one.
+  bool restore(const Checkpoint& checkpoint);
+
  private:
   View<Grain> placed(lm::Buffer<Grain>& buffer) const { return buffer.view().slice(0, count_); }
   Residuals residuals_at(const lm::Buffer<Grain>& grains) const;
   RandomPlaces random_places() const;
+  void start_search();
   void sort_grains();
   void build_list();
+  void note_scaling(double size_factor, double length_factor);
+  template <class Self, class Visit>
+  static void for_each_scalar(Self& bed, Visit visit);
 
   lm::Executor& exec_;
   WallBuffers wall_buffers_;
@@ -117,6 +128,12 @@ class Bed {
   int hindered_steps_ = 0;
   /// How much `scale` has closed the gaps since then.
   double drift_ = 0;
+
+  /// Only if resumable: the calls of `scale` since then, and the bed before the first of them.
+  bool resumable_ = false;
+  std::vector<std::array<double, 2>> scalings_;
+  lm::Buffer<Grain> searched_{exec_};
+  double searched_length_ = 0;
 };
 
 }  // namespace grainpack

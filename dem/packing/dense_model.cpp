@@ -8,7 +8,7 @@
 namespace grainpack {
 namespace {
 
-class DenseModel final : public lm::Model {
+class DenseModel final : public BedModel {
  public:
   DenseModel(Bed& bed, lm::DenseAlgebra& algebra)
       : bed_(bed),
@@ -60,7 +60,7 @@ class DenseModel final : public lm::Model {
 
 }  // namespace
 
-std::unique_ptr<lm::Model> dense_model(Bed& bed, lm::DenseAlgebra& algebra) {
+std::unique_ptr<BedModel> dense_model(Bed& bed, lm::DenseAlgebra& algebra) {
   return std::make_unique<DenseModel>(bed, algebra);
 }
 

@@ -64,8 +64,10 @@ Generated generate(const Job& job, lm::Executor& exec, const Feedback& feedback)
           .backend = exec.backend(),
           .processor = exec.description() + (algebra ? ", " + algebra->description() : ""),
           .solver = job.solver};
-  Packing packing =
-      reach_state({job, exec, feedback, algebra.get(), elapsed, run}, std::move(plan));
+  Course course(feedback.checkpoints);
+  const Workshop shop{job, exec, feedback, algebra.get(), elapsed, run, course};
+  if (course.saved() != nullptr) restore_plan_and_run(shop, plan);
+  Packing packing = reach_state(shop, std::move(plan));
   return {std::move(packing), std::move(run)};
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "dem/model/checkpoint.hpp"
 #include "dem/model/job.hpp"
 #include "dem/model/packing.hpp"
 #include "dem/model/run.hpp"
@@ -13,11 +14,14 @@ namespace grainpack {
 /// How a caller follows a run.
 struct Feedback {
   Warn warn = [](const std::string&) {};
-  /// Receives the share of the solve that seems done.
+  /// Receives the share of the solve that seems done. It may throw, to stop the run.
   std::function<void(double)> progress = [](double) {};
   /// If set, receives the grains after each LM iteration but the last. Size classes are placed
   /// one after another, so the first frames hold only the larger grains.
   std::function<void(Packing)> frame;
+  /// If set, the run goes on from this store's checkpoint, and saves others to it. When it is
+  /// stopped, by `progress` or by the time limit, it saves before it throws.
+  CheckpointStore* checkpoints = nullptr;
 };
 
 struct Generated {

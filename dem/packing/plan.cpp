@@ -155,11 +155,14 @@ double expected_count(const Job& job) {
   return std::max(placed, 0.15 * volume / grain_volume(job.sizes.smallest(), job.container.dim()));
 }
 
+void recount(Plan& plan, const SizeDistribution& sizes, Index count) {
+  plan.diameters = sizes.diameters(count);
+  plan.solid_fraction = solid_volume(plan.diameters, sizes.dim()) / plan.container.volume();
+}
+
 void refill(Plan& plan, const SizeDistribution& sizes, double solid_fraction) {
-  const double volume = plan.container.volume();
-  plan.diameters =
-      sizes.diameters(std::max<Index>(count_for_volume(sizes, solid_fraction * volume), 1));
-  plan.solid_fraction = solid_volume(plan.diameters, sizes.dim()) / volume;
+  const double solids = solid_fraction * plan.container.volume();
+  recount(plan, sizes, std::max<Index>(count_for_volume(sizes, solids), 1));
 }
 
 Plan make_plan(const Job& job, const Warn& warn) {

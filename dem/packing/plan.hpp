@@ -23,6 +23,8 @@ double expected_count(const Job& job);
 /// Throws InputError if the job contradicts itself, or its grains cannot fit.
 Plan make_plan(const Job& job, const Warn& warn);
 
+void recount(Plan& plan, const SizeDistribution& sizes, Index count);
+
 /// Gives a plan the count that comes nearest to another solid fraction.
 void refill(Plan& plan, const SizeDistribution& sizes, double solid_fraction);
 

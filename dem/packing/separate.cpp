@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "lm_optimizer/solver/damping.hpp"
+
 namespace grainpack {
 namespace {
 
@@ -10,6 +12,7 @@ constexpr double least_inflation = 1e-6;
 /// The large classes need only be roughly apart before the next is added.
 constexpr Index rough_iterations = 5;
 constexpr int most_relocations = 12;
+constexpr double least_separating_damping = 1e-6;
 
 /// The share by which the grains must shrink for their overlaps to vanish, if the cost falls as
 /// the square of that, as it does near jamming.
@@ -18,9 +21,8 @@ double strain(const Overlaps& overlaps) {
 }
 
 /// On the way to a solution, the cost falls at least as fast as 1 / iterations.
-bool stalled(const lm::Summary& summary) {
-  const std::size_t done = summary.history.size();
-  return done >= 16 && summary.cost > 0.7 * summary.history[done / 2].cost;
+bool stalled(std::span<const double> costs) {
+  return costs.size() >= 16 && costs.back() > 0.7 * costs[costs.size() / 2];
 }
 
 /// The strain falls about evenly in its logarithm, from a third to under the inflation.
@@ -33,24 +35,30 @@ double share_done(const Bed& bed) {
 }  // namespace
 
 void Separation::place(Bed& bed) const {
-  bed.set_inflation(first_inflation);
-  bed.place_next_class();
-  while (!bed.complete()) {
+  const Phase phase(course, "place");
+  if (!phase.resuming()) {
+    bed.set_inflation(first_inflation);
+    bed.place_next_class();
+  }
+  while (phase.goes_on(!bed.complete())) {
     minimize(bed, *make_model(bed), rough_iterations);
     bed.place_next_class();
   }
 }
 
 void Separation::loosen(Bed& bed) const {
-  place(bed);
-  minimize(bed, *make_model(bed), 2 * rough_iterations);
+  Phase phase(course, "loosen");
+  if (phase.due("place")) place(bed);
+  if (phase.due("rough")) minimize(bed, *make_model(bed), 2 * rough_iterations);
   bed.set_inflation(0);
 }
 
 bool Separation::separate(Bed& bed) const {
-  place(bed);
+  Phase phase(course, "separate");
+  if (phase.due("place")) place(bed);
   auto model = make_model(bed);
-  for (int relocations = 0; !minimize(bed, *model, std::numeric_limits<Index>::max());) {
+  int& relocations = phase.keep("relocations", 0);
+  while (phase.due("apart") && !minimize(bed, *model, std::numeric_limits<Index>::max())) {
     const Overlaps left = bed.overlaps();
     if (strain(left) < 2 * bed.inflation() && bed.inflation() > least_inflation) {
       // Near jamming, the inflation itself may be what does not fit.
@@ -70,27 +78,46 @@ bool Separation::separate(Bed& bed) const {
 double Separation::fitting_size_factor(Bed& bed) const {
   // The strain of a hard-pressed bed is a poor guide, so this lets the bed out in stages.
   const auto model = make_model(bed);
-  for (int stage = 0; stage < 6 && strain(bed.overlaps()) > 0.005; ++stage) {
-    bed.set_inflation(bed.inflation() - 0.7 * strain(bed.overlaps()));
+  Phase phase(course, "let_out");
+  for (int& stage = phase.keep("stage", 0);
+       phase.goes_on(stage < 6 && strain(bed.overlaps()) > 0.005); ++stage) {
+    if (!phase.resuming()) bed.set_inflation(bed.inflation() - 0.7 * strain(bed.overlaps()));
     minimize(bed, *model, 8);
   }
   return std::clamp(1 + bed.inflation() - strain(bed.overlaps()), 0.0, 1.0);
 }
 
-bool Separation::minimize(const Bed& bed, lm::Model& model, Index most_iterations) const {
-  const auto keep_going = [&](const lm::Summary& summary) {
-    on_iteration(share_done(bed));
-    return !stalled(summary);
-  };
+bool Separation::minimize(const Bed& bed, BedModel& model, Index most_iterations) const {
+  Phase phase(course, "minimize");
   // The classic step is blind to pairs that do not touch yet, and needs damping from the start.
+  double& damping = phase.keep("damping", run.solver == Solver::dense ? 1 : 4e-4);
+  const Index first = std::clamp<Index>(phase.keep("first", run.iterations()), 0, run.iterations());
+  if (phase.resuming()) waypoint(model);
+
+  const Index before = run.iterations();
+  const auto keep_going = [&](const lm::Summary& summary) {
+    const lm::Iteration& last = summary.history.back();
+    run.add(last);
+    on_iteration(share_done(bed));
+    if (stalled(std::span(run.costs).subspan(first))) return false;
+    // After an accepted step, the damping is all that a new loop needs to go on as this one will.
+    if (last.accepted) {
+      lm::Damping next(last.damping, least_separating_damping);
+      next.accept(last.gain);
+      damping = next.value();
+      waypoint(model);
+    }
+    return true;
+  };
   const lm::Summary summary =
-      lm::run_loop(model, {.max_iterations = most_iterations,
+      lm::run_loop(model, {.max_iterations = most_iterations - (before - first),
                            .cost_tolerance = 0,
-                           .initial_damping = run.solver == Solver::dense ? 1 : 4e-4,
-                           .least_damping = 1e-6,
+                           .initial_damping = damping,
+                           .least_damping = least_separating_damping,
                            .keep_going = keep_going,
                            .observer = bed.exec().observer()});
-  run.add(summary);
+  // The iteration that ends the loop may not have been reported.
+  if (run.iterations() < before + std::ssize(summary.history)) run.add(summary.history.back());
   return summary.stop == lm::Stop::solved;
 }
 

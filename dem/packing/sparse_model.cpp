@@ -1,11 +1,12 @@
 #include "dem/packing/sparse_model.hpp"
 
+#include "dem/packing/momentum.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 
 namespace grainpack {
 namespace {
 
-class SparseModel final : public lm::Model {
+class SparseModel final : public BedModel {
  public:
   explicit SparseModel(Bed& bed) : bed_(bed), solver_(bed.exec(), bed.count()) {}
 
@@ -44,6 +45,17 @@ class SparseModel final : public lm::Model {
 
   void reject() override { solver_.drop_momentum(); }
 
+  void save(Checkpoint& checkpoint) const override {
+    save_momentum(solver_, checkpoint);
+    checkpoint.values.put("solver.steps", steps_);
+  }
+
+  void restore(const Checkpoint& checkpoint) override {
+    restore_momentum(solver_, checkpoint, bed_);
+    checkpoint.values.get("solver.steps", steps_);
+    lay_out_rows(bed_, solver_);
+  }
+
  private:
   Bed& bed_;
   lm::SparseStep solver_;
@@ -63,6 +75,6 @@ lm::Work linearizing_work(const Bed& bed) {
           .flops = 60.0 * bed.pair_count()};
 }
 
-std::unique_ptr<lm::Model> sparse_model(Bed& bed) { return std::make_unique<SparseModel>(bed); }
+std::unique_ptr<BedModel> sparse_model(Bed& bed) { return std::make_unique<SparseModel>(bed); }
 
 }  // namespace grainpack

@@ -12,8 +12,8 @@ namespace grainpack {
 /// Names of options, or of their groups.
 using OptionSet = std::vector<std::string_view>;
 
-inline const OptionSet packing_options{"Sizes", "Container", "Amount",    "State",  "Material",
-                                       "Run",   "Output",    "Animation", "Profile"};
+inline const OptionSet packing_options{"Sizes", "Container", "Amount",     "State",     "Material",
+                                       "Run",   "Output",    "Checkpoint", "Animation", "Profile"};
 
 inline const OptionSet reading_options{"Container", "Placement", "Material", "Output",
                                        "unit",      "threads",   "quiet"};

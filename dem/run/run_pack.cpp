@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "dem/io/checkpoint/checkpoint_file.hpp"
 #include "dem/io/job/read_document.hpp"
 #include "dem/io/job/read_job.hpp"
+#include "dem/io/job/values.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/io/packing_outputs.hpp"
 #include "dem/io/summary.hpp"
@@ -26,6 +28,24 @@ void warn_of_surprises(const Document& document, const Warn& warn) {
     warn(fmt::format("all sizes are {:.6g} times those asked for, to suit the container",
                      document.packing.size_scale));
   }
+}
+
+/// Null if none is asked for.
+std::unique_ptr<CheckpointFile> checkpoint_file(const Settings& settings, const Job& job,
+                                                lm::Backend backend, const Outputs& outputs,
+                                                const Listener& listener) {
+  const Setting* file = settings.find("checkpoint");
+  if (file == nullptr) {
+    forbid(settings, "checkpoint-every", "it needs --checkpoint");
+    return nullptr;
+  }
+  forbid(settings, "series", "an animation cannot be resumed; leave out --checkpoint");
+  outputs.check(file->path());
+  const Setting* every = settings.find("checkpoint-every");
+  return std::make_unique<CheckpointFile>(
+      file->path(), CheckpointLabel{GRAINPACK_VERSION, identify(job, backend)},
+      every != nullptr ? std::optional(positive_number(*every)) : std::nullopt, listener.warn,
+      listener.note);
 }
 
 }  // namespace
@@ -65,6 +85,8 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
 
   preparing.emplace(profile.observer(), lm::stage::setup);
   const auto exec = choose_executor(job, listener.note);
+  const auto checkpoints = checkpoint_file(settings, job, exec->backend(), outputs, listener);
+  feedback.checkpoints = checkpoints.get();
   profile.watch(*exec);
   preparing.reset();
   Generated generated = generate(job, *exec, feedback);
@@ -81,6 +103,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
     const lm::ScopedStage stage(exec->observer(), lm::stage::write);
     outputs.write();
   }
+  if (checkpoints) checkpoints->remove();
   return {std::move(document), outputs.names(), total.seconds(), profile.text()};
 }
 

@@ -112,4 +112,18 @@ void SparseStep::reorder(View<const std::uint32_t> order) {
   step_.zero();
 }
 
+SparseStep::Carried SparseStep::carried() const {
+  Carried carried{step_before_.to_host(), age_, cautious_};
+  carried.momentum.resize(blocks_.size());
+  return carried;
+}
+
+void SparseStep::resume(const Carried& carried) {
+  drop_momentum();
+  exec_.copy(step_before_.data(), carried.momentum.data(),
+             carried.momentum.size() * sizeof(Displacement));
+  age_ = carried.age;
+  cautious_ = carried.cautious;
+}
+
 }  // namespace lm

@@ -31,6 +31,16 @@ class SparseStep {
   /// Between steps: block b is now the one that was `order[b]`.
   void reorder(View<const std::uint32_t> order);
 
+  /// All that one step hands to the next.
+  struct Carried {
+    /// One per block.
+    std::vector<Displacement> momentum;
+    int age = 0;
+    bool cautious = false;
+  };
+  Carried carried() const;
+  void resume(const Carried& carried);
+
  private:
   template <Terms Kind>
   DecreaseAndTerms sweep(double damping, int sweeps, int memory);

@@ -93,6 +93,11 @@ std::span<const Option> pack_options() {
       {"bonds", "Output", "FILE", "The pairs of grains within --contact-gap, as CSV"},
       {"surface", "Output", "FILE", "The container's surface, as .vtp or .stl"},
 
+      {"checkpoint", "Checkpoint", "FILE",
+       "Save here now and then, and when stopped; go on from it if it exists"},
+      {"checkpoint-every", "Checkpoint", "SECONDS",
+       "The time between saves (default: from 2 s, growing to 5 min)"},
+
       {"series", "Animation", "FILE.pvd", "The grains after each iteration, for ParaView"},
 
       {"profile", "Profile", "FILE", "Where the time goes and what to change, as .html or .json",

@@ -1,11 +1,22 @@
 #include "dem/packing/loaded/loaded_model.hpp"
 
+#include "dem/packing/momentum.hpp"
 #include "dem/packing/sparse_model.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 #include "lm_optimizer/solver/sparse_step.hpp"
 
 namespace grainpack {
 namespace {
+
+/// Those that a protocol changes and does not set afresh for each step.
+template <class Settings, class Visit>
+void for_each_load(Settings& loading, Visit visit) {
+  visit("load.strain", loading.strain);
+  visit("load.gravity_x", loading.gravity.x);
+  visit("load.gravity_y", loading.gravity.y);
+  visit("load.gravity_z", loading.gravity.z);
+  visit("load.pace_radius", loading.pace_radius);
+}
 
 class SparseLoadedModel final : public LoadedModel {
  public:
@@ -43,6 +54,16 @@ class SparseLoadedModel final : public LoadedModel {
 
   void reject() override { solver_.drop_momentum(); }
 
+  void save(Checkpoint& checkpoint) const override {
+    LoadedModel::save(checkpoint);
+    save_momentum(solver_, checkpoint);
+  }
+
+  void restore(const Checkpoint& checkpoint) override {
+    LoadedModel::restore(checkpoint);
+    restore_momentum(solver_, checkpoint, bed());
+  }
+
  private:
   void relisted() override {
     solver_.reorder(bed().order());
@@ -77,6 +98,15 @@ double LoadedModel::weigh_trial(const Residuals& moved) {
 void LoadedModel::accept() {
   bed_.accept();
   balance_ = trial_;
+}
+
+void LoadedModel::save(Checkpoint& checkpoint) const {
+  for_each_load(loading, [&](const char* name, double load) { checkpoint.values.put(name, load); });
+}
+
+void LoadedModel::restore(const Checkpoint& checkpoint) {
+  for_each_load(loading,
+                [&](const char* name, double& load) { checkpoint.values.get(name, load); });
 }
 
 Forces LoadedModel::forces_on(Residuals residuals) const {

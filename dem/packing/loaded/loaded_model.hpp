@@ -3,14 +3,14 @@
 #include <memory>
 
 #include "dem/packing/bed.hpp"
+#include "dem/packing/bed_model.hpp"
 #include "dem/packing/loaded/force_kernels.hpp"
 #include "lm_optimizer/dense/dense_algebra.hpp"
-#include "lm_optimizer/solver/loop.hpp"
 
 namespace grainpack {
 
 /// A bed under load, for the LM loop. Its grains must stay the same in number.
-class LoadedModel : public lm::Model {
+class LoadedModel : public BedModel {
  public:
   LoadedModel(Bed& bed, const Loading& start) : loading(start), bed_(bed) {}
 
@@ -31,6 +31,9 @@ class LoadedModel : public lm::Model {
   double cost() final { return balance_.cost; }
   bool solved() const final { return false; }
   void accept() override;
+  void save(Checkpoint& checkpoint) const override;
+  /// The caller then calls `weigh`.
+  void restore(const Checkpoint& checkpoint) override;
 
  protected:
   Bed& bed() const { return bed_; }

@@ -9,15 +9,18 @@ constexpr double endless = 1e6;
 
 Relaxation::Relaxation(Attempt& attempt, std::unique_ptr<LoadedModel> model)
     : attempt_(attempt), model_(std::move(model)) {
-  model_->weigh();
+  if (attempt.course().saved() == nullptr) model_->weigh();
 }
 
 void Relaxation::shake(int steps) {
-  for (int done = 0; done < steps; ++done) step(24, 300);
+  Phase phase(attempt_.course(), "shake");
+  for (int& done = phase.keep("steps", 0); phase.goes_on(done < steps); ++done) step(24, 300);
 }
 
 void Relaxation::ease_to(double target, double patience) {
-  while (strain() > target) {
+  Phase phase(attempt_.course(), "ease");
+  target = phase.keep("target", target);
+  while (phase.goes_on(strain() > target)) {
     loading().strain = std::max(strain() / 2, target);
     // Below a strain of 1e-4, grains hardly change places any more.
     run(patience * 12 * std::min(response(), 100.0), endless);
@@ -27,11 +30,15 @@ void Relaxation::ease_to(double target, double patience) {
 bool Relaxation::come_to_rest(double tolerance, int most_rounds, bool confirm) {
   // Momentum ends a slow rearrangement, but keeps the contacts ringing, so each run with it is
   // followed by one without.
-  const double time = std::min(response(), 200.0);
-  bool balanced = false;
-  for (int round = 0; round < most_rounds; ++round) {
-    if (round > 0) run((balanced ? 320 : std::min(10 << round, 320)) * time, 10 * time);
-    run(std::min(8 + 4 * round, 24) * time, std::min(time, 20.0 + 30 * round));
+  Phase phase(attempt_.course(), "rest");
+  const double time = phase.keep("time", std::min(response(), 200.0));
+  bool& balanced = phase.keep("balanced", false);
+  for (int& round = phase.keep("round", 0); phase.goes_on(round < most_rounds); ++round) {
+    if (round > 0 && phase.due("swing")) {
+      run((balanced ? 320 : std::min(10 << round, 320)) * time, 10 * time);
+    }
+    if (phase.due("calm"))
+      run(std::min(8 + 4 * round, 24) * time, std::min(time, 20.0 + 30 * round));
     const bool before = std::exchange(balanced, unbalanced() <= tolerance && on_target());
     if (balanced && (before || !confirm)) break;
   }
@@ -40,20 +47,31 @@ bool Relaxation::come_to_rest(double tolerance, int most_rounds, bool confirm) {
 
 bool Relaxation::come_to_equilibrium() {
   // In a large or hard bed, some grains are always rearranging, and waiting for the last is futile.
-  const bool can_end = attempt_.bed().count() * response() < 3e5;
-  return come_to_rest(equilibrium_tolerance / 10, can_end ? 24 : 7, can_end) ||
-         come_to_rest(equilibrium_tolerance, 14);
+  Phase phase(attempt_.course(), "equilibrium");
+  const bool can_end = phase.keep("can_end", attempt_.bed().count() * response() < 3e5);
+  return (phase.due("aim") &&
+          come_to_rest(equilibrium_tolerance / 10, can_end ? 24 : 7, can_end)) ||
+         (phase.due("tolerance") && come_to_rest(equilibrium_tolerance, 14));
 }
 
 void Relaxation::run(double sweeps, double memory) {
-  model_->reject();
-  adjust();
-  model_->weigh();
-  const int per_step = static_cast<int>(std::clamp(4 * response(), 12.0, 100.0));
-  for (int done = 0; done < sweeps; done += per_step) step(per_step, static_cast<int>(memory));
+  Phase phase(attempt_.course(), "run");
+  if (!phase.resuming()) {
+    model_->reject();
+    adjust();
+    model_->weigh();
+  }
+  const int per_step =
+      phase.keep("per_step", static_cast<int>(std::clamp(4 * response(), 12.0, 100.0)));
+  const int remembered = phase.keep("memory", static_cast<int>(memory));
+  sweeps = phase.keep("sweeps", sweeps);
+  for (int& done = phase.keep("done", 0); phase.goes_on(done < sweeps); done += per_step) {
+    step(per_step, remembered);
+  }
 }
 
 void Relaxation::step(int sweeps, int memory) {
+  if (attempt_.waypoint(model_.get())) model_->weigh();
   model_->sweeps = sweeps;
   model_->memory = memory;
   attempt_.step(*model_, model_->least_damping());

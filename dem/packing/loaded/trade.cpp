@@ -41,7 +41,8 @@ double trade_sizes(Attempt& attempt) {
   Bed& bed = attempt.bed();
   const auto [smallest, largest] = std::ranges::minmax(attempt.plan().diameters);
   const double half = attempt.plan().start_scale / 2;
-  const double first_factor = common_size_factor(bed);
+  Phase phase(attempt.course(), "trade");
+  const double first_factor = phase.keep("first_factor", common_size_factor(bed));
   const bool by_length = attempt.shop().job.fit == Fit::last_length;
   const auto model = sparse_loaded_model(bed, {.most_radius = largest});
   // Ranks change only between steps, so the steps are short.
@@ -49,8 +50,9 @@ double trade_sizes(Attempt& attempt) {
   model->memory = 2000;
   Loading& loading = model->loading;
 
-  for (int step = 0; step < trading_steps; ++step) {
-    const double done = step / (trading_steps - 1.0);
+  for (int& step = phase.keep("steps", 0); phase.goes_on(step < trading_steps); ++step) {
+    attempt.waypoint(model.get());
+    const double done = std::min(step / (trading_steps - 1.0), 1.0);
     const double strain = first_strain * std::pow(last_strain / first_strain, done);
     const double give = first_give * std::pow(last_give / first_give, done);
     double factor = common_size_factor(bed);

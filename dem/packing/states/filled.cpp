@@ -38,11 +38,14 @@ Relaxation gap_closer(Attempt& attempt, const Loading& loading) {
 /// From the largest voids to the smallest, so that no small grain takes a large one's place.
 Index fill_all_voids(Attempt& attempt, const Loading& loading) {
   const double least_room = least_room_share * loading.least_radius;
-  Index added = 0;
-  for (double most = loading.most_radius; most > least_room; most /= 1.4) {
+  Phase phase(attempt.course(), "voids");
+  Index& added = phase.keep<Index>("added", 0);
+  for (double& most = phase.keep("radius", loading.most_radius); phase.goes_on(most > least_room);
+       most /= 1.4) {
     const double least = most / 1.4 < 1.15 * least_room ? least_room : most / 1.4;
     // Neighbouring voids take turns, as the grains for them may overlap.
-    for (int turn = 0; turn < 3; ++turn) {
+    for (int& turn = phase.keep("turn", 0); phase.goes_on(turn < 3); ++turn) {
+      attempt.waypoint(nullptr);
       const Index more = fill_voids(attempt.bed(), {least, most, loading.least_radius});
       added += more;
       attempt.report(0);
@@ -53,34 +56,45 @@ Index fill_all_voids(Attempt& attempt, const Loading& loading) {
   return added;
 }
 
+void fill_in_rounds(Attempt& attempt, const Loading& loading) {
+  Phase phase(attempt.course(), "rounds");
+  for (int& round = phase.keep("round", 0); phase.goes_on(round < most_filling_rounds); ++round) {
+    if (phase.due("shake")) gap_closer(attempt, loading).shake(15);
+    const Index added = phase.due("voids") ? fill_all_voids(attempt, loading) : 0;
+    if (added <= attempt.bed().count() / 200) break;
+  }
+}
+
 void fill(Attempt& attempt) {
   // Each free radius closes one more gap, and one that is pressed against its limit closes none.
   // So the smallest grains keep a reserve, which they are given at the end.
   const SizeDistribution& sizes = attempt.shop().job.sizes;
   const double reserve = std::min(0.25, (sizes.largest() / sizes.smallest() - 1) / 4);
   const Loading loading = closing_gaps(sizes, filling_strain, reserve);
-  for (int round = 0; round < most_filling_rounds; ++round) {
-    gap_closer(attempt, loading).shake(15);
-    if (fill_all_voids(attempt, loading) <= attempt.bed().count() / 200) break;
-  }
+  Phase phase(attempt.course(), "fill");
+  if (phase.due("rounds")) fill_in_rounds(attempt, loading);
   Relaxation closer = gap_closer(attempt, loading);
-  closer.shake(15);
-  closer.ease_to(closing_strain);
+  if (phase.due("shake")) closer.shake(15);
+  if (phase.due("ease")) closer.ease_to(closing_strain);
 }
 
 void close_gaps(Attempt& attempt) {
   Relaxation closer =
       gap_closer(attempt, closing_gaps(attempt.shop().job.sizes, closing_strain, 0));
-  closer.shake(10);
-  while (closer.balance().most_strain > most_shrinking) {
+  Phase phase(attempt.course(), "close");
+  if (phase.due("shake")) closer.shake(10);
+  while (phase.goes_on(closer.balance().most_strain > most_shrinking)) {
     if (closer.strain() < 1e-8) {
       throw Unreachable(fmt::format(
           "no filled bed was reached: overlaps of {:.2g} of a diameter remain; lower the smallest "
           "size, or try another --seed",
           closer.balance().most_strain));
     }
-    closer.ease_to(closer.strain() / 2);
-    if (closer.balance().most_strain < 2 * most_shrinking) closer.come_to_rest(0, 1);
+    if (phase.due("ease")) closer.ease_to(closer.strain() / 2);
+    if (phase.goes_on(closer.balance().most_strain < 2 * most_shrinking) && phase.due("rest")) {
+      closer.come_to_rest(0, 1);
+    }
+    attempt.course().check_arrived();
   }
 }
 
@@ -103,9 +117,10 @@ Packing make_filled(const Workshop& shop, const Plan& plan) {
       "a filled bed takes any size from {:.4g} to {:.4g} {}; their distribution is an outcome",
       sizes.smallest(), sizes.largest(), shop.job.unit.name));
   Attempt attempt(shop, plan, 0);
-  attempt.separation().loosen(attempt.bed());
-  fill(attempt);
-  close_gaps(attempt);
+  Phase phase(shop.course, "filled");
+  if (phase.due("loosen")) attempt.separation().loosen(attempt.bed());
+  if (phase.due("fill")) fill(attempt);
+  if (phase.due("close")) close_gaps(attempt);
   shrink_apart(attempt.bed(), attempt.padding());
   return grains_of(attempt);
 }

@@ -31,11 +31,12 @@ void check_room_for_gaps(const Plan& plan, double gap) {
 
 Packing make_free(const Workshop& shop, const Plan& plan) {
   check_room_for_gaps(plan, shop.job.gap);
-  for (std::uint32_t start = 0;; ++start) {
+  Phase phase(shop.course, "free");
+  for (int& start = phase.keep("start", 0);; ++start) {
     Attempt attempt(shop, plan, start);
     const Separation separation = attempt.separation();
-    if (separation.separate(attempt.bed())) return attempt.packing();
-    if (start + 1 == most_starts(plan.diameters.size())) {
+    if (phase.due("separate") && separation.separate(attempt.bed())) return attempt.packing();
+    if (start + 1 >= most_starts(plan.diameters.size()) && phase.due("give_up")) {
       give_up(plan, separation.fitting_size_factor(attempt.bed()));
     }
     attempt.stop_clock();

@@ -47,20 +47,26 @@ void check_held(const Press& press) {
 /// Takes a random start to a firm bed, of nearly its final density.
 std::unique_ptr<Press> compress(Attempt& attempt) {
   const Job& job = attempt.shop().job;
-  attempt.separation().loosen(attempt.bed());
-  // Where sizes are fixed, they are pressed a little too large, to be opened to the true ones.
-  if (job.fit == Fit::last_length && !job.stress) attempt.bed().scale(1 + most_opening);
+  Phase phase(attempt.course(), "compress");
+  if (phase.due("loosen")) {
+    attempt.separation().loosen(attempt.bed());
+    // Where sizes are fixed, they are pressed a little too large, to be opened to the true ones.
+    if (job.fit == Fit::last_length && !job.stress) attempt.bed().scale(1 + most_opening);
+  }
   auto press = std::make_unique<Press>(attempt, soft_strain);
-  for (int part = 0; part < 8; ++part) {
+  for (int& round = phase.keep("round", 0); phase.due("shake") && phase.goes_on(round < 8);
+       ++round) {
     press->shake(10);
     check_width(attempt);
   }
   const auto [smallest, largest] = std::ranges::minmax(attempt.plan().diameters);
-  if (state_of(job) == State::dense && smallest < largest) {
+  if (state_of(job) == State::dense && smallest < largest && phase.due("trade")) {
     press.reset();
     press = std::make_unique<Press>(attempt, trade_sizes(attempt));
   }
-  press->ease_to(job.stress ? std::max(firm_strain, press->final_strain()) : firm_strain);
+  if (phase.due("ease")) {
+    press->ease_to(job.stress ? std::max(firm_strain, press->final_strain()) : firm_strain);
+  }
   return press;
 }
 
@@ -72,24 +78,30 @@ std::unique_ptr<Press> compress(Attempt& attempt) {
 }
 
 /// Lowers the load until the deepest overlap is slight, and returns that.
-double unload(Press& press) {
+double unload(Press& press, Course& course) {
   constexpr double least_strain = 1e-8;
+  Phase phase(course, "unload");
   do {
-    while (press.balance().most_strain > 0.95 * most_opening) {
+    while (phase.due("ease") && phase.goes_on(press.balance().most_strain > 0.95 * most_opening)) {
       if (press.strain() < least_strain)
         throw Failure{"a grain stays wedged; the container may be too narrow for it"};
       press.ease_to(press.strain() *
                     std::max(0.5, 0.85 * most_opening / press.balance().most_strain));
     }
-    if (!press.come_to_rest(jammed_tolerance, 10)) fail_to_balance(press, jammed_tolerance);
+    if (phase.due("rest") && !press.come_to_rest(jammed_tolerance, 10)) {
+      fail_to_balance(press, jammed_tolerance);
+    }
   } while (press.balance().most_strain > 0.999 * most_opening);
   return press.balance().most_strain;
 }
 
-void reach_stress(Press& press) {
-  press.ease_to(press.final_strain());
+void reach_stress(Press& press, Course& course) {
+  Phase phase(course, "stress");
+  if (phase.due("ease")) press.ease_to(press.final_strain());
   press.hold_final_strain();
-  if (!press.come_to_equilibrium()) fail_to_balance(press, equilibrium_tolerance);
+  if (phase.due("hold") && !press.come_to_equilibrium()) {
+    fail_to_balance(press, equilibrium_tolerance);
+  }
 }
 
 /// Brings the grains back to their true sizes, and the fitted cube with them.
@@ -108,10 +120,10 @@ Packing finish(Attempt& attempt, Press& press) {
   const Plan& plan = attempt.plan();
   double opening = 0;
   if (job.stress) {
-    reach_stress(press);
+    reach_stress(press, attempt.course());
   } else {
     // The radii were padded against rounding, and have since been scaled and scaled again.
-    opening = unload(press) + 1e-10;
+    opening = unload(press, attempt.course()) + 1e-10;
   }
   check_width(attempt);
   check_held(press);
@@ -128,20 +140,24 @@ Packing finish(Attempt& attempt, Press& press) {
 Packing make_rigid(const Workshop& shop, Plan plan) {
   const Job& job = shop.job;
   const int dim = plan.container.dim();
-  const std::uint32_t starts = most_starts(plan.diameters.size()) + (job.count ? 0 : 4);
+  const int starts = most_starts(plan.diameters.size()) + (job.count ? 0 : 4);
   // A bed that fails three times has more than bad luck.
-  int failures = 0;
+  Phase phase(shop.course, "rigid");
+  int& failures = phase.keep("failures", 0);
   std::string cause;
-  for (std::uint32_t start = 0; start < starts && failures < 3; ++start) {
+  for (int& start = phase.keep("start", 0); phase.goes_on(start < starts && failures < 3);
+       ++start) {
     Attempt attempt(shop, plan, start);
     try {
-      const auto press = compress(attempt);
+      const auto press =
+          phase.due("compress") ? compress(attempt) : std::make_unique<Press>(attempt, firm_strain);
       // Where the count follows from the container, the size factor tells how to correct it.
       const double opening =
           job.stress ? -std::max(firm_strain - press->final_strain(), 0.0) : -1.5 * firm_strain;
       double scale = common_size_factor(attempt.bed()) * (1 + opening);
       const bool settle_for_it = job.count || (job.allow_scale && start >= 2);
-      if (settle_for_it || std::abs(scale - 1) < 0.9 * most_unasked_scale) {
+      if (phase.due("finish") &&
+          phase.goes_on(settle_for_it || std::abs(scale - 1) < 0.9 * most_unasked_scale)) {
         Packing packing = finish(attempt, *press);
         scale = packing.size_scale;
         if (job.allow_scale || std::abs(scale - 1) <= most_unasked_scale) return packing;

@@ -49,19 +49,28 @@ class Fall final : public Relaxation {
 
   /// Shakes until the bed has stopped sinking.
   void land() {
-    for (int round = 0; round < 200; ++round) {
-      const double before = balance().cost;
+    Phase phase(attempt().course(), "land");
+    for (int& round = phase.keep("round", 0); phase.due("sink") && phase.goes_on(round < 200);
+         ++round) {
+      const double before = phase.keep("cost_before", balance().cost);
       shake(20);
       // The cost is the weight times the mean height, which then sinks by under a thousandth.
       if (round > 0 && before - balance().cost < 1e-3 * balance().cost) break;
     }
     // Fine grains go on trickling through the voids.
-    for (int round = 0; round < 40 && still_falling(); ++round) shake(20);
+    for (int& round = phase.keep("round", 0);
+         phase.due("trickle") && phase.goes_on(round < 40 && still_falling()); ++round) {
+      shake(20);
+    }
   }
 
   /// Lets the last loose grains land, and gives the fine ones their true weight.
   void finish_falling() {
-    for (int round = 0; round < 12 && still_falling(); ++round) run(3000, 300);
+    Phase phase(attempt().course(), "last_falls");
+    for (int& round = phase.keep("round", 0); phase.goes_on(round < 12 && still_falling());
+         ++round) {
+      run(3000, 300);
+    }
     loading().pace_radius = 0;
   }
 
@@ -109,7 +118,8 @@ double height_of(const Packing& packing) {
   return top - packing.container.bounds.low[up];
 }
 
-Packing settle(const Workshop& shop, const Plan& plan, std::uint32_t start) {
+Packing settle(const Workshop& shop, const Plan& plan, int start) {
+  Phase phase(shop.course, "settle");
   const double height = plan.container.filled_bounds().extent()[plan.container.up];
   const double strain = strain_under(shop.job, height);
   if (strain > most_settled_strain) {
@@ -118,14 +128,18 @@ Packing settle(const Workshop& shop, const Plan& plan, std::uint32_t start) {
         "units and the material",
         height, shop.job.unit.name, shop.job.material.young));
   }
-  Attempt attempt(shop, plan, start);
-  attempt.separation().loosen(attempt.bed());
-  attempt.bed().move_into(open_topped(plan.container, 10 * std::ranges::max(plan.diameters)));
+  const Container open = open_topped(plan.container, 10 * std::ranges::max(plan.diameters));
+  const bool loosens = phase.due("loosen");
+  Attempt attempt(shop, plan, start, loosens ? nullptr : &open);
+  if (loosens) {
+    attempt.separation().loosen(attempt.bed());
+    attempt.bed().move_into(open);
+  }
   Fall fall(attempt, height);
-  fall.land();
-  fall.ease_to(strain, 2);
-  fall.finish_falling();
-  if (!fall.come_to_equilibrium()) {
+  if (phase.due("land")) fall.land();
+  if (phase.due("ease")) fall.ease_to(strain, 2);
+  if (phase.due("last_falls")) fall.finish_falling();
+  if (phase.due("rest") && !fall.come_to_equilibrium()) {
     throw Unreachable(fmt::format(
         "no settled bed was reached: the unbalanced force stays at {:.2g} of the contact force, "
         "not under {:g}; try another --seed",
@@ -152,9 +166,10 @@ Packing settle(const Workshop& shop, const Plan& plan, std::uint32_t start) {
 Packing make_settled(const Workshop& shop, Plan plan) {
   const Job& job = shop.job;
   const int up = plan.container.up;
-  const double largest = std::ranges::max(plan.diameters);
-  constexpr std::uint32_t most_tries = 6;
-  for (std::uint32_t start = 0;; ++start) {
+  constexpr int most_tries = 6;
+  Phase phase(shop.course, "settled");
+  const double largest = phase.keep("largest", std::ranges::max(plan.diameters));
+  for (int& start = phase.keep("start", 0);; ++start) {
     Packing packing = settle(shop, plan, start);
     const double height = height_of(packing);
     Container& container = packing.container;
@@ -170,7 +185,7 @@ Packing make_settled(const Workshop& shop, Plan plan) {
       container = filled_to(container, std::min(height, room));
       return packing;
     }
-    if (job.count || start + 1 == most_tries) {
+    if (job.count || start + 1 >= most_tries) {
       throw Unreachable(fmt::format(
           "{} grains settle {:.4g} {} high, and {} {:.4g}; {}", plan.diameters.size(), height,
           job.unit.name, job.count ? "the container has only" : "--fill-height is",

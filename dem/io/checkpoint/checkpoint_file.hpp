@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+
+#include "dem/io/checkpoint/encoding.hpp"
+#include "lm_optimizer/trace/stopwatch.hpp"
+
+namespace grainpack {
+
+/// The file of `--checkpoint`.
+class CheckpointFile final : public CheckpointStore {
+ public:
+  /// Without an `interval` in seconds, checkpoints grow rarer as the run goes on.
+  CheckpointFile(std::filesystem::path path, CheckpointLabel label, std::optional<double> interval,
+                 Warn warn, Warn note);
+
+  /// Throws InputError if the file is there, and is not a whole checkpoint of this job.
+  std::optional<Checkpoint> take() override;
+  bool due() override;
+  /// A failure is only a warning while the run can go on.
+  void save(const Checkpoint& checkpoint, bool last) override;
+  InputError refusal(std::string_view cause) const override;
+
+  /// For when the packing has been written.
+  void remove() const;
+
+ private:
+  void schedule(double saving_seconds);
+
+  std::filesystem::path path_;
+  CheckpointLabel label_;
+  std::optional<double> interval_;
+  Warn warn_;
+  Warn note_;
+  lm::Stopwatch clock_;
+  double next_ = 0;
+  double asked_ = 0;
+  bool failing_ = false;
+};
+
+}  // namespace grainpack

@@ -1,0 +1,89 @@
+#include "dem/io/checkpoint/identity.hpp"
+
+#include <fmt/format.h>
+
+#include "dem/io/checkpoint/checksum.hpp"
+#include "dem/model/mesh/cavity.hpp"
+
+namespace grainpack {
+namespace {
+
+/// Another build may round the last digits of a derived number otherwise.
+std::string rounded(double number) { return fmt::format("{:.10g}", number); }
+
+std::string identify_sizes(const Job& job) {
+  if (!job.diameters.empty()) {
+    return fmt::format("a list (checksum {:08x})", checksum(as_bytes(std::span(job.diameters))));
+  }
+  const SizeDistribution& sizes = job.sizes;
+  std::string curve = rounded(sizes.mean_volume());
+  // Odd shares, which do not fall on the step between two classes.
+  for (int k = 0; k < 31; ++k) {
+    curve += fmt::format(" {:.7g}", sizes.quantile((k + 0.371) / 31, Basis::mass));
+  }
+  return fmt::format("{} to {} (checksum {:08x})", rounded(sizes.smallest()),
+                     rounded(sizes.largest()), checksum(as_bytes(std::span(curve))));
+}
+
+std::string identify_container(const Job& job) {
+  if (job.fit == Fit::all_lengths) return "none";
+  const Container& container = job.container;
+  std::string text(name(container.shape));
+  for (int axis = 0; axis < container.dim(); ++axis) {
+    const bool fitted = job.fit == Fit::last_length && axis == container.dim() - 1;
+    text += fmt::format("{}{}{}", axis == 0 ? " " : ", ",
+                        fitted ? "auto" : rounded(container.bounds.extent()[axis]),
+                        container.bounds.periodic[axis] ? " periodic" : "");
+  }
+  if (!container.cavity) return text;
+  // A sum, as the walls' order is that of a search tree.
+  std::uint32_t sum = 0;
+  for (const Triangle& wall : container.cavity->walls)
+    sum += checksum(as_bytes(std::span(&wall, 1)));
+  return fmt::format("{} (checksum {:08x})", text, sum);
+}
+
+}  // namespace
+
+JobIdentity identify(const Job& job, lm::Backend backend) {
+  JobIdentity identity{
+      {"back end", std::string(name(backend))},           {"container", identify_container(job)},
+      {"dimension", fmt::to_string(job.container.dim())}, {"seed", fmt::to_string(job.seed)},
+      {"size distribution", identify_sizes(job)},         {"solver", std::string(name(job.solver))},
+      {"state", std::string(name(state_of(job)))},        {"unit", std::string(job.unit.name)},
+      {"up", std::string(1, "xyz"[job.container.up])}};
+  const auto add = [&](const char* setting, std::optional<double> value) {
+    if (value) identity[setting] = rounded(*value);
+  };
+  add("count", job.count);
+  add("solid fraction", job.solid_fraction);
+  add("fill height", job.container.fill_height);
+  add("stress", job.stress);
+  if (job.gap > 0) add("gap", job.gap);
+  if (job.allow_scale) identity["--allow-scale"] = "on";
+  if (bears_load(state_of(job))) {
+    add("Young's modulus", job.material.young);
+    add("Poisson's ratio", job.material.poisson);
+  }
+  if (state_of(job) == State::settled) {
+    add("density", job.material.density);
+    add("gravity", job.material.gravity);
+  }
+  return identity;
+}
+
+std::optional<std::string> difference(const JobIdentity& other, const JobIdentity& own) {
+  const auto value = [](const JobIdentity& identity, const std::string& setting) {
+    return identity.contains(setting) ? identity.at(setting) : "not given";
+  };
+  for (const JobIdentity* side : {&own, &other}) {
+    for (const auto& [setting, text] : *side) {
+      if (value(other, setting) == value(own, setting)) continue;
+      return fmt::format("its {} is {}, and this job's is {}", setting, value(other, setting),
+                         value(own, setting));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace grainpack
