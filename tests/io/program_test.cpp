@@ -1,41 +1,12 @@
 // The program as a user meets it: exit status, messages and files.
-#include <fmt/format.h>
-#include <sys/wait.h>
-
-#include <nlohmann/json.hpp>
-
-#include "tests/support/scratch.hpp"
+#include "tests/support/program.hpp"
 
 namespace grainpack {
 namespace {
 
 namespace fs = std::filesystem;
+using test::Program;
 using testing::HasSubstr;
-
-class Program : public testing::Test {
- protected:
-  /// Runs a shell command in the scratch folder, with this build's programs on the path.
-  int shell(const std::string& command) {
-    const test::Scratch streams;
-    const int status = std::system(
-        fmt::format("cd '{}' && PATH='{}':$PATH && ({}) >'{}' 2>'{}'", scratch.folder().string(),
-                    fs::canonical("/proc/self/exe").parent_path().string(), command,
-                    (streams / "out").string(), (streams / "err").string())
-            .c_str());
-    out = streams.read("out");
-    err = streams.read("err");
-    return WEXITSTATUS(status);
-  }
-
-  int pack(const std::string& options) { return shell("grainpack pack " + options); }
-  nlohmann::json json(const char* name) const { return nlohmann::json::parse(scratch.read(name)); }
-  auto files() const { return std::distance(fs::directory_iterator(scratch.folder()), {}); }
-
-  const std::string small = "--count 300 --solid-fraction 0.55 ";
-  test::Scratch scratch;
-  std::string out;
-  std::string err;
-};
 
 TEST_F(Program, WritesThePackingAndItsSummaries) {
   ASSERT_EQ(pack(small + "--diameter 2mm -o bed.vtp -o csv:bed.txt --json bed.json"), 0) << err;

@@ -1,0 +1,165 @@
+// Where an input needs options, its first line holds them.
+#include "tests/fuzz/targets.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+#include "dem/io/checkpoint/checksum.hpp"
+#include "dem/io/checkpoint/encoding.hpp"
+#include "dem/io/formats/header.hpp"
+#include "dem/io/job/job_file.hpp"
+#include "dem/io/job/read_document.hpp"
+#include "dem/io/job/read_job.hpp"
+#include "dem/io/load.hpp"
+#include "dem/io/mesh_file.hpp"
+#include "dem/io/sieve/diameter_list.hpp"
+#include "dem/io/sieve/sieve_report.hpp"
+#include "dem/io/text_file.hpp"
+#include "dem/io/words.hpp"
+#include "dem/model/mesh/cavity.hpp"
+#include "dem/model/text.hpp"
+#include "dem/packing/plan.hpp"
+#include "tests/fuzz/seeds.hpp"
+#include "tests/support/command_line.hpp"
+#include "tests/support/scratch.hpp"
+
+namespace grainpack::test {
+namespace {
+
+const Warn unheard = [](const std::string&) {};
+
+const Scratch& scratch() {
+  static const Scratch folder;
+  return folder;
+}
+
+void insist(bool holds, const char* claim) {
+  if (!holds) throw std::logic_error(fmt::format("the input was taken, but not: {}", claim));
+}
+
+void check_diameters(const std::vector<double>& diameters) {
+  insist(std::ranges::all_of(diameters, [](double d) { return std::isfinite(d) && d > 0; }),
+         "diameters are finite and positive");
+}
+
+void check_distribution(const SizeDistribution& sizes) {
+  const std::vector<double> diameters = sizes.diameters(20);
+  check_diameters(diameters);
+  insist(diameters.front() <= sizes.largest() && diameters.back() >= sizes.smallest(),
+         "diameters lie within the distribution");
+  check_diameters({sizes.quantile(0.5, Basis::mass), sizes.mean_volume()});
+}
+
+void feed_sieve(std::string_view bytes) {
+  const std::string_view mode = take_line(bytes);
+  const std::filesystem::path file = scratch().write("sieve.csv", bytes);
+  if (mode == "diameters") return check_diameters(read_diameters(file, Unit{}));
+  SieveOptions options;
+  if (mode.starts_with("mm")) options.unit = find_unit("mm");
+  for (const SieveKind kind : {SieveKind::passing, SieveKind::retained, SieveKind::bins}) {
+    if (mode.ends_with(name(kind))) options.kind = kind;
+  }
+  if (mode.starts_with('=')) options.column = mode.substr(1);
+  const SieveCurve curve = read_sieve(file, options);
+  insist(std::ranges::is_sorted(curve.points, {}, &SievePoint::passing), "passing rises");
+  const SizeDistribution sizes(curve.bands(Unit{}), curve.basis, 3);
+  check_distribution(sizes);
+  insist(!sieve_report_text(curve, sizes, Unit{}).empty() &&
+             !sieve_report_json(curve, sizes, Unit{}).empty(),
+         "there is a report");
+}
+
+/// VTK parses its own files. Of those, only the header is read here.
+Stored read_bare_header(const std::filesystem::path& path) {
+  Cavity cavity;
+  cavity.walls = {{{-9, -9, -9}, {9, -9, -9}, {0, 9, -9}}};
+  cavity.two_sided = {0};
+  Stored stored = read_header(read_file(path, 1 << 20), cavity);
+  stored.grains = {{{1, 1, 0}, 0.5}, {{2, 1, 0}, 0.5}};
+  stored.ids = {1, 2};
+  return stored;
+}
+
+void feed_packing(std::string_view bytes) {
+  static constexpr Format header{.name = "header", .read = read_bare_header};
+  const std::string_view mode = take_line(bytes);
+  const std::string_view kind = mode.substr(0, mode.find(' '));
+  const auto found = std::ranges::find(formats(), kind, &Format::name);
+  const bool own = found != formats().end() && found->read != nullptr && !kind.starts_with("vt");
+  const Settings settings = flags(mode.ends_with(" boxed")  ? "--box 9,9,9 --periodic x --unit mm"
+                                  : mode.ends_with(" flat") ? "--box 9,9"
+                                                            : "");
+  const Document document =
+      load({own ? &*found : &header, scratch().write("packing", bytes)}, settings, unheard);
+  static const auto exec = lm::make_executor(lm::Backend::serial);
+  const Statistics statistics = measure(document.packing, *exec, document.statistics.contact_gap);
+  insist(std::isfinite(statistics.solid_fraction) && std::isfinite(statistics.max_overlap),
+         "the statistics are finite");
+}
+
+/// The input has no checksum. It is given the right one, or few inputs would get past that.
+void feed_checkpoint(std::string_view bytes) {
+  const auto read = [](const std::string& file) {
+    std::istringstream in(file);
+    return read_checkpoint(in, file.size());
+  };
+  const std::uint32_t sum = checksum(as_bytes(std::span(bytes)));
+  const auto [label, checkpoint] =
+      read(std::string(bytes).append(reinterpret_cast<const char*>(&sum), sizeof sum));
+  std::ostringstream again;
+  write_checkpoint(again, label, checkpoint);
+  insist(read(again.str()).second == checkpoint, "it reads back the same");
+}
+
+void feed_sizes(std::string_view bytes) {
+  Settings settings;
+  for (const char* name : {"sizes", "trim", "by", "unit", "dim"}) {
+    const std::string_view value = take_line(bytes);
+    if (value.empty()) continue;
+    settings.set(*std::ranges::find(pack_options(), name, &Option::name),
+                 {{std::string(value)}, name});
+  }
+  check_distribution(read_job(settings, unheard).sizes);
+}
+
+void feed_job(std::string_view bytes) {
+  const Settings settings = read_job_file(scratch().write("job.toml", bytes));
+  // These would open whatever file the fuzzer spells, and they have targets of their own.
+  for (const char* name : {"sieve", "diameters", "mesh"}) {
+    if (const Setting* file = settings.find(name)) file->refuse("it names another file");
+  }
+  const Job job = read_job(settings, unheard);
+  read_contact_gap(settings);
+  read_recipe(settings, job.seed, "");
+  if (!(expected_count(job) < 3000)) return;
+  const Plan plan = make_plan(job, unheard);
+  check_diameters(plan.diameters);
+  insist(std::isfinite(plan.container.volume()) && plan.solid_fraction < 1, "the grains have room");
+}
+
+void feed_mesh(std::string_view bytes) {
+  const std::string_view kind = take_line(bytes);
+  const std::string name = fmt::format("mesh.{}", kind == "obj" || kind == "ply" ? kind : "stl");
+  for (const Triangle& triangle : read_mesh(scratch().write(name, bytes))) {
+    insist(std::isfinite(norm(triangle.a)), "corners are finite");
+  }
+}
+
+}  // namespace
+
+std::span<const FuzzTarget> fuzz_targets() {
+  static constexpr std::array targets{
+      FuzzTarget{"sieve", feed_sieve, sieve_seeds},
+      FuzzTarget{"packing", feed_packing, packing_seeds},
+      FuzzTarget{"checkpoint", feed_checkpoint, checkpoint_seeds},
+      FuzzTarget{"sizes", feed_sizes, sizes_seeds},
+      FuzzTarget{"job", feed_job, job_seeds},
+      FuzzTarget{"mesh", feed_mesh, mesh_seeds},
+  };
+  return targets;
+}
+
+}  // namespace grainpack::test

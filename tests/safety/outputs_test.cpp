@@ -1,0 +1,149 @@
+// Writes that fail, and writes that must not begin.
+#include <sys/resource.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "dem/io/formats/formats.hpp"
+#include "dem/io/output_file.hpp"
+#include "tests/support/program.hpp"
+
+namespace grainpack {
+namespace {
+
+using testing::HasSubstr;
+
+class Writing : public test::Program {
+ protected:
+  /// Options for a file of each format, which is named as the format.
+  std::string every_format() {
+    std::string options;
+    for (const Format& format : formats()) {
+      if (format.write == nullptr || std::ranges::count(names, format.name) > 0) continue;
+      names.emplace_back(format.name);
+      options += fmt::format("-o {0}:{0} ", format.name);
+    }
+    return options;
+  }
+
+  std::vector<std::string> names;
+};
+
+TEST_F(Writing, EveryFormatReportsAFullDiskAndKeepsTheEarlierFile) {
+  const std::string outputs = every_format();
+  for (const std::string& name : names) scratch.write(name, "old");
+  EXPECT_EQ(shell("ulimit -f 8; grainpack pack " + small + outputs + "--json bed.json"), 1);
+  for (const std::string& name : names) {
+    EXPECT_THAT(err, HasSubstr("cannot write " + name + ": File too large"));
+    EXPECT_EQ(scratch.read(name), "old");
+  }
+  EXPECT_THAT(err, HasSubstr("the other files were written"));
+  EXPECT_EQ(json("bed.json")["count"], 300);
+  EXPECT_EQ(files(), std::ssize(names) + 1);
+}
+
+/// While it lives, this process can write no longer file.
+class FileSizeCap {
+ public:
+  explicit FileSizeCap(rlim_t bytes) {
+    std::signal(SIGXFSZ, SIG_IGN);
+    getrlimit(RLIMIT_FSIZE, &before_);
+    const rlimit cap{bytes, before_.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &cap);
+  }
+  FileSizeCap(const FileSizeCap&) = delete;
+  FileSizeCap& operator=(const FileSizeCap&) = delete;
+  ~FileSizeCap() {
+    setrlimit(RLIMIT_FSIZE, &before_);
+    std::signal(SIGXFSZ, SIG_DFL);
+  }
+
+ private:
+  rlimit before_{};
+};
+
+TEST_F(Writing, ADiskThatFillsAtAnyByteIsNoticed) {
+  const Document document{.packing = {.container = {.bounds = {.high = {4, 4, 4}}},
+                                      .grains = {{{1, 1, 1}, 0.5}, {{2, 1, 1}, 0.5}},
+                                      .ids = {1, 2}}};
+  for (const Format& format : formats()) {
+    // These two take long to draw, and are written in one piece.
+    if (format.write == nullptr || format.name == "png" || format.name == "html") continue;
+    format.write(scratch / "bed", document);
+    const std::string whole = scratch.read("bed");
+    for (std::size_t room = 0; room < whole.size(); room += 7) {
+      const auto write = [&] {
+        const FileSizeCap cap(room);
+        format.write(scratch / "bed", document);
+      };
+      ASSERT_THROW(write(), std::runtime_error) << format.name << " with room for " << room;
+    }
+    EXPECT_TRUE(scratch.read("bed") == whole) << format.name;
+  }
+  EXPECT_EQ(files(), 1);
+}
+
+TEST_F(Writing, ADeviceThatFailsIsReportedAndNotDeleted) {
+  const std::string outputs = every_format();
+  for (const std::string& name : names)
+    std::filesystem::create_symlink("/dev/full", scratch / name);
+  EXPECT_EQ(pack(small + outputs), 1);
+  for (const std::string& name : names) {
+    EXPECT_THAT(err, HasSubstr("cannot write " + name + ": No space left"));
+    EXPECT_TRUE(is_symlink(scratch / name)) << name;
+  }
+}
+
+TEST_F(Writing, AFullStandardOutputIsAnError) {
+  EXPECT_EQ(pack(small + "-o bed.csv >/dev/full"), 1);
+  EXPECT_THAT(err, HasSubstr("No space left"));
+  EXPECT_EQ(files(), 1);
+}
+
+TEST_F(Writing, AFrameThatFailsCostsOnlyTheAnimation) {
+  EXPECT_EQ(shell("ulimit -f 8; grainpack pack " + small + "--series bed.pvd --json bed.json"), 1);
+  EXPECT_THAT(err, HasSubstr("cannot write bed_frames/"));
+  EXPECT_EQ(json("bed.json")["count"], 300);
+  EXPECT_FALSE(exists(scratch / "bed.pvd"));
+}
+
+TEST_F(Writing, APipeThatIsClosedEarlyDoesNotCostTheFiles) {
+  ASSERT_EQ(pack("--count 5000 --porosity 0.7 -o csv:/dev/stdout -o bed.csv | true"), 0);
+  EXPECT_EQ(std::ranges::count(scratch.read("bed.csv"), '\n'), 5001);
+}
+
+TEST_F(Writing, AnInputIsRefusedAsAnOutputUnderAnyName) {
+  ASSERT_EQ(pack(small + "-o bed.vtp -o bed.data"), 0) << err;
+  scratch.write("job.toml", "diameters = 'sizes.csv'\nporosity = 0.9\n");
+  scratch.write("sizes.csv", "1\n2\n");
+  ASSERT_EQ(shell("ln sizes.csv hard.csv && ln -s sizes.csv soft.csv && ln -s . here && "
+                  "cp bed.vtp view_container.vtp && cp " GRAINPACK_SOURCE_DIR
+                  "/data/ottawa_f65.csv sand.csv && cksum *.*"),
+            0);
+  const std::string before = out;
+  for (const char* command :
+       {"pack job.toml --json job.toml", "pack job.toml -o here/sizes.csv",
+        "pack job.toml -o hard.csv", "pack job.toml --bonds soft.csv",
+        "inspect bed.vtp --contacts bed.vtp", "convert bed.data lammps:bed.data",
+        "convert view_container.vtp new.vtp --paraview view.py", "sizes sand.csv --json sand.csv",
+        "speedup job.toml -o sizes.csv"}) {
+    EXPECT_EQ(shell(std::string("grainpack ") + command), 2) << command;
+    EXPECT_THAT(err, HasSubstr("is an input")) << command;
+  }
+  shell("cksum *.*");
+  EXPECT_EQ(out, before);
+}
+
+TEST_F(Writing, ASignalHandlerCanDiscardTheUnfinishedFile) {
+  scratch.write("bed.csv", "old");
+  const auto interrupted = [&](const std::filesystem::path& temporary) {
+    std::ofstream(temporary) << "half";
+    discard_unfinished_file();
+    EXPECT_EQ(files(), 1);
+  };
+  EXPECT_THROW(write_file(scratch / "bed.csv", interrupted), std::runtime_error);
+  EXPECT_EQ(scratch.read("bed.csv"), "old");
+}
+
+}  // namespace
+}  // namespace grainpack

@@ -1,0 +1,139 @@
+// Every job ends in a valid packing or a clear refusal. Job k is the same in every run.
+#include <fmt/format.h>
+
+#include "dem/io/job/read_job.hpp"
+#include "dem/io/summary.hpp"
+#include "dem/model/mesh/cavity.hpp"
+#include "tests/safety/memory_store.hpp"
+#include "tests/safety/random_job.hpp"
+#include "tests/safety/trials.hpp"
+#include "tests/support/brute_force.hpp"
+#include "tests/support/command_line.hpp"
+#include "tests/support/meshes.hpp"
+
+namespace grainpack::test {
+namespace {
+
+/// Whether a ray from the point meets the closed mesh an odd number of times.
+bool enclosed_by(const Mesh& mesh, Vec3 point) {
+  const Vec3 ray{0.31, 0.57, 0.76};
+  return std::ranges::count_if(mesh,
+                               [&](const Triangle& wall) {
+                                 const Vec3 a = wall.a - point;
+                                 const Vec3 b = wall.b - point;
+                                 const Vec3 c = wall.c - point;
+                                 const bool facing = dot(a, cross(b, c)) > 0;
+                                 return (dot(ray, cross(a, b)) > 0) == facing &&
+                                        (dot(ray, cross(b, c)) > 0) == facing &&
+                                        (dot(ray, cross(c, a)) > 0) == facing;
+                               }) %
+             2 ==
+         1;
+}
+
+void check_places(const Job& job, const Packing& packing) {
+  const double largest = 2 * std::ranges::max(packing.grains, {}, &Grain::radius).radius;
+  // The hardest load that is drawn presses grains in by about a tenth.
+  const double least = bears_load(packing.state) ? -0.25 * largest : job.gap;
+  EXPECT_GE(least_grain_gap(packing), least);
+  EXPECT_GE(least_wall_gap(packing), least);
+  if (job.container.shape != Shape::mesh) return;
+  const Mesh walls = filled_to(job.container, std::nullopt).cavity->walls;
+  for (const Grain& grain : packing.grains) {
+    EXPECT_TRUE(enclosed_by(walls, grain.position));
+    EXPECT_GE(brute_distance(walls, grain.position) - grain.radius, least);
+  }
+}
+
+void check_sizes_and_amount(const Job& job, const Packing& packing) {
+  if (job.count) {
+    ASSERT_EQ(packing.count(), *job.count);
+  }
+  if (!job.allow_scale) {
+    EXPECT_NEAR(packing.size_scale, 1, job.count ? 0 : 0.005);
+  }
+  const std::vector<double> asked =
+      job.diameters.empty() ? job.sizes.diameters(packing.count()) : job.diameters;
+  for (Index i = 0; i < packing.count(); ++i) {
+    const double diameter = 2 * packing.grains[i].radius;
+    if (packing.state == State::filled) {
+      ASSERT_THAT(diameter, testing::AllOf(testing::Ge(job.sizes.smallest()),
+                                           testing::Le(job.sizes.largest())));
+    } else {
+      ASSERT_NEAR(diameter / asked[i], packing.size_scale, 1e-12 * packing.size_scale);
+    }
+  }
+  if (!job.solid_fraction) return;
+  const double volume = packing.container.volume();
+  const double one_grain =
+      job.count ? 0 : grain_volume(job.sizes.largest(), job.container.dim()) / volume;
+  EXPECT_NEAR(grains_volume(packing) / volume, *job.solid_fraction, one_grain + 1e-9);
+}
+
+void check_summary(const Job& job, const Generated& generated, lm::Executor& exec) {
+  Document document{.packing = generated.packing, .material = job.material};
+  document.statistics = measure_and_check(document.packing, exec, default_contact_gap);
+  if (bears_load(document.packing.state)) {
+    document.mechanics = measure_mechanics(document.packing, job.material, 1);
+  }
+  document.run = generated.run;
+  // JSON has null for a NaN.
+  EXPECT_THAT(summary_json(document, 1), testing::Not(testing::HasSubstr("null")));
+}
+
+void check_resumed(const Job& job, const Generated& whole, lm::Executor& exec) {
+  Dice dice(static_cast<int>(job.seed));
+  MemoryStore store;
+  std::optional<Generated> pieced;
+  while (!pieced) {
+    pieced =
+        go_on(job, exec, store, static_cast<int>(dice.magnitude(1, whole.run.iterations() + 2)));
+  }
+  EXPECT_TRUE(pieced->packing.grains == whole.packing.grains);
+}
+
+/// True if a packing was made.
+bool try_job(const std::string& line, lm::Executor& exec) {
+  const auto check_refusal = [](const std::exception& error) {
+    fmt::print("  {}\n", error.what());
+    EXPECT_THAT(error.what(), testing::Not(testing::ContainsRegex("[ -](nan|inf)([ ,;%]|$)")));
+    return false;
+  };
+  Job job;
+  Generated generated;
+  try {
+    job = read_job(flags(line), Feedback().warn);
+    generated = generate(job, exec, {});
+  } catch (const InputError& error) {
+    return check_refusal(error);
+  } catch (const Unreachable& error) {
+    return check_refusal(error);
+  }
+  for (const Grain& grain : generated.packing.grains) {
+    EXPECT_TRUE(std::isfinite(norm(grain.position)) && grain.radius > 0);
+  }
+  check_places(job, generated.packing);
+  check_sizes_and_amount(job, generated.packing);
+  check_summary(job, generated, exec);
+  if (job.seed % 3 == 0) check_resumed(job, generated, exec);
+  return true;
+}
+
+TEST(RandomJobs, EndInAValidPackingOrAClearRefusal) {
+  const auto exec = lm::make_executor(lm::Backend::serial);
+  const int jobs = trials("GRAINPACK_JOBS", 100);
+  int packed = 0;
+  for (int seed = 1; seed <= jobs; ++seed) {
+    const Scratch scratch;
+    const std::string line = random_job(seed, scratch);
+    // At once, so that a crash or a hang shows its job.
+    std::cout << line << std::endl;
+    SCOPED_TRACE(line);
+    EXPECT_NO_THROW(packed += try_job(line, *exec) ? 1 : 0);
+  }
+  fmt::print("{} of {} jobs were packed\n", packed, jobs);
+  EXPECT_GT(packed, jobs / 3);
+}
+
+}  // namespace
+}  // namespace grainpack::test

@@ -1,0 +1,140 @@
+// A run that is stopped and resumed, again and again, against one that never was.
+#include "tests/packing/packs.hpp"
+#include "tests/safety/memory_store.hpp"
+
+namespace grainpack {
+namespace {
+
+class Resume : public test::Packs {
+ protected:
+  std::optional<Generated> go_on(const std::string& line, int steps) {
+    return test::go_on(read_job(test::flags(line), Feedback().warn), exec(), store, steps);
+  }
+
+  /// The serial back end stops after every step.
+  Generated in_pieces(const std::string& line) {
+    store.bytes.clear();
+    for (int piece = 0; piece < 100'000; ++piece) {
+      const int steps = GetParam() == lm::Backend::serial ? 1 : 1 + piece * piece;
+      if (auto generated = go_on(line, steps)) return *std::move(generated);
+    }
+    throw std::logic_error("the run gets no further");
+  }
+
+  void expect_as_unbroken(const std::string& line) {
+    SCOPED_TRACE(line);
+    const Generated whole = run(line);
+    const Generated pieced = in_pieces(line);
+    EXPECT_FALSE(store.bytes.empty());
+    EXPECT_TRUE(pieced.packing.grains == whole.packing.grains);
+    EXPECT_TRUE(pieced.packing.container.bounds == whole.packing.container.bounds);
+    EXPECT_EQ(pieced.packing.container.fill_height, whole.packing.container.fill_height);
+    EXPECT_EQ(pieced.packing.size_scale, whole.packing.size_scale);
+    EXPECT_TRUE(pieced.run.costs == whole.run.costs);
+    EXPECT_EQ(pieced.run.inner_iterations, whole.run.inner_iterations);
+    EXPECT_EQ(pieced.run.unbalanced_force_ratio, whole.run.unbalanced_force_ratio);
+  }
+
+  void expect_stops_in(const std::set<std::string>& parts) {
+    if (GetParam() != lm::Backend::serial) return;
+    EXPECT_THAT(store.parts, testing::IsSupersetOf(parts));
+  }
+
+  test::MemoryStore store;
+};
+
+TEST_P(Resume, AFreeBed) {
+  expect_as_unbroken("--count 400 --sizes loguniform:1,9 --solid-fraction 0.64");
+  expect_as_unbroken("--sizes uniform:1,2 --cylinder 9,8 --porosity 0.52 --gap 0.02");
+  expect_as_unbroken("--sizes uniform:1,3 --box 30,30 --periodic x --porosity 0.22");
+  expect_as_unbroken("--mesh " GRAINPACK_SOURCE_DIR
+                     "/examples/hopper.obj --diameter 40 --porosity 0.52");
+  expect_as_unbroken("--count 40 --sizes uniform:1,3 --porosity 0.45 --solver dense");
+  expect_stops_in({"separate:place", "separate:apart"});
+}
+
+TEST_P(Resume, ABedThatCannotBeReached) {
+  const std::string line = "--count 700 --box 7,7,auto --solid-fraction 0.7";
+  std::string message;
+  try {
+    run(line);
+  } catch (const Unreachable& error) {
+    message = error.what();
+  }
+  EXPECT_THAT([&] { in_pieces(line); }, testing::ThrowsMessage<Unreachable>(message));
+  expect_stops_in({"free:give_up"});
+}
+
+TEST_P(Resume, AJammedBed) {
+  expect_as_unbroken("--count 60 --sizes uniform:1,3");
+  expect_as_unbroken("--count 50 --box 4,4,auto --periodic xz");
+  expect_as_unbroken("--sizes uniform:1,2 --box 17,17");
+  expect_stops_in(
+      {"compress:loosen", "compress:shake", "compress:ease", "unload:ease", "unload:rest"});
+}
+
+TEST_P(Resume, ADenseBed) {
+  expect_as_unbroken("--count 50 --sizes uniform:1,2 --state dense");
+  expect_as_unbroken("--count 50 --sizes uniform:1,2 --state dense --box 11,auto");
+  expect_stops_in({"compress:trade"});
+}
+
+TEST_P(Resume, AStressedBed) {
+  const std::string state = "--state stressed --sizes uniform:1,2 --unit mm --count 50 ";
+  expect_as_unbroken(state + "--stress 1e3 --cylinder 6,auto");
+  expect_as_unbroken(state + "--stress 100 --dim 2");
+  expect_stops_in({"stress:ease", "stress:hold", "rest:swing", "rest:calm"});
+}
+
+TEST_P(Resume, ASettledBed) {
+  const std::string state = "--state settled --unit mm --young 1e6 ";
+  expect_as_unbroken(state + "--sizes loguniform:2,9 --box 20,20,auto --periodic x --count 60");
+  expect_as_unbroken(
+      "--state settled --unit mm --sizes loguniform:1,20 --box 63,70,auto --count 232");
+  expect_as_unbroken(state + "--diameter 5 --sphere 30 --fill-height 14");
+  expect_stops_in({"settle:loosen", "land:sink", "land:trickle", "settle:ease", "settle:rest"});
+}
+
+TEST_P(Resume, AFilledBed) {
+  expect_as_unbroken("--state filled --sizes uniform:1,4 --box 8,8,8 --periodic xy");
+  expect_as_unbroken("--state filled --sizes uniform:1,3 --box 9,9 --solver dense");
+  expect_stops_in({"rounds:shake", "rounds:voids", "fill:ease", "close:shake", "close:ease"});
+}
+
+TEST_P(Resume, SavingChangesNothing) {
+  const std::string line = "--count 60 --sizes uniform:1,2 --cylinder 6,auto";
+  store.always_due = true;
+  EXPECT_TRUE(go_on(line, -1).value().packing.grains == run(line).packing.grains);
+  EXPECT_FALSE(store.bytes.empty());
+}
+
+TEST_P(Resume, GrainsInAnotherOrderGoOnToAValidPacking) {
+  const std::string line = "--count 300 --sizes uniform:1,1.5 --solid-fraction 0.62";
+  ASSERT_FALSE(go_on(line, 6));
+  store.edit = [](Checkpoint& saved) {
+    std::ranges::reverse(saved.grains);
+    std::ranges::reverse(saved.searched);
+    std::ranges::reverse(saved.ranks);
+    std::ranges::reverse(saved.momentum);
+  };
+  EXPECT_GE(test::least_grain_gap(go_on(line, -1).value().packing), 0);
+}
+
+TEST_P(Resume, AStageThatThisVersionLacksIsRefused) {
+  const std::string line = "--count 60";
+  ASSERT_FALSE(go_on(line, 50));
+  const std::vector<std::function<void(Checkpoint&)>> edits{
+      [](Checkpoint& saved) { saved.calls.back().name = "other"; },
+      [](Checkpoint& saved) { saved.calls[1].part = "other"; },
+      [](Checkpoint& saved) { saved.calls.push_back({"other"}); },
+      [](Checkpoint& saved) { saved.calls.pop_back(); }};
+  for (const auto& edit : edits) {
+    store.edit = edit;
+    EXPECT_THAT([&] { go_on(line, -1); }, test::Refuses("which this version does not have"));
+  }
+}
+
+RUN_ON_EVERY_BACKEND(Resume);
+
+}  // namespace
+}  // namespace grainpack
