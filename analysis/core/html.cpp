@@ -23,6 +23,13 @@ td.right { white-space: nowrap; }
 figure { display: inline-block; vertical-align: top; width: 550px; max-width: 100%;
          margin: 1em 14px 1em 0; }
 figure svg, figure img { max-width: 100%; height: auto; }
+figure.full { display: block; width: auto; margin-right: 0; }
+figure.full .wide { margin: 0; }
+figure.full svg { min-width: 860px; }
+.notice { border-left: 4px solid #d55e00; background: #f3f5f7; padding: 0.4em 0.9em; margin: 0.8em 0;
+          max-width: 60em; }
+.notice p { margin: 0.2em 0; max-width: none; }
+h1, p, li, figcaption { overflow-wrap: anywhere; }
 figcaption { font-size: 0.9em; color: #535d68; }
 )";
 
@@ -70,6 +77,14 @@ void Page::heading(std::string_view text) { body_ += fmt::format("<h2>{}</h2>\n"
 
 void Page::paragraph(std::string_view text) { body_ += fmt::format("<p>{}</p>\n", escape(text)); }
 
+void Page::notice(std::string_view title, const Facts& details) {
+  body_ += fmt::format("<div class=\"notice\"><p><b>{}</b></p>", escape(title));
+  for (const auto& [name, text] : details) {
+    body_ += fmt::format("<p><em>{}:</em> {}</p>", escape(name), escape(text));
+  }
+  body_ += "</div>\n";
+}
+
 void Page::list(const std::vector<std::string>& items) {
   body_ += "<ul>\n";
   for (const std::string& item : items) body_ += fmt::format("<li>{}</li>\n", escape(item));
@@ -99,8 +114,9 @@ void Page::table(const Table& table) {
 }
 
 void Page::figure(const Svg& drawing, std::string_view caption) {
-  body_ += fmt::format("<figure>{}<figcaption>{}</figcaption></figure>\n", drawing.markup,
-                       escape(caption));
+  body_ += drawing.wide ? R"(<figure class="full"><div class="wide">)" + drawing.markup + "</div>"
+                        : "<figure>" + drawing.markup;
+  body_ += fmt::format("<figcaption>{}</figcaption></figure>\n", escape(caption));
 }
 
 void Page::png(std::string_view bytes, std::string_view caption) {

@@ -16,6 +16,8 @@ std::string escape(std::string_view text);
 /// An <svg> element whose text is already escaped.
 struct Svg {
   std::string markup;
+  /// It fills the page, and scrolls sideways in a narrow window.
+  bool wide = false;
 };
 
 /// Names, each with its value.
@@ -28,6 +30,8 @@ class Page {
 
   void heading(std::string_view text);
   void paragraph(std::string_view text);
+  /// A paragraph that stands out, under a line in bold.
+  void notice(std::string_view title, const Facts& details);
   void list(const std::vector<std::string>& items);
   void facts(const Facts& facts);
   void table(const Table& table);

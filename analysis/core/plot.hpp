@@ -20,6 +20,8 @@ struct Point {
   double y = 0;
   /// The ends of an error bar along y.
   std::optional<Interval> bar;
+  /// Written beside its dot.
+  std::string label;
 };
 
 enum class Line { solid, dashed, none };
@@ -34,12 +36,16 @@ struct Series {
   bool dots = true;
   /// A place in the palette. By default, the series' place in its plot.
   std::optional<std::size_t> color;
+  /// Hollow dots with any line.
+  bool hollow = false;
 };
 
 struct Plot {
   Axis x;
   Axis y;
   std::vector<Series> series;
+  /// As wide as the page, and not half of it.
+  bool wide = false;
 };
 
 Svg draw(const Plot& plot);

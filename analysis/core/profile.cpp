@@ -32,12 +32,7 @@ std::optional<Bound> bound_on_gpu(const StageProfile& stage, const Trace& trace)
   if (busy < 0.5 * stage.seconds) return Bound::host;
   if (!trace.gpu_roof) return std::nullopt;
   if (!stage.counters) return bound_by_roofline(stage, *trace.gpu_roof, use.kernel_seconds);
-  const Utilisation load = stage.counters->utilisation(trace.gpu_roof->bandwidth);
-  if (load.busiest() < busy_share) return Bound::latency;
-  // Shared memory and the L1 cache feed the arithmetic, and a tuned kernel keeps both busy.
-  if (load.arithmetic >= busy_share && load.arithmetic > std::fmax(load.dram, load.l2))
-    return Bound::compute;
-  return Bound::memory;
+  return bound_by_load(stage.counters->utilisation(trace.gpu_roof->bandwidth));
 }
 
 void classify(StageProfile& stage, const Trace& trace) {
@@ -58,6 +53,14 @@ void classify(StageProfile& stage, const Trace& trace) {
 }
 
 }  // namespace
+
+Bound bound_by_load(const Utilisation& load) {
+  if (load.busiest() < busy_share) return Bound::latency;
+  // Shared memory and the L1 cache feed the arithmetic, and a tuned kernel keeps both busy.
+  if (load.arithmetic >= busy_share && load.arithmetic > std::fmax(load.dram, load.l2))
+    return Bound::compute;
+  return Bound::memory;
+}
 
 const StageProfile* Profile::find(std::string_view stage) const {
   const auto found = std::ranges::find(stages, stage, &StageProfile::name);

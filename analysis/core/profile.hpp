@@ -47,6 +47,9 @@ inline constexpr std::array<std::string_view, 6> bound_names{"memory", "compute"
 
 constexpr std::string_view name(Bound bound) { return bound_names[static_cast<int>(bound)]; }
 
+/// Memory, compute or latency: what holds up kernels that load the GPU's units so.
+Bound bound_by_load(const Utilisation& load);
+
 struct StageProfile {
   std::string name;
   std::int64_t calls = 0;

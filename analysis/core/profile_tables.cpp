@@ -14,25 +14,6 @@ constexpr double least_kernel_share = 0.01;
 std::string seconds_text(double value) { return with_unit(value, "s"); }
 std::string bytes_text(double value) { return with_unit(value, "B"); }
 
-/// The first `left` columns hold words.
-Table table_with(const std::vector<std::string>& headings, std::size_t left = 1) {
-  Table table;
-  for (const std::string& heading : headings) {
-    table.columns.push_back({heading, table.columns.size() < left ? Align::left : Align::right});
-  }
-  return table;
-}
-
-Table without_blank_columns(Table table) {
-  for (std::size_t column = table.columns.size(); column-- > 1;) {
-    if (std::ranges::any_of(table.rows, [&](const auto& row) { return row[column] != "-"; }))
-      continue;
-    table.columns.erase(table.columns.begin() + column);
-    for (auto& row : table.rows) row.erase(row.begin() + column);
-  }
-  return table;
-}
-
 /// Calls `visit(stage, kernel)` for the kernels that matter.
 template <class Visit>
 void for_each_main_kernel(const Profile& profile, const Visit& visit) {

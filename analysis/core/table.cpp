@@ -6,6 +6,24 @@
 
 namespace meparalel {
 
+Table table_with(const std::vector<std::string>& headings, std::size_t left) {
+  Table table;
+  for (const std::string& heading : headings) {
+    table.columns.push_back({heading, table.columns.size() < left ? Align::left : Align::right});
+  }
+  return table;
+}
+
+Table without_blank_columns(Table table) {
+  for (std::size_t column = table.columns.size(); column-- > 1;) {
+    if (std::ranges::any_of(table.rows, [&](const auto& row) { return row[column] != "-"; }))
+      continue;
+    table.columns.erase(table.columns.begin() + column);
+    for (auto& row : table.rows) row.erase(row.begin() + column);
+  }
+  return table;
+}
+
 std::string aligned_text(const Table& table) {
   std::vector<std::vector<std::string>> lines(1);
   for (const Column& column : table.columns) lines.front().push_back(column.heading);

@@ -19,6 +19,11 @@ struct Table {
   std::vector<std::vector<std::string>> rows;
 };
 
+/// With no rows yet. The first `left` columns hold words.
+Table table_with(const std::vector<std::string>& headings, std::size_t left = 1);
+/// Without the columns that hold only dashes. The first stays.
+Table without_blank_columns(Table table);
+
 /// The headings and the rows, padded with spaces into columns.
 std::string aligned_text(const Table& table);
 

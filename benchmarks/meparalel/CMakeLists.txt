@@ -28,9 +28,9 @@ target_link_libraries(meparalel_roofs PRIVATE meparalel_probes)
 add_dependencies(meparalel_profiler meparalel_roofs)
 
 add_library(meparalel_studies STATIC)
-grainpack_unit(meparalel_studies cpp bench/*.cpp report/*.cpp)
+grainpack_unit(meparalel_studies cpp bench/*.cpp characterize/*.cpp report/*.cpp)
 grainpack_configure(meparalel_studies)
-target_link_libraries(meparalel_studies PUBLIC meparalel_kernels meparalel_probes
+target_link_libraries(meparalel_studies PUBLIC meparalel_kernels meparalel_probes meparalel_profiler
   PRIVATE nlohmann_json::nlohmann_json)
 
 add_executable(meparalel)

@@ -31,6 +31,8 @@ struct Arguments {
   std::string trace;
   /// Stored profiles.
   std::vector<std::string> profiles;
+  /// A folder for the profiles that `characterize` makes.
+  std::string keep;
 };
 
 /// For the help: the names, with commas between.
@@ -44,5 +46,7 @@ bool run_bench(const Arguments& arguments);
 /// Returns the program's exit status.
 int run_and_profile(const Arguments& arguments);
 void run_report(const Arguments& arguments);
+/// Returns false if there is a GPU, and some of its workloads could not be counted.
+bool run_characterize(const Arguments& arguments);
 
 }  // namespace meparalel::cli

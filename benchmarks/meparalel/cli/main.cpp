@@ -64,6 +64,17 @@ void add_run_options(CLI::App& run, Arguments& arguments) {
       "Example:\n  meparalel run --counters -o profile.html -- ./solver input.txt");
 }
 
+void add_characterize_options(CLI::App& characterize, Arguments& arguments) {
+  characterize.add_option("PROFILE.json", arguments.profiles, "Profiles with counters, to add")
+      ->type_name("");
+  characterize.add_option("--keep", arguments.keep, "Store the profiles that it makes")
+      ->type_name("FOLDER");
+  characterize.footer(
+      "Without a GPU, it maps only the given profiles.\n\n"
+      "Example:\n  meparalel run --counters --json mine.json -- ./solver\n"
+      "  meparalel characterize mine.json -o map.html");
+}
+
 int report(int status, const char* message) {
   std::fprintf(stderr, "meparalel: error: %s\n", message);
   return status;
@@ -84,6 +95,9 @@ int parse_and_run(int argc, char** argv) {
   add_run_options(*run, arguments);
   CLI::App* show = add_profile_command(program, "report", "Show a stored profile", arguments);
   show->add_option("PROFILE.json", arguments.profiles)->type_name("")->expected(1)->required();
+  CLI::App* characterize =
+      add_command(program, "characterize", "Draw a map of workloads from counters", arguments);
+  add_characterize_options(*characterize, arguments);
 
   try {
     program.parse(argc, argv);
@@ -97,6 +111,11 @@ int parse_and_run(int argc, char** argv) {
   if (show->parsed()) {
     run_report(arguments);
     return done;
+  }
+  if (characterize->parsed()) {
+    return run_characterize(arguments)
+               ? int{done}
+               : report(failed, "some workloads were not counted; the notes say why");
   }
   if (!calibrate->parsed() && !bench->parsed()) {
     std::fputs(program.help().c_str(), stderr);

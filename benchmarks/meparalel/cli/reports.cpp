@@ -26,14 +26,15 @@ bool is_same_file(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-void check_outputs(const Arguments& arguments) {
+void check_outputs(const Arguments& arguments, std::vector<std::string> more) {
   if (!arguments.html.empty() && !arguments.html.ends_with(".html")) {
     throw BadInput(fmt::format("-o {}: the report's name must end in .html; for JSON use --json",
                                arguments.html));
   }
   std::vector<std::string> taken = arguments.profiles;
   if (!arguments.command.empty()) taken.push_back(arguments.command.front());
-  for (const std::string& path : {arguments.json, arguments.html, arguments.trace}) {
+  more.insert(more.end(), {arguments.json, arguments.html, arguments.trace});
+  for (const std::string& path : more) {
     if (path.empty()) continue;
     for (const std::string& other : taken) {
       if (!other.empty() && is_same_file(path, other)) {

@@ -9,7 +9,8 @@
 namespace meparalel::cli {
 
 /// Before the run, so that a slip does not cost its results. It leaves no new file behind.
-void check_outputs(const Arguments& arguments);
+/// `more` are files that the command writes besides its reports.
+void check_outputs(const Arguments& arguments, std::vector<std::string> more = {});
 
 template <class Result>
 void write_reports(const Result& result, const Arguments& arguments, std::FILE* terminal = stdout) {

@@ -1,0 +1,84 @@
+#include "analysis/core/map/signature.hpp"
+
+namespace meparalel {
+namespace {
+
+/// Addresses and loops take integers, so floating-point code has only this share of its kind.
+constexpr double least_floating_share = 0.05;
+
+double at_most_whole(double share) { return known(share) ? std::fmin(share, 1) : absent; }
+
+double shared_share(const Counters& counters) {
+  return at_most_whole(counters[Count::shared_wavefronts] / counters[Count::l1_wavefronts]);
+}
+
+}  // namespace
+
+const std::array<Feature, feature_count> features{{
+    {"integer_share", "Integer"},
+    {"fp32_share", "fp32"},
+    {"fp64_share", "fp64"},
+    {"arithmetic_load", "Arithmetic load"},
+    {"dram_load", "DRAM load"},
+    {"l2_load", "L2 load"},
+    {"l1_load", "L1 load"},
+    {"shared_share", "Shared memory"},
+    {"l1_hit_rate", "L1 hits"},
+    {"l2_hit_rate", "L2 hits"},
+    {"coalescing", "Coalescing"},
+    {"occupancy", "Occupancy"},
+    {"active_threads", "Active threads"},
+    {"memory_stalls", "Memory stalls"},
+}};
+
+Signature signature_of(const Counters& counters, double bandwidth) {
+  const Utilisation load = counters.utilisation(bandwidth);
+  return {counters.instruction_share(Count::integer_instructions),
+          counters.instruction_share(Count::fp32_instructions),
+          counters.instruction_share(Count::fp64_instructions),
+          at_most_whole(load.arithmetic),
+          at_most_whole(load.dram),
+          at_most_whole(load.l2),
+          at_most_whole(load.l1),
+          shared_share(counters),
+          counters.l1_hit_rate(),
+          counters.l2_hit_rate(),
+          counters.coalescing(),
+          counters.occupancy(),
+          at_most_whole(counters.threads_per_warp() / 32),
+          counters.stall_share(Count::stalled_on_memory)};
+}
+
+double distance_between(const Signature& a, const Signature& b) {
+  double squares = 0;
+  int shared = 0;
+  for (std::size_t k = 0; k < feature_count; ++k) {
+    const double difference = a[k] - b[k];
+    if (!known(difference)) continue;
+    squares += difference * difference;
+    shared += 1;
+  }
+  return shared > 0 ? std::sqrt(squares / shared) : 1;
+}
+
+Computation main_computation(const Counters& counters) {
+  using enum Count;
+  // The compiler sends a few plain moves through the tensor units too.
+  if (counters[tensor_busy_seconds] > counters[issue_busy_seconds] / 2) return Computation::tensor;
+  const double floating = counters[fp32_instructions] + counters[fp64_instructions];
+  if (!(floating > least_floating_share * (floating + counters[integer_instructions]))) {
+    return Computation::integer;
+  }
+  return counters[fp64_instructions] > counters[fp32_instructions] ? Computation::fp64
+                                                                   : Computation::fp32;
+}
+
+MemoryLevel main_memory(const Counters& counters, double bandwidth) {
+  const Utilisation load = counters.utilisation(bandwidth);
+  if (load.memory() < load.arithmetic / 10) return MemoryLevel::registers;
+  if (load.dram == load.memory()) return MemoryLevel::dram;
+  if (load.l2 == load.memory()) return MemoryLevel::l2;
+  return shared_share(counters) > 0.5 ? MemoryLevel::shared : MemoryLevel::l1;
+}
+
+}  // namespace meparalel
