@@ -10,15 +10,16 @@
 #include "lm_optimizer/trace/module_path.hpp"
 
 namespace meparalel {
-namespace {
-
-/// Reading the threads' time costs microseconds, so a shorter gap between stages joins the next.
-constexpr double shortest_gap = 1e-4;
 
 struct Usage {
   double cpu_seconds = 0;
   double peak_bytes = 0;
 };
+
+namespace {
+
+/// Reading the threads' time costs microseconds, so a shorter gap between stages joins the next.
+constexpr double shortest_gap = 1e-4;
 
 Usage usage_so_far() {
   rusage usage{};
