@@ -19,6 +19,7 @@
 #include "dem/io/oversize.hpp"
 #include "dem/io/stl_layout.hpp"
 #include "dem/io/text_file.hpp"
+#include "dem/io/vtk_messages.hpp"
 #include "dem/io/words.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/mesh/polygon.hpp"
@@ -66,10 +67,8 @@ void check_corner(double corner, std::size_t vertices) {
 }
 
 std::vector<Triangle> run(vtkPolyDataAlgorithm& reader, const Survey& survey) {
-  const int warnings = vtkObject::GetGlobalWarningDisplay();
-  vtkObject::GlobalWarningDisplayOff();
+  const VtkMessages silenced;
   reader.Update();
-  vtkObject::SetGlobalWarningDisplay(warnings);
 
   vtkPolyData& mesh = *reader.GetOutput();
   std::vector<Vec3> vertices = survey.vertices;

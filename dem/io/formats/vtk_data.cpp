@@ -9,6 +9,7 @@
 
 #include "dem/io/formats/vtk_inline_writer.hpp"
 #include "dem/io/output_file.hpp"
+#include "dem/io/vtk_messages.hpp"
 
 namespace grainpack {
 namespace {
@@ -51,7 +52,7 @@ void run(Writer& writer, vtkDataSet* data, const std::filesystem::path& path) {
   write_stream(path, [&](std::ostream& file) {
     Relay relay(file);
     // Failures are reported below, in our own words.
-    vtkObject::GlobalWarningDisplayOff();
+    const VtkMessages silenced;
     writer.SetInputData(data);
     // The string stays empty, as the writer turns its stream to the sink.
     writer.WriteToOutputStringOn();

@@ -2,10 +2,8 @@
 #include <fmt/core.h>
 #include <vtkDataSetReader.h>
 #include <vtkFieldData.h>
-#include <vtkLogger.h>
 #include <vtkPointData.h>
 #include <vtkStringArray.h>
-#include <vtkStringOutputWindow.h>
 #include <vtkVariant.h>
 #include <vtkXMLPolyDataReader.h>
 #include <vtkXMLUnstructuredGridReader.h>
@@ -14,6 +12,7 @@
 #include "dem/io/formats/header.hpp"
 #include "dem/io/formats/vtk_data.hpp"
 #include "dem/io/text_file.hpp"
+#include "dem/io/vtk_messages.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/mesh/cavity.hpp"
 #include "dem/model/text.hpp"
@@ -25,15 +24,10 @@ constexpr std::int64_t most_vtk_bytes = std::int64_t{16} << 30;
 
 /// VTK's readers go on after most faults, and only their messages tell of them.
 vtkDataSet& run(vtkAlgorithm& reader) {
-  const vtkSmartPointer<vtkOutputWindow> before = vtkOutputWindow::GetInstance();
-  vtkNew<vtkStringOutputWindow> messages;
-  vtkOutputWindow::SetInstance(messages);
-  vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
-  vtkObject::GlobalWarningDisplayOn();
+  const VtkMessages messages;
   reader.Update();
-  vtkOutputWindow::SetInstance(before);
   auto* data = vtkDataSet::SafeDownCast(reader.GetOutputDataObject(0));
-  if (data == nullptr || !messages->GetOutput().empty()) {
+  if (data == nullptr || messages.any()) {
     throw InputError("it is cut off, damaged, or another kind of VTK file than its name says");
   }
   return *data;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vtkLogger.h>
+#include <vtkNew.h>
+#include <vtkSmartPointer.h>
+#include <vtkStringOutputWindow.h>
+
+#include <mutex>
+
+namespace grainpack {
+
+/// Keeps VTK's warnings and errors off the terminal while it lasts. Where they go is one setting
+/// for the whole process, so threads take turns, and the host program gets its setting back.
+class VtkMessages {
+ public:
+  VtkMessages() {
+    vtkOutputWindow::SetInstance(messages_);
+    vtkLogger::SetStderrVerbosity(vtkLogger::VERBOSITY_OFF);
+    vtkObject::GlobalWarningDisplayOn();
+  }
+  VtkMessages(const VtkMessages&) = delete;
+  VtkMessages& operator=(const VtkMessages&) = delete;
+  ~VtkMessages() {
+    vtkObject::SetGlobalWarningDisplay(displayed_);
+    vtkLogger::SetStderrVerbosity(verbosity_);
+    vtkOutputWindow::SetInstance(window_);
+  }
+
+  bool any() const { return !messages_->GetOutput().empty(); }
+
+ private:
+  inline static std::mutex mutex_;
+  std::scoped_lock<std::mutex> turn_{mutex_};
+  vtkSmartPointer<vtkOutputWindow> window_ = vtkOutputWindow::GetInstance();
+  vtkLogger::Verbosity verbosity_ = vtkLogger::GetCurrentVerbosityCutoff();
+  int displayed_ = vtkObject::GetGlobalWarningDisplay();
+  vtkNew<vtkStringOutputWindow> messages_;
+};
+
+}  // namespace grainpack
