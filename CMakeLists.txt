@@ -1,11 +1,17 @@
 cmake_minimum_required(VERSION 3.22)
 # VTK's package files need the C language.
-project(grainpack VERSION 0.1.0 LANGUAGES C CXX)
+project(grainpack VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Makes the particle beds that DEM simulations start from")
 
 option(GRAINPACK_CUDA "Build the CUDA back end if a toolkit is found" ON)
 set(GRAINPACK_CUDA_ARCH "" CACHE STRING
     "One GPU architecture, such as 90; empty for all the common ones")
-option(GRAINPACK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+set(GRAINPACK_COMPONENTS packer CACHE STRING
+    "The libraries to build: optimizer, meparalel, or packer, which includes both")
+option(GRAINPACK_PROGRAMS "Build the programs, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(GRAINPACK_TESTS "Build the tests" ${GRAINPACK_PROGRAMS})
+option(GRAINPACK_PYTHON "Build the Python extension" OFF)
+option(GRAINPACK_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(GRAINPACK_WERROR "Treat warnings in the source as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -20,19 +26,44 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # So that bin/ and lib/ can be copied elsewhere together.
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+# The CUDA toolkit is often where the loader would not look.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+include(GNUInstallDirs)
+set(GRAINPACK_MODULE_DIR ${CMAKE_INSTALL_LIBDIR}/grainpack)
 
+include(cmake/Components.cmake)
 include(cmake/Cuda.cmake)
 include(cmake/Targets.cmake)
 
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 add_subdirectory(lm_optimizer)
-add_subdirectory(analysis)
-add_subdirectory(dem)
-add_subdirectory(benchmarks)
-add_subdirectory(examples)
+if(meparalel IN_LIST GRAINPACK_PARTS)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json REQUIRED)
+  add_subdirectory(analysis)
+  add_subdirectory(benchmarks/meparalel)
+  grainpack_publish(meparalel_profiler meparalel)
+endif()
+if(packer IN_LIST GRAINPACK_PARTS)
+  set(GRAINPACK_VTK_MODULES CommonCore CommonDataModel IOGeometry IOLegacy IOPLY IOXML)
+  add_subdirectory(dem)
+endif()
+if(GRAINPACK_PROGRAMS)
+  add_subdirectory(benchmarks)
+  add_subdirectory(examples)
+endif()
+if(GRAINPACK_PYTHON)
+  find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module
+               ${SKBUILD_SABI_COMPONENT})
+  add_subdirectory(dem/python)
+endif()
 if(GRAINPACK_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(GRAINPACK_INSTALL)
+  include(cmake/Install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
+  endif()
 endif()

@@ -9,5 +9,3 @@ endforeach()
 
 target_sources(packing_benchmark PRIVATE packing/lammps_peer.cpp packing/silo_mesh.cpp)
 target_compile_definitions(packing_benchmark PRIVATE GRAINPACK_DATA_DIR="${PROJECT_SOURCE_DIR}/data")
-
-add_subdirectory(meparalel)

@@ -1,7 +1,6 @@
-find_package(VTK REQUIRED COMPONENTS CommonCore CommonDataModel IOGeometry IOLegacy IOPLY IOXML)
+find_package(VTK REQUIRED COMPONENTS ${GRAINPACK_VTK_MODULES})
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
-find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
@@ -26,12 +25,23 @@ target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG ZLIB::ZLIB)
 grainpack_library(grainpack_run run)
 target_link_libraries(grainpack_run PUBLIC grainpack_packing grainpack_io PRIVATE meparalel_profiler)
 target_compile_definitions(grainpack_run PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
+grainpack_publish(grainpack_run packer)
 
+if(NOT GRAINPACK_PROGRAMS)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(grainpack ${cli_sources})
 grainpack_configure(grainpack)
 target_link_libraries(grainpack PRIVATE grainpack_run CLI11::CLI11)
-target_compile_definitions(grainpack PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
+file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/grainpack/data)
+target_compile_definitions(grainpack PRIVATE
+  GRAINPACK_VERSION="${PROJECT_VERSION}" GRAINPACK_BIN_TO_DATA="${bin_to_data}")
+# The build folder has the data where an installation has them.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/grainpack)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/share/grainpack/data SYMBOLIC)
 
 grainpack_library(grainpack_speedup speedup)
 target_link_libraries(grainpack_speedup PUBLIC grainpack_packing grainpack_io meparalel_core

@@ -10,3 +10,11 @@ if(GRAINPACK_HAS_CUDA)
   add_executable(faults faults.cu)
   grainpack_configure(faults)
 endif()
+
+add_executable(profile_sum profile_sum.cpp)
+grainpack_configure(profile_sum)
+target_link_libraries(profile_sum PRIVATE grainpack::meparalel)
+
+add_executable(pack_sand pack_sand.cpp)
+grainpack_configure(pack_sand)
+target_link_libraries(pack_sand PRIVATE grainpack::packer)

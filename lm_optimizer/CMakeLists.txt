@@ -1,17 +1,25 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
 grainpack_library(lm_trace trace)
 target_link_libraries(lm_trace PRIVATE ${CMAKE_DL_LIBS})
 # A link directory joins the run path of whatever links this, which is how module_path finds it.
 target_link_directories(lm_trace INTERFACE $<BUILD_INTERFACE:${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>)
 
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 configure_file(exec/config.hpp.in ${PROJECT_BINARY_DIR}/generated/lm_optimizer/exec/config.hpp)
 grainpack_library(lm_exec exec)
 target_link_libraries(lm_exec PUBLIC lm_trace OpenMP::OpenMP_CXX)
+if(GRAINPACK_HAS_CUDA)
+  # CMake adds the runtime by itself only in projects that enable the CUDA language.
+  target_link_libraries(lm_exec PRIVATE CUDA::cudart_static)
+endif()
+
+if(NOT optimizer IN_LIST GRAINPACK_PARTS)
+  return()
+endif()
 
 grainpack_library(lm_solver solver)
 target_link_libraries(lm_solver PUBLIC lm_exec)
 set_source_files_properties(solver/sweep_avx2.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
+grainpack_publish(lm_solver optimizer)
 add_library(lm::optimizer ALIAS lm_solver)
 
 # Makes dense/NAME.cpp a module that lm_solver opens on first use.

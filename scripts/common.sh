@@ -45,6 +45,15 @@ install_cuda_toolkit() {
   fi
 }
 
+# Makes build/venv, with what the Python extension, its tests and the Python checkers need.
+install_python_tools() {
+  cmp -s tests/requirements.txt build/venv/requirements.txt && return
+  install_packages python3-dev python3-venv
+  python3 -m venv build/venv
+  build/venv/bin/pip install --quiet --disable-pip-version-check -r tests/requirements.txt
+  cp tests/requirements.txt build/venv
+}
+
 # Configures build/ with the given CMake options. An existing folder keeps its generator.
 configure() {
   local generator=()

@@ -42,3 +42,10 @@ add_dependencies(states_tests grainpack)
 add_subdirectory(fuzz)
 grainpack_tests(safety fuzz_targets nlohmann_json::nlohmann_json)
 add_dependencies(safety_tests grainpack)
+
+if(GRAINPACK_PYTHON)
+  add_subdirectory(python)
+  add_test(NAME install COMMAND ${Python_EXECUTABLE} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/install
+                                --build ${PROJECT_BINARY_DIR} -m "not slow")
+  set_tests_properties(install PROPERTIES TIMEOUT 600)
+endif()

@@ -1,16 +1,5 @@
-find_package(CLI11 REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-set(BLA_VENDOR OpenBLAS)
-find_package(BLAS REQUIRED)
-include(${PROJECT_SOURCE_DIR}/cmake/Offload.cmake)
-
-set(generated ${PROJECT_BINARY_DIR}/generated/benchmarks/meparalel)
-configure_file(kernels/config.hpp.in ${generated}/kernels/config.hpp)
-
 grainpack_library(meparalel_harness harness)
 target_link_libraries(meparalel_harness PUBLIC meparalel_core lm_exec)
-
-include(kernels/Kernels.cmake)
 
 add_library(meparalel_probes STATIC calibrate/cpu_probes.cpp)
 grainpack_configure(meparalel_probes)
@@ -26,6 +15,21 @@ add_library(meparalel_roofs MODULE calibrate/roofs_module.cpp)
 grainpack_configure(meparalel_roofs)
 target_link_libraries(meparalel_roofs PRIVATE meparalel_probes)
 add_dependencies(meparalel_profiler meparalel_roofs)
+
+# The library needs only that module.
+if(NOT GRAINPACK_PROGRAMS)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+set(BLA_VENDOR OpenBLAS)
+find_package(BLAS REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/Offload.cmake)
+
+set(generated ${PROJECT_BINARY_DIR}/generated/benchmarks/meparalel)
+configure_file(kernels/config.hpp.in ${generated}/kernels/config.hpp)
+include(kernels/Kernels.cmake)
 
 add_library(meparalel_studies STATIC)
 grainpack_unit(meparalel_studies cpp bench/*.cpp characterize/*.cpp report/*.cpp)

@@ -6,6 +6,7 @@
 #include <list>
 
 #include "dem/cli/commands.hpp"
+#include "dem/cli/data_folder.hpp"
 #include "dem/cli/stop_signals.hpp"
 #include "dem/io/job/job_file.hpp"
 #include "dem/model/errors.hpp"
@@ -151,6 +152,8 @@ Status report(Status status, std::string_view message) {
 Status parse_and_run(int argc, char** argv) {
   CLI::App program("Makes the particle beds that DEM simulations start from.", "grainpack");
   program.set_version_flag("--version", "grainpack " GRAINPACK_VERSION);
+  const CLI::Option* data_dir =
+      program.add_flag("--data-dir")->description("Print the folder of the sample sieve file");
   program.require_subcommand(0, 1);
   program.footer(
       "Example:\n  grainpack pack --count 10000 --solid-fraction 0.6 -o bed.vtp\n\n"
@@ -166,6 +169,10 @@ Status parse_and_run(int argc, char** argv) {
     return done;
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{}; see --help", error.what()));
+  }
+  if (*data_dir) {
+    fmt::print("{}\n", data_folder().string());
+    return done;
   }
   const auto chosen = std::ranges::find_if(subcommands, &Subcommand::chosen);
   if (chosen == subcommands.end()) {

@@ -1,0 +1,30 @@
+# `cpack` makes one Debian package of all that is installed.
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The grainpack project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "Packs spheres or discs of a given grading into a container, on a GPU or on
+CPU threads. Includes the profiler meparalel, and the C++ libraries of both.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+
+# The package depends on what its files link, but for the modules that link the CUDA toolkit.
+get_property(targets GLOBAL PROPERTY GRAINPACK_RUNTIME_TARGETS)
+set(files "")
+foreach(target ${targets})
+  get_target_property(libraries ${target} LINK_LIBRARIES)
+  if(NOT libraries MATCHES "CUDA::cu(blas|solver|pti)")
+    list(APPEND files $<TARGET_FILE:${target}>)
+  endif()
+endforeach()
+set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/DebianDepends.cmake)
+file(GENERATE OUTPUT ${CPACK_PROJECT_CONFIG_FILE} CONTENT
+     "set(files \"${files}\")\ninclude(\"${CMAKE_CURRENT_LIST_DIR}/DebianDepends.cmake\")\n")
+
+# What linking the libraries needs.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "libfmt-dev, libpng-dev, libtomlplusplus-dev, libvtk9-dev, nlohmann-json3-dev, zlib1g-dev")
+# Whatever the builder's umask.
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+include(CPack)

@@ -1,0 +1,73 @@
+# The command's options as keywords, for editors and type checkers. None leaves one out.
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from numpy.typing import ArrayLike, NDArray
+
+File: TypeAlias = str | os.PathLike[str]
+# A number in `unit`, or text with a unit of its own, such as "0.2mm".
+_Length: TypeAlias = float | str
+_Lengths: TypeAlias = str | Sequence[_Length] | NDArray[Any]
+
+class SaveOptions(TypedDict, total=False):
+    output: File | Sequence[File] | None
+    decks: bool | None
+    paraview: File | None
+    contacts: File | None
+    bonds: File | None
+    surface: File | None
+
+class _CommonOptions(SaveOptions, total=False):
+    unit: str | None
+    box: _Lengths | None
+    cylinder: _Lengths | None
+    sphere: _Length | None
+    mesh: File | None
+    mesh_unit: str | None
+    inside: _Lengths | None
+    periodic: str | None
+    fill_height: _Length | None
+    up: Literal["x", "y", "z"] | None
+    dim: int | None
+    density: float | None
+    young: float | None
+    poisson: float | None
+    gravity: float | None
+    threads: int | None
+    quiet: bool | None
+    json: File | None
+    contact_gap: float | None
+
+class LoadOptions(_CommonOptions, total=False):
+    origin: _Lengths | None
+
+class PackOptions(_CommonOptions, total=False):
+    diameter: _Length | None
+    sizes: str | None
+    sieve: File | tuple[ArrayLike, ArrayLike] | Mapping[float, float] | ArrayLike | None
+    diameters: File | ArrayLike | None
+    by: Literal["number", "mass"] | None
+    trim: _Lengths | None
+    sieve_unit: str | None
+    sieve_column: str | int | None
+    sieve_kind: Literal["passing", "retained", "bins"] | None
+    count: float | None
+    solid_fraction: float | None
+    porosity: float | None
+    void_ratio: float | None
+    allow_scale: bool | None
+    state: Literal["free", "jammed", "dense", "filled", "stressed", "settled"] | None
+    stress: float | None
+    gap: _Length | None
+    seed: int | None
+    backend: Literal["auto", "serial", "cpu", "cuda"] | None
+    solver: Literal["sparse", "dense"] | None
+    time_limit: float | None
+    checkpoint: File | None
+    checkpoint_every: float | None
+    series: File | None
+    profile: File | Sequence[File] | None
+    counters: bool | None
+    trace: File | None

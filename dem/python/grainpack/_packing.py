@@ -1,0 +1,123 @@
+"""Making, reading and writing packings."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import warnings
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grainpack import _native
+from grainpack._errors import PackingWarning
+from grainpack._values import native_options, spell
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from grainpack._options import File, LoadOptions, PackOptions, SaveOptions
+
+_log = logging.getLogger("grainpack")
+
+# A forked child, as in multiprocessing, would wait for ever for OpenMP threads that it lacks.
+os.register_at_fork(before=_native.end_idle_threads)
+
+
+class Packing:
+    """Grains in a container, from `pack` or `load`. The arrays are read-only, and in `unit`."""
+
+    __module__ = "grainpack"
+
+    def __init__(self, specimen: _native.Specimen) -> None:
+        self._specimen = specimen
+
+    def __len__(self) -> int:
+        return self._specimen.count()
+
+    def __repr__(self) -> str:
+        grains = "spheres" if self.dim == 3 else "discs"
+        return f"<grainpack.Packing of {len(self)} {grains}, in {self.unit}>"
+
+    @property
+    def dim(self) -> int:
+        """2 or 3."""
+        return self._specimen.dim()
+
+    @property
+    def unit(self) -> str:
+        """The unit of all lengths, such as "m"."""
+        return self._specimen.unit()
+
+    @cached_property
+    def positions(self) -> NDArray[np.float64]:
+        """The centres, of shape (count, 3). In 2D, z is 0."""
+        return self._specimen.positions()
+
+    @cached_property
+    def radii(self) -> NDArray[np.float64]:
+        """One for each centre."""
+        return self._specimen.radii()
+
+    @cached_property
+    def ids(self) -> NDArray[np.uint64]:
+        """The grains' numbers in the files."""
+        return self._specimen.ids()
+
+    @cached_property
+    def summary(self) -> dict[str, Any]:
+        """What `--json` holds: that of `pack`, or that of `inspect` if the packing was loaded."""
+        return dict(json.loads(self._specimen.summary()))
+
+    def save(self, path: File, **options: Unpack[SaveOptions]) -> None:
+        """Writes a file in the format of its extension, or as "FORMAT:FILE" says."""
+        self._specimen.save(spell("path", path), native_options(options))
+
+
+def _warn(text: str) -> None:
+    # The frames are this one, that of pack, load or inspect, and its caller's.
+    warnings.warn(text, PackingWarning, stacklevel=3)
+
+
+def pack(
+    job: File | None = None,
+    *,
+    progress: Callable[[float], object] | None = None,
+    **options: Unpack[PackOptions],
+) -> Packing:
+    """Makes a packing, with the options of `grainpack pack`: `--void-ratio` is `void_ratio`.
+
+    `job` is a TOML job file, which the options override. `sieve` may also be a tuple of arrays
+    (sizes, percent passing), and `diameters` an array. `progress` receives the share done, up to
+    ten times a second. Other threads run meanwhile, and Ctrl-C ends the run.
+
+    Raises InputError, Unreachable or TimeLimit.
+    """
+    pairs = native_options({"job": job, **options})
+    return Packing(_native.pack(pairs, _warn, _log.info, progress))
+
+
+def load(path: File, **options: Unpack[LoadOptions]) -> Packing:
+    """Reads a packing from any program. Options give the container and unit if the file has none.
+
+    Raises InputError.
+    """
+    return Packing(_native.load(spell("path", path), native_options(options), _warn))
+
+
+def inspect(source: File | Packing, **options: Unpack[LoadOptions]) -> dict[str, Any]:
+    """Measures a packing or a file, and returns what `grainpack inspect --json` writes.
+
+    Raises InputError.
+    """
+    if not isinstance(source, Packing):
+        specimen = _native.load(spell("source", source), native_options(options), _warn)
+    elif options:
+        raise TypeError(f"inspect takes options only with a file: {', '.join(options)}")
+    else:
+        specimen = source._specimen
+    return dict(json.loads(specimen.inspect()))

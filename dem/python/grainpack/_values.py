@@ -1,0 +1,78 @@
+"""From Python's values to what the command line would hold, so that both meet the same checks."""
+
+import numbers
+import os
+from collections.abc import Iterable, Mapping
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grainpack._errors import InputError
+
+Column: TypeAlias = NDArray[np.float64]
+Value: TypeAlias = bytes | Column | tuple[Column, Column]
+
+_TEXT = (str, bytes, os.PathLike)
+
+
+def spell(name: str, value: object) -> bytes:
+    """One number, switch or text, as it would be typed."""
+    if isinstance(value, _TEXT):
+        text = os.fsencode(value)
+        if b"\0" in text:
+            raise InputError(f"{name} holds a null character")
+        return text
+    if isinstance(value, bool | np.bool_):
+        return b"true" if value else b"false"
+    if isinstance(value, numbers.Real):
+        # A float32 of 0.38 prints as 0.38, and would widen to 0.3799999952.
+        return str(
+            value if isinstance(value, numbers.Integral | np.floating) else float(value)
+        ).encode()
+    raise TypeError(f"{name} takes numbers, text or a path, not {type(value).__name__}")
+
+
+def _array(name: str, value: object, form: str, columns: int | None = None) -> Column:
+    """`value` as one column, or as a table of so many. `form` describes that for the user."""
+    try:
+        array = np.asarray(value, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be {form}: {error}") from None
+    if array.ndim == 0 or array.shape[1:] != (() if columns is None else (columns,)):
+        raise InputError(f"{name} must be {form}, not an array of shape {array.shape}")
+    return np.ascontiguousarray(array)
+
+
+def _sieve_table(value: object) -> tuple[Column, Column]:
+    form = "a file, a tuple (sizes, passing), a dict {size: passing} or a table of two columns"
+    if isinstance(value, Mapping):
+        value = (list(value.keys()), list(value.values()))
+    elif not (isinstance(value, tuple) and len(value) == 2):
+        value = tuple(_array("sieve", value, form, columns=2).T)
+    return _array("sieve", value[0], form), _array("sieve", value[1], form)
+
+
+def _values(name: str, value: object) -> list[Value]:
+    if isinstance(value, _TEXT):
+        return [spell(name, value)]
+    if name == "sieve":
+        return [_sieve_table(value)]
+    if name == "diameters":
+        return [_array(name, value, "a file, or one number for each grain")]
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value[()]
+    # A set has no order, and a dict's values would be lost.
+    if not isinstance(value, Iterable) or isinstance(value, Mapping | set | frozenset):
+        return [spell(name, value)]
+    parts = [spell(name, part) for part in value]
+    return [*parts] if name in ("output", "profile") else [b",".join(parts)]
+
+
+def native_options(options: Mapping[str, object]) -> list[tuple[str, Value]]:
+    return [
+        (name, part)
+        for name, value in options.items()
+        if value is not None
+        for part in _values(name, value)
+    ]

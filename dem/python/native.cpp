@@ -1,0 +1,143 @@
+// dem/packer.hpp for Python. The package around it turns Python's values into these.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+#include <omp.h>
+
+#include <string_view>
+
+#include "dem/packer.hpp"
+#include "lm_optimizer/trace/stopwatch.hpp"
+
+namespace nb = nanobind;
+
+namespace grainpack {
+namespace {
+
+using Column = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
+
+/// File names, and what messages quote from files, need not be UTF-8.
+nb::str python_text(std::string_view text) {
+  return nb::steal<nb::str>(
+      PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "backslashreplace"));
+}
+
+std::string bytes_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+std::vector<double> numbers_of(nb::handle array) {
+  const auto column = nb::cast<Column>(array);
+  return {column.data(), column.data() + column.size()};
+}
+
+OptionValue value_of(nb::handle value) {
+  if (nb::isinstance<nb::bytes>(value)) return bytes_of(nb::borrow<nb::bytes>(value));
+  if (nb::isinstance<nb::tuple>(value))
+    return SieveTable{numbers_of(value[0]), numbers_of(value[1])};
+  return numbers_of(value);
+}
+
+Options options_of(const nb::list& pairs) {
+  Options options;
+  for (const nb::handle pair : pairs) {
+    options.emplace_back(nb::cast<std::string>(pair[0]), value_of(pair[1]));
+  }
+  return options;
+}
+
+template <class Work>
+auto without_gil(Work work) {
+  const nb::gil_scoped_release released;
+  return work();
+}
+
+std::function<void(const std::string&)> text_sink(nb::handle function) {
+  return [function](const std::string& text) {
+    const nb::gil_scoped_acquire held;
+    function(python_text(text));
+  };
+}
+
+/// Also where Ctrl-C ends a run. To take the GIL can mean a wait of 5 ms, so it is done seldom.
+std::function<void(double)> progress_sink(nb::handle function) {
+  return [function, clock = lm::Stopwatch(), next = 0.0](double share) mutable {
+    if (clock.seconds() < next) return;
+    const nb::gil_scoped_acquire held;
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (!function.is_none()) function(share);
+    next = clock.seconds() + 0.1;
+  };
+}
+
+/// A read-only NumPy array that owns the rows, which are numbers or triples of them.
+template <class Number, class Row>
+auto numpy_array(std::vector<Row> rows) {
+  auto stored = std::make_unique<std::vector<Row>>(std::move(rows));
+  const nb::capsule owner(
+      stored.get(), [](void* vector) noexcept { delete static_cast<std::vector<Row>*>(vector); });
+  const std::vector<Row>& owned = *stored.release();
+  const std::array<std::size_t, 2> shape{owned.size(), 3};
+  const std::size_t axes = std::is_same_v<Row, Number> ? 1 : 2;
+  return nb::ndarray<nb::numpy, const Number>(owned.data(), axes, shape.data(), owner);
+}
+
+void set_python_error(const char* type, const std::exception& error) {
+  const nb::object python_type = nb::module_::import_("grainpack._errors").attr(type);
+  PyErr_SetObject(python_type.ptr(), python_text(error.what()).ptr());
+}
+
+void translate(const std::exception_ptr& thrown, void*) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const InputError& error) {
+    set_python_error("InputError", error);
+  } catch (const Unreachable& error) {
+    set_python_error("Unreachable", error);
+  } catch (const TimeLimit& error) {
+    set_python_error("TimeLimit", error);
+  } catch (const std::runtime_error& error) {
+    set_python_error("Error", error);
+  }
+}
+
+void bind_specimen(nb::module_& module) {
+  using Released = nb::call_guard<nb::gil_scoped_release>;
+  nb::class_<Specimen>(module, "Specimen")
+      .def("count", &Specimen::count)
+      .def("dim", &Specimen::dim)
+      .def("unit", &Specimen::unit)
+      .def("positions", [](const Specimen& self) { return numpy_array<double>(self.positions()); })
+      .def("radii", [](const Specimen& self) { return numpy_array<double>(self.radii()); })
+      .def("ids", [](const Specimen& self) { return numpy_array<std::uint64_t>(self.ids()); })
+      .def("summary", &Specimen::summary, Released())
+      .def("inspect", &Specimen::inspect, Released())
+      .def("save", [](const Specimen& self, const nb::bytes& file, const nb::list& pairs) {
+        const std::string path = bytes_of(file);
+        const Options options = options_of(pairs);
+        without_gil([&] { self.save(path, options); });
+      });
+}
+
+Specimen pack_for_python(const nb::list& pairs, nb::handle warn, nb::handle note,
+                         nb::handle progress) {
+  const Options options = options_of(pairs);
+  const Listener listener{text_sink(warn), text_sink(note), progress_sink(progress)};
+  return without_gil([&] { return pack(options, listener); });
+}
+
+Specimen load_for_python(const nb::bytes& file, const nb::list& pairs, nb::handle warn) {
+  const std::string path = bytes_of(file);
+  const Options options = options_of(pairs);
+  return without_gil([&] { return load(path, options, {.warn = text_sink(warn)}); });
+}
+
+}  // namespace
+}  // namespace grainpack
+
+NB_MODULE(_native, module) {
+  module.attr("version") = GRAINPACK_VERSION;
+  nb::register_exception_translator(grainpack::translate);
+  grainpack::bind_specimen(module);
+  module.def("pack", grainpack::pack_for_python, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
+  module.def("load", grainpack::load_for_python);
+  module.def("end_idle_threads", [] { omp_pause_resource_all(omp_pause_soft); });
+}

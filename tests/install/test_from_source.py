@@ -1,0 +1,49 @@
+"""The routes that compile grainpack anew, from the last commit. They take minutes each."""
+
+import sys
+
+import pytest
+
+from usage import PARTS, SOURCE, check_sand, run, use_library, use_programs
+
+pytestmark = pytest.mark.slow
+
+PACK_SAND = """
+import grainpack
+sieve = grainpack.DATA_DIR / "ottawa_f65.csv"
+grainpack.pack(count=2000, sieve=sieve, porosity=0.38).save("sand.vtp")
+"""
+
+
+@pytest.fixture
+def commit():
+    return run("git", "-C", SOURCE, "rev-parse", "HEAD").strip()
+
+
+def use_python_package(requirement, folder):
+    run(sys.executable, "-m", "venv", folder)
+    python = folder / "bin/python"
+    run(python, "-m", "pip", "install", requirement)
+    run(python, "-c", PACK_SAND)
+    check_sand()
+    use_programs(folder / "bin")
+    run(python, "-m", "pip", "install", "pytest", "pyvista")
+    run(python, "-m", "pytest", SOURCE / "tests/python")
+
+
+@pytest.mark.parametrize("part", PARTS)
+def test_fetch_content_gives_each_part_alone(part, commit):
+    use_library(part, f"-DREPOSITORY={SOURCE.as_uri()}", f"-DTAG={commit}")
+
+
+def test_pip_installs_from_git(commit, tmp_path):
+    use_python_package(f"git+{SOURCE.as_uri()}@{commit}", tmp_path / "venv")
+
+
+def test_the_wheel_carries_its_libraries_but_not_cuda(tmp_path):
+    run(SOURCE / "scripts/wheel", tmp_path / "dist")
+    (wheel,) = tmp_path.glob("dist/*.whl")
+    use_python_package(wheel, tmp_path / "venv")
+    carried = " ".join(path.name for path in tmp_path.glob("venv/**/grainpack.libs/*"))
+    assert "libvtkIOXML" in carried
+    assert "libcu" not in carried

@@ -1,0 +1,32 @@
+"""The package against the program's own account of itself."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+
+import grainpack
+
+
+def flags_in(text):
+    return set(re.findall(r"^ +(?:-o,)?--([a-z-]+)", text, re.MULTILINE))
+
+
+def keywords_of(name):
+    stub = ast.parse(Path(grainpack.__file__).with_name("_options.pyi").read_text())
+    if name == "TypedDict":
+        return set()
+    (found,) = (node for node in stub.body if getattr(node, "name", None) == name)
+    return {field.target.id for field in found.body} | keywords_of(found.bases[0].id)
+
+
+@pytest.mark.parametrize(("task", "stub"), [("pack", "PackOptions"), ("inspect", "LoadOptions")])
+def test_the_stubs_name_every_option(task, stub, command):
+    flags = flags_in(command(task, "--help").stdout)
+    assert {flag.replace("-", "_") for flag in flags} == keywords_of(stub)
+
+
+def test_the_program_is_of_the_same_version(command):
+    assert command("--version").stdout == f"grainpack {grainpack.__version__}\n"
+    assert Path(command("--data-dir").stdout.strip()).samefile(grainpack.DATA_DIR)
