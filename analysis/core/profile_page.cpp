@@ -1,23 +1,116 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/core/charts/charts.hpp"
 #include "analysis/core/profile_report.hpp"
 #include "analysis/core/quantities.hpp"
 
 namespace meparalel {
+namespace {
+
+void show_findings(Page& page, const Profile& profile) {
+  page.heading("Findings");
+  page.paragraph(profile.findings.empty() ? "No rule found a change that is worth making."
+                                          : "By their predicted gain for the whole run.");
+  for (const Finding& finding : profile.findings) {
+    page.notice(fmt::format("{:.2f}x: {}{}{}, {} less", finding.predicted_speedup, finding.rule,
+                            finding.stage.empty() ? "" : " in ", short_name(finding.stage),
+                            with_unit(finding.saved_seconds, "s")),
+                {{"Evidence", finding.evidence + "."}, {"Change", finding.advice}});
+  }
+}
+
+void show_timeline(Page& page, const Profile& profile) {
+  const Trace& trace = profile.trace;
+  if (!(trace.seconds > 0)) return;
+  page.heading("Timeline");
+  page.figure(draw_timeline(profile, {0, trace.seconds}),
+              "The whole run. Where things alternate faster than the picture shows, a bar's height "
+              "is its share of the time.");
+  const std::optional<Period> working = working_period(profile);
+  if (working && working->end - working->begin < trace.seconds / 2) {
+    page.figure(draw_timeline(profile, *working), trace.marks.size() > 1
+                                                      ? "The iterations, enlarged."
+                                                      : "The GPU's part of the run, enlarged.");
+  }
+}
+
+void show_gpu_shares(Page& page, const Profile& profile) {
+  ShareChart chart{.parts = {"kernels", "copies", "GPU idle"}};
+  for (const StageProfile& stage : profile.stages) {
+    if (stage.operations.empty() || !stage.gpu) continue;
+    const GpuUse& use = *stage.gpu;
+    chart.bars.push_back(
+        {short_name(stage.name), {use.kernel_seconds, use.copy_seconds, use.idle_seconds}});
+  }
+  if (!chart.bars.empty()) page.figure(draw(chart), "What the GPU did during each stage.");
+}
+
+void show_roofline(Page& page, const Profile& profile) {
+  const Trace& trace = profile.trace;
+  page.heading("Roofline");
+  if (const std::optional<Plot> plot = roofline_plot(profile)) {
+    std::string caption =
+        fmt::format("The slope is the memory's {}.", with_unit(trace.roof()->bandwidth, "B/s"));
+    if (!trace.spans.empty()) caption += " A full dot is the least work that a stage declares.";
+    if (trace.method == Method::counters) {
+      caption +=
+          " A hollow dot is counted work: DRAM bytes, and flops or, for integer code, integer "
+          "instructions.";
+    }
+    page.figure(draw(*plot), caption);
+  } else {
+    page.paragraph(
+        "No stage is placed. That takes the processor's ceilings, a stage's time on that "
+        "processor, and its bytes and operations, either declared or counted.");
+  }
+  show_gpu_shares(page, profile);
+}
+
+void show_convergence(Page& page, const Trace& trace) {
+  if (trace.marks.empty()) return;
+  const auto count = [&](const auto& test) { return std::ranges::count_if(trace.marks, test); };
+  page.heading("Convergence");
+  const Plot by_iteration = cost_plot(trace, Along::iterations);
+  std::string caption =
+      fmt::format("The cost after each step. Steps: {}; rejected: {}.", trace.marks.size(),
+                  count([](const Mark& mark) { return !mark.accepted; }));
+  if (count([&](const Mark& mark) { return mark.cost == 0 && !by_iteration.y.can_show(0); }) > 0) {
+    caption += " A cost of 0 has no place on the axis.";
+  }
+  page.figure(draw(by_iteration), caption);
+  page.figure(draw(cost_plot(trace, Along::time)), "The same, by the time since the run's start.");
+  if (count([](const Mark& mark) { return mark.inner_iterations > 0; }) > 0) {
+    page.figure(draw(inner_iterations_plot(trace)), "The inner iterations that each step took.");
+  }
+}
+
+void show_table(Page& page, const char* heading, const char* legend, const Table& table) {
+  if (table.rows.empty()) return;
+  page.heading(heading);
+  page.paragraph(legend);
+  page.table(table);
+}
+
+}  // namespace
 
 std::string to_html(const Profile& profile) {
   Page page("Meparalel profile");
   page.facts(run_facts(profile));
-  page.heading("Findings");
-  Table findings{
-      .columns = {{"Gain", Align::right}, {"Rule"}, {"Stage"}, {"Evidence"}, {"Change"}}};
-  for (const Finding& finding : profile.findings) {
-    findings.rows.push_back({three_digits(finding.predicted_speedup), finding.rule, finding.stage,
-                             finding.evidence, finding.advice});
-  }
-  page.table(findings);
-  page.heading("Stages");
-  for (const auto make : {time_table, roofline_table, kernel_table, counter_table}) {
-    if (const Table table = make(profile); !table.rows.empty()) page.table(table);
-  }
+  show_findings(page, profile);
+  show_timeline(page, profile);
+  show_roofline(page, profile);
+  show_convergence(page, profile.trace);
+  show_table(page, "Time by stage", "A dash stands for what was not measured.",
+             time_table(profile));
+  show_table(page, "What bounds each stage",
+             "The least work is what a stage declares. A stage is like the reference kernel of "
+             "meparalel bench that it most resembles.",
+             roofline_table(profile));
+  show_table(page, "Kernels", "Those with 1% of the kernels' time or more.", kernel_table(profile));
+  show_table(page, "Counters", "The first three columns of figures are shares of all instructions.",
+             counter_table(profile));
   return page.html();
 }
 

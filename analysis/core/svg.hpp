@@ -20,6 +20,7 @@ inline constexpr std::string_view grid_ink = "#d5dae0";
 std::string_view color(std::size_t place);
 inline constexpr std::size_t red = 1;
 inline constexpr std::size_t grey = 7;
+inline constexpr std::size_t brown = 9;
 
 std::string text_at(double x, double y, std::string_view anchor, std::string_view text);
 std::string segment(double x1, double y1, double x2, double y2, std::string_view stroke);

@@ -46,6 +46,7 @@ bool run_bench(const Arguments& arguments);
 /// Returns the program's exit status.
 int run_and_profile(const Arguments& arguments);
 void run_report(const Arguments& arguments);
+void run_compare(const Arguments& arguments);
 /// Returns false if there is a GPU, and some of its workloads could not be counted.
 bool run_characterize(const Arguments& arguments);
 

@@ -95,6 +95,10 @@ int parse_and_run(int argc, char** argv) {
   add_run_options(*run, arguments);
   CLI::App* show = add_profile_command(program, "report", "Show a stored profile", arguments);
   show->add_option("PROFILE.json", arguments.profiles)->type_name("")->expected(1)->required();
+  CLI::App* compare =
+      add_command(program, "compare", "Show what changed between two profiles", arguments);
+  compare->add_option("PROFILE.json", arguments.profiles, "Two: before the change, and after it")
+      ->type_name("");
   CLI::App* characterize =
       add_command(program, "characterize", "Draw a map of workloads from counters", arguments);
   add_characterize_options(*characterize, arguments);
@@ -110,6 +114,10 @@ int parse_and_run(int argc, char** argv) {
   if (run->parsed()) return run_and_profile(arguments);
   if (show->parsed()) {
     run_report(arguments);
+    return done;
+  }
+  if (compare->parsed()) {
+    run_compare(arguments);
     return done;
   }
   if (characterize->parsed()) {

@@ -1,0 +1,23 @@
+// The charts of a profile. Their size does not grow with the length of the run.
+#pragma once
+
+#include "analysis/core/plot.hpp"
+#include "analysis/core/profile.hpp"
+
+namespace meparalel {
+
+/// A row for each stage and, with a trace, for the GPU's kernels, copies and idle time.
+Svg draw_timeline(const Profile& profile, const Period& window);
+
+/// The part of the run that holds its iterations, or else its work on the GPU.
+std::optional<Period> working_period(const Profile& profile);
+
+/// None if no stage can be placed.
+std::optional<Plot> roofline_plot(const Profile& profile);
+
+enum class Along { iterations, time };
+
+Plot cost_plot(const Trace& trace, Along along);
+Plot inner_iterations_plot(const Trace& trace);
+
+}  // namespace meparalel

@@ -1,0 +1,99 @@
+#include <algorithm>
+
+#include "analysis/core/charts/charts.hpp"
+#include "analysis/core/map/signature.hpp"
+#include "analysis/core/profile_report.hpp"
+#include "analysis/core/quantities.hpp"
+#include "analysis/core/svg.hpp"
+
+namespace meparalel {
+namespace {
+
+constexpr double giga = 1e9;
+
+std::optional<Point> place_work(const lm::Work& work, double seconds) {
+  const Point point{work.flops / work.bytes, work.flops / seconds / giga};
+  const Axis axis{.scale = Scale::log};
+  return axis.can_show(point.x) && axis.can_show(point.y) ? std::optional(point) : std::nullopt;
+}
+
+bool is_integer(const StageProfile& stage) {
+  return stage.counters && main_computation(*stage.counters) == Computation::integer;
+}
+
+std::optional<Point> declared_point(const StageProfile& stage) {
+  if (!stage.declared || !known(stage.roofline_share)) return std::nullopt;
+  return place_work(*stage.declared, stage.seconds);
+}
+
+std::optional<Point> counted_point(const StageProfile& stage) {
+  if (!stage.counters || stage.bound == Bound::host) return std::nullopt;
+  const Counters& counters = *stage.counters;
+  const double operations =
+      is_integer(stage) ? counters[Count::integer_instructions] : counters.flops();
+  return place_work({counters.dram_bytes(), operations}, stage.seconds);
+}
+
+/// A stage's declared work is a full dot, and its counted work a hollow one.
+void add_stage(Plot& plot, const StageProfile& stage, std::size_t color) {
+  std::optional<Point> declared = declared_point(stage);
+  std::optional<Point> counted = counted_point(stage);
+  if (declared && counted) {
+    plot.series.push_back({.points = {*declared, *counted}, .dots = false, .color = color});
+  }
+  if (counted) {
+    if (!declared)
+      counted->label = short_name(stage.name) + (is_integer(stage) ? " (integer)" : "");
+    plot.series.push_back(
+        {.points = {*counted}, .line = Line::none, .color = color, .hollow = true});
+  }
+  if (declared) {
+    declared->label = short_name(stage.name);
+    plot.series.push_back({.points = {*declared}, .line = Line::none, .color = color});
+  }
+}
+
+Series ceiling(std::string_view kind, double peak, double bandwidth,
+               const std::vector<Tick>& span) {
+  Series line{
+      .name = std::string(kind) + " " + with_unit(peak, "op/s"), .dots = false, .color = svg::grey};
+  for (const double intensity : {span.front().value, peak / bandwidth, span.back().value}) {
+    line.points.push_back({intensity, std::min(peak, intensity * bandwidth) / giga});
+  }
+  return line;
+}
+
+}  // namespace
+
+std::optional<Plot> roofline_plot(const Profile& profile) {
+  const std::optional<Roof>& roof = profile.trace.roof();
+  if (!roof) return std::nullopt;
+  Plot plot{.x = {"Operations per byte", Scale::log}, .y = {"Gop/s", Scale::log}};
+  for (std::size_t k = 0; k < profile.stages.size(); ++k) add_stage(plot, profile.stages[k], k);
+  if (plot.series.empty()) return std::nullopt;
+
+  const double ridge = roof->fp32 / roof->bandwidth;
+  std::vector intensities{ridge / 20, ridge * 2};
+  for (const Series& series : plot.series) {
+    for (const Point& point : series.points) {
+      intensities.insert(intensities.end(), {point.x / 1.3, point.x * 1.3});
+      plot.y.includes.push_back(point.y / 1.3);
+    }
+  }
+  const std::vector<Tick> span = ticks(plot.x, intensities);
+  const auto has_integer_dot = [](const StageProfile& s) {
+    return is_integer(s) && counted_point(s);
+  };
+  std::vector roofs{ceiling("fp32", roof->fp32, roof->bandwidth, span),
+                    ceiling("fp64", roof->fp64, roof->bandwidth, span)};
+  roofs.back().line = Line::dashed;
+  if (std::ranges::any_of(profile.stages, has_integer_dot)) {
+    roofs.push_back(ceiling("integer", roof->integer, roof->bandwidth, span));
+    roofs.back().line = Line::dashed;
+    roofs.back().color = svg::brown;
+  }
+  plot.series.insert(plot.series.begin(), roofs.begin(), roofs.end());
+  return plot;
+}
+
+}  // namespace meparalel

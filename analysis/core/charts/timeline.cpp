@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/core/charts/charts.hpp"
+#include "analysis/core/profile_report.hpp"
+#include "analysis/core/svg.hpp"
+
+namespace meparalel {
+namespace {
+
+/// The shorter stages beyond these share one row.
+constexpr std::size_t most_stage_rows = 16;
+constexpr int bar_height = 16;
+
+struct Lane {
+  std::string name;
+  std::size_t color = 0;
+  std::vector<Period> periods;
+  /// It shows the time outside its periods.
+  bool inverted = false;
+};
+
+std::vector<Lane> stage_lanes(const Profile& profile, const Period& window) {
+  std::vector<Lane> lanes;
+  std::vector<double> lengths;
+  for (const StageProfile& stage : profile.stages) {
+    lanes.push_back({short_name(stage.name), lanes.size()});
+    lengths.push_back(stage.seconds);
+  }
+  std::vector<std::size_t> by_length(lanes.size());
+  std::ranges::transform(lanes, by_length.begin(), &Lane::color);
+  std::ranges::stable_sort(by_length, {}, [&](std::size_t k) { return -lengths[k]; });
+  std::vector<std::size_t> lane_of(lanes.size(), lanes.size());
+  for (std::size_t rank = 0; rank < std::min(most_stage_rows, lanes.size()); ++rank) {
+    lane_of[by_length[rank]] = by_length[rank];
+  }
+  lanes.push_back({"(other stages)", svg::grey});
+  for (const Stretch& stretch : profile.timeline) {
+    if (stretch.end <= window.begin || stretch.begin >= window.end) continue;
+    lanes[lane_of[stretch.stage]].periods.push_back({stretch.begin, stretch.end});
+  }
+  std::erase_if(lanes, [](const Lane& lane) { return lane.periods.empty(); });
+  return lanes;
+}
+
+std::vector<Lane> gpu_lanes(const Trace& trace) {
+  if (trace.method == Method::timers) return {};
+  Lane computing{"GPU kernels", 2};
+  Lane copying{"GPU copies", svg::red};
+  Lane idle{.name = "GPU idle", .color = svg::grey, .inverted = true};
+  for (const Operation& operation : trace.operations) {
+    const Period time{operation.begin, operation.end};
+    (operation.is_transfer() ? copying : computing).periods.push_back(time);
+    idle.periods.push_back(time);
+  }
+  return {computing, copying, idle};
+}
+
+/// The share of each pixel's time that any of the periods covers.
+std::vector<double> coverage(std::vector<Period> periods, const Period& window, int pixels) {
+  std::ranges::sort(periods, {}, &Period::begin);
+  const double scale = pixels / (window.end - window.begin);
+  std::vector<double> shares(pixels);
+  double done = 0;
+  for (const Period& period : periods) {
+    const double begin = std::max((period.begin - window.begin) * scale, done);
+    const double end = std::min<double>((period.end - window.begin) * scale, pixels);
+    if (!(end > begin)) continue;
+    for (int pixel = static_cast<int>(begin); pixel < end; ++pixel) {
+      shares[pixel] += std::min(end, pixel + 1.0) - std::max<double>(begin, pixel);
+    }
+    done = end;
+  }
+  return shares;
+}
+
+/// One outline, whose height at each pixel is the share of its time.
+std::string lane_bars(const Lane& lane, const Period& window, int left, int right, double base) {
+  std::string outline;
+  int x = left;
+  long last = 0;
+  for (const double covered : coverage(lane.periods, window, right - left)) {
+    // Work shows however short it is.
+    const long height = lane.inverted ? std::lround(bar_height * (1 - covered))
+                                      : std::lround(std::ceil(bar_height * covered - 1e-6));
+    if (height != last) outline += fmt::format("H{}v{}", x, last - height);
+    last = height;
+    x += 1;
+  }
+  return fmt::format(R"(<path d="M{} {:.0f}{}H{}v{}z" fill="{}"/>)", left, base, outline, right,
+                     last, svg::color(lane.color));
+}
+
+/// Round ticks inside the window, whose own ends close the axis.
+std::vector<Tick> ticks_within(double begin, double end) {
+  std::vector<Tick> inside = ticks({}, {begin, end});
+  std::erase_if(inside, [&](const Tick& tick) { return tick.value < begin || tick.value > end; });
+  inside.insert(inside.begin(), {begin});
+  inside.push_back({end});
+  return inside;
+}
+
+}  // namespace
+
+Svg draw_timeline(const Profile& profile, const Period& window) {
+  std::vector<Lane> lanes = stage_lanes(profile, window);
+  const std::size_t stage_rows = lanes.size();
+  for (Lane& lane : gpu_lanes(profile.trace)) lanes.push_back(std::move(lane));
+
+  std::size_t letters = 0;
+  for (const Lane& lane : lanes) letters = std::max(letters, lane.name.size());
+  const int left = static_cast<int>(20 + svg::letter_width * letters);
+  const int right = static_cast<int>(svg::full_width - 24);
+
+  std::string rows;
+  double base = 0;
+  for (std::size_t k = 0; k < lanes.size(); ++k) {
+    base += k == stage_rows ? 1.5 * svg::line_height : svg::line_height;
+    rows += svg::text_at(left - 8, base - bar_height / 2.0, "end", lanes[k].name) +
+            svg::segment(left, base, right, base, svg::grid_ink) +
+            lane_bars(lanes[k], window, left, right, base);
+  }
+  const bool is_short = window.end < 2;
+  const double unit = is_short ? 1e-3 : 1;
+  const svg::Ruler x{Scale::linear, ticks_within(window.begin / unit, window.end / unit),
+                     static_cast<double>(left), static_cast<double>(right)};
+  return svg::finish(svg::full_width, base + 52,
+                     svg::bottom_axis(x, is_short ? "Time (ms)" : "Time (s)", 0, base + 6) + rows);
+}
+
+std::optional<Period> working_period(const Profile& profile) {
+  const Trace& trace = profile.trace;
+  Period period;
+  if (trace.marks.size() > 1) {
+    // No mark tells when the first iteration began, so it is given the length of the second.
+    period = {std::max(2 * trace.marks[0].time - trace.marks[1].time, 0.0),
+              trace.marks.back().time};
+  } else if (!trace.operations.empty()) {
+    period = {trace.operations.front().queued,
+              std::ranges::max(trace.operations, {}, &Operation::end).end};
+  }
+  return period.end > period.begin ? std::optional(period) : std::nullopt;
+}
+
+}  // namespace meparalel

@@ -1,0 +1,81 @@
+// What changed between two profiles: A before, and B after.
+#pragma once
+
+#include "analysis/core/profile.hpp"
+
+namespace meparalel {
+
+enum class Verdict { same, faster, slower, gone, added };
+
+constexpr std::string_view name(Verdict verdict) {
+  constexpr std::array names{"same", "faster", "slower", "gone", "new"};
+  return names[static_cast<int>(verdict)];
+}
+
+struct TimeChange {
+  /// The stage's names. One is empty, and its time absent, if that run lacks it.
+  std::string name_a;
+  std::string name_b;
+  double seconds_a = absent;
+  double seconds_b = absent;
+  /// A change of no more than this many seconds may be chance.
+  double noise = 0;
+
+  Verdict verdict() const;
+};
+
+enum class Fate { gone, smaller, remains, added };
+
+constexpr std::string_view name(Fate fate) {
+  constexpr std::array names{"gone", "smaller", "remains", "new"};
+  return names[static_cast<int>(fate)];
+}
+
+/// What became of one rule's findings in one stage.
+struct Outcome {
+  std::string rule;
+  /// Empty for the whole run.
+  std::string stage;
+  Fate fate = Fate::remains;
+  /// For those that are gone or smaller: the saving that the rule promised for what was mended,
+  /// and the saving in its stage.
+  double predicted_seconds = absent;
+  double actual_seconds = absent;
+  /// The saving that B still promises.
+  double left_seconds = absent;
+};
+
+struct ComparedRun {
+  std::string label;
+  std::string title;
+  std::string processor;
+  Method method = Method::timers;
+};
+
+struct Warning {
+  /// "processor", "method", or a key of `Trace::quality`.
+  std::string about;
+  std::string text;
+};
+
+struct Difference {
+  ComparedRun a;
+  ComparedRun b;
+  std::vector<Warning> warnings;
+  TimeChange run;
+  /// A's stages, and then those that only B has.
+  std::vector<TimeChange> stages;
+  std::vector<Outcome> outcomes;
+
+  /// Of the whole of A, if it saved these seconds and nothing else changed.
+  double speedup_from(double seconds) const { return run.seconds_a / (run.seconds_a - seconds); }
+};
+
+Difference compare(const Profile& a, const Profile& b, std::string label_a = "A",
+                   std::string label_b = "B");
+
+std::string to_text(const Difference& difference);
+std::string to_json(const Difference& difference);
+std::string to_html(const Difference& difference);
+
+}  // namespace meparalel

@@ -1,0 +1,136 @@
+// The difference between two profiles, for people to read.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/core/compare/difference.hpp"
+#include "analysis/core/compare/noise.hpp"
+#include "analysis/core/plot.hpp"
+#include "analysis/core/profile_report.hpp"
+#include "analysis/core/quantities.hpp"
+#include "analysis/core/svg.hpp"
+
+namespace meparalel {
+namespace {
+
+constexpr std::string_view gain_rule =
+    "The actual saving is that of the finding's stage, so findings in one stage share it. Each "
+    "gain "
+    "is what its saving alone makes of the whole of A.";
+
+std::string signed_seconds(double seconds) {
+  return (seconds < 0 ? "-" : "") + with_unit(std::abs(seconds), "s");
+}
+
+std::string times_text(double factor) { return known(factor) ? three_digits(factor) + "x" : "-"; }
+
+std::string stage_title(const TimeChange& change) {
+  if (!known(change.seconds_a)) return short_name(change.name_b);
+  if (!known(change.seconds_b) || change.name_a == change.name_b) return short_name(change.name_a);
+  return short_name(change.name_a) + " -> " + short_name(change.name_b);
+}
+
+Facts compared_facts(const Difference& difference) {
+  const auto describe = [](const ComparedRun& run) {
+    return fmt::format("{}: {}, on {}, with {}", run.label, run.title, run.processor,
+                       name(run.method));
+  };
+  return {{"A", describe(difference.a)}, {"B", describe(difference.b)}};
+}
+
+Table change_table(const Difference& difference) {
+  Table table = table_with({"Stage", "Verdict", "A", "B", "Saved", "Noise", "Speed-up"}, 2);
+  const auto add = [&](const std::string& title, const TimeChange& change) {
+    const Verdict verdict = change.verdict();
+    table.rows.push_back(
+        {title, std::string(name(verdict)), signed_seconds(change.seconds_a),
+         signed_seconds(change.seconds_b), signed_seconds(change.seconds_a - change.seconds_b),
+         signed_seconds(change.noise), times_text(change.seconds_a / change.seconds_b)});
+  };
+  for (const TimeChange& stage : difference.stages) add(stage_title(stage), stage);
+  add("(whole run)", difference.run);
+  return table;
+}
+
+Table outcome_table(const Difference& difference) {
+  Table table = table_with({"Finding", "Stage", "In B", "Predicted saving", "Actual saving",
+                            "Predicted gain", "Actual gain", "Left to save"},
+                           3);
+  for (const Outcome& outcome : difference.outcomes) {
+    table.rows.push_back(
+        {outcome.rule, outcome.stage.empty() ? "(whole run)" : short_name(outcome.stage),
+         std::string(name(outcome.fate)), signed_seconds(outcome.predicted_seconds),
+         signed_seconds(outcome.actual_seconds),
+         times_text(difference.speedup_from(outcome.predicted_seconds)),
+         times_text(difference.speedup_from(outcome.actual_seconds)),
+         signed_seconds(outcome.left_seconds)});
+  }
+  return without_blank_columns(std::move(table));
+}
+
+bool has_gains(const Difference& difference) {
+  return std::ranges::any_of(difference.outcomes,
+                             [](const Outcome& one) { return known(one.actual_seconds); });
+}
+
+/// None if the runs share no stage.
+std::optional<Plot> change_plot(const Difference& difference) {
+  Plot plot{.x = {"Seconds in A", Scale::log}, .y = {"Seconds in B", Scale::log}, .wide = true};
+  // In the order of `Verdict`.
+  plot.series = {{.name = "within noise", .line = Line::none, .color = svg::grey},
+                 {.name = "faster", .line = Line::none, .color = 0},
+                 {.name = "slower", .line = Line::none, .color = svg::red}};
+  std::vector<double> times;
+  for (const TimeChange& stage : difference.stages) {
+    if (!(stage.seconds_a > 0 && stage.seconds_b > 0)) continue;
+    plot.series[static_cast<int>(stage.verdict())].points.push_back(
+        {.x = stage.seconds_a, .y = stage.seconds_b, .label = short_name(stage.name_a)});
+    times.insert(times.end(), {stage.seconds_a, stage.seconds_b});
+  }
+  if (times.empty()) return std::nullopt;
+  const auto [low, high] = std::ranges::minmax(times);
+  plot.series.insert(plot.series.begin(),
+                     {.points = {{low / 1.5, low / 1.5}, {high * 1.5, high * 1.5}},
+                      .line = Line::dashed,
+                      .dots = false,
+                      .color = svg::grey});
+  return plot;
+}
+
+}  // namespace
+
+std::string to_text(const Difference& difference) {
+  std::string text;
+  for (const auto& [label, value] : compared_facts(difference)) {
+    text += fmt::format("{}  {}\n", label, value);
+  }
+  for (const Warning& warning : difference.warnings) {
+    text += fmt::format("Warning: {}\n", warning.text);
+  }
+  text += fmt::format("\n{}{}\n\n", aligned_text(change_table(difference)), noise_rule());
+  if (difference.outcomes.empty()) return text + "Neither run has findings.\n";
+  text += aligned_text(outcome_table(difference));
+  return has_gains(difference) ? fmt::format("{}{}\n", text, gain_rule) : text;
+}
+
+std::string to_html(const Difference& difference) {
+  Page page("Meparalel comparison");
+  page.facts(compared_facts(difference));
+  for (const Warning& warning : difference.warnings) page.notice(warning.text, {});
+  page.heading("Findings");
+  if (difference.outcomes.empty()) {
+    page.paragraph("Neither run has findings.");
+  } else {
+    page.table(outcome_table(difference));
+  }
+  if (has_gains(difference)) page.paragraph(gain_rule);
+  page.heading("Stages");
+  page.table(change_table(difference));
+  page.paragraph(noise_rule());
+  if (const std::optional<Plot> plot = change_plot(difference)) {
+    page.figure(draw(*plot), "The stages of both runs. Those under the line took less time in B.");
+  }
+  return page.html();
+}
+
+}  // namespace meparalel
