@@ -17,9 +17,9 @@ double quality_in(const Trace& trace, const std::string& key) {
 double allowance(const std::string& key, double size, double count) {
   const double chance = count >= 1 ? 1 / std::sqrt(count) : 0;
   if (key == "exit_status") return 0;
-  if (key == "solid_fraction") return 0.002 + 0.3 * chance;
-  if (key == "coordination") return size * (0.02 + chance);
-  if (key == "count" || key == "d50") return size * (0.005 + chance / 2);
+  if (key == "solid_fraction") return 0.002 + 0.2 * chance;
+  if (key == "coordination") return size * (0.02 + chance / 2);
+  if (key == "count" || key == "d50") return size * (0.005 + chance);
   // The worst of many contacts varies much.
   if (key == "max_overlap") return 1e-9 + size / 2;
   return size / 100;

@@ -1,0 +1,175 @@
+#include <gmock/gmock.h>
+
+#include <numeric>
+#include <random>
+
+#include "analysis/core/map/dendrogram.hpp"
+#include "analysis/core/map/workload_map.hpp"
+#include "tests/analysis/staged_run.hpp"
+
+namespace meparalel::test {
+namespace {
+
+using namespace ::testing;
+
+const Matrix seven_rows{{.9, .1, .3, .5}, {.8, .2, .4, .45}, {.1, .7, .9, .2},  {.2, .9, .6, .1},
+                        {.5, .4, .1, .9}, {.35, .5, .2, .7}, {.15, .6, .85, .3}};
+
+Matrix random_rows(std::size_t rows, std::size_t columns) {
+  std::mt19937 random(rows);
+  Matrix table(rows, std::vector<double>(columns));
+  for (auto& row : table) {
+    for (double& value : row) value = std::uniform_real_distribution()(random);
+  }
+  return table;
+}
+
+Matrix euclidean_distances(const Matrix& rows) {
+  Matrix distances;
+  for (const auto& a : rows) {
+    auto& line = distances.emplace_back();
+    for (const auto& b : rows) {
+      double length = 0;
+      for (std::size_t k = 0; k < a.size(); ++k) length = std::hypot(length, a[k] - b[k]);
+      line.push_back(length);
+    }
+  }
+  return distances;
+}
+
+auto Near(const std::vector<double>& values) { return Pointwise(DoubleNear(1e-8), values); }
+
+// The values are those of numpy.linalg.svd, for the centred table.
+TEST(PrincipalComponents, AgreeWithNumpy) {
+  const std::vector<Component> axes = principal_components(seven_rows);
+  ASSERT_EQ(axes.size(), 4);
+  EXPECT_THAT((std::vector{axes[0].share, axes[1].share, axes[2].share, axes[3].share}),
+              Near({0.755999509, 0.191910298, 0.050708817, 0.001381376}));
+  EXPECT_THAT(axes[0].weights, Near({0.542069774, -0.475768763, -0.536564674, 0.438067112}));
+  EXPECT_THAT(axes[3].weights, Near({0.555258202, 0.575260985, 0.409564764, 0.439340225}));
+  EXPECT_THAT(axes[1].scores, Near({-0.307439003, -0.285352639, -0.066252922, 0.043855664,
+                                    0.353291731, 0.317672344, -0.055775174}));
+}
+
+TEST(PrincipalComponents, KeepAllDistancesWithUncorrelatedScores) {
+  for (const std::size_t count : {2, 5, 40}) {
+    const Matrix rows = random_rows(count, 14);
+    const std::vector<Component> axes = principal_components(rows);
+    ASSERT_EQ(axes.size(), std::min<std::size_t>(count - 1, 14));
+    Matrix scores(count);
+    for (const Component& axis : axes) {
+      for (std::size_t k = 0; k < count; ++k) scores[k].push_back(axis.scores[k]);
+      for (const Component* other = axes.data(); other != &axis; ++other) {
+        EXPECT_NEAR(
+            std::inner_product(axis.scores.begin(), axis.scores.end(), other->scores.begin(), 0.0),
+            0, 1e-10);
+      }
+    }
+    EXPECT_THAT(euclidean_distances(scores).back(), Near(euclidean_distances(rows).back()));
+  }
+}
+
+TEST(PrincipalComponents, TakeAnAbsentValueForTheMeanAndFindNoneInEqualRows) {
+  const auto axes = principal_components({{1, absent}, {absent, absent}, {5, absent}});
+  ASSERT_EQ(axes.size(), 1);
+  EXPECT_THAT(axes[0].scores, Near({-2, 0, 2}));
+  EXPECT_THAT(principal_components(Matrix(3, {0.1, 0.7})), IsEmpty());
+}
+
+// The values are those of scipy.cluster.hierarchy.linkage, with the method "average".
+TEST(Clustering, AgreesWithScipy) {
+  const Tree tree = cluster(euclidean_distances(seven_rows));
+  const auto joins = [](int first, int second, double height) {
+    return FieldsAre(first, second, DoubleNear(height, 1e-8));
+  };
+  EXPECT_THAT(tree.joins, ElementsAre(joins(2, 6, 0.158113883), joins(0, 1, 0.180277564),
+                                      joins(4, 5, 0.287228132), joins(7, 3, 0.414443189),
+                                      joins(8, 9, 0.666300425), joins(11, 10, 1.021758999)));
+  EXPECT_THAT(tree.groups_under(0.5),
+              UnorderedElementsAre(ElementsAre(0, 1), ElementsAre(4, 5), ElementsAre(2, 6, 3)));
+}
+
+TEST(Clustering, JoinsAtTheMeanDistanceBetweenTheLeaves) {
+  const Matrix distances = euclidean_distances(random_rows(30, 3));
+  const Tree tree = cluster(distances);
+  EXPECT_EQ(tree.leaf_order().size(), 30);
+  EXPECT_TRUE(std::ranges::is_sorted(tree.joins, {}, &Join::height));
+  for (const Join& join : tree.joins) {
+    double sum = 0;
+    int pairs = 0;
+    for (const std::size_t a : tree.leaves_under(join.first)) {
+      for (const std::size_t b : tree.leaves_under(join.second)) {
+        sum += distances[a][b];
+        pairs += 1;
+      }
+    }
+    EXPECT_NEAR(join.height, sum / pairs, 1e-12);
+  }
+}
+
+TEST(Dendrogram, InATerminalJoinsEachPairAtItsDistance) {
+  const Tree tree{3, {{0, 2, 0.1}, {3, 1, 0.49}}};
+  EXPECT_EQ(to_text(Dendrogram{tree, {"a", "bb", "c"}, 0.2}),
+            " a ==========+--------------------------------------+\n"
+            " c ==========+                                      |\n"
+            "bb -------------------------------------------------+\n"
+            "   0                                             0.49\n");
+}
+
+TEST(Signature, ComparesOnlyTheFeaturesThatBothHave) {
+  Signature a;
+  a.fill(absent);
+  Signature b{};
+  EXPECT_EQ(distance_between(a, b), 1);
+  a[0] = 0.1;
+  a[5] = 0.7;
+  EXPECT_DOUBLE_EQ(distance_between(a, b), 0.5);
+}
+
+Survey survey_of_five() {
+  using enum Count;
+  StagedRun run;
+  for (const auto& [label, load] : {std::pair{"low", 0.7}, {"middle", 0.8}, {"high", 0.9}}) {
+    run.counted(label, {{dram_read_bytes, load * 1e12},
+                        {integer_instructions, 8},
+                        {fp64_instructions, 2},
+                        {occupied_seconds, 0.9}});
+  }
+  run.counted("<b>", {{issue_busy_seconds, 0.9}, {fp32_instructions, 1}, {occupied_seconds, 0.2}});
+  run.counted("tiles", {{l1_busy_seconds, 0.2},
+                        {l1_wavefronts, 10},
+                        {shared_wavefronts, 9},
+                        {integer_instructions, 1},
+                        {occupied_seconds, 0.5}});
+  run.on_gpu("slight", 0.01).on_gpu("uncounted", 1);
+  Survey survey;
+  survey.add(run.profile(), "p");
+  return survey;
+}
+
+TEST(WorkloadMap, ClassesEachKernelAndSaysWhichItLeftOut) {
+  const WorkloadMap map = map_workloads(survey_of_five());
+  EXPECT_THAT(to_text(map),
+              AllOf(ContainsRegex("p: middle +fp64 +DRAM +memory [a-z ]+high 90% +high 80%"),
+                    ContainsRegex("p: <b> +fp32 +registers +compute [a-z ]+low 20% +high 90%"),
+                    ContainsRegex("p: tiles +integer +shared +latency [a-z ]+medium 50% +low 20%")));
+  EXPECT_THAT(map.remarks, UnorderedElementsAre(EndsWith("kernels' time: slight."),
+                                                EndsWith("lacking counters: uncounted.")));
+  EXPECT_THAT(to_html(map), AllOf(HasSubstr(">p: &lt;b&gt;</text>"), Not(HasSubstr("<b>"))));
+}
+
+TEST(WorkloadMap, LetsTheMiddleOfAGroupStandForTheRest) {
+  EXPECT_THAT(map_workloads(survey_of_five()).redundant,
+              UnorderedElementsAre(FieldsAre(0, 1, _), FieldsAre(2, 1, _)));
+}
+
+TEST(WorkloadMap, OfOneOrTwoWorkloadsIsStillShown) {
+  Survey survey = survey_of_five();
+  survey.workloads.resize(2);
+  EXPECT_THAT(to_html(map_workloads(survey)), HasSubstr("Component 1: 100% of the variance"));
+  survey.workloads.resize(1);
+  EXPECT_THAT(to_html(map_workloads(survey)), AllOf(HasSubstr("p: low"), Not(HasSubstr("<svg"))));
+}
+
+}  // namespace
+}  // namespace meparalel::test
