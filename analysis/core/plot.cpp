@@ -83,6 +83,10 @@ std::string grid(const Plot& plot, const Ruler& x, const Ruler& y) {
                      text_at(-(y.from + y.to) / 2, 10, "middle", plot.y.label));
 }
 
+std::string_view part_color(const ShareChart& chart, std::size_t part) {
+  return color(part < chart.colors.size() ? chart.colors[part] : part);
+}
+
 std::string stack(const ShareChart& chart, const ShareBar& bar, double left, double top) {
   const double sum = std::accumulate(bar.amounts.begin(), bar.amounts.end(), 0.0);
   const double middle = top + line_height / 2;
@@ -94,10 +98,10 @@ std::string stack(const ShareChart& chart, const ShareBar& bar, double left, dou
     const double length = share * (half_width - 10 - left);
     const std::string percent = fmt::format("{:.0f}%", 100 * share);
     // Thinned, the colours are all light enough to write on.
-    markup +=
-        fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" fill="{}" )"
-                    R"(opacity=".65"><title>{} {}</title></rect>)",
-                    x, top + 1, length, line_height - 2, color(k), escape(chart.parts[k]), percent);
+    markup += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" fill="{}" )"
+                          R"(opacity=".65"><title>{} {}</title></rect>)",
+                          x, top + 1, length, line_height - 2, part_color(chart, k),
+                          escape(chart.parts[k]), percent);
     if (length > letter_width * (percent.size() + 1)) {
       markup += text_at(x + length / 2, middle, "middle", percent);
     }
@@ -142,7 +146,7 @@ Svg draw(const ShareChart& chart) {
   Legend legend(half_width);
   for (std::size_t k = 0; k < chart.parts.size(); ++k) {
     legend.add(fmt::format(R"(<rect y="-6" width="{}" height="12" fill="{}" opacity=".65"/>)",
-                           Legend::key_width, color(k)),
+                           Legend::key_width, part_color(chart, k)),
                chart.parts[k]);
   }
   std::size_t letters = 0;

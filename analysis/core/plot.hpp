@@ -59,6 +59,8 @@ struct ShareBar {
 struct ShareChart {
   std::vector<std::string> parts;
   std::vector<ShareBar> bars;
+  /// Places in the palette. By default, each part's own.
+  std::vector<std::size_t> colors;
 };
 
 Svg draw(const ShareChart& chart);

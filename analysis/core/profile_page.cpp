@@ -5,6 +5,7 @@
 #include "analysis/core/charts/charts.hpp"
 #include "analysis/core/profile_report.hpp"
 #include "analysis/core/quantities.hpp"
+#include "analysis/core/svg.hpp"
 
 namespace meparalel {
 namespace {
@@ -37,7 +38,8 @@ void show_timeline(Page& page, const Profile& profile) {
 }
 
 void show_gpu_shares(Page& page, const Profile& profile) {
-  ShareChart chart{.parts = {"kernels", "copies", "GPU idle"}};
+  ShareChart chart{.parts = {"kernels", "copies", "GPU idle"},
+                   .colors = {svg::blue, svg::red, svg::grey}};
   for (const StageProfile& stage : profile.stages) {
     if (stage.operations.empty() || !stage.gpu) continue;
     const GpuUse& use = *stage.gpu;

@@ -18,6 +18,7 @@ inline constexpr std::string_view grid_ink = "#d5dae0";
 
 /// A place in the palette, which repeats.
 std::string_view color(std::size_t place);
+inline constexpr std::size_t blue = 0;
 inline constexpr std::size_t red = 1;
 inline constexpr std::size_t grey = 7;
 inline constexpr std::size_t brown = 9;

@@ -93,7 +93,9 @@ TEST(Roofline, SetsCountedWorkBesideDeclaredWork) {
               UnorderedElementsAre(FieldsAre("sum", 2, 200, false), FieldsAre("", 1, 600, true)));
 
   const Profile hashing =
-      StagedRun().counted("hash", {{dram_read_bytes, 1e11}, {integer_instructions, 5e11}}).profile();
+      StagedRun()
+          .counted("hash", {{dram_read_bytes, 1e11}, {integer_instructions, 5e11}})
+          .profile();
   EXPECT_THAT(dots_of(roofline_plot(hashing).value()),
               ElementsAre(FieldsAre("hash (integer)", 5, 500, true)));
 }
@@ -143,8 +145,8 @@ TEST(ProfilePage, PutsFindingsFirstAndKeepsNamesAsText) {
 }
 
 TEST(PointLabels, TakeDifferentPlacesAroundOnePoint) {
-  const std::string markup =
-      svg::point_labels({{100, 100, "one"}, {100, 100, "two"}, {199, 50, "edge"}}, {0, 0, 200, 200});
+  const std::string markup = svg::point_labels(
+      {{100, 100, "one"}, {100, 100, "two"}, {199, 50, "edge"}}, {0, 0, 200, 200});
   EXPECT_THAT(markup, HasSubstr(R"(x="107.0" y="100.0" dy=".35em" text-anchor="start">one)"));
   EXPECT_THAT(markup, HasSubstr(R"(x="93.0" y="100.0" dy=".35em" text-anchor="end">two)"));
   EXPECT_THAT(markup, HasSubstr(R"(text-anchor="end">edge)"));

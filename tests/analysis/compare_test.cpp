@@ -50,13 +50,13 @@ Finding saving(const char* rule, const char* stage, double seconds) {
 }
 
 TEST(Compare, SetsThePredictedGainAgainstTheActual) {
-  const Difference difference =
-      compare(with_findings(StagedRun().on_gpu("a", 8).on_gpu("b", 8).on_gpu("c", 4),
-                            {saving("mended", "a", 4), saving("mended", "a", 1),
-                             saving("eased", "b", 6), saving("kept", "c", 2), saving("all", "", 7)}),
-              with_findings(StagedRun().on_gpu("a", 2).on_gpu("b", 4).on_gpu("c", 4),
-                            {saving("eased", "b", 1), saving("kept", "c", 1.9),
-                             saving("mended", "c", 0.5)}));
+  const Difference difference = compare(
+      with_findings(StagedRun().on_gpu("a", 8).on_gpu("b", 8).on_gpu("c", 4),
+                    {saving("mended", "a", 4), saving("mended", "a", 1), saving("eased", "b", 6),
+                     saving("kept", "c", 2), saving("all", "", 7)}),
+      with_findings(
+          StagedRun().on_gpu("a", 2).on_gpu("b", 4).on_gpu("c", 4),
+          {saving("eased", "b", 1), saving("kept", "c", 1.9), saving("mended", "c", 0.5)}));
   EXPECT_THAT(difference.outcomes,
               ElementsAre(FieldsAre("mended", "a", Fate::gone, 5, 6, IsNan()),
                           FieldsAre("eased", "b", Fate::smaller, 5, 4, 1),
@@ -96,9 +96,11 @@ Trace bed(double count, double fraction, double overlap, double d50, double cont
 
 TEST(Compare, TakesAnotherSeedForTheSameQuality) {
   // The furthest apart of five seeds, for a filled, a jammed and a stressed bed.
-  EXPECT_THAT(warned(bed(841, 0.6095, 0, 0.8466, 7.58), bed(860, 0.6131, 0, 0.8296, 7.64)), IsEmpty());
+  EXPECT_THAT(warned(bed(841, 0.6095, 0, 0.8466, 7.58), bed(860, 0.6131, 0, 0.8296, 7.64)),
+              IsEmpty());
   EXPECT_THAT(warned(bed(200, 0.6367, 0, 1, 6.09), bed(200, 0.6436, 0, 1, 6.16)), IsEmpty());
-  EXPECT_THAT(warned(bed(300, 0.6753, 0.0358, 1, 7.54), bed(300, 0.6793, 0.0407, 1, 7.61)), IsEmpty());
+  EXPECT_THAT(warned(bed(300, 0.6753, 0.0358, 1, 7.54), bed(300, 0.6793, 0.0407, 1, 7.61)),
+              IsEmpty());
 }
 
 TEST(Compare, WarnsOfEachDifferenceInQuality) {

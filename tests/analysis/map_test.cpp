@@ -149,10 +149,11 @@ Survey survey_of_five() {
 
 TEST(WorkloadMap, ClassesEachKernelAndSaysWhichItLeftOut) {
   const WorkloadMap map = map_workloads(survey_of_five());
-  EXPECT_THAT(to_text(map),
-              AllOf(ContainsRegex("p: middle +fp64 +DRAM +memory [a-z ]+high 90% +high 80%"),
-                    ContainsRegex("p: <b> +fp32 +registers +compute [a-z ]+low 20% +high 90%"),
-                    ContainsRegex("p: tiles +integer +shared +latency [a-z ]+medium 50% +low 20%")));
+  EXPECT_THAT(
+      to_text(map),
+      AllOf(ContainsRegex("p: middle +fp64 +DRAM +memory [a-z ]+high 90% +high 80%"),
+            ContainsRegex("p: <b> +fp32 +registers +compute [a-z ]+low 20% +high 90%"),
+            ContainsRegex("p: tiles +integer +shared +latency [a-z ]+medium 50% +low 20%")));
   EXPECT_THAT(map.remarks, UnorderedElementsAre(EndsWith("kernels' time: slight."),
                                                 EndsWith("lacking counters: uncounted.")));
   EXPECT_THAT(to_html(map), AllOf(HasSubstr(">p: &lt;b&gt;</text>"), Not(HasSubstr("<b>"))));

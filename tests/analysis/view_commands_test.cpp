@@ -10,7 +10,9 @@ using namespace ::testing;
 
 class ViewCommands : public grainpack::test::Program {
  protected:
-  void store(const char* file, const StagedRun& run) { scratch.write(file, to_json(run.profile())); }
+  void store(const char* file, const StagedRun& run) {
+    scratch.write(file, to_json(run.profile()));
+  }
   int without_gpu(const std::string& words) {
     return shell("CUDA_VISIBLE_DEVICES=-1 meparalel " + words);
   }
@@ -38,13 +40,14 @@ TEST_F(ViewCommands, CompareWritesItsThreeForms) {
 TEST_F(ViewCommands, BadInputIsRefusedWithItsCause) {
   store("a.json", StagedRun().on_gpu("sum", 1));
   scratch.write("other.json", "{}");
-  for (const auto& [words, cause] : {std::pair{"compare a.json", "name two profiles"},
-                                     {"compare a.json a.json a.json", "name two profiles"},
-                                     {"compare a.json lost.json", "lost.json: No such file"},
-                                     {"compare other.json a.json", "this is no profile"},
-                                     {"compare a.json a.json --json a.json", "is an input"},
-                                     {"characterize a.json", "a.json: this profile has no counters"},
-                                     {"characterize a.json -o map.txt", "must end in .html"}}) {
+  for (const auto& [words, cause] :
+       {std::pair{"compare a.json", "name two profiles"},
+        {"compare a.json a.json a.json", "name two profiles"},
+        {"compare a.json lost.json", "lost.json: No such file"},
+        {"compare other.json a.json", "this is no profile"},
+        {"compare a.json a.json --json a.json", "is an input"},
+        {"characterize a.json", "a.json: this profile has no counters"},
+        {"characterize a.json -o map.txt", "must end in .html"}}) {
     EXPECT_EQ(without_gpu(words), 2) << words;
     EXPECT_THAT(err, HasSubstr(cause));
   }

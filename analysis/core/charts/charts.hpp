@@ -6,6 +6,12 @@
 
 namespace meparalel {
 
+/// A place in the palette, for a place in `Profile::stages`. Grey is for no stage, and yellow is
+/// too pale for a dot.
+constexpr std::size_t stage_color(std::size_t stage) {
+  return stage % 8 < 6 ? stage % 8 : stage % 8 + 2;
+}
+
 /// A row for each stage and, with a trace, for the GPU's kernels, copies and idle time.
 Svg draw_timeline(const Profile& profile, const Period& window);
 

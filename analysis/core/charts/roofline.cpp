@@ -69,7 +69,8 @@ std::optional<Plot> roofline_plot(const Profile& profile) {
   const std::optional<Roof>& roof = profile.trace.roof();
   if (!roof) return std::nullopt;
   Plot plot{.x = {"Operations per byte", Scale::log}, .y = {"Gop/s", Scale::log}};
-  for (std::size_t k = 0; k < profile.stages.size(); ++k) add_stage(plot, profile.stages[k], k);
+  for (std::size_t k = 0; k < profile.stages.size(); ++k)
+    add_stage(plot, profile.stages[k], stage_color(k));
   if (plot.series.empty()) return std::nullopt;
 
   const double ridge = roof->fp32 / roof->bandwidth;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "analysis/core/charts/charts.hpp"
 #include "analysis/core/profile_report.hpp"
@@ -23,30 +24,32 @@ struct Lane {
 
 std::vector<Lane> stage_lanes(const Profile& profile, const Period& window) {
   std::vector<Lane> lanes;
-  std::vector<double> lengths;
   for (const StageProfile& stage : profile.stages) {
-    lanes.push_back({short_name(stage.name), lanes.size()});
-    lengths.push_back(stage.seconds);
+    lanes.push_back({short_name(stage.name), stage_color(lanes.size())});
   }
   std::vector<std::size_t> by_length(lanes.size());
-  std::ranges::transform(lanes, by_length.begin(), &Lane::color);
-  std::ranges::stable_sort(by_length, {}, [&](std::size_t k) { return -lengths[k]; });
+  std::iota(by_length.begin(), by_length.end(), 0);
+  std::ranges::stable_sort(by_length, {},
+                           [&](std::size_t k) { return -profile.stages[k].seconds; });
   std::vector<std::size_t> lane_of(lanes.size(), lanes.size());
   for (std::size_t rank = 0; rank < std::min(most_stage_rows, lanes.size()); ++rank) {
     lane_of[by_length[rank]] = by_length[rank];
   }
   lanes.push_back({"(other stages)", svg::grey});
+  Lane outside{.name = "(no stage)", .color = svg::grey, .inverted = true};
   for (const Stretch& stretch : profile.timeline) {
     if (stretch.end <= window.begin || stretch.begin >= window.end) continue;
     lanes[lane_of[stretch.stage]].periods.push_back({stretch.begin, stretch.end});
+    outside.periods.push_back({stretch.begin, stretch.end});
   }
   std::erase_if(lanes, [](const Lane& lane) { return lane.periods.empty(); });
+  if (!profile.trace.spans.empty()) lanes.push_back(std::move(outside));
   return lanes;
 }
 
 std::vector<Lane> gpu_lanes(const Trace& trace) {
   if (trace.method == Method::timers) return {};
-  Lane computing{"GPU kernels", 2};
+  Lane computing{"GPU kernels", svg::blue};
   Lane copying{"GPU copies", svg::red};
   Lane idle{.name = "GPU idle", .color = svg::grey, .inverted = true};
   for (const Operation& operation : trace.operations) {

@@ -19,7 +19,7 @@ constexpr std::string_view gain_rule =
     "is what its saving alone makes of the whole of A.";
 
 std::string signed_seconds(double seconds) {
-  return (seconds < 0 ? "-" : "") + with_unit(std::abs(seconds), "s");
+  return fmt::format("{}{}", seconds < 0 ? "-" : "", with_unit(std::abs(seconds), "s"));
 }
 
 std::string times_text(double factor) { return known(factor) ? three_digits(factor) + "x" : "-"; }
@@ -78,7 +78,7 @@ std::optional<Plot> change_plot(const Difference& difference) {
   Plot plot{.x = {"Seconds in A", Scale::log}, .y = {"Seconds in B", Scale::log}, .wide = true};
   // In the order of `Verdict`.
   plot.series = {{.name = "within noise", .line = Line::none, .color = svg::grey},
-                 {.name = "faster", .line = Line::none, .color = 0},
+                 {.name = "faster", .line = Line::none, .color = svg::blue},
                  {.name = "slower", .line = Line::none, .color = svg::red}};
   std::vector<double> times;
   for (const TimeChange& stage : difference.stages) {

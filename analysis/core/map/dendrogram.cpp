@@ -60,7 +60,7 @@ Svg draw(const Dendrogram& dendrogram) {
     body += fmt::format(
         R"(<path d="M{:.1f} {:.1f}H{:.1f}V{:.1f}H{:.1f}" fill="none" stroke="{}" stroke-width="2"/>)",
         x(first.height), y(first), x(join.height), y(second), x(second.height),
-        svg::color(join.height <= dendrogram.cut ? svg::red : 0));
+        svg::color(join.height <= dendrogram.cut ? svg::red : svg::blue));
   }
   return svg::finish(svg::full_width, bottom + 46, body);
 }
