@@ -7,7 +7,13 @@
 namespace meparalel {
 namespace {
 
-TEST(Characterize, GivesEachReferenceKernelOneStageWithItsDeclaredWork) {
+/// Ceilings that were measured beside other tests stay out of the user's cache.
+class Characterize : public testing::Test {
+ protected:
+  void SetUp() override { setenv("XDG_CACHE_HOME", testing::TempDir().c_str(), 1); }
+};
+
+TEST_F(Characterize, GivesEachReferenceKernelOneStageWithItsDeclaredWork) {
   const Profile profile = profile_kernels(Model::serial, &Ladder::least, [](const Kernel&) {});
   ASSERT_EQ(profile.stages.size(), kernels().size());
   for (std::size_t k = 0; k < kernels().size(); ++k) {
@@ -18,7 +24,7 @@ TEST(Characterize, GivesEachReferenceKernelOneStageWithItsDeclaredWork) {
   EXPECT_EQ(profile.find("md")->calls, 4);
 }
 
-TEST(Characterize, ProfilesThePackingProgramBesideIt) {
+TEST_F(Characterize, ProfilesThePackingProgramBesideIt) {
   const Profile profile =
       profile_packing({"--backend", "cpu", "--count", "200", "--solid-fraction", "0.5"});
   EXPECT_EQ(profile.trace.quality.at("count"), 200);
