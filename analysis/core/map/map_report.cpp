@@ -15,6 +15,8 @@ namespace meparalel {
 namespace {
 
 constexpr std::size_t shown_components = 4;
+/// One table of all features is wider than the page. The first ends with the loads.
+constexpr std::size_t loads_end = 8;
 
 Facts map_facts(const WorkloadMap& map) {
   std::set<std::string> devices;
@@ -41,14 +43,14 @@ Table class_table(const WorkloadMap& map) {
   return without_blank_columns(std::move(table));
 }
 
-Table feature_table(const WorkloadMap& map) {
+Table feature_table(const WorkloadMap& map, std::size_t first, std::size_t end) {
   Table table = table_with({"Workload"});
-  for (const Feature& feature : features) {
-    table.columns.push_back({std::string(feature.title), Align::right});
+  for (std::size_t k = first; k < end; ++k) {
+    table.columns.push_back({std::string(features[k].title), Align::right});
   }
   for (const Workload& workload : map.workloads) {
     auto& row = table.rows.emplace_back(1, short_name(workload.name));
-    for (const double share : workload.signature) row.push_back(percent(share));
+    for (std::size_t k = first; k < end; ++k) row.push_back(percent(workload.signature[k]));
   }
   return table;
 }
@@ -154,7 +156,8 @@ std::string to_html(const WorkloadMap& map) {
     if (!map.redundant.empty()) page.table(redundancy_table(map));
   }
   page.heading("Features");
-  page.table(feature_table(map));
+  page.table(feature_table(map, 0, loads_end));
+  page.table(feature_table(map, loads_end, feature_count));
   return page.html();
 }
 
