@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/core/charging.hpp"
+#include "analysis/core/map/resemblance.hpp"
 #include "analysis/core/rules/rules.hpp"
 
 namespace meparalel {
@@ -50,6 +51,7 @@ void classify(StageProfile& stage, const Trace& trace) {
   } else if (roof) {
     stage.bound = bound_by_roofline(stage, *roof, stage.seconds);
   }
+  stage.resembles = most_resembled(stage, roof ? roof->bandwidth : absent);
 }
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include <random>
 
 #include "analysis/core/map/dendrogram.hpp"
+#include "analysis/core/map/resemblance.hpp"
 #include "analysis/core/map/workload_map.hpp"
+#include "analysis/core/profile_json.hpp"
 #include "tests/analysis/staged_run.hpp"
 
 namespace meparalel::test {
@@ -170,6 +172,59 @@ TEST(WorkloadMap, OfOneOrTwoWorkloadsIsStillShown) {
   EXPECT_THAT(to_html(map_workloads(survey)), HasSubstr("Component 1: 100% of the variance"));
   survey.workloads.resize(1);
   EXPECT_THAT(to_html(map_workloads(survey)), AllOf(HasSubstr("p: low"), Not(HasSubstr("<svg"))));
+}
+
+TEST(Signature, TakesOnlyHeavyUseOfTheTensorUnitsForTensorWork) {
+  Counters counters;
+  counters[Count::integer_instructions] = 1;
+  counters[Count::issue_busy_seconds] = 0.2;
+  counters[Count::tensor_busy_seconds] = 0.02;
+  EXPECT_EQ(main_computation(counters), Computation::integer);
+  counters[Count::tensor_busy_seconds] = 0.7;
+  EXPECT_EQ(main_computation(counters), Computation::tensor);
+}
+
+/// What `meparalel characterize --keep` stored on an H100.
+Survey recorded_references() {
+  Survey survey;
+  survey.add(load_profile(GRAINPACK_SOURCE_DIR "/tests/analysis/recorded/reference.json"), "h100");
+  return survey;
+}
+
+TEST(WorkloadMap, ClassesThePlainCasesOfARealRun) {
+  const std::string text = to_text(map_workloads(recorded_references()));
+  for (const char* row : {"heat +fp64 +DRAM +memory", "matmul +fp32 +shared +compute",
+                          "bfs +integer", "pi +fp64 +registers +compute", "fft +fp32",
+                          "histogram +integer +shared", "reduction +fp64 +DRAM +memory",
+                          "spmv +fp64 +[A-Z0-9]+ +memory", "mandelbrot +h100: pi +0\\."}) {
+    EXPECT_THAT(text, ContainsRegex(row));
+  }
+}
+
+// This fails if a feature changes and the built-in signatures are not renewed.
+TEST(Resemblance, FindsEachReferenceKernelInItsOwnCounters) {
+  const Survey survey = recorded_references();
+  ASSERT_EQ(survey.workloads.size(), references().size());
+  for (std::size_t k = 0; k < references().size(); ++k) {
+    const Workload& workload = survey.workloads[k];
+    EXPECT_EQ("h100: " + workload.resembles, workload.name);
+    EXPECT_LT(distance_between(workload.signature, references()[k].signature), 0.08)
+        << workload.name;
+  }
+}
+
+TEST(Resemblance, WithoutCountersGoesByTheBoundAndTheDeclaredIntensity) {
+  const Profile profile = StagedRun()
+                              .stage("stream", 1, {8e11, 2e11})
+                              .stage("crawl", 100, {8e11, 1.6e11})
+                              .stage("product", 1, {2e10, 8e12})
+                              .stage("in registers", 1, {0, 8e12})
+                              .stage("undeclared", 1)
+                              .profile();
+  const auto like = [](const char* kernel) { return Field(&StageProfile::resembles, kernel); };
+  EXPECT_THAT(profile.stages,
+              ElementsAre(like("heat"), like("bfs"), like("matmul"), like("pi"), like("")));
+  EXPECT_EQ(most_resembled({.declared = lm::Work{1, 1}, .bound = Bound::transfer}, 1e12), "");
 }
 
 }  // namespace
