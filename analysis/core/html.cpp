@@ -20,6 +20,7 @@ thead th { border-bottom: 2px solid #9aa3ad; vertical-align: bottom; }
 thead + tbody tr:nth-child(even) { background: #f3f5f7; }
 .right { text-align: right; }
 td.right { white-space: nowrap; }
+td:first-child:not(.right) { overflow-wrap: anywhere; min-width: 9em; }
 figure { display: inline-block; vertical-align: top; width: 550px; max-width: 100%;
          margin: 1em 14px 1em 0; }
 figure svg, figure img { max-width: 100%; height: auto; }

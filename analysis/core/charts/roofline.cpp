@@ -27,7 +27,7 @@ std::optional<Point> declared_point(const StageProfile& stage) {
 }
 
 std::optional<Point> counted_point(const StageProfile& stage) {
-  if (!stage.counters || stage.bound == Bound::host) return std::nullopt;
+  if (!stage.counters) return std::nullopt;
   const Counters& counters = *stage.counters;
   const double operations =
       is_integer(stage) ? counters[Count::integer_instructions] : counters.flops();
