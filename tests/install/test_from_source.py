@@ -1,5 +1,6 @@
 """The routes that compile grainpack anew, from the last commit. They take minutes each."""
 
+import os
 import sys
 
 import pytest
@@ -33,7 +34,9 @@ def use_python_package(requirement, folder):
 
 @pytest.mark.parametrize("part", PARTS)
 def test_fetch_content_gives_each_part_alone(part, commit):
-    use_library(part, f"-DREPOSITORY={SOURCE.as_uri()}", f"-DTAG={commit}")
+    quickly = ["-DCMAKE_UNITY_BUILD=ON", "-DCMAKE_UNITY_BUILD_BATCH_SIZE=0"]
+    as_for_pip = os.environ.get("CMAKE_ARGS", "").split()
+    use_library(part, f"-DREPOSITORY={SOURCE.as_uri()}", f"-DTAG={commit}", *quickly, *as_for_pip)
 
 
 def test_pip_installs_from_git(commit, tmp_path):
