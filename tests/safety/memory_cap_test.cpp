@@ -80,6 +80,12 @@ TEST_F(MemoryCap, TablesOfTooManyGrainsAreRefusedUnloaded) {
   expect_refused("inspect many.csv", "limit of 130000000 grains");
 }
 
+TEST_F(MemoryCap, ARowOfTooManyCellsIsRefused) {
+  scratch.write("wide.csv", std::string(limits::text_file_bytes - 1, ',') + "1");
+  EXPECT_EQ(capped(600, "sizes wide.csv"), 2);
+  EXPECT_THAT(err, HasSubstr("10000 rows or columns"));
+}
+
 TEST_F(MemoryCap, RunningOutIsAClearErrorAndKeepsTheEarlierFile) {
   // The libraries' share of the address space differs between systems.
   int least = 20;

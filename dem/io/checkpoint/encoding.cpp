@@ -7,7 +7,7 @@
 #include <istream>
 
 #include "dem/io/checkpoint/checksum.hpp"
-#include "dem/io/packing_json.hpp"
+#include "dem/io/shallow_json.hpp"
 #include "dem/model/errors.hpp"
 
 namespace grainpack {
@@ -138,12 +138,7 @@ std::pair<CheckpointLabel, Checkpoint> read_checkpoint(std::istream& in, std::ui
   CheckpointLabel label;
   Checkpoint checkpoint;
   try {
-    // The parser copies nested values by recursion.
-    const auto shallow = [](int depth, Json::parse_event_t, const Json&) {
-      demand(depth < 8, "its header cannot be read");
-      return true;
-    };
-    const Json json = Json::parse(heading, shallow);
+    const Json json = parse_shallow(heading);
     label = read_heading(json, length - std::min<std::uint64_t>(length, text.size()), checkpoint);
   } catch (const Json::exception&) {
     demand(false, "its header cannot be read");

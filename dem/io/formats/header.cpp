@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "dem/io/packing_json.hpp"
+#include "dem/io/shallow_json.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/mesh/cavity.hpp"
 
@@ -97,7 +97,7 @@ std::string header_json(const Document& document) {
 
 Stored read_header(const std::string& text, Cavity cavity) {
   try {
-    return to_stored(Json::parse(text), std::move(cavity));
+    return to_stored(parse_shallow(text), std::move(cavity));
   } catch (const Json::exception& error) {
     throw InputError(fmt::format("its header is damaged: {}", error.what()));
   }

@@ -31,9 +31,28 @@ std::vector<std::string> texts(const toml::node& node, Takes takes, const std::s
   return {fmt::to_string(fmt::join(items, ","))};
 }
 
+/// Each dot of a key nests a table, and the parser follows those by recursion. Of two such dots in
+/// a row, at most one looks like a decimal point.
+void check_dots(std::string_view text, const std::filesystem::path& path) {
+  constexpr int most_dots = 5000;
+  constexpr std::string_view digits = "0123456789";
+  int dots = 0;
+  for (auto at = text.find('.', 1); at < text.size() - 1; at = text.find('.', at + 1)) {
+    const std::size_t before = text.find_last_not_of(digits, at - 1);
+    const bool decimal = before < at - 1 && digits.find(text[at + 1]) != text.npos &&
+                         std::string_view(" \t\n[,=:").find(text[before]) != text.npos;
+    if (decimal || ++dots <= most_dots) continue;
+    throw InputError(fmt::format(
+        "{} has over {} dots outside numbers; a job file has only plain keys, one per option",
+        path.string(), most_dots));
+  }
+}
+
 toml::table parse(const std::filesystem::path& path) {
+  const std::string text = read_text_file(path, limits::text_file_bytes);
+  check_dots(text, path);
   try {
-    return toml::parse(read_text_file(path, limits::text_file_bytes));
+    return toml::parse(text);
   } catch (const toml::parse_error& error) {
     throw InputError(
         fmt::format("{} line {}: {}. A job file is TOML: key = value, with a decimal point in "

@@ -99,6 +99,8 @@ bool is_workbook(const std::filesystem::path& path) {
 }  // namespace
 
 bool Records::next() {
+  // Every reader refuses a row this wide, and a line of commas must not fill the memory first.
+  constexpr std::size_t most_kept_cells = 1'000'000;
   if (rest_.empty()) return false;
   line_ = next_line_;
   cells_.clear();
@@ -106,8 +108,10 @@ bool Records::next() {
     std::string cell = take_cell();
     if (separator_ == ' ' && !cells_.empty() && (is_suffix(cell) || cells_.back() == "#")) {
       cells_.back() += " " + cell;
-    } else {
+    } else if (cells_.size() <= most_kept_cells) {
       cells_.push_back(std::move(cell));
+    } else if (!cell.empty()) {
+      cells_.back() = std::move(cell);
     }
     if (!rest_.starts_with(separator_)) break;
     rest_.remove_prefix(1);
