@@ -50,3 +50,10 @@ if(GRAINPACK_PYTHON)
                                 --build ${PROJECT_BINARY_DIR} -m "not slow")
   set_tests_properties(install PROPERTIES TIMEOUT 600)
 endif()
+
+# scripts/sanitize builds without optimisation, which is quickest, but the solver needs some.
+if(CMAKE_BUILD_TYPE STREQUAL "Sanitize")
+  foreach(library lm_exec lm_solver grainpack_neighbors grainpack_packing)
+    target_compile_options(${library} PRIVATE -O1)
+  endforeach()
+endif()
