@@ -75,7 +75,8 @@ double Counters::l2_bytes() const { return sector_bytes * (*this)[Count::l2_sect
 double Counters::flops() const {
   using enum Count;
   const Counters& c = *this;
-  if (c[tensor_busy_seconds] > 0.01 * c[seconds]) return absent;
+  // Compilers load constants through those units, which keeps them busy for less than this.
+  if (c[tensor_busy_seconds] > 0.5 * c[issue_busy_seconds]) return absent;
   return c[fp32_adds] + c[fp32_multiplies] + c[fp64_adds] + c[fp64_multiplies] +
          2 * (c[fp32_fused] + c[fp64_fused]);
 }

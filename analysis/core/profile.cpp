@@ -26,7 +26,7 @@ std::optional<Bound> bound_on_gpu(const StageProfile& stage, const Trace& trace)
   const GpuUse& use = *stage.gpu;
   const double busy = use.kernel_seconds + use.copy_seconds;
   const double launching = use.launches * tiny_kernel_seconds;
-  if (busy + launching < 0.2 * stage.seconds && use.copy_seconds < 0.1 * stage.seconds)
+  if (busy + launching < 0.2 * stage.seconds)
     return Bound::host;
   if (use.copy_seconds > use.kernel_seconds) return Bound::transfer;
   if (use.kernel_seconds < launching) return Bound::launch;

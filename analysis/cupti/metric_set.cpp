@@ -17,17 +17,21 @@ MetricSet::MetricSet(const char* chip, const std::uint8_t* availability) {
   });
 
   for (std::size_t k = 0; k < metric_count; ++k) {
-    const char* name = metrics[k].name;
-    CUpti_Profiler_Host_ConfigAddMetrics_Params add{
-        MEPARALEL_SIZE_OF(CUpti_Profiler_Host_ConfigAddMetrics_Params), .pHostObject = host_.get(),
-        .ppMetricNames = &name, .numMetrics = 1};
-    const CUptiResult added = cuptiProfilerHostConfigAddMetrics(&add);
+    CUpti_Profiler_Host_GetMetricProperties_Params metric{
+        MEPARALEL_SIZE_OF(CUpti_Profiler_Host_GetMetricProperties_Params),
+        .pHostObject = host_.get(), .pMetricName = metrics[k].name};
+    const CUptiResult found = cuptiProfilerHostGetMetricProperties(&metric);
     // All other counts are set against the time.
-    if (k == static_cast<std::size_t>(Count::seconds)) check_cupti(added);
-    if (added != CUPTI_SUCCESS) continue;
-    names_.push_back(name);
+    if (k == static_cast<std::size_t>(Count::seconds)) check_cupti(found);
+    if (found != CUPTI_SUCCESS) continue;
+    names_.push_back(metrics[k].name);
     places_.push_back(k);
   }
+  // In one call: each further one costs a pass, and spoils the counts of instructions.
+  CUpti_Profiler_Host_ConfigAddMetrics_Params add{
+      MEPARALEL_SIZE_OF(CUpti_Profiler_Host_ConfigAddMetrics_Params), .pHostObject = host_.get(),
+      .ppMetricNames = names_.data(), .numMetrics = names_.size()};
+  check_cupti(cuptiProfilerHostConfigAddMetrics(&add));
 
   CUpti_Profiler_Host_GetConfigImageSize_Params size{
       MEPARALEL_SIZE_OF(CUpti_Profiler_Host_GetConfigImageSize_Params), .pHostObject = host_.get()};
