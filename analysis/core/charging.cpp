@@ -91,9 +91,28 @@ void charge_operations(Profile& profile) {
 
 double threads_of(const Operation& launch) { return launch.blocks * launch.block_threads; }
 
+/// Each launch counts as the counted one that is nearest in size and time, scaled by their threads.
+void add_counters(KernelProfile& kernel, const std::vector<const Operation*>& launches, const Trace& trace) {
+  std::vector<const Operation*> counted;
+  for (const Operation* launch : launches) {
+    if (launch->sample) counted.push_back(launch);
+  }
+  kernel.counted = std::ssize(counted);
+  if (counted.empty()) return;
+  Counters& sum = kernel.counters.emplace();
+  for (const Operation* launch : launches) {
+    const Operation* nearest = std::ranges::min(counted, {}, [&](const Operation* other) {
+      return std::abs(std::log(threads_of(*launch) / threads_of(*other))) +
+             std::abs(std::log(launch->seconds() / other->seconds()));
+    });
+    if (launch->sample) nearest = launch;
+    sum.add(trace.samples[*nearest->sample], threads_of(*launch) / threads_of(*nearest));
+  }
+}
+
 void sum_operations(StageProfile& stage, const Trace& trace) {
   GpuUse& use = stage.gpu.emplace();
-  std::vector<const Operation*> last_counted;
+  std::vector<std::vector<const Operation*>> launches;
   for (const std::size_t k : stage.operations) {
     const Operation& operation = trace.operations[k];
     if (operation.is_transfer()) {
@@ -108,22 +127,15 @@ void sum_operations(StageProfile& stage, const Trace& trace) {
 
     const std::size_t place = place_by_name(stage.kernels, trace.names[operation.name]);
     KernelProfile& kernel = stage.kernels[place];
-    last_counted.resize(stage.kernels.size());
+    launches.resize(stage.kernels.size());
+    launches[place].push_back(&operation);
     if (kernel.launches++ == 0 ||
         operation.seconds() > trace.operations[kernel.longest].seconds()) {
       kernel.longest = k;
     }
     kernel.seconds += operation.seconds();
-    if (operation.sample) {
-      kernel.counted += 1;
-      last_counted[place] = &operation;
-    }
-    if (const Operation* counted = last_counted[place]) {
-      if (!kernel.counters) kernel.counters.emplace();
-      kernel.counters->add(trace.samples[*counted->sample],
-                           threads_of(operation) / threads_of(*counted));
-    }
   }
+  for (std::size_t k = 0; k < launches.size(); ++k) add_counters(stage.kernels[k], launches[k], trace);
 
   std::ranges::stable_sort(stage.kernels, std::greater(), &KernelProfile::seconds);
   const auto has_counters = [](const KernelProfile& kernel) { return kernel.counted > 0; };

@@ -21,7 +21,7 @@ struct KernelProfile {
   double seconds = 0;
   /// A place in `Trace::operations`.
   std::size_t longest = 0;
-  /// The launches that the hardware counted. Each stands for those up to the next, in `counters`.
+  /// The launches that the hardware counted. In `counters`, each stands for those most like it.
   std::int64_t counted = 0;
   std::optional<Counters> counters;
 };

@@ -13,14 +13,19 @@ constexpr std::array launch_calls{CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel,
                                   CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel,
                                   CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz};
 
-/// A captured launch only joins a graph, and waiting for it would spoil the capture.
-bool is_captured(CUpti_CallbackId id, const void* parameters) {
-  const bool extended = id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx ||
-                        id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz;
+CUlaunchConfig config_of(CUpti_CallbackId id, const void* parameters) {
+  if (id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx ||
+      id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz) {
+    return *static_cast<const cuLaunchKernelEx_params*>(parameters)->config;
+  }
   // The other calls' parameters are alike as far as the stream.
-  CUstream stream = extended
-                        ? static_cast<const cuLaunchKernelEx_params*>(parameters)->config->hStream
-                        : static_cast<const cuLaunchKernel_params*>(parameters)->hStream;
+  const auto& plain = *static_cast<const cuLaunchKernel_params*>(parameters);
+  return {.gridDimX = plain.gridDimX, .gridDimY = plain.gridDimY, .gridDimZ = plain.gridDimZ,
+          .hStream = plain.hStream};
+}
+
+/// A captured launch only joins a graph, and waiting for it would spoil the capture.
+bool is_captured(CUstream stream) {
   CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
   return cuStreamIsCapturing(stream != nullptr ? stream : CU_STREAM_PER_THREAD, &status) !=
              CUDA_SUCCESS ||
@@ -70,9 +75,11 @@ void LaunchCounter::on_launch(void* self, CUpti_CallbackDomain /*domain*/, CUpti
 
 bool LaunchCounter::is_due(CUpti_CallbackId id, const CUpti_CallbackData& launch) {
   if (!failure_.empty() || launch.symbolName == nullptr) return false;
-  std::int64_t number = ++seen_[{stage_, launch.symbolName}];
+  const CUlaunchConfig config = config_of(id, launch.functionParams);
+  const int size = std::ilogb(1.0 * config.gridDimX * config.gridDimY * config.gridDimZ) / 4;
+  std::int64_t number = ++seen_[{stage_, launch.symbolName, size}];
   while (number % 3 == 0) number /= 3;
-  return number == 1 && !is_captured(id, launch.functionParams);
+  return number == 1 && !is_captured(config.hStream);
 }
 
 void LaunchCounter::before(const CUpti_CallbackData& launch) {

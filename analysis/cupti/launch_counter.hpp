@@ -1,4 +1,5 @@
-// Reads the hardware counters of launches 1, 3, 9, 27... of each kernel in each stage.
+// Reads the hardware counters of launches 1, 3, 9, 27... of each kernel in each stage, apart
+// for grids that differ in size by factors of 16.
 #pragma once
 
 #include <cupti.h>
@@ -44,7 +45,8 @@ class LaunchCounter {
   /// Held through a counted launch, so that no other thread's kernel is counted in its place.
   std::mutex mutex_;
   std::string stage_;
-  std::map<std::pair<std::string, std::string>, std::int64_t> seen_;
+  /// By stage, kernel and size.
+  std::map<std::tuple<std::string, std::string, int>, std::int64_t> seen_;
   std::map<std::uint32_t, MetricSet> by_context_;
   std::optional<RangeProfiler> counting_;
   std::vector<CountedLaunch> launches_;
