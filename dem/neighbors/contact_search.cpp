@@ -44,15 +44,19 @@ void ContactSearch::find_pairs(View<const Grain> sorted) {
   const Index count = sorted.size;
   const PairSearch search{.grid = grid(), .grains = sorted, .reach_factor = reach_factor_};
   earlier_start_.reset(count + 1);
-  lm::for_each(exec_, count, CountEarlier{search, earlier_start_.view()});
-  earlier_.reset(lm::lengths_to_starts(exec_, earlier_start_.view()));
-  lm::for_each(exec_, count, ListEarlier{search, earlier_start_.view(), earlier_.view()});
+  {
+    lm::Buffer<std::uint32_t> kept(exec_, count * kept_row);
+    lm::for_each(exec_, count, CountEarlier{search, earlier_start_.view(), kept.view()});
+    const Index pairs = lm::lengths_to_starts(exec_, earlier_start_.view());
+    for (auto* list : {&earlier_, &keys_, &later_}) list->reset(pairs);
+    const PairWriter writer{earlier_start_.view(), earlier_.view(), keys_.view(), later_.view()};
+    const int sharing = exec_.backend() == lm::Backend::cuda ? 3 : 0;
+    lm::for_each(exec_, count << sharing, ListKeptRows{writer, kept.view(), sharing});
+    lm::for_each(exec_, count, ListLongRows{writer, search});
+  }
 
   // A large grain would have to search millions of small cells, so it gets its row by a sort.
-  keys_.reset(earlier_.size());
-  later_.reset(earlier_.size());
   later_start_.reset(count + 1);
-  lm::for_each(exec_, count, MirrorPairs{pairs().earlier, keys_.view(), later_.view()});
   exec_.sort_by_key(keys_.view(), later_.view(), count);
   lm::starts_of_keys(exec_, keys_.view(), later_start_.view());
 }

@@ -5,7 +5,7 @@
 
 LM_DEVICE_FOR_EACH(grainpack::AssignCell);
 LM_DEVICE_FOR_EACH(grainpack::CountEarlier);
-LM_DEVICE_FOR_EACH(grainpack::ListEarlier);
-LM_DEVICE_FOR_EACH(grainpack::MirrorPairs);
+LM_DEVICE_FOR_EACH(grainpack::ListKeptRows);
+LM_DEVICE_FOR_EACH(grainpack::ListLongRows);
 LM_DEVICE_FOR_EACH(lm::Gather<grainpack::Grain>);
 LM_DEVICE_REDUCE(grainpack::FindClassMembers);

@@ -46,45 +46,73 @@ struct PairSearch {
   }
 };
 
+/// A row with fewer pairs than this is kept from the search that counts them. A longer one is rare,
+/// and is searched for again.
+inline constexpr int kept_row = 16;
+
 struct CountEarlier {
   PairSearch search;
   View<std::uint32_t> count;
+  /// `kept_row` places for each grain.
+  View<std::uint32_t> kept;
 
   LM_HOST_DEVICE void operator()(Index i) const {
+    std::uint32_t* const row = &kept[i * kept_row];
     std::uint32_t found = 0;
-    search.for_each_earlier(i, [&](Neighbor, bool near) { found += near ? 1 : 0; });
+    search.for_each_earlier(i, [&](Neighbor neighbor, bool near) {
+      // On the host, a grain that is not near is overwritten by the next, which spares a
+      // mispredicted branch.
+      if (near || !lm::on_device) row[found % kept_row] = neighbor.bits;
+      found += near ? 1 : 0;
+    });
     count[i] = found;
   }
 };
 
-struct ListEarlier {
-  PairSearch search;
+/// Writes each pair into its later grain's row, and again as its other end sees it, keyed by that.
+struct PairWriter {
   View<const std::uint32_t> start;
   View<std::uint32_t> entries;
+  View<std::uint32_t> keys;
+  View<std::uint32_t> mirrored;
 
-  LM_HOST_DEVICE void operator()(Index i) const {
-    const Index end = start[i + 1];
-    Index slot = start[i];
-    // A grain that is not near is overwritten by the next, which spares a mispredicted branch.
-    search.for_each_earlier(i, [&](Neighbor neighbor, bool near) {
-      if (slot < end) entries[slot] = neighbor.bits;
-      slot += near ? 1 : 0;
-    });
+  LM_HOST_DEVICE Index size(Index i) const { return start[i + 1] - start[i]; }
+
+  LM_HOST_DEVICE void write(Index i, Index slot, Neighbor neighbor) const {
+    entries[slot] = neighbor.bits;
+    keys[slot] = static_cast<std::uint32_t>(neighbor.grain());
+    mirrored[slot] = Neighbor::of(i, neighbor.image().opposite()).bits;
   }
 };
 
-/// Writes each pair as its other end sees it, keyed by that end.
-struct MirrorPairs {
-  NeighborRows earlier;
-  View<std::uint32_t> keys;
-  View<std::uint32_t> entries;
+struct ListKeptRows {
+  PairWriter writer;
+  View<const std::uint32_t> kept;
+  /// The base-2 logarithm of the threads that share a row. On a GPU, they write side by side.
+  int sharing;
+
+  LM_HOST_DEVICE void operator()(Index thread) const {
+    const Index i = thread >> sharing;
+    const Index size = writer.size(i);
+    if (size >= kept_row) return;
+    const Index first = writer.start[i];
+    for (Index k = thread - (i << sharing); k < size; k += 1 << sharing) {
+      writer.write(i, first + k, {kept[i * kept_row + k]});
+    }
+  }
+};
+
+struct ListLongRows {
+  PairWriter writer;
+  PairSearch search;
 
   LM_HOST_DEVICE void operator()(Index i) const {
-    for (Index slot = earlier.start[i]; slot < earlier.start[i + 1]; ++slot) {
-      const Neighbor neighbor{earlier.entries[slot]};
-      keys[slot] = static_cast<std::uint32_t>(neighbor.grain());
-      entries[slot] = Neighbor::of(i, neighbor.image().opposite()).bits;
-    }
+    if (writer.size(i) < kept_row) return;
+    Index slot = writer.start[i];
+    const Index end = writer.start[i + 1];
+    search.for_each_earlier(i, [&](Neighbor neighbor, bool near) {
+      if (near && slot < end) writer.write(i, slot++, neighbor);
+    });
   }
 };
 

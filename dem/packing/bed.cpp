@@ -170,13 +170,15 @@ void Bed::accept() {
   hindered_steps_ += trial_motion_.outrunning > 0 ? 1 : 0;
 }
 
-bool Bed::refresh_list() {
+bool Bed::list_is_due() const {
   // Grains wait at the end of their allowance, so the list is always valid. Among millions, some
   // grain always gets there, and a few may as well wait some steps.
-  if (outrunning_ <= most_waiting_share * count_ && hindered_steps_ < most_hindered_steps &&
-      drift_ < most_inflation / 2) {
-    return false;
-  }
+  return outrunning_ > most_waiting_share * count_ || hindered_steps_ >= most_hindered_steps ||
+         drift_ >= most_inflation / 2;
+}
+
+bool Bed::refresh_list() {
+  if (!list_is_due()) return false;
   build_list();
   return true;
 }
@@ -213,7 +215,7 @@ void Bed::start_search() {
 
 void Bed::sort_grains() {
   search_->sort(placed(grains_), placed(listed_));
-  exec_.copy(grains_.data(), listed_.data(), count_ * sizeof(Grain));
+  lm::for_each(exec_, count_, CopyGrains{listed_.view(), grains_.view()});
   lm::for_each(exec_, count_,
                lm::Gather<std::uint32_t>{order(), origin_.view(), spare_origin_.view()});
   origin_.swap(spare_origin_);

@@ -71,7 +71,9 @@ class Bed {
   /// Makes the step last tried.
   void accept();
 
-  /// Builds the pair list anew if grains are outrunning it, and says whether it did. The grains
+  /// Whether grains are outrunning the pair list.
+  bool list_is_due() const;
+  /// Builds the pair list anew if it is due, and says whether it did. The grains
   /// are then in another order: grain i was grain `order()[i]`.
   bool refresh_list();
   View<const std::uint32_t> order() const { return search_->order(); }

@@ -131,6 +131,14 @@ struct ScaleGrains {
   }
 };
 
+/// Unlike an executor's copy, this does not make the host wait.
+struct CopyGrains {
+  View<const Grain> from;
+  View<Grain> to;
+
+  LM_HOST_DEVICE void operator()(Index i) const { to[i] = from[i]; }
+};
+
 struct CountUp {
   View<std::uint32_t> values;
   Index first;
@@ -161,7 +169,7 @@ struct MeasureRow {
 };
 
 /// Fills one segment of the sparse model. `reshape(residual)` may change its overlap and weight.
-template <class Reshape>
+template <class Stored = lm::Term, class Reshape>
 LM_HOST_DEVICE void fill_segment(const lm::OneSidedModel& model, Index segment,
                                  const Residuals& residuals, double near, Reshape reshape) {
   using lm::RowLayout;
@@ -170,12 +178,18 @@ LM_HOST_DEVICE void fill_segment(const lm::OneSidedModel& model, Index segment,
   int length = 0;
   const auto add = [&](Residual residual) {
     reshape(residual);
+    const Index slot = first_term + RowLayout::slice_size * length++;
+    const Index other = residual.other == Residual::wall ? model.rows.ground() : residual.other;
+    const auto value = static_cast<float>(residual.overlap);
     const Vec3& n = residual.normal;
-    model.terms[first_term + RowLayout::slice_size * length++] = lm::Term::make(
-        residual.other == Residual::wall ? model.rows.ground() : residual.other,
-        static_cast<float>(residual.overlap),
-        {static_cast<float>(-n.x), static_cast<float>(-n.y), static_cast<float>(-n.z)},
-        static_cast<float>(residual.weight));
+    const std::array direction{static_cast<float>(-n.x), static_cast<float>(-n.y),
+                               static_cast<float>(-n.z)};
+    if constexpr (std::is_same_v<Stored, lm::CoarseTerm>) {
+      model.coarse_terms[slot] = Stored::make(other, value, direction);
+    } else {
+      model.terms[slot] =
+          Stored::make(other, value, direction, static_cast<float>(residual.weight));
+    }
   };
   residuals.for_each(model.rows.block_of(segment), first, first + RowLayout::segment_size, near,
                      add);
@@ -185,17 +199,21 @@ LM_HOST_DEVICE void fill_segment(const lm::OneSidedModel& model, Index segment,
 /// A little less than `bound`, as the step solver rounds to single precision.
 LM_HOST_DEVICE inline float inside(double bound) { return static_cast<float>(0.9999 * bound); }
 
-struct LinearizeSparse {
+template <class Stored>
+struct Linearize {
   Residuals residuals;
   StepBounds bounds;
   lm::OneSidedModel model;
 
   LM_HOST_DEVICE void operator()(Index segment) const {
-    fill_segment(model, segment, residuals, bounds.near, [](Residual&) {});
+    fill_segment<Stored>(model, segment, residuals, bounds.near, [](Residual&) {});
     if (segment >= model.rows.blocks) return;
     model.blocks[segment] = lm::Block{.bound = inside(bounds(segment, residuals)),
                                       .scale = static_cast<float>(residuals.scale(segment))};
   }
 };
+
+using LinearizeSparse = Linearize<lm::Term>;
+using LinearizeCoarse = Linearize<lm::CoarseTerm>;
 
 }  // namespace grainpack

@@ -13,9 +13,9 @@ namespace grainpack {
 namespace {
 
 /// The peak of a dense 3D bed, as measured, and a tenth more.
-constexpr double solver_bytes_per_grain = 700;
-/// Loads, springs and ranks.
-constexpr double loaded_bytes_per_grain = 100;
+constexpr double solver_bytes_per_grain = 550;
+/// Terms in full precision, loads, springs and ranks.
+constexpr double loaded_bytes_per_grain = 250;
 /// The plan, the packing and the writers' arrays.
 constexpr double host_bytes_per_grain = 150;
 

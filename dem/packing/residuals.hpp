@@ -56,14 +56,16 @@ struct Residuals {
     const Index wall_places = wall_count[i];
     if (first == 0 && wall_places > 0) for_each_wall(own, near, visit);
 
+    // One loop, as a grain with many earlier neighbours has few later ones, and a GPU's threads
+    // wait for the longest in each loop.
     const Index later_from = own_size(i);
-    for (Index k = std::max(first, wall_places); k < std::min(last, later_from); ++k) {
-      visit_pair(i, own, pairs.earlier.at(i, k - wall_places), near, visit);
-    }
-    if (last <= later_from) return;
-    const Index end = std::min(last, row_size(i));
-    for (Index k = std::max(first, later_from); k < end; ++k) {
-      visit_pair(i, own, pairs.later.at(i, k - later_from), near, visit);
+    const Index earlier_shift = pairs.earlier.start[i] - wall_places;
+    const Index later_shift = last > later_from ? pairs.later.start[i] - later_from : 0;
+    const Index end = last > later_from ? std::min(last, row_size(i)) : last;
+    for (Index k = std::max(first, wall_places); k < end; ++k) {
+      const std::uint32_t* entry = k < later_from ? pairs.earlier.entries.data + (earlier_shift + k)
+                                                  : pairs.later.entries.data + (later_shift + k);
+      visit_pair(i, own, Neighbor{*entry}, near, visit);
     }
   }
 

@@ -6,22 +6,35 @@
 namespace grainpack {
 namespace {
 
+/// A smaller bed has no need to save time or memory, and may have to fit its container to a hair.
+constexpr Index least_coarse_count = 2000;
+
 class SparseModel final : public BedModel {
  public:
-  explicit SparseModel(Bed& bed) : bed_(bed), solver_(bed.exec(), bed.count()) {}
+  explicit SparseModel(Bed& bed)
+      : bed_(bed),
+        coarse_(bed.count() >= least_coarse_count),
+        solver_(bed.exec(), bed.count(), coarse_ ? lm::Terms::coarse : lm::Terms::linear) {}
 
   double cost() override { return bed_.evaluate().cost; }
   bool solved() const override { return bed_.overlaps().violations == 0; }
 
   bool linearize() override {
+    if (bed_.list_is_due()) solver_.lend_room();
     const bool reordered = bed_.refresh_list();
     lm::Executor& exec = bed_.exec();
-    const lm::ScopedStage stage(exec.observer(), lm::stage::linearize, linearizing_work(bed_));
+    const lm::ScopedStage stage(exec.observer(), lm::stage::linearize,
+                                linearizing_work(bed_, coarse_));
     if (reordered) solver_.reorder(bed_.order());
     if (reordered || steps_ == 0) lay_out_rows(bed_, solver_);
     const lm::OneSidedModel model = solver_.model();
-    lm::for_each(exec, model.rows.segments(),
-                 LinearizeSparse{bed_.residuals(), bed_.step_bounds(), model});
+    if (coarse_) {
+      lm::for_each(exec, model.rows.segments(),
+                   LinearizeCoarse{bed_.residuals(), bed_.step_bounds(), model});
+    } else {
+      lm::for_each(exec, model.rows.segments(),
+                   LinearizeSparse{bed_.residuals(), bed_.step_bounds(), model});
+    }
     return true;
   }
 
@@ -58,6 +71,7 @@ class SparseModel final : public BedModel {
 
  private:
   Bed& bed_;
+  bool coarse_;
   lm::SparseStep solver_;
   int steps_ = 0;
 };
@@ -70,8 +84,9 @@ void lay_out_rows(const Bed& bed, lm::SparseStep& solver) {
   solver.lay_out(sizes.view());
 }
 
-lm::Work linearizing_work(const Bed& bed) {
-  return {.bytes = 2.0 * bed.count() * sizeof(Grain) + 2.0 * bed.pair_count() * sizeof(lm::Term),
+lm::Work linearizing_work(const Bed& bed, bool coarse) {
+  const double term_bytes = coarse ? sizeof(lm::CoarseTerm) : sizeof(lm::Term);
+  return {.bytes = 2.0 * bed.count() * sizeof(Grain) + 2.0 * bed.pair_count() * term_bytes,
           .flops = 60.0 * bed.pair_count()};
 }
 

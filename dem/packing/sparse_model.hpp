@@ -13,6 +13,6 @@ std::unique_ptr<BedModel> sparse_model(Bed& bed);
 
 /// Makes room in the solver's rows for the bed's pair list.
 void lay_out_rows(const Bed& bed, lm::SparseStep& solver);
-lm::Work linearizing_work(const Bed& bed);
+lm::Work linearizing_work(const Bed& bed, bool coarse = false);
 
 }  // namespace grainpack

@@ -51,6 +51,8 @@ CudaExecutor::CudaExecutor() : Executor(Backend::cuda, 1) {
   check(cudaMemPoolSetAttribute(pool_, cudaMemPoolAttrReleaseThreshold, &keep), "starting");
   check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "starting");
   check(cudaMallocHost(&partials_, partial_bytes), "starting");
+  // The driver sets a pool up at its first use, in some 10 ms. That is part of starting CUDA.
+  cudaFreeAsync(CudaExecutor::take_memory(1), stream_);
 }
 
 CudaExecutor::~CudaExecutor() {

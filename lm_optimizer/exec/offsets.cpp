@@ -15,7 +15,7 @@ Index lengths_to_starts(Executor& exec, View<std::uint32_t> lengths) {
                             " entries, and the limit is 4.29e9");
   }
   exec.zero(lengths.data + rows, sizeof(std::uint32_t));
-  exec.exclusive_scan(lengths);
+  if (total > 0) exec.exclusive_scan(lengths);
   return total;
 }
 

@@ -15,6 +15,13 @@ namespace lm {
 
 using Index = std::int64_t;
 
+/// For the few places where a kernel's best form differs.
+#ifdef __CUDA_ARCH__
+inline constexpr bool on_device = true;
+#else
+inline constexpr bool on_device = false;
+#endif
+
 /// An array in an executor's memory. It owns nothing.
 template <class T>
 struct View {

@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "lm_optimizer/exec/view.hpp"
+#include "lm_optimizer/solver/coarse_term.hpp"
 
 namespace lm {
 
@@ -25,6 +25,9 @@ enum class Terms {
   /// the square of their sideways shift, over twice the sum of their radii. Where residuals do not
   /// vanish, a model without this is far too stiff against sliding.
   turning,
+  /// Linear, and stored as `CoarseTerm`. A term's weight is the harmonic mean of its blocks'
+  /// scales, or its block's scale if it ties that to the ground.
+  coarse,
 };
 
 /// Sixteen bytes, so that a GPU loads one with a single instruction.
@@ -133,6 +136,8 @@ struct OneSidedModel {
   View<Spring> springs;
   /// One per block if terms are turning.
   View<float> radii;
+  /// In place of `terms`, if they are coarse.
+  View<CoarseTerm> coarse_terms;
 };
 
 }  // namespace lm

@@ -10,7 +10,8 @@ struct alignas(16) Displacement {
   float x = 0;
   float y = 0;
   float z = 0;
-  /// With turning terms, this carries the block's radius instead, which spares a second gather.
+  /// With turning terms, this carries the block's radius instead, and with coarse ones half the
+  /// inverse of its scale. That spares a second gather.
   float growth = 0;
 };
 
@@ -31,6 +32,15 @@ struct Pull {
   }
 };
 
+/// A coarse term as it is used.
+struct WeighedTerm {
+  std::uint32_t other;
+  float value;
+  float full_weight;
+
+  LM_HOST_DEVICE float weight(bool active = true) const { return active ? full_weight : 0; }
+};
+
 /// The model at one step.
 template <Terms Kind>
 struct ModelAtStep {
@@ -41,6 +51,48 @@ struct ModelAtStep {
   /// Calls `visit(term, change, slope)` with each term's change in value, and the gradient of that.
   template <class Visit>
   LM_HOST_DEVICE void for_each_term(Index segment, const Displacement& own, Visit visit) const {
+    if constexpr (Kind == Terms::coarse) {
+      for_each_coarse_term(segment, own, visit);
+    } else {
+      for_each_full_term(segment, own, visit);
+    }
+  }
+
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_coarse_term(Index segment, const Displacement& own,
+                                           Visit visit) const {
+    constexpr float unit = 1 / CoarseTerm::direction_scale;
+    // A GPU needs several loads under way to keep its memory busy.
+    constexpr int batch = on_device ? 4 : 1;
+    const CoarseTerm* row = model.coarse_terms.data + model.rows.first_term(segment);
+    for (int left = model.length[segment]; left > 0;
+         left -= batch, row += batch * RowLayout::slice_size) {
+      CoarseTerm terms[batch]{};
+      Displacement others[batch];
+      for (int k = 0; k < batch; ++k) {
+        if (k < left) terms[k] = row[k * RowLayout::slice_size];
+      }
+      for (int k = 0; k < batch; ++k) {
+        if (k < left) others[k] = step[terms[k].other()];
+      }
+      for (int k = 0; k < batch; ++k) {
+        if (k >= left) break;
+        const CoarseTerm term = terms[k];
+        const Displacement other = others[k];
+        const Displacement slope{unit * term.direction(0), unit * term.direction(1),
+                                 unit * term.direction(2)};
+        const float weight = 1 / (own.growth + (other.growth > 0 ? other.growth : own.growth));
+        visit(
+            WeighedTerm{term.other(), term.value(), weight},
+            slope.x * (own.x - other.x) + slope.y * (own.y - other.y) + slope.z * (own.z - other.z),
+            slope);
+      }
+    }
+  }
+
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_full_term(Index segment, const Displacement& own,
+                                         Visit visit) const {
     constexpr float unit = 1 / Term::direction_scale;
     const Index first = model.rows.first_term(segment);
     const int length = model.length[segment];
@@ -68,7 +120,7 @@ struct ModelAtStep {
 
   LM_HOST_DEVICE Pull pull(Index segment, const Displacement& own) const {
     Pull pull;
-    for_each_term(segment, own, [&](const Term& term, float change, const Displacement& slope) {
+    for_each_term(segment, own, [&](const auto& term, float change, const Displacement& slope) {
       const float residual = term.value + change;
       const float weight = term.weight(residual > 0);
       const float force = -weight * residual;
@@ -88,6 +140,13 @@ struct CarryRadii {
   LM_HOST_DEVICE void operator()(Index i) const {
     step[i].growth = before[i].growth = i < radii.size ? radii[i] : INFINITY;
   }
+};
+
+struct CarryScales {
+  View<const Block> blocks;
+  View<Displacement> step;
+
+  LM_HOST_DEVICE void operator()(Index i) const { step[i].growth = 0.5F / blocks[i].scale; }
 };
 
 template <Terms Kind>
@@ -159,7 +218,7 @@ struct Sweep {
                            (pull.growth - held * own.growth) / (1 / (growth_share * rate) + held);
       moved.growth = std::min(std::max(growth, spring.least), spring.most);
     }
-    if constexpr (Kind == Terms::turning) moved.growth = own.growth;
+    if constexpr (Kind == Terms::turning || Kind == Terms::coarse) moved.growth = own.growth;
     next[i] = moved;
   }
 };
@@ -182,9 +241,11 @@ struct PredictDecrease {
     const RowLayout& rows = at.model.rows;
     double decrease = 0;
     const Displacement own = at.step[rows.block_of(segment)];
-    at.for_each_term(segment, own, [&](const Term& term, float change, const Displacement&) {
-      const double before = std::max(0.0F, term.value);
-      const double after = std::max(0.0, double{term.value} + change);
+    at.for_each_term(segment, own, [&](const auto& term, float change, const Displacement&) {
+      // Not by std::max, which compilers turn into a branch that is mispredicted half the time.
+      const auto positive_part = [](double value) { return (value + std::abs(value)) / 2; };
+      const double before = positive_part(term.value);
+      const double after = positive_part(double{term.value} + change);
       // A term between two blocks is met twice.
       const double share = term.other == rows.ground() ? 0.5 : 0.25;
       decrease += share * term.weight() * (before - after) * (before + after);

@@ -1,5 +1,7 @@
 #include "lm_optimizer/solver/sparse_step.hpp"
 
+#include <stdexcept>
+
 #include "lm_optimizer/exec/for_each.hpp"
 #include "lm_optimizer/solver/sweep_avx2.hpp"
 
@@ -13,6 +15,7 @@ SparseStep::SparseStep(Executor& exec, Index blocks, Terms kind, bool loaded)
       slice_start_(exec),
       blocks_(exec, blocks),
       terms_(exec),
+      coarse_terms_(exec),
       length_(exec),
       loads_(exec, loaded || kind == Terms::growing ? blocks : 0),
       springs_(exec, kind == Terms::growing ? blocks : 0),
@@ -20,6 +23,9 @@ SparseStep::SparseStep(Executor& exec, Index blocks, Terms kind, bool loaded)
       further_pulls_(exec),
       step_(exec, blocks + 1),
       step_before_(exec, blocks + 1) {
+  if (kind == Terms::coarse && blocks > CoarseTerm::most_blocks) {
+    throw std::length_error("coarse terms cannot tell so many blocks apart");
+  }
   drop_momentum();
 }
 
@@ -33,7 +39,16 @@ void SparseStep::lay_out(View<const std::uint32_t> capacity) {
   const Index slices = divide_up(length_.size(), RowLayout::slice_size);
   slice_start_.reset(slices + 1);
   for_each(exec_, slices, MeasureSlice{model().rows, capacity, slice_start_.view()});
-  terms_.reset(lengths_to_starts(exec_, slice_start_.view()) * RowLayout::slice_size);
+  const Index room = lengths_to_starts(exec_, slice_start_.view()) * RowLayout::slice_size;
+  terms_.reset(kind_ == Terms::coarse ? 0 : room);
+  coarse_terms_.reset(kind_ == Terms::coarse ? room : 0);
+}
+
+void SparseStep::lend_room() {
+  // The host's memory would go back to the system, and have to be mapped again page by page.
+  if (exec_.backend() != Backend::cuda) return;
+  terms_ = Buffer<Term>(exec_);
+  coarse_terms_ = Buffer<CoarseTerm>(exec_);
 }
 
 OneSidedModel SparseStep::model() {
@@ -46,13 +61,17 @@ OneSidedModel SparseStep::model() {
           .length = length_.view(),
           .loads = loads_.view(),
           .springs = springs_.view(),
-          .radii = radii_.view()};
+          .radii = radii_.view(),
+          .coarse_terms = coarse_terms_.view()};
 }
 
 template <Terms Kind>
 DecreaseAndTerms SparseStep::sweep(double damping, int sweeps, int memory) {
   if constexpr (Kind == Terms::turning) {
     for_each(exec_, step_.size(), CarryRadii{radii_.view(), step_.view(), step_before_.view()});
+  }
+  if constexpr (Kind == Terms::coarse) {
+    for_each(exec_, blocks_.size(), CarryScales{blocks_.view(), step_.view()});
   }
   for (int done = 0; done < sweeps; ++done) {
     age_ = std::min(age_, memory);
@@ -81,6 +100,7 @@ Step SparseStep::solve(double damping, int sweeps, int memory) {
   const bool from_rest = age_ == 0;
   const auto [decrease, terms] =
       kind_ == Terms::linear    ? sweep<Terms::linear>(damping, sweeps, memory)
+      : kind_ == Terms::coarse  ? sweep<Terms::coarse>(damping, sweeps, memory)
       : kind_ == Terms::growing ? sweep<Terms::growing>(damping, sweeps, memory)
                                 : sweep<Terms::turning>(damping, sweeps, memory);
 
@@ -88,7 +108,8 @@ Step SparseStep::solve(double damping, int sweeps, int memory) {
   if (from_rest && decrease < 0) be_cautious();
 
   constexpr double block_bytes = 3 * sizeof(Displacement) + sizeof(Block) + 1;
-  const double bytes = terms * sizeof(Term) + blocks_.size() * block_bytes +
+  const double term_bytes = kind_ == Terms::coarse ? sizeof(CoarseTerm) : sizeof(Term);
+  const double bytes = terms * term_bytes + blocks_.size() * block_bytes +
                        loads_.size() * sizeof(Load) + springs_.size() * sizeof(Spring);
   stage.add({.bytes = (sweeps + 1.0) * bytes,
              .flops = (sweeps + 1.0) * (terms * 20.0 + blocks_.size() * 40.0)});
@@ -96,6 +117,9 @@ Step SparseStep::solve(double damping, int sweeps, int memory) {
 }
 
 void SparseStep::carry_momentum() {
+  const ScopedStage stage(
+      exec_.observer(), stage::update,
+      {.bytes = 4.0 * blocks_.size() * sizeof(Displacement), .flops = 4.0 * blocks_.size()});
   for_each(exec_, blocks_.size(), CarryMomentum{step_.view(), step_before_.view()});
 }
 

@@ -15,6 +15,8 @@ class SparseStep {
 
   /// Makes room for `capacity[b]` terms in block b's row.
   void lay_out(View<const std::uint32_t> capacity);
+  /// Gives the room up until the next `lay_out`, where taking it again costs nothing.
+  void lend_room();
   /// The caller fills this in before each `solve`.
   OneSidedModel model();
 
@@ -52,6 +54,7 @@ class SparseStep {
   Buffer<std::uint32_t> slice_start_;
   Buffer<Block> blocks_;
   Buffer<Term> terms_;
+  Buffer<CoarseTerm> coarse_terms_;
   Buffer<std::uint8_t> length_;
   Buffer<Load> loads_;
   Buffer<Spring> springs_;

@@ -74,25 +74,76 @@ struct Pulls {
   __m256 stiffness;
 };
 
+/// Eight terms, and the steps of their other blocks.
+struct Ties {
+  Fields other;
+  __m256 value;
+  __m256 slope_x;
+  __m256 slope_y;
+  __m256 slope_z;
+  __m256 weight;
+};
+
+/// Past a row's end lies whatever was there before. Such lanes read block 0.
+LM_AVX2 inline Ties load_ties(const Term* terms, const Displacement* steps, __m256 used,
+                              const Fields& /*own*/) {
+  constexpr float unit = 1 / Term::direction_scale;
+  const auto [index, value, x_and_y, z_and_weight] = load_run(terms);
+  const __m256 upper = _mm256_castsi256_ps(_mm256_set1_epi32(~0xffff));
+  return {.other = gather(steps, _mm256_castps_si256(_mm256_and_ps(index, used))),
+          .value = value,
+          .slope_x = unit * lower_halves(x_and_y),
+          .slope_y = unit * upper_halves(x_and_y),
+          .slope_z = unit * lower_halves(z_and_weight),
+          .weight = _mm256_and_ps(z_and_weight, upper)};
+}
+
+LM_AVX2 inline __m256 coarse_slope(__v8su words, int axis) {
+  const auto top = reinterpret_cast<__m256i>(words << (11 + 7 * axis));
+  return (1 / CoarseTerm::direction_scale) * _mm256_cvtepi32_ps(_mm256_srai_epi32(top, 25));
+}
+
+LM_AVX2 inline Ties load_ties(const CoarseTerm* terms, const Displacement* steps, __m256 used,
+                              const Fields& own) {
+  const __m256 low = two_records(terms, terms + 4);
+  const __m256 high = two_records(terms + 2, terms + 6);
+  const auto first =
+      reinterpret_cast<__v8su>(_mm256_and_ps(_mm256_shuffle_ps(low, high, 0x88), used));
+  const auto second = reinterpret_cast<__v8su>(_mm256_shuffle_ps(low, high, 0xdd));
+  const Fields other = gather(steps, reinterpret_cast<__m256i>(first >> 5));
+  const __m256 grounded = _mm256_cmp_ps(other.fourth, __m256{}, _CMP_EQ_OQ);
+  return {.other = other,
+          .value = reinterpret_cast<__m256>((second & CoarseTerm::value_head) |
+                                            (first & CoarseTerm::value_tail) << 16),
+          .slope_x = coarse_slope(second, 0),
+          .slope_y = coarse_slope(second, 1),
+          .slope_z = coarse_slope(second, 2),
+          .weight = 1 / (own.fourth + _mm256_blendv_ps(other.fourth, own.fourth, grounded))};
+}
+
+template <Terms Kind>
+const auto* stored_terms(const OneSidedModel& model) {
+  if constexpr (Kind == Terms::coarse) {
+    return model.coarse_terms.data;
+  } else {
+    return model.terms.data;
+  }
+}
+
 template <Terms Kind>
 LM_AVX2 inline Pulls pull_of_first_segments(const ModelAtStep<Kind>& at, Index first,
                                             const Fields& own) {
-  constexpr float unit = 1 / Term::direction_scale;
   const std::uint8_t* lengths = &at.model.length[first];
   const __m256i length = _mm256_cvtepu8_epi32(_mm_loadu_si64(lengths));
   int longest = 0;
   for (int lane = 0; lane < lanes; ++lane) longest = std::max<int>(longest, lengths[lane]);
 
   Pulls sum{};
-  const Term* terms = at.model.terms.data + at.model.rows.first_term(first);
+  const auto* terms = stored_terms<Kind>(at.model) + at.model.rows.first_term(first);
   for (int k = 0; k < longest; ++k, terms += RowLayout::slice_size) {
-    // Past a row's end lies whatever was there before. It reads block 0, and adds nothing.
     const __m256 used = _mm256_castsi256_ps(_mm256_cmpgt_epi32(length, _mm256_set1_epi32(k)));
-    const auto [index, value, x_and_y, z_and_weight] = load_run(terms);
-    const Fields other = gather(at.step.data, _mm256_castps_si256(_mm256_and_ps(index, used)));
-    __m256 slope_x = unit * lower_halves(x_and_y);
-    __m256 slope_y = unit * upper_halves(x_and_y);
-    __m256 slope_z = unit * lower_halves(z_and_weight);
+    auto [other, value, slope_x, slope_y, slope_z, weight] =
+        load_ties(terms, at.step.data, used, own);
     const __m256 x = own.first - other.first;
     const __m256 y = own.second - other.second;
     const __m256 z = own.third - other.third;
@@ -108,8 +159,7 @@ LM_AVX2 inline Pulls pull_of_first_segments(const ModelAtStep<Kind>& at, Index f
       slope_z = stretch * slope_z - curvature * z;
     }
     const __m256 active = _mm256_and_ps(used, _mm256_cmp_ps(residual, __m256{}, _CMP_GT_OQ));
-    const __m256 upper = _mm256_castsi256_ps(_mm256_set1_epi32(~0xffff));
-    const __m256 weight = _mm256_and_ps(_mm256_and_ps(z_and_weight, upper), active);
+    weight = _mm256_and_ps(weight, active);
     const __m256 force = weight * residual;
     sum = {sum.x - force * slope_x, sum.y - force * slope_y, sum.z - force * slope_z,
            sum.growth - force, sum.stiffness + weight};
@@ -210,3 +260,4 @@ void sweep_with_avx2(const Sweep<Kind>& kernel, Index first, Index last) {
 template void lm::sweep_with_avx2(const Sweep<Terms::linear>&, Index, Index);
 template void lm::sweep_with_avx2(const Sweep<Terms::growing>&, Index, Index);
 template void lm::sweep_with_avx2(const Sweep<Terms::turning>&, Index, Index);
+template void lm::sweep_with_avx2(const Sweep<Terms::coarse>&, Index, Index);

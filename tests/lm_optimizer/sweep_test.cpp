@@ -20,15 +20,23 @@ class Sweeps : public testing::Test {
     for (auto& size : capacity) size = random() % 45;
     solver.lay_out({capacity.data(), blocks});
     model = solver.model();
-    std::memset(static_cast<void*>(model.terms.data), 0xff, model.terms.size * sizeof(Term));
+    if (kind != Terms::coarse) {
+      std::memset(static_cast<void*>(model.terms.data), 0xff, model.terms.size * sizeof(Term));
+    }
+    std::fill_n(model.coarse_terms.data, model.coarse_terms.size, CoarseTerm{~0U, ~0U});
     for (Index segment = 0; segment < model.rows.segments(); ++segment) {
       const Index own = model.rows.block_of(segment);
       model.length[segment] = std::min<Index>(capacity[own] - model.rows.offset_of(segment), 32);
       for (Index k = 0; k < model.length[segment]; ++k) {
         const float angle = 3 * any();
-        model.terms[model.rows.first_term(segment) + k * RowLayout::slice_size] =
-            Term::make((own + 1 + random() % blocks) % (blocks + 1), any() / 10,
-                       {0.6F * std::cos(angle), 0.6F * std::sin(angle), 0.8F}, 2 + any());
+        const Index slot = model.rows.first_term(segment) + k * RowLayout::slice_size;
+        const Index other = (own + 1 + random() % blocks) % (blocks + 1);
+        const std::array direction{0.6F * std::cos(angle), 0.6F * std::sin(angle), 0.8F};
+        if (kind == Terms::coarse) {
+          model.coarse_terms[slot] = CoarseTerm::make(other, any() / 10, direction);
+        } else {
+          model.terms[slot] = Term::make(other, any() / 10, direction, 2 + any());
+        }
       }
     }
     for (Index i = 0; i < blocks; ++i) {
@@ -46,6 +54,7 @@ class Sweeps : public testing::Test {
   Displacement some_step() {
     const float fourth = kind == Terms::growing   ? any() / 30
                          : kind == Terms::turning ? 1 + any() / 2
+                         : kind == Terms::coarse  ? 0.3F + any() / 10
                                                   : 0;
     return {any() / 20, any() / 20, any() / 20, fourth};
   }
@@ -62,7 +71,8 @@ class Sweeps : public testing::Test {
 
 template <Terms Kind>
 using Of = std::integral_constant<Terms, Kind>;
-using Kinds = testing::Types<Of<Terms::linear>, Of<Terms::growing>, Of<Terms::turning>>;
+using Kinds =
+    testing::Types<Of<Terms::linear>, Of<Terms::growing>, Of<Terms::turning>, Of<Terms::coarse>>;
 TYPED_TEST_SUITE(Sweeps, Kinds);
 
 TYPED_TEST(Sweeps, TheTunedFormAgreesWithThePlainOne) {
@@ -92,7 +102,7 @@ TYPED_TEST(Sweeps, ThePullIsTheGradientOfTheTermsCost) {
   for (Index i = 0; i < TestFixture::blocks; ++i) {
     const auto cost = [&](Displacement own) {
       double sum = 0;
-      this->at().for_each_term(i, own, [&](const Term& term, float change, const Displacement&) {
+      this->at().for_each_term(i, own, [&](const auto& term, float change, const Displacement&) {
         sum += term.weight() * std::pow(std::max(0.0, double{term.value} + change), 2) / 2;
       });
       return sum;
@@ -109,6 +119,25 @@ TYPED_TEST(Sweeps, ThePullIsTheGradientOfTheTermsCost) {
     EXPECT_NEAR(pull.z, -slope(&Displacement::z), 1e-3) << i;
     if (TestFixture::kind == Terms::growing)
       EXPECT_NEAR(pull.growth, -slope(&Displacement::growth), 1e-3) << i;
+  }
+}
+
+TEST(CoarseTerms, KeepTheBlockAndRoundTheRestAlikeFromBothEnds) {
+  std::mt19937 random(5);
+  const auto any = [&] { return std::uniform_real_distribution<float>(-1, 1)(random); };
+  for (int round = 0; round < 2000; ++round) {
+    const Index other = round == 0 ? CoarseTerm::most_blocks : random() % CoarseTerm::most_blocks;
+    const float value = any() * std::pow(10.0F, 20 * any());
+    const std::array<float, 3> direction{round == 0 ? 1 : any(), any(), round == 0 ? -1 : any()};
+    const auto term = CoarseTerm::make(other, value, direction);
+    const auto mirrored = CoarseTerm::make(0, value, {-direction[0], -direction[1], -direction[2]});
+    ASSERT_EQ(term.other(), other);
+    ASSERT_NEAR(term.value(), value, std::abs(value) / 256);
+    ASSERT_EQ(term.value(), mirrored.value());
+    for (int axis = 0; axis < 3; ++axis) {
+      ASSERT_NEAR(term.direction(axis), 63 * direction[axis], 0.5001);
+      ASSERT_EQ(term.direction(axis), -mirrored.direction(axis));
+    }
   }
 }
 

@@ -143,6 +143,30 @@ TEST_P(LinearModel, SparseJacobianMatchesFiniteDifferences) {
               testing::Pointwise(testing::DoubleNear(1e-4), gradient_by_differences(*bed)));
 }
 
+TEST_P(LinearModel, CoarseTermsPullWithinAFiftiethOfTheForces) {
+  const auto bed = random_bed();
+  lm::SparseStep solver(exec(), bed->count(), lm::Terms::coarse);
+  lay_out_rows(*bed, solver);
+  const lm::OneSidedModel model = solver.model();
+  lm::for_each(exec(), model.rows.segments(),
+               LinearizeCoarse{bed->residuals(), bed->step_bounds(), model});
+  // Under heavy damping, one sweep from rest is a short step down the gradient.
+  constexpr double damping = 1e6;
+  solver.solve(damping, 1, 1);
+  const auto step = fetch(solver.step());
+  const auto blocks = fetch(model.blocks);
+  const std::vector<double> gradient = gradient_by_differences(*bed);
+  double error = 0;
+  double size = 0;
+  for (Index i = 0; i < bed->count(); ++i) {
+    const double stiffness = damping * blocks[i].scale / lm::Sweep<lm::Terms::coarse>::bold_gain;
+    const Vec3 wanted{gradient[3 * i], gradient[3 * i + 1], gradient[3 * i + 2]};
+    error += norm(wanted + stiffness * Vec3{step[i].x, step[i].y, step[i].z});
+    size += norm(wanted);
+  }
+  EXPECT_LT(error, size / 50);
+}
+
 TEST_P(LinearModel, SparseStepsDeliverAtLeastWhatTheyPromiseBetweenFlatWalls) {
   const Container box{.bounds = {.high = {7, 7, 7}, .periodic = {true, false, false}}};
   Bed bed(exec(), box, std::vector<double>(400, 0.5), 0, {});
