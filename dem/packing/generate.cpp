@@ -17,6 +17,20 @@ std::unique_ptr<lm::DenseAlgebra> load_algebra(const Job& job, lm::Executor& exe
   return lm::load_dense_algebra(exec);
 }
 
+/// Whether the CPU would be done before CUDA has started, which takes 0.2 s.
+bool is_small(const Job& job, int threads) {
+  if (job.solver != Solver::sparse) return false;
+  const Domain& bounds = job.container.bounds;
+  // Near jamming, a bed takes many times the work. Walls bring that point closer.
+  const bool walled = std::ranges::count(bounds.periodic, true) < bounds.dim;
+  const double easy_fraction = (bounds.dim == 3 ? 0.62 : 0.8) - (walled ? 0.07 : 0);
+  const bool easy = state_of(job) == State::free && job.gap == 0 &&
+                    job.solid_fraction.value_or(1) <= easy_fraction + 1e-9;
+  const double count = expected_count(job);
+  const double speedup = std::clamp(count / 2000, 1.0, std::max(threads / 2.0, 1.0));
+  return count * (easy ? 30e-6 : 1e-3) / speedup < 0.2;
+}
+
 Packing reach_state(const Workshop& shop, Plan plan) {
   switch (state_of(shop.job)) {
     case State::free:
@@ -36,12 +50,16 @@ std::unique_ptr<lm::Executor> choose_executor(const Job& job, const Warn& say) {
   std::unique_ptr<lm::Executor> exec;
   std::string reason;
   try {
-    exec = lm::make_executor(job.backend.value_or(lm::Backend::cuda), job.threads);
+    exec = lm::make_executor(job.backend.value_or(lm::Backend::cpu), job.threads);
+    if (!job.backend && is_small(job, exec->threads())) {
+      reason = ", as so small a job is done before a GPU has started";
+    } else if (!job.backend) {
+      exec = lm::make_executor(lm::Backend::cuda);
+    }
   } catch (const lm::BackendUnavailable& error) {
     if (job.backend) {
       throw InputError(fmt::format("--backend cuda: {}; use --backend cpu", error.what()));
     }
-    exec = lm::make_executor(lm::Backend::cpu, job.threads);
     reason = fmt::format(", as {}", error.what());
   }
   if (!job.backend) {
