@@ -1,0 +1,122 @@
+#include "benchmarks/packing/timed_case.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "analysis/core/stage_clock.hpp"
+#include "dem/io/job/read_job.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/packing/generate.hpp"
+
+namespace grainpack {
+namespace {
+
+Job job_of(const Case& job_case) {
+  Settings settings;
+  for (const auto& [name, value] : job_case.flags) {
+    settings.set(*std::ranges::find(pack_options(), name, &Option::name),
+                 {{value}, std::string(name)});
+  }
+  Job job = read_job(settings, [](const std::string&) {});
+  job.solid_fraction = job_case.solid_fraction;
+  return job;
+}
+
+}  // namespace
+
+Statistics check(const Packing& packing, std::optional<double> solid_fraction, lm::Executor& exec) {
+  Statistics statistics = measure_and_check(packing, exec);
+  if (solid_fraction && std::abs(statistics.solid_fraction - *solid_fraction) > 1e-6) {
+    throw std::runtime_error("the packing misses its solid fraction");
+  }
+  return statistics;
+}
+
+void print_heading(const lm::Executor& exec) {
+  fmt::print(
+      "\n{}, medians over the seeds\n{:<22} {:>9} {:>8} {:>8} {:>8} {:<18} {:>8} {:>7} {:>11}\n",
+      exec.description(), "job", "grains", "fraction", "contacts", "solve s", "(range)", "whole s",
+      "sweeps", "bytes/grain");
+}
+
+std::optional<double> time_case(const Case& job_case, lm::Backend backend) try {
+  const int seeds = job_case.seeds;
+  std::vector<double> solve;
+  std::vector<double> whole;
+  Index count = 0;
+  Index sweeps = 0;
+  double bytes = 0;
+  double fraction = 0;
+  double contacts = 0;
+  for (int seed = 1; seed <= seeds; ++seed) {
+    // A new executor has no memory at hand, as in a user's run.
+    const auto exec = lm::make_executor(backend);
+    const lm::Stopwatch stopwatch;
+    Job job = job_of(job_case);
+    job.seed = seed;
+    const Generated generated = generate(job, *exec);
+    whole.push_back(stopwatch.seconds());
+    solve.push_back(generated.run.solve_seconds);
+    count = generated.packing.count();
+    sweeps += generated.run.inner_iterations;
+    bytes = std::max<double>(bytes, exec->peak_bytes());
+    const Statistics statistics = check(generated.packing, job_case.solid_fraction, *exec);
+    fraction += statistics.solid_fraction / seeds;
+    contacts += statistics.coordination / seeds;
+  }
+  std::ranges::sort(solve);
+  std::ranges::sort(whole);
+  fmt::print(
+      "{:<22} {:>9} {:>8.4f} {:>8.2f} {:>8.4f} ({:.4f} to {:.4f}) {:>8.3f} {:>7} {:>11.0f}\n",
+      job_case.name, count, fraction, contacts, solve[seeds / 2], solve.front(), solve.back(),
+      whole[seeds / 2], sweeps / seeds, bytes / count);
+  std::fflush(stdout);
+  return solve[seeds / 2];
+} catch (const InputError& error) {
+  fmt::print("{:<22} left out: {}\n", job_case.name, error.what());
+  return std::nullopt;
+}
+
+double time_command(const Case& job_case, lm::Backend backend,
+                    const std::filesystem::path& folder) {
+  // Through the environment, the shell takes any path as it is.
+  setenv("BIN", std::filesystem::canonical("/proc/self/exe").parent_path().c_str(), 1);
+  setenv("FOLDER", folder.c_str(), 1);
+  std::string command = fmt::format(
+      R"("$BIN/grainpack" pack --quiet -o "$FOLDER/bed.vtp" --json "$FOLDER/bed.json" --backend {} --solid-fraction {})",
+      name(backend), job_case.solid_fraction.value());
+  for (const auto& [flag, value] : job_case.flags) command += fmt::format(" --{} {}", flag, value);
+
+  std::vector<double> solve;
+  std::vector<double> whole;
+  for (int seed = 1; seed <= job_case.seeds; ++seed) {
+    const lm::Stopwatch stopwatch;
+    const int status = std::system(fmt::format("{} --seed {}", command, seed).c_str());
+    whole.push_back(stopwatch.seconds());
+    if (status != 0) throw std::runtime_error("this failed: " + command);
+    const auto summary = nlohmann::json::parse(std::ifstream(folder / "bed.json"));
+    if (summary.at("max_overlap") != 0) throw std::runtime_error("the packing has overlaps");
+    solve.push_back(summary.at("seconds").at("solve"));
+  }
+  std::ranges::sort(solve);
+  std::ranges::sort(whole);
+  const int middle = job_case.seeds / 2;
+  fmt::print("{} as a command with a .vtp file: {:.3f} s ({:.3f} to {:.3f}), solve {:.4f} s\n",
+             job_case.name, whole[middle], whole.front(), whole.back(), solve[middle]);
+  return whole[middle];
+}
+
+double step_rate(const Case& job_case) {
+  const auto exec = lm::make_executor(lm::Backend::cuda);
+  meparalel::StageClock clock([&] { exec->synchronize(); });
+  exec->set_observer(&clock);
+  check(generate(job_of(job_case), *exec).packing, job_case.solid_fraction, *exec);
+  const auto step =
+      std::ranges::find(clock.totals(), lm::stage::step, &meparalel::StageTotal::name);
+  return step->work.bytes / step->seconds;
+}
+
+}  // namespace grainpack
