@@ -31,6 +31,7 @@ grainpack_tests(speedup grainpack_speedup nlohmann_json::nlohmann_json)
 add_dependencies(speedup_tests grainpack)
 target_compile_definitions(speedup_tests PRIVATE GRAINPACK_PROGRAM="$<TARGET_FILE:grainpack>")
 add_subdirectory(benchmarks)
+add_subdirectory(profiler)
 grainpack_tests(measure grainpack_measure)
 
 # These tests open the files with the libraries that other programs use.

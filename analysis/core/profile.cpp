@@ -26,11 +26,11 @@ std::optional<Bound> bound_on_gpu(const StageProfile& stage, const Trace& trace)
   const GpuUse& use = *stage.gpu;
   const double busy = use.kernel_seconds + use.copy_seconds;
   const double launching = use.launches * tiny_kernel_seconds;
-  if (busy + launching < 0.2 * stage.seconds)
-    return Bound::host;
+  if (busy + launching < 0.2 * stage.seconds) return Bound::host;
   if (use.copy_seconds > use.kernel_seconds) return Bound::transfer;
   if (use.kernel_seconds < launching) return Bound::launch;
-  if (busy < 0.5 * stage.seconds) return Bound::host;
+  const double counting = stage.counters ? use.launches * counting_gap_seconds : 0;
+  if (busy + counting < 0.5 * stage.seconds) return Bound::host;
   if (!trace.gpu_roof) return std::nullopt;
   if (!stage.counters) return bound_by_roofline(stage, *trace.gpu_roof, use.kernel_seconds);
   return bound_by_load(stage.counters->utilisation(trace.gpu_roof->bandwidth));

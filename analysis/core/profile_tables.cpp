@@ -47,9 +47,9 @@ std::string short_name(const std::string& name) {
 }
 
 Facts run_facts(const Profile& profile) {
-  constexpr std::array methods{
-      "host timers and declared work", "a CUPTI trace of kernels and copies",
-      "a CUPTI trace, and hardware counters of launches 1, 3, 9, 27... of each kernel"};
+  constexpr std::array methods{"host timers and declared work",
+                               "a CUPTI trace of kernels and copies",
+                               "a CUPTI trace, and hardware counters of a sample of its launches"};
   const Trace& trace = profile.trace;
   Facts facts{{"Run", fmt::format("{}, {}", trace.title, seconds_text(trace.seconds))}};
   if (const auto& roof = trace.roof()) {

@@ -55,8 +55,11 @@ Attempt::Attempt(const Workshop& shop, const Plan& plan, int start, const Contai
       radii.push_back(plan.start_scale * plan.diameters[i] / 2 + padding_);
   }
   clock_ = {};
-  bed_.emplace(shop.exec, plan.container, radii, padding_,
-               Seed{shop.job.seed, static_cast<std::uint32_t>(start)});
+  {
+    const lm::ScopedStage stage(shop.exec.observer(), lm::stage::start);
+    bed_.emplace(shop.exec, plan.container, radii, padding_,
+                 Seed{shop.job.seed, static_cast<std::uint32_t>(start)});
+  }
   if (course().store() != nullptr) bed_->make_resumable();
   if (const Checkpoint* saved = course().saved()) {
     if (moved_into != nullptr) bed_->move_into(*moved_into);
@@ -149,6 +152,7 @@ Container Attempt::container() const {
 
 Packing Attempt::packing(double size_scale) {
   stop_clock();
+  const lm::ScopedStage stage(shop_.exec.observer(), lm::stage::measure);
   const std::vector<Grain> placed = bed_->to_host();
   Packing packing{.container = container(),
                   .unit = shop_.job.unit,

@@ -37,7 +37,7 @@ std::vector<meparalel::StageTotal> solve_stages(const meparalel::StageClock& clo
   std::vector<meparalel::StageTotal> stages;
   double rest = solve_seconds;
   for (const meparalel::StageTotal& stage : clock.totals()) {
-    if (stage.name == lm::stage::setup) continue;
+    if (stage.name == lm::stage::setup || stage.name == lm::stage::measure) continue;
     stages.push_back(stage);
     rest -= stage.seconds;
   }

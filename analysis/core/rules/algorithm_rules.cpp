@@ -49,6 +49,12 @@ void find_frequent_rebuilds(const Profile& profile, Findings& findings) {
 double start_of_cuda(const Trace& trace) {
   double seconds = 0;
   double covered = 0;
+  // CUPTI records no call until the driver has started, early in the stage of the first.
+  if (!trace.calls.empty()) {
+    const double first = trace.calls.front().begin;
+    const auto span = std::ranges::upper_bound(trace.spans, first, {}, &Span::end);
+    if (span != trace.spans.end()) seconds = std::max(first - span->begin, 0.0);
+  }
   for (const Call& call : trace.calls) {
     if (!trace.operations.empty() && call.begin >= trace.operations.front().queued) break;
     seconds += std::max(call.end - std::max(call.begin, covered), 0.0);
@@ -91,7 +97,7 @@ void find_serial_share(const Profile& profile, Findings& findings) {
            one_thread ? fmt::format("the run uses one of {} threads", trace.hardware_threads)
                       : fmt::format(
                             "only one host thread is at work for {} of the run, in {}; by Amdahl's "
-                            "law, no speed-up of the rest can gain more than {:.2f}x",
+                            "law, speeding up only the rest can gain at most {:.2f}x",
                             percent(share), fmt::join(names, ", "), 1 / share),
        .advice =
            one_thread

@@ -7,6 +7,8 @@ namespace meparalel {
 
 /// Launching a kernel that is shorter than this costs about as much as running it.
 inline constexpr double tiny_kernel_seconds = 10e-6;
+/// Counting slows the host's calls, and leaves gaps of up to this much per launch.
+inline constexpr double counting_gap_seconds = 50e-6;
 
 using Findings = std::vector<Finding>;
 

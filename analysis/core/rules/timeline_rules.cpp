@@ -122,6 +122,8 @@ void find_idle_gaps(const Profile& profile, const StageProfile& stage, double id
                     Findings& findings) {
   const GpuUse& use = *stage.gpu;
   if (use.launches == 0 || use.copy_seconds > use.kernel_seconds) return;
+  if (profile.trace.method == Method::counters && idle < use.launches * counting_gap_seconds)
+    return;
   Finding finding{
       .rule = "idle_gaps",
       .stage = stage.name,
