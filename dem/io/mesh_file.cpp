@@ -154,10 +154,15 @@ std::vector<Triangle> read_stl(const std::filesystem::path& path, std::string_vi
   }
   std::string_view text = without_byte_order_mark(bytes);
   const Survey survey = survey_ascii_stl(text);
-  // VTK takes a file for binary if the solid's name is not in Latin letters.
   text = trim(text);
   take_line(text);
-  const TemporaryFile nameless(fmt::format("solid\n{}\n", text));
+  std::string plain = fmt::format("solid\n{}\n", text);
+  // VTK takes a file with other bytes for binary, and some of its text for the count of triangles.
+  const auto foreign = [](unsigned char c) {
+    return c > '~' || (c < ' ' && c != '\t' && c != '\n' && c != '\r');
+  };
+  std::ranges::replace_if(plain, foreign, '?');
+  const TemporaryFile nameless(plain);
   reader->SetFileName(nameless.name());
   return run(*reader, survey);
 }

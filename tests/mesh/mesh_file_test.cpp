@@ -75,6 +75,10 @@ TEST_F(MeshFile, ReadsEverySolidOfAnStlFile) {
 TEST_F(MeshFile, ReadsAnStlSolidWithANameInAnyScript) {
   EXPECT_EQ(read("a.stl", replaced(ascii_stl(cube), "part", "Бункер для песка")), cube);
   EXPECT_EQ(read("a.stl", "\xEF\xBB\xBF" + ascii_stl(cube)), cube);
+  // Here the name comes again, in the last line, among the first bytes of the file.
+  const Mesh one{cube[0]};
+  const std::string named = replaced(ascii_stl(one), "part", "Бункер для песка");
+  EXPECT_EQ(read("a.stl", named + named), joined({one, one}));
 }
 
 TEST_F(MeshFile, ReadsObjWithNormalsOnSomeFacesOnly) {
