@@ -133,6 +133,21 @@ TEST_P(Free, SaysWhatDensityCanBeReached) {
   EXPECT_THROW(run("--count 1000 --solid-fraction 0.5 --gap 1"), Unreachable);
 }
 
+TEST(AutomaticBackend, IsTheCpuOnlyWhereThatIsDoneBeforeAGpuStarts) {
+  const auto is_small = [](const std::string& line) {
+    std::string said;
+    choose_executor(read_job(test::flags(line), Feedback().warn),
+                    [&](const std::string& text) { said = text; });
+    return said.find("so small a job") != std::string::npos;
+  };
+  EXPECT_TRUE(is_small("--count 5000 --solid-fraction 0.62 --threads 1"));
+  EXPECT_TRUE(is_small("--count 3e4 --solid-fraction 0.62 --threads 16"));
+  EXPECT_TRUE(is_small("--count 100"));
+  EXPECT_FALSE(is_small("--count 3e4 --solid-fraction 0.62 --threads 1"));
+  EXPECT_FALSE(is_small("--count 5000 --solid-fraction 0.635"));
+  EXPECT_FALSE(is_small("--count 5000"));
+}
+
 TEST_P(Free, StopsAtTheTimeLimit) {
   EXPECT_THROW(run("--count 1000 --solid-fraction 0.6 --time-limit 1e-9"), TimeLimit);
 }
