@@ -18,7 +18,7 @@ inline constexpr Index host_chunk = 512;
 template <class Body>
 void for_each_chunk(int threads, Index count, const Body& body, Index size = host_chunk) {
   const Index chunks = divide_up(count, size);
-#pragma omp parallel for schedule(static, 1) num_threads(threads) if (threads > 1 && chunks > 1)
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (threads > 1 && chunks > 1)
   for (Index chunk = 0; chunk < chunks; ++chunk) {
     body(chunk, chunk * size, std::min(count, (chunk + 1) * size));
   }

@@ -140,7 +140,12 @@ LM_AVX2 inline Pulls pull_of_first_segments(const ModelAtStep<Kind>& at, Index f
 
   Pulls sum{};
   const auto* terms = stored_terms<Kind>(at.model) + at.model.rows.first_term(first);
+  // Rows end early and unevenly, so the processor does not see by itself what is read next.
+  const Index next = std::min(first + RowLayout::slice_size, at.model.rows.blocks - 1);
+  const Index ahead = at.model.rows.first_term(next) - at.model.rows.first_term(first);
   for (int k = 0; k < longest; ++k, terms += RowLayout::slice_size) {
+    __builtin_prefetch(terms + ahead);
+    __builtin_prefetch(terms + ahead + lanes / 2);
     const __m256 used = _mm256_castsi256_ps(_mm256_cmpgt_epi32(length, _mm256_set1_epi32(k)));
     auto [other, value, slope_x, slope_y, slope_z, weight] =
         load_ties(terms, at.step.data, used, own);
