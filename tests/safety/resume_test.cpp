@@ -53,6 +53,12 @@ TEST_P(Resume, AFreeBed) {
   expect_stops_in({"separate:place", "separate:apart"});
 }
 
+TEST_P(Resume, ABedThatTurnsFromCoarseTermsToFullOnes) {
+  const std::string line = "--count 2000 --solid-fraction 0.63";
+  ASSERT_GT(run(line).run.iterations(), 36);
+  expect_as_unbroken(line);
+}
+
 TEST_P(Resume, ABedThatCannotBeReached) {
   const std::string line = "--count 700 --box 7,7,auto --solid-fraction 0.7";
   std::string message;
