@@ -8,8 +8,6 @@ namespace {
 
 /// A smaller bed has no need to save time or memory, and may have to fit its container to a hair.
 constexpr Index least_coarse_count = 2000;
-/// A bed that needs more steps is near jamming, where coarse terms would stall too soon.
-constexpr int most_coarse_steps = 32;
 
 class SparseModel final : public BedModel {
  public:
@@ -28,12 +26,7 @@ class SparseModel final : public BedModel {
     const lm::ScopedStage stage(exec.observer(), lm::stage::linearize,
                                 linearizing_work(bed_, coarse_));
     if (reordered) solver_.reorder(bed_.order());
-    const bool refined = coarse_ && accepted_steps_ >= most_coarse_steps;
-    if (refined) {
-      solver_.refine();
-      coarse_ = false;
-    }
-    if (reordered || refined || steps_ == 0) lay_out_rows(bed_, solver_);
+    if (reordered || steps_ == 0) lay_out_rows(bed_, solver_);
     const lm::OneSidedModel model = solver_.model();
     if (coarse_) {
       lm::for_each(exec, model.rows.segments(),
@@ -61,7 +54,6 @@ class SparseModel final : public BedModel {
   void accept() override {
     bed_.accept();
     solver_.carry_momentum();
-    ++accepted_steps_;
   }
 
   void reject() override { solver_.drop_momentum(); }
@@ -69,13 +61,11 @@ class SparseModel final : public BedModel {
   void save(Checkpoint& checkpoint) const override {
     save_momentum(solver_, checkpoint);
     checkpoint.values.put("solver.steps", steps_);
-    checkpoint.values.put("solver.accepted_steps", accepted_steps_);
   }
 
   void restore(const Checkpoint& checkpoint) override {
     restore_momentum(solver_, checkpoint, bed_);
     checkpoint.values.get("solver.steps", steps_);
-    checkpoint.values.get("solver.accepted_steps", accepted_steps_);
     lay_out_rows(bed_, solver_);
   }
 
@@ -84,7 +74,6 @@ class SparseModel final : public BedModel {
   bool coarse_;
   lm::SparseStep solver_;
   int steps_ = 0;
-  Index accepted_steps_ = 0;
 };
 
 }  // namespace

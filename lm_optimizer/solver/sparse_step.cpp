@@ -51,11 +51,6 @@ void SparseStep::lend_room() {
   coarse_terms_ = Buffer<CoarseTerm>(exec_);
 }
 
-void SparseStep::refine() {
-  kind_ = Terms::linear;
-  coarse_terms_ = Buffer<CoarseTerm>(exec_);
-}
-
 OneSidedModel SparseStep::model() {
   return {.rows = {.blocks = blocks_.size(),
                    .further_start = further_start_.view(),

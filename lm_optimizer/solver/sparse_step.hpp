@@ -17,8 +17,6 @@ class SparseStep {
   void lay_out(View<const std::uint32_t> capacity);
   /// Gives the room up until the next `lay_out`, where taking it again costs nothing.
   void lend_room();
-  /// Turns from coarse terms to linear ones, and keeps the momentum. A `lay_out` must follow.
-  void refine();
   /// The caller fills this in before each `solve`.
   OneSidedModel model();
 

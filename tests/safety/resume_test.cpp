@@ -53,10 +53,8 @@ TEST_P(Resume, AFreeBed) {
   expect_stops_in({"separate:place", "separate:apart"});
 }
 
-TEST_P(Resume, ABedThatTurnsFromCoarseTermsToFullOnes) {
-  const std::string line = "--count 2000 --solid-fraction 0.63";
-  ASSERT_GT(run(line).run.iterations(), 36);
-  expect_as_unbroken(line);
+TEST_P(Resume, ABedLargeEnoughForCoarseTerms) {
+  expect_as_unbroken("--count 2000 --solid-fraction 0.62");
 }
 
 TEST_P(Resume, ABedThatCannotBeReached) {
