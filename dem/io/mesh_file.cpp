@@ -246,17 +246,13 @@ struct PlyElement {
   std::string_view name;
   Index count = 0;
   std::vector<Property> properties;
-  /// The element's part of the header, with roles for names, which keeps VTK to the geometry.
-  std::string header;
 
   void add_property(std::string_view words) {
     const std::string_view first = take_word(words);
-    std::string types(first);
     Property property;
     if (first == "list") {
       const std::string_view length_type = take_word(words);
       const std::string_view type = take_word(words);
-      types = fmt::format("list {} {}", length_type, type);
       property = {ply_type(length_type), ply_type(type)};
       if (take_word(words).starts_with("vertex_ind")) property.role = "vertex_indices";
     } else {
@@ -265,7 +261,6 @@ struct PlyElement {
       if (label == "x" || label == "y" || label == "z") property.role = label;
     }
     properties.push_back(property);
-    header += fmt::format("property {} {}\n", types, property.role);
   }
 
   bool has(std::string_view role) const {
@@ -286,33 +281,42 @@ std::vector<PlyElement> take_ply_header(PlyNumbers& numbers) {
     if (keyword != "element") continue;
     PlyElement element{.name = take_word(words)};
     element.count = static_cast<Index>(std::clamp(to_number(words).value_or(0), 0.0, 1e15));
-    element.header = fmt::format("element {} {}\n", element.name, element.count);
     elements.push_back(std::move(element));
   }
   throw Damage("it is cut short: \"end_header\" is missing");
 }
 
-void survey_ply_item(const PlyElement& element, PlyNumbers& numbers, Survey& survey) {
+/// Adds a face to `bare_faces` as a byte for its length, and little-endian ints.
+void survey_ply_item(const PlyElement& element, PlyNumbers& numbers, Survey& survey,
+                     std::string& bare_faces) {
   Vec3 vertex;
   for (const PlyElement::Property& property : element.properties) {
     const double length = property.length_type != nullptr ? (numbers.*property.length_type)() : 1;
     // VTK keeps the length of a list in one byte.
     if (!(0 <= length && length <= 255)) throw Damage(fmt::format("a list is {} long", length));
-    const bool corners = property.role == "vertex_indices";
-    if (corners) survey.add_face(static_cast<Index>(length));
-    for (int i = 0; i < length; ++i) {
+    const auto count = static_cast<std::uint8_t>(length);
+    const bool corners = element.name == "face" && property.role == "vertex_indices";
+    if (corners) {
+      survey.add_face(count);
+      bare_faces += static_cast<char>(count);
+    }
+    for (int i = 0; i < count; ++i) {
       const double value = (numbers.*property.type)();
-      if (corners) check_corner(value, survey.vertices.size());
+      if (corners) {
+        check_corner(value, survey.vertices.size());
+        const auto corner = static_cast<std::uint32_t>(value);
+        for (const int shift : {0, 8, 16, 24}) bare_faces += static_cast<char>(corner >> shift);
+      }
       if (property.role.size() == 1) vertex[property.role[0] - 'x'] = value;
     }
   }
   if (element.name == "vertex") survey.vertices.push_back(vertex);
 }
 
+/// VTK gets the bare vertices and faces, in binary. It crashes on lines of text that it cuts short.
 std::vector<Triangle> read_ply(std::string_view bytes) {
   PlyNumbers numbers{.rest = bytes};
   std::vector<PlyElement> elements = take_ply_header(numbers);
-  const std::string_view body = numbers.rest;
   const std::string_view format = numbers.format;
   if (format != "ascii" && format != "binary_little_endian" && format != "binary_big_endian") {
     throw Damage(fmt::format("its header names the unknown format \"{:.20}\"", format));
@@ -325,18 +329,22 @@ std::vector<Triangle> read_ply(std::string_view bytes) {
     throw Damage("it does not begin with vertices and then faces");
   }
   Survey survey;
+  std::string bare_faces;
   for (const PlyElement& element : elements) {
     for (Index i = 0; i < element.count; ++i) {
       // As text, each item has a line to itself.
       PlyNumbers line{format == "ascii" ? take_line(numbers.rest) : "", format};
-      survey_ply_item(element, format == "ascii" ? line : numbers, survey);
+      survey_ply_item(element, format == "ascii" ? line : numbers, survey, bare_faces);
     }
   }
   if (survey.triangles == 0) return {};
   vtkNew<vtkPLYReader> reader;
   reader->ReadFromInputStringOn();
-  reader->SetInputString(fmt::format("ply\nformat {} 1.0\n{}{}end_header\n{}\n", format,
-                                     vertices.header, faces.header, body));
+  reader->SetInputString(
+      fmt::format("ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty uchar x\n"
+                  "property uchar y\nproperty uchar z\nelement face {}\n"
+                  "property list uchar int vertex_indices\nend_header\n{}{}",
+                  vertices.count, faces.count, std::string(3 * vertices.count, '\0'), bare_faces));
   return run(*reader, survey);
 }
 

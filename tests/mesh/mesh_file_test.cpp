@@ -88,6 +88,17 @@ TEST_F(MeshFile, ReadsObjWithNormalsOnSomeFacesOnly) {
   EXPECT_EQ(read("a.obj", text), (Mesh{{{}, {1, 0, 0}, {0, 1, 0}}, {{}, {1, 0, 0}, {0, 0, 1}}}));
 }
 
+TEST_F(MeshFile, ReadsPlyWhateverItsOtherColumnsHold) {
+  const std::string header =
+      "ply\nformat ascii 1.0\nelement vertex 3\nproperty float other\nproperty float x\n"
+      "property float y\nproperty float z\nelement face 1\n"
+      "property list uchar int vertex_indices\nend_header\n";
+  for (const std::string& other : {std::string("vertex_index"), std::string(5000, '0')}) {
+    EXPECT_EQ(read("a.ply", header + other + " 0 0 0\nnan 1 0 0\n0 0 1 0\n3 0 1 2\n"),
+              (Mesh{{{}, {1, 0, 0}, {0, 1, 0}}}));
+  }
+}
+
 TEST_F(MeshFile, TriangulatesAConcavePolygon) {
   // A U of area 7, which no corner sees all of.
   const std::string corners = "0 0 0\n3 0 0\n3 3 0\n2 3 0\n2 1 0\n1 1 0\n1 3 0\n0 3 0\n";
