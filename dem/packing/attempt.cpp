@@ -83,14 +83,16 @@ Separation Attempt::separation() {
           .course = shop_.course};
 }
 
-void Attempt::step(lm::Model& model, double least_damping) {
-  shop_.run.add(lm::run_loop(
+bool Attempt::step(lm::Model& model, double least_damping) {
+  const lm::Summary tries = lm::run_loop(
       model,
       {.max_iterations = 8,
        .cost_tolerance = 0,
        .initial_damping = least_damping,
        .keep_going = [](const lm::Summary& summary) { return !summary.history.back().accepted; },
-       .observer = shop_.exec.observer()}));
+       .observer = shop_.exec.observer()});
+  shop_.run.add(tries);
+  return !tries.history.empty() && tries.history.back().accepted;
 }
 
 void Attempt::report(double share) {
@@ -108,7 +110,10 @@ void Attempt::report(double share) {
     if (course().store() == nullptr) throw;
     shop_.stop = std::current_exception();
   }
-  if (shop_.feedback.frame) shop_.feedback.frame(frame());
+  if (shop_.feedback.frame) {
+    const lm::ScopedStage stage(shop_.exec.observer(), lm::stage::write);
+    shop_.feedback.frame(frame());
+  }
 }
 
 bool Attempt::waypoint(BedModel* model) {

@@ -47,7 +47,8 @@ class Attempt {
   Separation separation();
 
   /// Makes one accepted LM step, if any is to be had, with the least damping that allows it.
-  void step(lm::Model& model, double least_damping);
+  /// Returns whether it did.
+  bool step(lm::Model& model, double least_damping);
   /// Tells the caller of the run what share of it seems done. Without checkpoints, this is where
   /// the run is stopped.
   void report(double share);

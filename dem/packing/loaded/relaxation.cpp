@@ -4,6 +4,8 @@ namespace grainpack {
 namespace {
 
 constexpr double endless = 1e6;
+/// Once no damping lowers the cost so many times in a row, the forces balance to their rounding.
+constexpr int most_still_steps = 2;
 
 }  // namespace
 
@@ -65,20 +67,23 @@ void Relaxation::run(double sweeps, double memory) {
       phase.keep("per_step", static_cast<int>(std::clamp(4 * response(), 12.0, 100.0)));
   const int remembered = phase.keep("memory", static_cast<int>(memory));
   sweeps = phase.keep("sweeps", sweeps);
-  for (int& done = phase.keep("done", 0); phase.goes_on(done < sweeps); done += per_step) {
-    step(per_step, remembered);
+  int& still = phase.keep("still", 0);
+  for (int& done = phase.keep("done", 0); phase.goes_on(done < sweeps && still < most_still_steps);
+       done += per_step) {
+    still = step(per_step, remembered) || !on_target() ? 0 : still + 1;
   }
 }
 
-void Relaxation::step(int sweeps, int memory) {
+bool Relaxation::step(int sweeps, int memory) {
   if (attempt_.waypoint(model_.get())) model_->weigh();
   model_->sweeps = sweeps;
   model_->memory = memory;
-  attempt_.step(*model_, model_->least_damping());
+  const bool moved = attempt_.step(*model_, model_->least_damping());
   adjust();
   model_->weigh();
   // Most of the work is at low strain, and few beds need less than 5e-5.
   attempt_.report(std::clamp(0.1 + 0.006 * response(), 0.0, 0.95));
+  return moved;
 }
 
 }  // namespace grainpack

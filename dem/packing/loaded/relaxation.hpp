@@ -32,7 +32,7 @@ class Relaxation {
   Loading& loading() const { return model_->loading; }
   /// The sweeps in which sound crosses a region that behaves as a solid.
   double response() const { return 1 / std::sqrt(strain()); }
-  /// Starts from rest, and makes about so many sweeps.
+  /// Starts from rest, and makes about so many sweeps, unless the bed has come to a standstill.
   void run(double sweeps, double memory);
   /// Adjusts the bed or the loads to the strain, before every step.
   virtual void adjust() {}
@@ -40,7 +40,8 @@ class Relaxation {
   virtual bool on_target() const { return true; }
 
  private:
-  void step(int sweeps, int memory);
+  /// Returns whether the grains moved.
+  bool step(int sweeps, int memory);
 
   Attempt& attempt_;
   std::unique_ptr<LoadedModel> model_;
