@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+
 #include "dem/model/errors.hpp"
 #include "dem/packing/capacity.hpp"
 #include "dem/packing/states/states.hpp"
@@ -17,8 +19,9 @@ std::unique_ptr<lm::DenseAlgebra> load_algebra(const Job& job, lm::Executor& exe
   return lm::load_dense_algebra(exec);
 }
 
-/// Whether the CPU would be done before CUDA has started, which takes 0.2 s.
-bool is_small(const Job& job, int threads) {
+/// Whether the CPU would be done before CUDA has started, which takes 0.2 s. This ignores
+/// `job.threads`, which must never change a packing.
+bool is_small(const Job& job) {
   if (job.solver != Solver::sparse) return false;
   const Domain& bounds = job.container.bounds;
   // Near jamming, a bed takes many times the work. Walls bring that point closer.
@@ -27,7 +30,8 @@ bool is_small(const Job& job, int threads) {
   const bool easy = state_of(job) == State::free && job.gap == 0 &&
                     job.solid_fraction.value_or(1) <= easy_fraction + 1e-9;
   const double count = expected_count(job);
-  const double speedup = std::clamp(count / 2000, 1.0, std::max(threads / 2.0, 1.0));
+  const double speedup =
+      std::clamp(count / 2000, 1.0, std::max(std::thread::hardware_concurrency() / 2.0, 1.0));
   return count * (easy ? 30e-6 : 1e-3) / speedup < 0.2;
 }
 
@@ -51,7 +55,7 @@ std::unique_ptr<lm::Executor> choose_executor(const Job& job, const Warn& say) {
   std::string reason;
   try {
     exec = lm::make_executor(job.backend.value_or(lm::Backend::cpu), job.threads);
-    if (!job.backend && is_small(job, exec->threads())) {
+    if (!job.backend && is_small(job)) {
       reason = ", as so small a job is done before a GPU has started";
     } else if (!job.backend) {
       exec = lm::make_executor(lm::Backend::cuda);

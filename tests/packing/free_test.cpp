@@ -140,10 +140,11 @@ TEST(AutomaticBackend, IsTheCpuOnlyWhereThatIsDoneBeforeAGpuStarts) {
                     [&](const std::string& text) { said = text; });
     return said.find("so small a job") != std::string::npos;
   };
-  EXPECT_TRUE(is_small("--count 5000 --solid-fraction 0.62 --threads 1"));
-  EXPECT_TRUE(is_small("--count 3e4 --solid-fraction 0.62 --threads 16"));
+  EXPECT_TRUE(is_small("--count 5000 --solid-fraction 0.62"));
+  EXPECT_EQ(is_small("--count 3e4 --solid-fraction 0.62 --threads 16"),
+            is_small("--count 3e4 --solid-fraction 0.62 --threads 1"));
   EXPECT_TRUE(is_small("--count 100"));
-  EXPECT_FALSE(is_small("--count 3e4 --solid-fraction 0.62 --threads 1"));
+  EXPECT_FALSE(is_small("--count 1e7 --solid-fraction 0.62"));
   EXPECT_FALSE(is_small("--count 5000 --solid-fraction 0.635"));
   EXPECT_FALSE(is_small("--count 5000"));
 }
