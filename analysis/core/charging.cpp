@@ -92,7 +92,8 @@ void charge_operations(Profile& profile) {
 double threads_of(const Operation& launch) { return launch.blocks * launch.block_threads; }
 
 /// Each launch counts as the counted one that is nearest in size and time, scaled by their threads.
-void add_counters(KernelProfile& kernel, const std::vector<const Operation*>& launches, const Trace& trace) {
+void add_counters(KernelProfile& kernel, const std::vector<const Operation*>& launches,
+                  const Trace& trace) {
   std::vector<const Operation*> counted;
   for (const Operation* launch : launches) {
     if (launch->sample) counted.push_back(launch);
@@ -135,7 +136,8 @@ void sum_operations(StageProfile& stage, const Trace& trace) {
     }
     kernel.seconds += operation.seconds();
   }
-  for (std::size_t k = 0; k < launches.size(); ++k) add_counters(stage.kernels[k], launches[k], trace);
+  for (std::size_t k = 0; k < launches.size(); ++k)
+    add_counters(stage.kernels[k], launches[k], trace);
 
   std::ranges::stable_sort(stage.kernels, std::greater(), &KernelProfile::seconds);
   const auto has_counters = [](const KernelProfile& kernel) { return kernel.counted > 0; };
@@ -172,12 +174,13 @@ void add_idle_time(Profile& profile) {
 
 void add_peak_memory(Profile& profile) {
   const Trace& trace = profile.trace;
+  if (trace.allocations.empty()) return;
   auto next = trace.allocations.begin();
   double held = 0;
   const auto pass = [&](StageProfile& stage, double begin, double end) {
     for (; next != trace.allocations.end() && next->time < begin; ++next) held += next->bytes;
     double& peak = stage.gpu->peak_bytes;
-    peak = std::max(peak, held);
+    peak = std::fmax(peak, std::max(held, 0.0));
     for (; next != trace.allocations.end() && next->time <= end; ++next) {
       peak = std::max(peak, held += next->bytes);
     }

@@ -33,7 +33,9 @@ std::optional<Bound> bound_on_gpu(const StageProfile& stage, const Trace& trace)
   if (busy + counting < 0.5 * stage.seconds) return Bound::host;
   if (!trace.gpu_roof) return std::nullopt;
   if (!stage.counters) return bound_by_roofline(stage, *trace.gpu_roof, use.kernel_seconds);
-  return bound_by_load(stage.counters->utilisation(trace.gpu_roof->bandwidth));
+  const Utilisation load = stage.counters->utilisation(trace.gpu_roof->bandwidth);
+  if (!known(load.dram) || !known(load.arithmetic)) return std::nullopt;
+  return bound_by_load(load);
 }
 
 void classify(StageProfile& stage, const Trace& trace) {
@@ -51,7 +53,7 @@ void classify(StageProfile& stage, const Trace& trace) {
   } else if (roof) {
     stage.bound = bound_by_roofline(stage, *roof, stage.seconds);
   }
-  stage.resembles = most_resembled(stage, roof ? roof->bandwidth : absent);
+  if (stage.bound) stage.resembles = most_resembled(stage, roof ? roof->bandwidth : absent);
 }
 
 }  // namespace

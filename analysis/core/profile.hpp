@@ -37,7 +37,8 @@ struct GpuUse {
   double copy_seconds = 0;
   /// The part of the stage in which the GPU did nothing.
   double idle_seconds = 0;
-  double peak_bytes = 0;
+  /// Of the memory that was taken during the recording, if any was.
+  double peak_bytes = absent;
 };
 
 enum class Bound { memory, compute, latency, launch, transfer, host };

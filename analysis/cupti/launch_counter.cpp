@@ -20,7 +20,9 @@ CUlaunchConfig config_of(CUpti_CallbackId id, const void* parameters) {
   }
   // The other calls' parameters are alike as far as the stream.
   const auto& plain = *static_cast<const cuLaunchKernel_params*>(parameters);
-  return {.gridDimX = plain.gridDimX, .gridDimY = plain.gridDimY, .gridDimZ = plain.gridDimZ,
+  return {.gridDimX = plain.gridDimX,
+          .gridDimY = plain.gridDimY,
+          .gridDimZ = plain.gridDimZ,
           .hStream = plain.hStream};
 }
 
@@ -46,6 +48,12 @@ LaunchCounter::~LaunchCounter() { cuptiUnsubscribe(subscriber_); }
 void LaunchCounter::set_stage(std::string_view stage) {
   const std::lock_guard lock(mutex_);
   stage_ = stage;
+}
+
+std::vector<CountedLaunch> LaunchCounter::stop() {
+  const std::lock_guard lock(mutex_);
+  stopped_ = true;
+  return launches_;
 }
 
 void LaunchCounter::on_launch(void* self, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId id,
@@ -74,7 +82,7 @@ void LaunchCounter::on_launch(void* self, CUpti_CallbackDomain /*domain*/, CUpti
 }
 
 bool LaunchCounter::is_due(CUpti_CallbackId id, const CUpti_CallbackData& launch) {
-  if (!failure_.empty() || launch.symbolName == nullptr) return false;
+  if (stopped_ || !failure_.empty() || launch.symbolName == nullptr) return false;
   const CUlaunchConfig config = config_of(id, launch.functionParams);
   const int size = std::ilogb(1.0 * config.gridDimX * config.gridDimY * config.gridDimZ) / 4;
   std::int64_t number = ++seen_[{stage_, launch.symbolName, size}];

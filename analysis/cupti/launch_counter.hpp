@@ -30,8 +30,9 @@ class LaunchCounter {
   ~LaunchCounter();
 
   void set_stage(std::string_view stage);
-  const std::vector<CountedLaunch>& launches() const { return launches_; }
-  /// Why it gave up, or empty.
+  /// Counts no more.
+  std::vector<CountedLaunch> stop();
+  /// Once stopped: why it gave up, or empty.
   const std::string& failure() const { return failure_; }
 
  private:
@@ -51,6 +52,7 @@ class LaunchCounter {
   std::optional<RangeProfiler> counting_;
   std::vector<CountedLaunch> launches_;
   std::string failure_;
+  bool stopped_ = false;
 };
 
 }  // namespace meparalel

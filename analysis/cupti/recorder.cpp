@@ -55,12 +55,12 @@ class CuptiRecorder : public Recorder {
       trace.remarks.push_back(untraced_remark(refusal_));
       return {};
     }
-    const Activity activity = ActivityLog::take();
     std::vector<CountedLaunch> counted;
     if (counter_) {
-      counted = counter_->launches();
+      counted = counter_->stop();
       refusal_ = counter_->failure();
     }
+    const Activity activity = ActivityLog::take();
     counter_.reset();
     log_.reset();
 

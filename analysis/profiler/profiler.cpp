@@ -42,6 +42,7 @@ struct Profiler::State {
   /// The names of the stages under way. The last span is the innermost's.
   std::vector<std::size_t> open;
   Usage usage;
+  double peak_at_start = usage_so_far().peak_bytes;
 
   void open_span(bool resumed) {
     if (trace.spans.empty() || now() - trace.spans.back().end > shortest_gap) {
@@ -55,7 +56,8 @@ struct Profiler::State {
     const Usage before = std::exchange(usage, usage_so_far());
     span.work = work;
     span.cpu_seconds = usage.cpu_seconds - before.cpu_seconds;
-    span.host_peak_bytes = usage.peak_bytes;
+    // The system's figure starts as that of the parent process.
+    if (usage.peak_bytes > peak_at_start) span.host_peak_bytes = usage.peak_bytes;
     span.end = now();
   }
 };

@@ -64,6 +64,8 @@ int spawn_and_wait(const std::vector<std::string>& command, std::vector<std::str
       variables.emplace_back(*entry);
     }
   }
+  // While this signal is ignored, a child leaves no status.
+  std::signal(SIGCHLD, SIG_DFL);
   pid_t process = 0;
   if (const int error = posix_spawnp(&process, command.front().c_str(), nullptr, nullptr,
                                      pointers_to(command).data(), pointers_to(variables).data())) {

@@ -89,7 +89,16 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   feedback.checkpoints = checkpoints.get();
   profile.watch(*exec);
   preparing.reset();
-  Generated generated = generate(job, *exec, feedback);
+  Generated generated;
+  try {
+    generated = generate(job, *exec, feedback);
+  } catch (const TimeLimit&) {
+    profile.write_files();
+    throw;
+  } catch (const Unreachable&) {
+    profile.write_files();
+    throw;
+  }
   document.statistics = measure_and_check(generated.packing, *exec, contact_gap);
   document.packing = std::move(generated.packing);
   if (bears_load(document.packing.state)) {

@@ -16,12 +16,9 @@ RunProfile::RunProfile(const Settings& settings) : settings_(settings) {
 }
 
 void RunProfile::add_outputs(Outputs& outputs) {
-  using Form = std::string (meparalel::Report::*)() const;
   const auto add = [&](const std::filesystem::path& file, Form form) {
-    outputs.add(file, [this, form](const std::filesystem::path& path) {
-      const std::string text = (report().*form)();
-      write_stream(path, [&](std::ostream& out) { out << text; });
-    });
+    outputs.add(file, [this, form](const std::filesystem::path& path) { write(path, form); });
+    files_.emplace_back(file, form);
   };
   if (const Setting* files = settings_.find("profile")) {
     for (const std::string& file : files->values) {
@@ -57,6 +54,15 @@ void RunProfile::note_result(const Document& document) {
   if (document.packing.state != State::free) {
     profiler_->quality("coordination", document.statistics.coordination);
   }
+}
+
+void RunProfile::write_files() {
+  for (const auto& [path, form] : files_) write(path, form);
+}
+
+void RunProfile::write(const std::filesystem::path& path, Form form) {
+  const std::string text = (report().*form)();
+  write_stream(path, [&](std::ostream& out) { out << text; });
 }
 
 std::string RunProfile::text() { return profiler_ ? report().text() : ""; }

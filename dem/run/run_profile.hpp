@@ -20,13 +20,19 @@ class RunProfile {
   void add_outputs(Outputs& outputs);
   void watch(lm::Executor& exec);
   void note_result(const Document& document);
+  /// For a run that ends without its outputs.
+  void write_files();
   /// For a terminal; empty without a profile.
   std::string text();
 
  private:
+  using Form = std::string (meparalel::Report::*)() const;
+
   const meparalel::Report& report();
+  void write(const std::filesystem::path& path, Form form);
 
   const Settings& settings_;
+  std::vector<std::pair<std::filesystem::path, Form>> files_;
   std::optional<meparalel::Profiler> profiler_;
   std::optional<meparalel::Report> report_;
 };

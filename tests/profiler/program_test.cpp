@@ -50,6 +50,23 @@ TEST_F(Profiling, OnTheCpuUsesTimersAndLeavesThePackingAsItIs) {
   EXPECT_EQ(json("again.json")["trace"], json("p.json")["trace"]);
 }
 
+TEST_F(Profiling, ARunThatGivesUpLeavesItsProfile) {
+  EXPECT_EQ(pack(small + "--backend serial -o a.vtp --time-limit 1e-9 --profile late.json"), 4);
+  EXPECT_EQ(stage("late.json", "step")["calls"], 1);
+  EXPECT_EQ(pack("--count 50 --solid-fraction 0.8 --backend serial --profile full.json"), 3);
+  EXPECT_GT(stage("full.json", "step")["calls"], 16);
+  EXPECT_EQ(files(), 2);
+}
+
+TEST_F(Profiling, ABedAtRestIsNotTriedAgainAndAgain) {
+  ASSERT_EQ(pack("--count 200 --state stressed --stress 1e4 --backend serial --profile p.json"), 0);
+  int in_a_row = 0;
+  for (const Mark& mark : load_profile(scratch / "p.json").trace.marks) {
+    in_a_row = mark.accepted ? 0 : in_a_row + 1;
+    ASSERT_LT(in_a_row, 100);
+  }
+}
+
 TEST_F(Profiling, RefusesABadNameBeforeTheWork) {
   EXPECT_EQ(pack(small + "-o a.vtp --profile p.txt"), 2);
   EXPECT_THAT(err, HasSubstr(".html or .json"));
@@ -64,6 +81,7 @@ TEST_F(Profiling, RunPassesOnTheStreamsAndTheStatus) {
   EXPECT_THAT(err, HasSubstr("The GPU was not traced"));
   EXPECT_EQ(json("p.json")["method"], "timers");
   EXPECT_EQ(shell("meparalel run -- sh -c 'kill -TERM $$'"), 143);
+  EXPECT_EQ(shell("env --ignore-signal=CHLD meparalel run -- sh -c 'exit 7'"), 7);
   EXPECT_EQ(shell("meparalel run -- ./missing"), 127);
   EXPECT_THAT(err, HasSubstr("cannot run ./missing"));
 }

@@ -107,6 +107,18 @@ TEST(Recorded, WhatWasNotCountedIsAbsent) {
   EXPECT_THAT(to_text(recorded("pack_counters")), testing::HasSubstr("DRAM bytes"));
 }
 
+TEST(Recorded, NothingIsSaidOfThreadsOrMemoryThatWereNotSeen) {
+  const Profile unmodified = recorded("needless_copies_mended");
+  EXPECT_EQ(finding_of(unmodified, "serial_share"), nullptr);
+  EXPECT_NE(finding_of(unmodified, "idle_gaps"), nullptr);
+
+  Trace trace = recorded("needless_copies").trace;
+  trace.allocations.clear();
+  const Profile profile = analyse(trace);
+  EXPECT_FALSE(known(profile.find(stage::transfers)->gpu->peak_bytes));
+  EXPECT_EQ(finding_of(profile, "needless_copies"), nullptr);
+}
+
 TEST(Recorded, PerfettosSlicesAreApartOnEachTrack) {
   const Profile profile = recorded("pack");
   std::map<std::pair<int, int>, double> track_end;

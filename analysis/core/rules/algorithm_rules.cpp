@@ -65,14 +65,12 @@ double start_of_cuda(const Trace& trace) {
 
 /// The part of a stage that one host thread does alone.
 double serial_seconds(const Trace& trace, const StageProfile& stage) {
-  if (stage.name == stage::before_gpu || stage.name == stage::after_gpu ||
-      stage.name == stage::whole)
-    return 0;
-  if (stage.cpu_seconds > 1.5 * stage.host_seconds) return 0;
-  if (!trace.on_gpu) return stage.seconds;
+  if (!(stage.cpu_seconds <= 1.5 * stage.host_seconds)) return 0;
+  // A thread that waits, for a disk or a library to load, gains nothing from others.
+  if (!trace.on_gpu) return std::min(stage.seconds, stage.cpu_seconds);
   if (stage.bound != Bound::host) return 0;
   const double starting = stage.name == lm::stage::setup ? start_of_cuda(trace) : 0;
-  return std::max(stage.gpu->idle_seconds - starting, 0.0);
+  return std::clamp(stage.gpu->idle_seconds - starting, 0.0, std::max(stage.cpu_seconds, 0.0));
 }
 
 void find_serial_share(const Profile& profile, Findings& findings) {

@@ -63,7 +63,7 @@ bool find_needless_copies(const Trace& trace, const StageProfile& stage, Finding
     bytes += copy.bytes;
     seconds += cost_of(copy);
   }
-  if (repeats < 4 || bytes < 3 * stage.gpu->peak_bytes) return false;
+  if (repeats < 4 || !(bytes >= 3 * stage.gpu->peak_bytes)) return false;
   findings.push_back(
       {.rule = "needless_copies",
        .stage = stage.name,
@@ -147,6 +147,17 @@ void find_idle_gaps(const Profile& profile, const StageProfile& stage, double id
 }  // namespace
 
 void find_timeline_faults(const Profile& profile, const StageProfile& stage, Findings& findings) {
+  const bool from_counting =
+      profile.trace.method == Method::counters && stage.seconds < 0.05 * profile.trace.seconds;
+  if (stage.name == stage::between && !from_counting) {
+    findings.push_back(
+        {.rule = "idle_gaps",
+         .stage = stage.name,
+         .evidence = fmt::format("the GPU waits for the host {} times, for {} of the run",
+                                 stage.calls, percent(stage.seconds / profile.trace.seconds)),
+         .advice = "Move that host code to the GPU, or queue the next work before it.",
+         .saved_seconds = stage.seconds / 2});
+  }
   const double explained = find_tiny_launches(profile.trace, stage, findings);
   find_idle_gaps(profile, stage, stage.gpu->idle_seconds - explained, findings);
   if (!find_needless_copies(profile.trace, stage, findings))
