@@ -64,7 +64,7 @@ class CuptiRecorder : public Recorder {
     counter_.reset();
     log_.reset();
 
-    const std::vector<Period> pauses = merge_records(activity, counted, trace);
+    std::vector<Period> pauses = merge_records(activity, counted, trace);
     trace.method = trace.samples.empty() ? Method::trace : Method::counters;
     if (!refusal_.empty()) {
       trace.remarks.push_back(fmt::format("{} counters were not read, because {}.",
