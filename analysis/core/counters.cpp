@@ -1,16 +1,12 @@
 #include "analysis/core/counters.hpp"
 
 namespace meparalel {
-namespace {
 
-/// The two counts of a ratio may come from different passes, so a share can exceed 1 by a little.
 double capped_share(double part, double whole) {
   const double ratio = part / whole;
   if (!known(ratio)) return absent;
   return std::fmin(ratio, 1);
 }
-
-}  // namespace
 
 const std::array<Metric, metric_count> metrics{{
     {"seconds", "gpu__time_duration.sum"},
@@ -72,11 +68,15 @@ double Counters::dram_bytes() const {
 
 double Counters::l2_bytes() const { return sector_bytes * (*this)[Count::l2_sectors]; }
 
+bool Counters::uses_tensor_units() const {
+  // Compilers load constants through those units, which keeps them busy for less than this.
+  return (*this)[Count::tensor_busy_seconds] > (*this)[Count::issue_busy_seconds] / 2;
+}
+
 double Counters::flops() const {
   using enum Count;
   const Counters& c = *this;
-  // Compilers load constants through those units, which keeps them busy for less than this.
-  if (c[tensor_busy_seconds] > 0.5 * c[issue_busy_seconds]) return absent;
+  if (uses_tensor_units()) return absent;
   return c[fp32_adds] + c[fp32_multiplies] + c[fp64_adds] + c[fp64_multiplies] +
          2 * (c[fp32_fused] + c[fp64_fused]);
 }

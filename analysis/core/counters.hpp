@@ -12,6 +12,9 @@ inline constexpr double absent = NAN;
 
 inline bool known(double value) { return std::isfinite(value); }
 
+/// The two counts of a ratio may come from different passes, so a share can exceed 1 by a little.
+double capped_share(double part, double whole = 1);
+
 enum class Count {
   seconds,
   dram_read_bytes,
@@ -94,6 +97,7 @@ struct Counters {
 
   double dram_bytes() const;
   double l2_bytes() const;
+  bool uses_tensor_units() const;
   /// Absent if the tensor units ran, since their operations are not counted.
   double flops() const;
   double l1_hit_rate() const;

@@ -10,6 +10,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "analysis/core/files.hpp"
 #include "analysis/core/recorder.hpp"
 #include "analysis/core/trace_json.hpp"
 #include "analysis/profiler/roofs.hpp"
@@ -19,26 +20,6 @@ namespace meparalel {
 namespace {
 
 namespace fs = std::filesystem;
-
-class TraceFolder {
- public:
-  TraceFolder() : path_(fs::absolute(fs::temp_directory_path()) / "meparalel-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw std::runtime_error(fmt::format("cannot make {}: {}", path_, std::strerror(errno)));
-    }
-  }
-  TraceFolder(const TraceFolder&) = delete;
-  TraceFolder& operator=(const TraceFolder&) = delete;
-  ~TraceFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
   std::vector<char*> pointers;
@@ -109,8 +90,8 @@ std::optional<Trace> busiest_trace(const fs::path& folder, double end) {
 }  // namespace
 
 ProgramRun run_program(const std::vector<std::string>& command, bool counters) {
-  const TraceFolder folder;
-  std::vector variables{fmt::format("{}={}", run_folder_variable, folder.path())};
+  const TemporaryFolder folder;
+  std::vector variables{fmt::format("{}={}", run_folder_variable, folder.path().string())};
   if (counters) variables.push_back(fmt::format("{}=1", run_counters_variable));
   std::string no_trace = "the program used no GPU, or did not end through exit()";
   try {

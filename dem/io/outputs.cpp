@@ -4,23 +4,14 @@
 
 #include <algorithm>
 
+#include "analysis/core/files.hpp"
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/output_file.hpp"
 #include "dem/model/errors.hpp"
 
 namespace grainpack {
-namespace {
-
 namespace fs = std::filesystem;
-
-bool same_file(const fs::path& a, const fs::path& b) {
-  if (fs::is_other(a)) return false;
-  std::error_code missing;
-  return fs::equivalent(a, b, missing) ||
-         fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b), missing);
-}
-
-}  // namespace
+using meparalel::same_file;
 
 Outputs::Outputs(const Settings& settings, const fs::path& other_input) {
   if (!other_input.empty()) inputs_.push_back(other_input);

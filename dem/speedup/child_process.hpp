@@ -4,21 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "analysis/core/files.hpp"
+
 namespace grainpack::timing {
 
-/// A new folder under TMPDIR, which goes with this object.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
+using meparalel::TemporaryFolder;
 
 struct Exit {
   /// After a signal, 128 plus its number, as in a shell.

@@ -6,10 +6,8 @@ namespace {
 /// Addresses and loops take integers, so floating-point code has only this share of its kind.
 constexpr double least_floating_share = 0.05;
 
-double at_most_whole(double share) { return known(share) ? std::fmin(share, 1) : absent; }
-
 double shared_share(const Counters& counters) {
-  return at_most_whole(counters[Count::shared_wavefronts] / counters[Count::l1_wavefronts]);
+  return capped_share(counters[Count::shared_wavefronts] / counters[Count::l1_wavefronts]);
 }
 
 }  // namespace
@@ -36,16 +34,16 @@ Signature signature_of(const Counters& counters, double bandwidth) {
   return {counters.instruction_share(Count::integer_instructions),
           counters.instruction_share(Count::fp32_instructions),
           counters.instruction_share(Count::fp64_instructions),
-          at_most_whole(load.arithmetic),
-          at_most_whole(load.dram),
-          at_most_whole(load.l2),
-          at_most_whole(load.l1),
-          at_most_whole(load.l1) * shared_share(counters),
+          capped_share(load.arithmetic),
+          capped_share(load.dram),
+          capped_share(load.l2),
+          capped_share(load.l1),
+          capped_share(load.l1) * shared_share(counters),
           counters.l1_hit_rate(),
           counters.l2_hit_rate(),
           counters.coalescing(),
           counters.occupancy(),
-          at_most_whole(counters.threads_per_warp() / 32),
+          capped_share(counters.threads_per_warp() / 32),
           counters.stall_share(Count::stalled_on_memory)};
 }
 
@@ -64,7 +62,7 @@ double distance_between(const Signature& a, const Signature& b) {
 Computation main_computation(const Counters& counters) {
   using enum Count;
   // The compiler sends a few plain moves through the tensor units too.
-  if (counters[tensor_busy_seconds] > counters[issue_busy_seconds] / 2) return Computation::tensor;
+  if (counters.uses_tensor_units()) return Computation::tensor;
   const double floating = counters[fp32_instructions] + counters[fp64_instructions];
   if (!(floating > least_floating_share * (floating + counters[integer_instructions]))) {
     return Computation::integer;

@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <memory>
 #include <system_error>
 
+#include "analysis/core/files.hpp"
 #include "analysis/core/profile_json.hpp"
 
 namespace meparalel {
@@ -33,15 +33,8 @@ void run_silently(std::vector<std::string> command) {
 
 Profile profile_packing(const std::vector<std::string>& options) {
   namespace fs = std::filesystem;
-  std::string folder = fs::temp_directory_path() / "meparalel-XXXXXX";
-  const auto remove = [](const char* path) {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  };
-  const std::unique_ptr<char, decltype(remove)> made(mkdtemp(folder.data()), remove);
-  if (!made) throw std::system_error(errno, std::generic_category(), folder);
-
-  const std::string profile = folder + "/profile.json";
+  const TemporaryFolder folder;
+  const std::string profile = folder.path() / "profile.json";
   std::vector<std::string> command{fs::canonical("/proc/self/exe").replace_filename("grainpack"),
                                    "pack",
                                    "--quiet",
@@ -49,7 +42,7 @@ Profile profile_packing(const std::vector<std::string>& options) {
                                    "--profile",
                                    profile,
                                    "-o",
-                                   folder + "/bed.vtp"};
+                                   folder.path() / "bed.vtp"};
   command.insert(command.end(), options.begin(), options.end());
   run_silently(std::move(command));
   return load_profile(profile);

@@ -16,14 +16,6 @@ void require_writable(const std::string& path) {
   if (!existed) std::remove(path.c_str());
 }
 
-bool is_same_file(const std::string& a, const std::string& b) {
-  namespace fs = std::filesystem;
-  std::error_code missing;
-  return !fs::is_other(a, missing) &&
-         (fs::equivalent(a, b, missing) ||
-          fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal());
-}
-
 }  // namespace
 
 void check_outputs(const Arguments& arguments, std::vector<std::string> more) {
@@ -37,7 +29,7 @@ void check_outputs(const Arguments& arguments, std::vector<std::string> more) {
   for (const std::string& path : more) {
     if (path.empty()) continue;
     for (const std::string& other : taken) {
-      if (!other.empty() && is_same_file(path, other)) {
+      if (!other.empty() && same_file(path, other)) {
         throw BadInput(fmt::format("{} is an input or another output; name a new file", path));
       }
     }
