@@ -49,7 +49,9 @@ if(GRAINPACK_PYTHON)
   add_subdirectory(python)
   add_test(NAME install COMMAND ${Python_EXECUTABLE} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/install
                                 --build ${PROJECT_BINARY_DIR} -m "not slow")
-  set_tests_properties(install PROPERTIES TIMEOUT 600)
+  add_test(NAME compatibility COMMAND ${Python_EXECUTABLE} -m pytest
+           ${CMAKE_CURRENT_SOURCE_DIR}/compatibility --build ${PROJECT_BINARY_DIR})
+  set_tests_properties(install compatibility PROPERTIES TIMEOUT 600)
 endif()
 
 # scripts/sanitize builds without optimisation, which is quickest, but the solver needs some.
