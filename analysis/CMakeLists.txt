@@ -14,3 +14,52 @@ if(GRAINPACK_HAS_CUDA AND CUDAToolkit_VERSION_MAJOR GREATER_EQUAL 13 AND TARGET 
     nlohmann_json::nlohmann_json)
   add_dependencies(meparalel_profiler meparalel_cupti)
 endif()
+
+grainpack_library(meparalel_harness harness)
+target_link_libraries(meparalel_harness PUBLIC meparalel_core lm_exec)
+
+add_library(meparalel_probes STATIC calibrate/cpu_probes.cpp)
+grainpack_configure(meparalel_probes)
+target_link_libraries(meparalel_probes PUBLIC meparalel_harness)
+set(calibration calibrate/calibration.cpp)
+if(GRAINPACK_HAS_CUDA)
+  grainpack_unit(meparalel_probes cu calibrate/*.cu)
+  list(APPEND calibration calibrate/gpu_calibration.cpp)
+endif()
+grainpack_unit(meparalel_probes cpp ${calibration})
+
+add_library(meparalel_roofs MODULE calibrate/roofs_module.cpp)
+grainpack_configure(meparalel_roofs)
+target_link_libraries(meparalel_roofs PRIVATE meparalel_probes)
+add_dependencies(meparalel_profiler meparalel_roofs)
+
+# The library needs only that module.
+if(NOT GRAINPACK_PROGRAMS)
+  return()
+endif()
+
+find_package(CLI11 REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+set(BLA_VENDOR OpenBLAS)
+find_package(BLAS REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/Offload.cmake)
+
+set(generated ${PROJECT_BINARY_DIR}/generated/analysis)
+configure_file(kernels/config.hpp.in ${generated}/kernels/config.hpp)
+include(kernels/Kernels.cmake)
+
+add_library(meparalel_studies STATIC)
+grainpack_unit(meparalel_studies cpp bench/*.cpp characterize/*.cpp report/*.cpp)
+grainpack_configure(meparalel_studies)
+target_link_libraries(meparalel_studies PUBLIC meparalel_kernels meparalel_probes meparalel_profiler
+  PRIVATE nlohmann_json::nlohmann_json)
+
+add_executable(meparalel)
+grainpack_unit(meparalel cpp cli/*.cpp)
+grainpack_configure(meparalel)
+target_link_libraries(meparalel PRIVATE meparalel_studies meparalel_profiler CLI11::CLI11)
+target_compile_definitions(meparalel PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
+
+# No timed loop is in these two, and they compile in half the time without optimisation.
+target_compile_options(meparalel_studies PRIVATE -O0)
+target_compile_options(meparalel PRIVATE -O0)

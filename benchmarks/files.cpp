@@ -7,8 +7,8 @@
 #include <random>
 
 #include "dem/io/load.hpp"
-#include "dem/io/summary.hpp"
 #include "dem/packing/generate.hpp"
+#include "dem/report/summary.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace {
@@ -44,7 +44,7 @@ int main(int argc, char** argv) {
   const Job job{.sizes = {{{.low = 1, .high = 2, .share = 1}}, Basis::number, 3},
                 .count = 1'000'000,
                 .solid_fraction = 0.58};
-  Document document{.packing = generate(job, *exec).packing};
+  PackingReport document{.packing = generate(job, *exec).packing};
   document.statistics = measure(document.packing, *exec);
   fmt::print("{} on {}\n{:<14}{:>8}{:>8}{:>8}{:>8}\n", count_text(document.packing),
              exec->description(), "seconds", "median", "least", "most", "cpu");
@@ -58,7 +58,7 @@ int main(int argc, char** argv) {
   report("read bed.csv", [&] { read_csv(folder / "bed.csv"); });
   // The steps of `grainpack inspect bed.vtp`.
   report("inspect", [&] {
-    Document read = load(find_format((folder / "bed.vtp").string(), Access::read), {}, {});
+    PackingReport read = load(find_format((folder / "bed.vtp").string(), Access::read), {}, {});
     read.statistics = measure(read.packing, *exec);
     read.structure = measure_structure(read.packing, default_contact_gap);
     inspection_json(read);

@@ -1,6 +1,5 @@
 // Times the jobs of docs/performance.md, and checks every packing.
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
@@ -8,6 +7,7 @@
 #include "benchmarks/packing/silo_mesh.hpp"
 #include "benchmarks/packing/timed_case.hpp"
 #include "lm_optimizer/exec/buffer.hpp"
+#include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace grainpack {
@@ -106,9 +106,8 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "usage: packing_benchmark [cpu|threads|gpu]\n");
     return 2;
   }
-  const fs::path folder =
-      fs::temp_directory_path() / fmt::format("grainpack-benchmark-{}", getpid());
-  fs::create_directory(folder);
+  const lm::TemporaryFolder temporary;
+  const fs::path& folder = temporary.path();
   int status = 0;
   try {
     if (part.empty() || part == "cpu") on_one_core(folder);
@@ -118,6 +117,5 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "error: {}\n", error.what());
     status = 1;
   }
-  fs::remove_all(folder);
   return status;
 }

@@ -54,10 +54,8 @@ endif()
 
 if(meparalel IN_LIST GRAINPACK_PARTS)
   grainpack_install_runtime(analysis)
-  grainpack_install_runtime(benchmarks/meparalel)
-  grainpack_targets_in(analysis libraries STATIC_LIBRARY)
   file(GLOB headers RELATIVE ${PROJECT_SOURCE_DIR} analysis/*.hpp)
-  grainpack_install_part(meparalel TARGETS ${libraries} HEADERS ${headers})
+  grainpack_install_part(meparalel TARGETS meparalel_core meparalel_profiler HEADERS ${headers})
 endif()
 
 if(packer IN_LIST GRAINPACK_PARTS)

@@ -15,13 +15,13 @@ function(grainpack_configure target)
   endif()
 endfunction()
 
-# Makes a static library of the .cpp files under a folder, with its .cu files if CUDA is on.
-function(grainpack_library target folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+# Makes a static library of the .cpp files under some folders, with their .cu files if CUDA is on.
+function(grainpack_library target)
+  list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
   if(GRAINPACK_HAS_CUDA)
-    file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS ${folder}/*.cu)
-    list(APPEND sources ${device_sources})
+    list(TRANSFORM ARGN APPEND /*.cu OUTPUT_VARIABLE device_patterns)
   endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns} ${device_patterns})
   add_library(${target} STATIC ${sources})
   grainpack_configure(${target})
 endfunction()

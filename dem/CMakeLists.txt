@@ -4,7 +4,7 @@ find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
-grainpack_library(grainpack_model model)
+grainpack_library(grainpack_model model mesh geometry)
 target_link_libraries(grainpack_model PUBLIC lm_exec fmt::fmt)
 
 grainpack_library(grainpack_neighbors neighbors)
@@ -17,7 +17,7 @@ target_include_directories(grainpack_packing SYSTEM PRIVATE ${RANDOM123_INCLUDE_
 grainpack_library(grainpack_measure measure)
 target_link_libraries(grainpack_measure PUBLIC grainpack_neighbors)
 
-grainpack_library(grainpack_io io)
+grainpack_library(grainpack_io files sieve report options view io)
 target_link_libraries(grainpack_io PUBLIC grainpack_measure
   PRIVATE ${VTK_LIBRARIES} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG ZLIB::ZLIB)

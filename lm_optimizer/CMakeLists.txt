@@ -1,4 +1,4 @@
-grainpack_library(lm_trace trace)
+grainpack_library(lm_trace platform trace)
 target_link_libraries(lm_trace PRIVATE ${CMAKE_DL_LIBS})
 # A link directory joins the run path of whatever links this, which is how module_path finds it.
 target_link_directories(lm_trace INTERFACE $<BUILD_INTERFACE:${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>)

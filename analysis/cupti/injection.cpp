@@ -4,9 +4,9 @@
 
 #include <cstdlib>
 
-#include "analysis/core/files.hpp"
 #include "analysis/core/recorder.hpp"
 #include "analysis/core/trace_json.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace meparalel {
 namespace {
@@ -32,8 +32,8 @@ void write_injected_trace() try {
   cut_pauses(trace, injection->origin, pauses);
   const std::string text = text_of(json_of(trace));
   // The program's own end goes on from here.
-  write_file(fmt::format("{}/{}.json", injection->folder, injection->process),
-             fmt::format(R"({{"resumed": {}, "trace": {}}})", now(), text));
+  lm::write_text(fmt::format("{}/{}.json", injection->folder, injection->process),
+                 fmt::format(R"({{"resumed": {}, "trace": {}}})", now(), text));
 } catch (const std::exception& error) {
   fmt::print(stderr, "meparalel: error: {}\n", error.what());
 }

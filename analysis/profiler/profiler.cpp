@@ -7,7 +7,7 @@
 #include "analysis/core/recorder.hpp"
 #include "analysis/meparalel.hpp"
 #include "analysis/profiler/roofs.hpp"
-#include "lm_optimizer/trace/module_path.hpp"
+#include "lm_optimizer/platform/module_path.hpp"
 
 namespace meparalel {
 

@@ -1,7 +1,7 @@
-#include "analysis/core/files.hpp"
 #include "analysis/core/profile_json.hpp"
 #include "analysis/core/profile_report.hpp"
 #include "analysis/meparalel.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace meparalel {
 
@@ -18,7 +18,7 @@ void Report::save(const std::filesystem::path& path) const {
   if (extension != ".json" && extension != ".html") {
     throw std::runtime_error(path.string() + ": a profile's name must end in .json or .html");
   }
-  write_file(path, extension == ".json" ? json() : html());
+  lm::write_text(path, extension == ".json" ? json() : html());
 }
 
 }  // namespace meparalel

@@ -6,10 +6,11 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "analysis/core/files.hpp"
+#include "analysis/calibrate/calibration.hpp"
 #include "analysis/core/trace_json.hpp"
 #include "lm_optimizer/exec/executor.hpp"
-#include "lm_optimizer/trace/module_path.hpp"
+#include "lm_optimizer/platform/files.hpp"
+#include "lm_optimizer/platform/module_path.hpp"
 
 namespace meparalel {
 namespace {
@@ -56,7 +57,7 @@ Roof roof_of_device(const std::string& device, int threads) {
 void cache_roof(const Roof& roof) try {
   const std::filesystem::path path = cache_path(roof.device);
   std::filesystem::create_directories(path.parent_path());
-  write_file(path, text_of({{"format", roof_format}, {"roof", json_of(roof)}}, 1));
+  lm::write_text(path, text_of({{"format", roof_format}, {"roof", json_of(roof)}}, 1));
 } catch (const std::runtime_error&) {
   // The next profile measures again.
 }

@@ -14,6 +14,3 @@ void cache_roof(const Roof& roof);
 void add_roofs(Trace& trace, int threads);
 
 }  // namespace meparalel
-
-/// In the module of the probes. `threads` is 0 for the GPU. Throws if that cannot be used.
-extern "C" void meparalel_measure_roof(int threads, meparalel::Roof* roof);

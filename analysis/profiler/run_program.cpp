@@ -1,71 +1,20 @@
 #include "analysis/profiler/run_program.hpp"
 
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <atomic>
-#include <csignal>
-#include <cstring>
 #include <fstream>
 
-#include "analysis/core/files.hpp"
 #include "analysis/core/recorder.hpp"
 #include "analysis/core/trace_json.hpp"
 #include "analysis/profiler/roofs.hpp"
-#include "lm_optimizer/trace/module_path.hpp"
+#include "lm_optimizer/platform/files.hpp"
+#include "lm_optimizer/platform/module_path.hpp"
+#include "lm_optimizer/platform/process.hpp"
 
 namespace meparalel {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
-  std::vector<char*> pointers;
-  pointers.reserve(texts.size() + 1);
-  for (const std::string& text : texts) pointers.push_back(const_cast<char*>(text.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-std::atomic<pid_t> running_program = 0;
-
-/// A terminal sends its signals to the program too. One from `kill` reaches only this process.
-void pass_on(int signal, siginfo_t* sender, void* /*context*/) {
-  if (sender->si_code == SI_USER && running_program > 0) kill(running_program, signal);
-}
-
-int spawn_and_wait(const std::vector<std::string>& command, std::vector<std::string> variables) {
-  const std::size_t own = variables.size();
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view name(*entry, std::strcspn(*entry, "=") + 1);
-    const auto replaces = [&](const std::string& variable) { return variable.starts_with(name); };
-    if (std::none_of(variables.begin(), variables.begin() + own, replaces)) {
-      variables.emplace_back(*entry);
-    }
-  }
-  // While this signal is ignored, a child leaves no status.
-  std::signal(SIGCHLD, SIG_DFL);
-  pid_t process = 0;
-  if (const int error = posix_spawnp(&process, command.front().c_str(), nullptr, nullptr,
-                                     pointers_to(command).data(), pointers_to(variables).data())) {
-    throw NotStarted(fmt::format("cannot run {}: {}", command.front(), std::strerror(error)),
-                     error == ENOENT ? 127 : 126);
-  }
-
-  running_program = process;
-  struct sigaction action {};
-  action.sa_sigaction = pass_on;
-  action.sa_flags = SA_SIGINFO | SA_RESTART;
-  std::map<int, struct sigaction> earlier{{SIGINT, {}}, {SIGTERM, {}}};
-  for (auto& [signal, saved] : earlier) sigaction(signal, &action, &saved);
-  int status = 0;
-  waitpid(process, &status, 0);
-  running_program = 0;
-  for (const auto& [signal, saved] : earlier) sigaction(signal, &saved, nullptr);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
 
 /// Of the processes that used CUDA, the trace with the most work, prolonged to the run's end.
 std::optional<Trace> busiest_trace(const fs::path& folder, double end) {
@@ -90,7 +39,7 @@ std::optional<Trace> busiest_trace(const fs::path& folder, double end) {
 }  // namespace
 
 ProgramRun run_program(const std::vector<std::string>& command, bool counters) {
-  const TemporaryFolder folder;
+  const lm::TemporaryFolder folder;
   std::vector variables{fmt::format("{}={}", run_folder_variable, folder.path().string())};
   if (counters) variables.push_back(fmt::format("{}=1", run_counters_variable));
   std::string no_trace = "the program used no GPU, or did not end through exit()";
@@ -104,7 +53,7 @@ ProgramRun run_program(const std::vector<std::string>& command, bool counters) {
 
   const double origin = now();
   variables.push_back(fmt::format("{}={:.0f}", run_origin_variable, origin * 1e9));
-  const int status = spawn_and_wait(command, std::move(variables));
+  const int status = lm::run({.command = command, .variables = variables, .relay_signals = true});
   const double end = now();
 
   Trace trace =

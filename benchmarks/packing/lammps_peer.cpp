@@ -1,11 +1,11 @@
 #include "benchmarks/packing/lammps_peer.hpp"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
 
 #include <fstream>
 
-#include "dem/io/output_file.hpp"
+#include "lm_optimizer/platform/files.hpp"
+#include "lm_optimizer/platform/process.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace grainpack {
@@ -49,17 +49,17 @@ void write_deck(std::ostream& out, Index count, double side) {
 std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,
                                            const std::filesystem::path& folder) {
   const double side = std::cbrt(count * grain_volume(1, 3) / solid_fraction);
-  write_stream(folder / "springs.table", write_springs);
-  write_stream(folder / "in.pack", [&](std::ostream& out) { write_deck(out, count, side); });
+  lm::write_stream(folder / "springs.table", write_springs);
+  lm::write_stream(folder / "in.pack", [&](std::ostream& out) { write_deck(out, count, side); });
 
-  const std::filesystem::path before = std::filesystem::current_path();
-  std::filesystem::current_path(folder);
   const lm::Stopwatch stopwatch;
-  const int status = std::system("OMP_NUM_THREADS=1 lmp -in in.pack -screen none 2>/dev/null");
+  const int status =
+      lm::run({.command = {"env", "-C", folder, "lmp", "-in", "in.pack", "-screen", "none"},
+               .variables = {"OMP_NUM_THREADS=1"},
+               .errors = "/dev/null"});
   PeerResult result{.seconds = stopwatch.seconds()};
-  std::filesystem::current_path(before);
   constexpr int not_found = 127;
-  if (WEXITSTATUS(status) == not_found) return std::nullopt;
+  if (status == not_found) return std::nullopt;
 
   Packing& packing = result.packing;
   packing.container.bounds = {.high = {side, side, side}, .periodic = {true, true, true}};

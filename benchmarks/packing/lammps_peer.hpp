@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <optional>
 
-#include "dem/model/packing.hpp"
+#include "dem/job/packing.hpp"
 
 namespace grainpack {
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "dem/io/output_file.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 
@@ -19,7 +19,7 @@ void write_silo(const std::filesystem::path& path) {
     const float angle = 2 * std::numbers::pi_v<float> * (side % sides) / sides;
     return Point{radius * std::cos(angle), radius * std::sin(angle), z};
   };
-  write_stream(path, [&](std::ostream& out) {
+  lm::write_stream(path, [&](std::ostream& out) {
     const auto put = [&](const auto& value) {
       out.write(reinterpret_cast<const char*>(&value), sizeof value);
     };

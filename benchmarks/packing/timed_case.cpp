@@ -7,9 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/core/stage_clock.hpp"
-#include "dem/io/job/read_job.hpp"
 #include "dem/model/errors.hpp"
+#include "dem/options/read_job.hpp"
 #include "dem/packing/generate.hpp"
+#include "lm_optimizer/platform/process.hpp"
 
 namespace grainpack {
 namespace {
@@ -82,21 +83,26 @@ std::optional<double> time_case(const Case& job_case, lm::Backend backend) try {
 
 double time_command(const Case& job_case, lm::Backend backend,
                     const std::filesystem::path& folder) {
-  // Through the environment, the shell takes any path as it is.
-  setenv("BIN", std::filesystem::canonical("/proc/self/exe").parent_path().c_str(), 1);
-  setenv("FOLDER", folder.c_str(), 1);
-  std::string command = fmt::format(
-      R"("$BIN/grainpack" pack --quiet -o "$FOLDER/bed.vtp" --json "$FOLDER/bed.json" --backend {} --solid-fraction {})",
-      name(backend), job_case.solid_fraction.value());
-  for (const auto& [flag, value] : job_case.flags) command += fmt::format(" --{} {}", flag, value);
+  std::vector<std::string> command{
+      std::filesystem::canonical("/proc/self/exe").replace_filename("grainpack"),
+      "pack",
+      "--quiet",
+      "--output=" + (folder / "bed.vtp").string(),
+      "--json=" + (folder / "bed.json").string(),
+      fmt::format("--backend={}", name(backend)),
+      fmt::format("--solid-fraction={}", job_case.solid_fraction.value())};
+  for (const auto& [flag, value] : job_case.flags)
+    command.push_back(fmt::format("--{}={}", flag, value));
+  std::string& seed_flag = command.emplace_back();
 
   std::vector<double> solve;
   std::vector<double> whole;
   for (int seed = 1; seed <= job_case.seeds; ++seed) {
+    seed_flag = fmt::format("--seed={}", seed);
     const lm::Stopwatch stopwatch;
-    const int status = std::system(fmt::format("{} --seed {}", command, seed).c_str());
+    const int status = lm::run({command});
     whole.push_back(stopwatch.seconds());
-    if (status != 0) throw std::runtime_error("this failed: " + command);
+    if (status != 0) throw std::runtime_error("the command failed for " + job_case.name);
     const auto summary = nlohmann::json::parse(std::ifstream(folder / "bed.json"));
     if (summary.at("max_overlap") != 0) throw std::runtime_error("the packing has overlaps");
     solve.push_back(summary.at("seconds").at("solve"));

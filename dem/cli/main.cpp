@@ -8,8 +8,8 @@
 #include "dem/cli/commands.hpp"
 #include "dem/cli/data_folder.hpp"
 #include "dem/cli/stop_signals.hpp"
-#include "dem/io/job/job_file.hpp"
 #include "dem/model/errors.hpp"
+#include "dem/options/job_file.hpp"
 #include "dem/run/option_sets.hpp"
 
 namespace grainpack::cli {

@@ -3,8 +3,8 @@
 #include "dem/cli/commands.hpp"
 #include "dem/cli/console.hpp"
 #include "dem/cli/stop_signals.hpp"
-#include "dem/io/job/values.hpp"
-#include "dem/io/summary.hpp"
+#include "dem/options/values.hpp"
+#include "dem/report/summary.hpp"
 #include "dem/run/run_pack.hpp"
 
 namespace grainpack::cli {
@@ -27,7 +27,7 @@ void pack(const Arguments& arguments) {
 
   console.clear_bar();
   if (!quiet) {
-    fmt::print("{}  wrote      {}\n", summary_text(outcome.document),
+    fmt::print("{}  wrote      {}\n", summary_text(outcome.report),
                fmt::join(outcome.written, ", "));
     if (!outcome.profile.empty()) fmt::print("\n{}", outcome.profile);
   }

@@ -2,10 +2,10 @@
 
 #include "dem/cli/commands.hpp"
 #include "dem/cli/console.hpp"
-#include "dem/io/job/read_job.hpp"
-#include "dem/io/output_file.hpp"
-#include "dem/io/outputs.hpp"
-#include "dem/io/sieve/sieve_report.hpp"
+#include "dem/options/outputs.hpp"
+#include "dem/options/read_job.hpp"
+#include "dem/sieve/sieve_report.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack::cli {
 
@@ -21,8 +21,7 @@ void sizes(const Arguments& arguments) {
   Outputs outputs(settings);
   if (const Setting* json = settings.find("json")) {
     outputs.add(json->path(), [&](const std::filesystem::path& path) {
-      write_stream(path,
-                   [&](std::ostream& out) { out << sieve_report_json(curve, packed, job.unit); });
+      lm::write_text(path, sieve_report_json(curve, packed, job.unit));
     });
   }
   outputs.write();

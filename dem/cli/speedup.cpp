@@ -4,14 +4,14 @@
 
 #include "dem/cli/commands.hpp"
 #include "dem/cli/console.hpp"
-#include "dem/io/job/values.hpp"
-#include "dem/io/output_file.hpp"
-#include "dem/io/outputs.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
+#include "dem/options/outputs.hpp"
+#include "dem/options/values.hpp"
 #include "dem/speedup/job_runner.hpp"
 #include "dem/speedup/records.hpp"
 #include "dem/speedup/report.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack::cli {
 namespace {
@@ -39,7 +39,7 @@ Render format_of(const std::string& file) {
 void add_reports(Outputs& outputs, const Settings& settings, const Study& study) {
   const auto add = [&](const std::string& file, Render render) {
     outputs.add(file, [render, &study](const std::filesystem::path& path) {
-      write_stream(path, [&](std::ostream& out) { out << render(study); });
+      lm::write_text(path, render(study));
     });
   };
   if (const Setting* files = find_flag(settings, "output")) {

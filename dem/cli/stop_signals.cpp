@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "dem/io/output_file.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack::cli {
 namespace {
@@ -14,7 +14,7 @@ constexpr std::array stopping_signals{SIGINT, SIGTERM};
 std::atomic<int> received_signal = 0;
 
 void end_by(int signal) {
-  discard_unfinished_file();
+  lm::discard_unfinished_file();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }

@@ -4,47 +4,47 @@
 
 #include <algorithm>
 
-#include "dem/io/job/read_document.hpp"
-#include "dem/io/job/read_job.hpp"
 #include "dem/io/stored_container.hpp"
 #include "dem/measure/interior.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
+#include "dem/options/read_job.hpp"
+#include "dem/options/read_report.hpp"
 
 namespace grainpack {
 namespace {
 
-void check_grains(const Stored& stored, const std::string& file) {
-  if (stored.grains.empty() || std::ssize(stored.grains) > limits::grains) {
+void check_grains(const ParsedFile& parsed, const std::string& file) {
+  if (parsed.grains.empty() || std::ssize(parsed.grains) > limits::grains) {
     throw InputError(fmt::format("{} holds {} grains, and a packing has 1 to {}", file,
-                                 stored.grains.size(), limits::grains));
+                                 parsed.grains.size(), limits::grains));
   }
-  for (std::size_t i = 0; i < stored.grains.size(); ++i) {
-    const Grain& grain = stored.grains[i];
+  for (std::size_t i = 0; i < parsed.grains.size(); ++i) {
+    const Grain& grain = parsed.grains[i];
     if (!(norm(grain.position) < limits::most_length && grain.radius < limits::most_length &&
           2 * grain.radius >= limits::least_length)) {
       throw InputError(fmt::format("{}: grain {} has the impossible centre {},{},{} or radius {}",
-                                   file, stored.ids[i], grain.position.x, grain.position.y,
+                                   file, parsed.ids[i], grain.position.x, grain.position.y,
                                    grain.position.z, grain.radius));
     }
   }
-  std::vector<std::uint64_t> ids = stored.ids;
+  std::vector<std::uint64_t> ids = parsed.ids;
   std::ranges::sort(ids);
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
     throw InputError(fmt::format("{}: two grains have the id {}", file, *twice));
   }
 }
 
-void change_unit(Stored& stored, Unit to) {
-  const Unit from = *stored.unit;
+void change_unit(ParsedFile& parsed, Unit to) {
+  const Unit from = *parsed.unit;
   const auto converted = [&](Vec3 v) {
     return Vec3{convert(v.x, from, to), convert(v.y, from, to), convert(v.z, from, to)};
   };
-  for (Grain& grain : stored.grains) {
+  for (Grain& grain : parsed.grains) {
     grain = {converted(grain.position), convert(grain.radius, from, to)};
   }
-  if (!stored.container) return;
-  Container& container = *stored.container;
+  if (!parsed.container) return;
+  Container& container = *parsed.container;
   container.bounds.low = converted(container.bounds.low);
   container.bounds.high = converted(container.bounds.high);
   if (container.fill_height) container.fill_height = convert(*container.fill_height, from, to);
@@ -122,35 +122,36 @@ void bring_inside(Packing& packing, const std::string& file) {
 
 }  // namespace
 
-Document load(const FormatFile& file, const Settings& settings, const Warn& warn) {
+PackingReport load(const FormatFile& file, const Settings& settings, const Warn& warn) {
   const std::string name = file.path.string();
-  Stored stored = file.format->read(file.path);
-  for (const std::string& warning : stored.warnings) warn(warning);
-  check_grains(stored, name);
+  ParsedFile parsed = file.format->read(file.path);
+  for (const std::string& warning : parsed.warnings) warn(warning);
+  check_grains(parsed, name);
 
   const bool unit_given = settings.find("unit") != nullptr;
-  const Unit unit = unit_given ? read_unit(settings) : stored.unit.value_or(Unit{});
-  if (stored.unit && stored.unit != unit) change_unit(stored, unit);
+  const Unit unit = unit_given ? read_unit(settings) : parsed.unit.value_or(Unit{});
+  if (parsed.unit && parsed.unit != unit) change_unit(parsed, unit);
 
-  Document document{.packing = {.container = choose_container(stored, name, settings, unit, warn),
-                                .unit = unit,
-                                .grains = std::move(stored.grains),
-                                .ids = std::move(stored.ids),
-                                .state = stored.state,
-                                .size_scale = stored.size_scale},
-                    .material = stored.material.value_or(Material{}),
-                    .recipe = std::move(stored.recipe)};
-  check_fit(document.packing, name);
-  bring_inside(document.packing, name);
-  if (!stored.unit && !unit_given) {
+  PackingReport report{
+      .packing = {.container = choose_container(parsed, name, settings, unit, warn),
+                  .unit = unit,
+                  .grains = std::move(parsed.grains),
+                  .ids = std::move(parsed.ids),
+                  .state = parsed.state,
+                  .size_scale = parsed.size_scale},
+      .material = parsed.material.value_or(Material{}),
+      .recipe = std::move(parsed.recipe)};
+  check_fit(report.packing, name);
+  bring_inside(report.packing, name);
+  if (!parsed.unit && !unit_given) {
     warn(fmt::format("{} names no unit, so its lengths count as metres; --unit says otherwise",
                      name));
   }
-  if (stored.density) document.material.density = *stored.density;
-  document.material = read_material(settings, document.material);
-  document.statistics.contact_gap =
-      read_contact_gap(settings, stored.contact_gap.value_or(default_contact_gap));
-  return document;
+  if (parsed.density) report.material.density = *parsed.density;
+  report.material = read_material(settings, report.material);
+  report.statistics.contact_gap =
+      read_contact_gap(settings, parsed.contact_gap.value_or(default_contact_gap));
+  return report;
 }
 
 }  // namespace grainpack

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "dem/io/formats/formats.hpp"
-#include "dem/io/job/values.hpp"
-#include "dem/io/view/geometry_files.hpp"
-#include "dem/io/view/paraview_script.hpp"
+#include "dem/io/format_table.hpp"
+#include "dem/io/geometry_files.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
+#include "dem/options/values.hpp"
+#include "dem/view/paraview_script.hpp"
 
 namespace grainpack {
 namespace {
@@ -31,11 +31,11 @@ std::vector<FormatFile> packing_files(const Settings& settings) {
   return files;
 }
 
-void add_decks(const Settings& settings, const Document& document, Outputs& outputs) {
+void add_decks(const Settings& settings, const PackingReport& report, Outputs& outputs) {
   bool added = false;
   for (const FormatFile& file : packing_files(settings)) {
     if (file.format->add_deck == nullptr) continue;
-    file.format->add_deck(file.path, document, outputs);
+    file.format->add_deck(file.path, report, outputs);
     added = true;
   }
   if (added) return;
@@ -67,13 +67,13 @@ fs::path path_ending_in(const Setting& setting, std::string_view extension) {
   return setting.path();
 }
 
-void add_packing_outputs(const Settings& settings, const Document& document, Outputs& outputs) {
-  const auto add = [&](const fs::path& file, void (*write)(const fs::path&, const Document&)) {
-    outputs.add(file, [write, &document](const fs::path& path) { write(path, document); });
+void add_packing_outputs(const Settings& settings, const PackingReport& report, Outputs& outputs) {
+  const auto add = [&](const fs::path& file, void (*write)(const fs::path&, const PackingReport&)) {
+    outputs.add(file, [write, &report](const fs::path& path) { write(path, report); });
     return file;
   };
-  if (const Setting* files = settings.find("output")) outputs.add_packing_files(*files, document);
-  if (is_on(settings, "decks")) add_decks(settings, document, outputs);
+  for (const FormatFile& file : packing_files(settings)) add(file.path, file.format->write);
+  if (is_on(settings, "decks")) add_decks(settings, report, outputs);
   if (const Setting* bonds = settings.find("bonds")) add(bonds->path(), write_bonds);
 
   ParaviewFiles shown;
@@ -95,9 +95,8 @@ void add_packing_outputs(const Settings& settings, const Document& document, Out
         add(file.parent_path() / (file.stem().string() + "_container.vtp"), write_surface_vtp);
   }
   if (const Setting* series = settings.find("series")) shown.series = series->path();
-  outputs.add(file, [shown, &document](const fs::path& path) {
-    write_paraview_script(path, shown, document);
-  });
+  outputs.add(
+      file, [shown, &report](const fs::path& path) { write_paraview_script(path, shown, report); });
 }
 
 }  // namespace grainpack

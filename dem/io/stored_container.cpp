@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "dem/io/job/read_job.hpp"
-#include "dem/io/job/values.hpp"
+#include "dem/mesh/box_tree.hpp"
 #include "dem/model/errors.hpp"
-#include "dem/model/mesh/box_tree.hpp"
 #include "dem/model/text.hpp"
+#include "dem/options/read_job.hpp"
+#include "dem/options/values.hpp"
 
 namespace grainpack {
 namespace {
@@ -20,33 +20,28 @@ const Setting* first_of(const Settings& settings, std::initializer_list<const ch
   return nullptr;
 }
 
-std::string lengths_text(Vec3 lengths, int dim) {
-  return fmt::format("{},{}{}", lengths.x, lengths.y,
-                     dim == 3 ? fmt::format(",{}", lengths.z) : "");
-}
-
-bool is_flat(const Stored& stored) {
-  return stored.grains.size() > 1 && std::ranges::all_of(stored.grains, [](const Grain& grain) {
+bool is_flat(const ParsedFile& parsed) {
+  return parsed.grains.size() > 1 && std::ranges::all_of(parsed.grains, [](const Grain& grain) {
            return grain.position.z == 0;
          });
 }
 
-[[noreturn]] void ask_for_container(const Stored& stored, const std::string& file) {
+[[noreturn]] void ask_for_container(const ParsedFile& parsed, const std::string& file) {
   Box box;
-  for (const Grain& grain : stored.grains) box.include(grain.position);
+  for (const Grain& grain : parsed.grains) box.include(grain.position);
   throw InputError(fmt::format(
       "{} holds no container; give it with --box and --periodic, --cylinder, --sphere or --mesh. "
       "The centres lie from {:g},{:g},{:g} to {:g},{:g},{:g}",
       file, box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z));
 }
 
-Container from_flags(const Stored& stored, const Setting& shape, const Settings& settings,
+Container from_flags(const ParsedFile& parsed, const Setting& shape, const Settings& settings,
                      Unit unit, const Warn& warn) {
   Job job{.unit = unit};
   read_container(settings, job, warn);
   if (job.fit != Fit::none) shape.refuse("the container of a packing that exists has no auto");
   Domain& bounds = job.container.bounds;
-  if (bounds.dim == 3 && is_flat(stored) && settings.find("dim") == nullptr) {
+  if (bounds.dim == 3 && is_flat(parsed) && settings.find("dim") == nullptr) {
     shape.refuse("all grains have z = 0; say whether they are discs, with --dim 2 or --dim 3");
   }
   if (const Setting* origin = settings.find("origin")) {
@@ -69,10 +64,13 @@ Settings as_settings(const Container& container, int dim, const std::string& fil
     settings.set(*std::ranges::find(pack_options(), option, &Option::name),
                  {{std::move(value)}, fmt::format("{}: {}", file, option)});
   };
-  const Vec3 extent = container.bounds.extent();
-  if (container.shape == Shape::box) set("box", lengths_text(extent, dim));
-  if (container.shape == Shape::cylinder) set("cylinder", lengths_text({extent.x, extent.z}, 2));
-  if (container.shape == Shape::sphere) set("sphere", fmt::to_string(extent.x));
+  // The round axes share one diameter.
+  std::vector<double> lengths;
+  for (int axis = 0; axis < (container.round_axes() > 0 ? container.dim() : dim); ++axis) {
+    if (axis == 0 || axis >= container.round_axes())
+      lengths.push_back(container.bounds.extent()[axis]);
+  }
+  set(container.kind->name, fmt::to_string(fmt::join(lengths, ",")));
   set("dim", fmt::to_string(dim));
   std::string periodic;
   for (int axis = 0; axis < dim; ++axis) {
@@ -106,23 +104,23 @@ Container amended(const Container& own, const std::string& file, const Settings&
 
 }  // namespace
 
-Container choose_container(const Stored& stored, const std::string& file, const Settings& settings,
-                           Unit unit, const Warn& warn) {
-  if (const Setting* shape = first_of(settings, {"box", "cylinder", "sphere", "mesh"})) {
-    return from_flags(stored, *shape, settings, unit, warn);
+Container choose_container(const ParsedFile& parsed, const std::string& file,
+                           const Settings& settings, Unit unit, const Warn& warn) {
+  if (const Setting* shape = find_container(settings)) {
+    return from_flags(parsed, *shape, settings, unit, warn);
   }
-  if (!stored.container) ask_for_container(stored, file);
+  if (!parsed.container) ask_for_container(parsed, file);
   forbid(settings, "origin", "it needs --box, --cylinder or --sphere");
   for (const char* name : {"mesh-unit", "inside"}) forbid(settings, name, "it needs --mesh");
-  if (!stored.periodic_known && settings.find("periodic") == nullptr) {
+  if (!parsed.periodic_known && settings.find("periodic") == nullptr) {
     throw InputError(fmt::format(
         "{} does not say which axes of its box are periodic; pass --periodic xyz, xy or none",
         file));
   }
-  if (stored.container->dim() == 3 && is_flat(stored) && settings.find("dim") == nullptr) {
+  if (parsed.container->dim() == 3 && is_flat(parsed) && settings.find("dim") == nullptr) {
     warn(fmt::format("{}: all grains have z = 0 in a 3D container; for discs, pass --dim 2", file));
   }
-  return amended(*stored.container, file, settings, unit, warn);
+  return amended(*parsed.container, file, settings, unit, warn);
 }
 
 }  // namespace grainpack

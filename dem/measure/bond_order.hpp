@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dem/model/packing.hpp"
+#include "dem/job/packing.hpp"
 
 namespace grainpack {
 

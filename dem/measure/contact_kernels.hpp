@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dem/model/walls.hpp"
+#include "dem/geometry/walls.hpp"
 #include "dem/neighbors/pair_list.hpp"
 
 namespace grainpack {

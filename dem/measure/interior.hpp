@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "dem/model/walls.hpp"
+#include "dem/geometry/walls.hpp"
 
 namespace grainpack {
 

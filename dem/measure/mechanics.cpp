@@ -1,6 +1,6 @@
 #include "dem/measure/mechanics.hpp"
 
-#include "dem/model/walls.hpp"
+#include "dem/geometry/walls.hpp"
 
 namespace grainpack {
 namespace {
@@ -45,7 +45,7 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
 
   const auto host = lm::make_executor(lm::Backend::serial);
   const WallBuffers walls(*host, packing.vessel());
-  const double gravity = packing.state == State::settled ? material.gravity : 0;
+  const double gravity = traits(packing.state).settles ? material.gravity : 0;
   double net_forces = 0;
   for (std::size_t i = 0; i < net.size(); ++i) {
     const Grain& grain = packing.grains[i];

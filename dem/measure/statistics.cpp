@@ -105,7 +105,7 @@ Statistics measure(const Packing& packing, lm::Executor& exec, double contact_ga
 
 Statistics measure_and_check(const Packing& packing, lm::Executor& exec, double contact_gap) {
   Statistics statistics = measure(packing, exec, contact_gap);
-  if (statistics.max_overlap != 0 && !bears_load(packing.state)) {
+  if (statistics.max_overlap != 0 && !traits(packing.state).bears_load) {
     throw std::logic_error(fmt::format(
         "the packing fails its own check, with an overlap of {:g}; this is a bug in grainpack",
         statistics.max_overlap));

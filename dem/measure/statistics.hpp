@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dem/model/packing.hpp"
+#include "dem/job/packing.hpp"
 #include "lm_optimizer/exec/executor.hpp"
 
 namespace grainpack {

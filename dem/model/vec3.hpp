@@ -1,5 +1,7 @@
+// Points, and the box that they lie in.
 #pragma once
 
+#include <array>
 #include <cmath>
 
 #include "lm_optimizer/exec/view.hpp"
@@ -32,5 +34,30 @@ LM_HOST_DEVICE inline double norm(Vec3 a) { return std::sqrt(dot(a, a)); }
 constexpr Vec3 unit_vector(int axis) {
   return {axis == 0 ? 1.0 : 0.0, axis == 1 ? 1.0 : 0.0, axis == 2 ? 1.0 : 0.0};
 }
+
+/// A box, some of whose axes wrap around.
+struct Domain {
+  int dim = 3;
+  Vec3 low;
+  /// In 2D, z is 0 at both corners.
+  Vec3 high;
+  std::array<bool, 3> periodic{};
+
+  constexpr Vec3 extent() const { return high - low; }
+
+  /// The image of a point that lies in [low, high) on the periodic axes.
+  LM_HOST_DEVICE Vec3 wrap(Vec3 point) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (!periodic[axis]) continue;
+      const double period = high[axis] - low[axis];
+      point[axis] -= period * std::floor((point[axis] - low[axis]) / period);
+      // Rounding can leave a point on or just past a face.
+      if (!(low[axis] <= point[axis] && point[axis] < high[axis])) point[axis] = low[axis];
+    }
+    return point;
+  }
+
+  bool operator==(const Domain&) const = default;
+};
 
 }  // namespace grainpack

@@ -1,4 +1,4 @@
-#include "dem/neighbors/census.hpp"
+#include "dem/neighbors/grain_grid.hpp"
 #include "dem/neighbors/search_kernels.hpp"
 #include "lm_optimizer/exec/launch.cuh"
 #include "lm_optimizer/exec/offsets.hpp"

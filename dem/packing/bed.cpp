@@ -1,7 +1,7 @@
 #include "dem/packing/bed.hpp"
 
 #include "dem/model/errors.hpp"
-#include "dem/neighbors/census.hpp"
+#include "dem/neighbors/grain_grid.hpp"
 #include "dem/packing/random_start.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "dem/model/checkpoint.hpp"
+#include "dem/job/checkpoint.hpp"
 #include "dem/neighbors/contact_search.hpp"
 #include "dem/packing/bed_kernels.hpp"
 #include "dem/packing/seed.hpp"

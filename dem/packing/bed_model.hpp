@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dem/model/checkpoint.hpp"
+#include "dem/job/checkpoint.hpp"
 #include "lm_optimizer/solver/loop.hpp"
 
 namespace grainpack {

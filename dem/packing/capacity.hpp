@@ -1,7 +1,7 @@
 // Refuses at once what cannot fit.
 #pragma once
 
-#include "dem/model/job.hpp"
+#include "dem/job/job.hpp"
 #include "lm_optimizer/exec/executor.hpp"
 
 namespace grainpack {

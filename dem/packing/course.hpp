@@ -8,7 +8,7 @@
 
 #include <variant>
 
-#include "dem/model/checkpoint.hpp"
+#include "dem/job/checkpoint.hpp"
 
 namespace grainpack {
 

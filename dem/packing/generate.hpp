@@ -3,10 +3,10 @@
 #include <functional>
 #include <memory>
 
-#include "dem/model/checkpoint.hpp"
-#include "dem/model/job.hpp"
-#include "dem/model/packing.hpp"
-#include "dem/model/run.hpp"
+#include "dem/job/checkpoint.hpp"
+#include "dem/job/job.hpp"
+#include "dem/job/packing.hpp"
+#include "dem/job/run.hpp"
 #include "lm_optimizer/exec/executor.hpp"
 
 namespace grainpack {

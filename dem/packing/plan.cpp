@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "dem/model/errors.hpp"
-#include "dem/model/fair_sample.hpp"
 #include "dem/model/grain.hpp"
 #include "dem/model/limits.hpp"
+#include "dem/model/size_distribution.hpp"
 #include "dem/packing/state_rules.hpp"
 
 namespace grainpack {

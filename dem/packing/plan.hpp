@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "dem/model/job.hpp"
+#include "dem/job/job.hpp"
 
 namespace grainpack {
 

@@ -1,7 +1,7 @@
 // The residuals of a packing: overlaps between grains, and with walls.
 #pragma once
 
-#include "dem/model/walls.hpp"
+#include "dem/geometry/walls.hpp"
 #include "dem/neighbors/pair_list.hpp"
 
 namespace grainpack {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "dem/model/run.hpp"
+#include "dem/job/run.hpp"
 #include "dem/packing/bed.hpp"
 #include "dem/packing/bed_model.hpp"
 #include "dem/packing/course.hpp"

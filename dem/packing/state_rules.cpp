@@ -39,7 +39,8 @@ void check_options(const Job& job, State state) {
           fmt::format("--allow-scale goes with --state jammed, dense or stressed, and this job's "
                       "state is {}; name one of those",
                       name(state)));
-  only(job.solver == Solver::dense, has_dense_solver(state), "--solver dense", "free or filled");
+  only(job.solver == Solver::dense, traits(state).has_dense_solver, "--solver dense",
+       "free or filled");
 }
 
 void check_stress(const Job& job) {

@@ -1,13 +1,9 @@
 // What each state asks of a job.
 #pragma once
 
-#include "dem/model/job.hpp"
+#include "dem/job/job.hpp"
 
 namespace grainpack {
-
-constexpr bool has_dense_solver(State state) {
-  return state == State::free || state == State::filled;
-}
 
 /// Throws InputError if the job's amount, container or solver does not go with its state.
 void check_state(const Job& job);

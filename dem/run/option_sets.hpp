@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "dem/io/job/settings.hpp"
+#include "dem/options/settings.hpp"
 
 namespace grainpack {
 

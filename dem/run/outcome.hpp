@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "dem/io/document.hpp"
-#include "dem/io/job/settings.hpp"
+#include "dem/options/settings.hpp"
+#include "dem/report/packing_report.hpp"
 
 namespace grainpack {
 
@@ -20,7 +20,7 @@ struct Arguments {
 
 /// What is left of a run that made or read a packing.
 struct Outcome {
-  Document document;
+  PackingReport report;
   /// The names of the files.
   std::vector<std::string> written;
   /// Of a packing that was made.

@@ -1,24 +1,24 @@
 #include "dem/packer.hpp"
 
-#include "dem/io/job/job_file.hpp"
 #include "dem/io/packing_outputs.hpp"
-#include "dem/io/summary.hpp"
+#include "dem/options/job_file.hpp"
+#include "dem/report/summary.hpp"
 #include "dem/run/read_options.hpp"
 #include "dem/run/run_load.hpp"
 #include "dem/run/run_pack.hpp"
 
 namespace grainpack {
 
-std::size_t Specimen::count() const { return outcome_->document.packing.grains.size(); }
+std::size_t Specimen::count() const { return outcome_->report.packing.grains.size(); }
 
-int Specimen::dim() const { return outcome_->document.packing.container.dim(); }
+int Specimen::dim() const { return outcome_->report.packing.container.dim(); }
 
-std::string Specimen::unit() const { return std::string(outcome_->document.packing.unit.name); }
+std::string Specimen::unit() const { return std::string(outcome_->report.packing.unit.name); }
 
 std::vector<std::array<double, 3>> Specimen::positions() const {
   std::vector<std::array<double, 3>> positions;
   positions.reserve(count());
-  for (const Grain& grain : outcome_->document.packing.grains) {
+  for (const Grain& grain : outcome_->report.packing.grains) {
     positions.push_back({grain.position.x, grain.position.y, grain.position.z});
   }
   return positions;
@@ -26,22 +26,22 @@ std::vector<std::array<double, 3>> Specimen::positions() const {
 
 std::vector<double> Specimen::radii() const {
   std::vector<double> radii(count());
-  std::ranges::transform(outcome_->document.packing.grains, radii.begin(), &Grain::radius);
+  std::ranges::transform(outcome_->report.packing.grains, radii.begin(), &Grain::radius);
   return radii;
 }
 
-std::vector<std::uint64_t> Specimen::ids() const { return outcome_->document.packing.ids; }
+std::vector<std::uint64_t> Specimen::ids() const { return outcome_->report.packing.ids; }
 
 std::string Specimen::summary() const {
   const std::optional<double>& seconds = outcome_->total_seconds;
-  return seconds ? summary_json(outcome_->document, *seconds) : inspect();
+  return seconds ? summary_json(outcome_->report, *seconds) : inspect();
 }
 
 std::string Specimen::inspect() const {
-  Document document = outcome_->document;
-  document.structure =
-      measure_structure(document.packing, document.statistics.contact_gap, document.threads);
-  return inspection_json(document);
+  PackingReport report = outcome_->report;
+  report.structure =
+      measure_structure(report.packing, report.statistics.contact_gap, report.threads);
+  return inspection_json(report);
 }
 
 void Specimen::save(const std::filesystem::path& file, const Options& options) const {
@@ -49,7 +49,7 @@ void Specimen::save(const std::filesystem::path& file, const Options& options) c
   all.insert(all.end(), options.begin(), options.end());
   const Settings settings = read_options(all, saving_options, "save");
   Outputs outputs(settings);
-  add_packing_outputs(settings, outcome_->document, outputs);
+  add_packing_outputs(settings, outcome_->report, outputs);
   outputs.write();
 }
 

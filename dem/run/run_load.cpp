@@ -1,10 +1,10 @@
 #include "dem/run/run_load.hpp"
 
-#include "dem/io/job/values.hpp"
 #include "dem/io/load.hpp"
-#include "dem/io/output_file.hpp"
 #include "dem/io/packing_outputs.hpp"
-#include "dem/io/summary.hpp"
+#include "dem/options/values.hpp"
+#include "dem/report/summary.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 
@@ -15,28 +15,28 @@ Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
   const auto exec = lm::make_executor(
       lm::Backend::cpu, threads != nullptr ? static_cast<int>(whole_number(*threads, 1, 1024)) : 0);
 
-  Document document;
+  PackingReport report;
   Outputs outputs(settings, input.path);
-  add_packing_outputs(settings, document, outputs);
+  add_packing_outputs(settings, report, outputs);
   const Setting* json = settings.find("json");
   if (json != nullptr) {
     outputs.add(json->path(), [&](const std::filesystem::path& path) {
-      write_stream(path, [&](std::ostream& out) { out << inspection_json(document); });
+      lm::write_text(path, inspection_json(report));
     });
   }
 
-  document = load(input, settings, warn);
-  document.threads = exec->threads();
-  const double contact_gap = document.statistics.contact_gap;
-  document.statistics = measure(document.packing, *exec, contact_gap);
+  report = load(input, settings, warn);
+  report.threads = exec->threads();
+  const double contact_gap = report.statistics.contact_gap;
+  report.statistics = measure(report.packing, *exec, contact_gap);
   if (depth == Measure::structure || json != nullptr) {
-    document.structure = measure_structure(document.packing, contact_gap, document.threads);
+    report.structure = measure_structure(report.packing, contact_gap, report.threads);
   }
-  if (bears_load(document.packing.state)) {
-    document.mechanics = measure_mechanics(document.packing, document.material, document.threads);
+  if (traits(report.packing.state).bears_load) {
+    report.mechanics = measure_mechanics(report.packing, report.material, report.threads);
   }
   outputs.write();
-  return {std::move(document), outputs.names()};
+  return {std::move(report), outputs.names()};
 }
 
 }  // namespace grainpack

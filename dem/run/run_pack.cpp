@@ -3,30 +3,30 @@
 #include <fmt/format.h>
 
 #include "dem/io/checkpoint/checkpoint_file.hpp"
-#include "dem/io/job/read_document.hpp"
-#include "dem/io/job/read_job.hpp"
-#include "dem/io/job/values.hpp"
-#include "dem/io/output_file.hpp"
 #include "dem/io/packing_outputs.hpp"
-#include "dem/io/summary.hpp"
-#include "dem/io/view/series.hpp"
+#include "dem/io/series.hpp"
+#include "dem/options/read_job.hpp"
+#include "dem/options/read_report.hpp"
+#include "dem/options/values.hpp"
 #include "dem/packing/generate.hpp"
+#include "dem/report/summary.hpp"
 #include "dem/run/run_profile.hpp"
+#include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace grainpack {
 namespace {
 
-void warn_of_surprises(const Document& document, const Warn& warn) {
-  if (document.statistics.max_overlap > 0.15) {
+void warn_of_surprises(const PackingReport& report, const Warn& warn) {
+  if (report.statistics.max_overlap > 0.15) {
     warn(fmt::format(
         "overlaps reach {:.2g} of a diameter, where Hertz's law is no longer true to life; check "
         "the units and --young",
-        document.statistics.max_overlap));
+        report.statistics.max_overlap));
   }
-  if (document.packing.size_scale != 1) {
+  if (report.packing.size_scale != 1) {
     warn(fmt::format("all sizes are {:.6g} times those asked for, to suit the container",
-                     document.packing.size_scale));
+                     report.packing.size_scale));
   }
 }
 
@@ -59,23 +59,22 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   const Job job = read_job(settings, feedback.warn);
   const double contact_gap = read_contact_gap(settings);
 
-  Document document{.material = job.material,
-                    .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
-                    .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
-  if (job.diameters.empty()) document.asked_sizes = job.sizes;
+  PackingReport report{.material = job.material,
+                       .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
+                       .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
+  if (job.diameters.empty()) report.asked_sizes = job.sizes;
   Outputs outputs(settings, arguments.file);
-  add_packing_outputs(settings, document, outputs);
+  add_packing_outputs(settings, report, outputs);
   std::optional<Series> series;
   if (const Setting* index = settings.find("series")) {
     outputs.add(path_ending_in(*index, ".pvd"),
-                [&](const std::filesystem::path&) { series->finish(document.packing); });
+                [&](const std::filesystem::path&) { series->finish(report.packing); });
     series.emplace(index->path());
     feedback.frame = [&](Packing frame) { series->add(std::move(frame)); };
   }
   if (const Setting* json = settings.find("json")) {
     outputs.add(json->path(), [&](const std::filesystem::path& path) {
-      write_stream(path,
-                   [&](std::ostream& out) { out << summary_json(document, total.seconds()); });
+      lm::write_text(path, summary_json(report, total.seconds()));
     });
   }
   profile.add_outputs(outputs);
@@ -99,21 +98,21 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
     profile.write_files();
     throw;
   }
-  document.statistics = measure_and_check(generated.packing, *exec, contact_gap);
-  document.packing = std::move(generated.packing);
-  if (bears_load(document.packing.state)) {
+  report.statistics = measure_and_check(generated.packing, *exec, contact_gap);
+  report.packing = std::move(generated.packing);
+  if (traits(report.packing.state).bears_load) {
     const lm::ScopedStage stage(exec->observer(), lm::stage::measure);
-    document.mechanics = measure_mechanics(document.packing, job.material, document.threads);
+    report.mechanics = measure_mechanics(report.packing, job.material, report.threads);
   }
-  warn_of_surprises(document, listener.warn);
-  document.run = std::move(generated.run);
-  profile.note_result(document);
+  warn_of_surprises(report, listener.warn);
+  report.run = std::move(generated.run);
+  profile.note_result(report);
   {
     const lm::ScopedStage stage(exec->observer(), lm::stage::write);
     outputs.write();
   }
   if (checkpoints) checkpoints->remove();
-  return {std::move(document), outputs.names(), total.seconds(), profile.text()};
+  return {std::move(report), outputs.names(), total.seconds(), profile.text()};
 }
 
 }  // namespace grainpack

@@ -1,8 +1,8 @@
 #include "dem/run/run_profile.hpp"
 
-#include "dem/io/job/values.hpp"
-#include "dem/io/output_file.hpp"
 #include "dem/model/text.hpp"
+#include "dem/options/values.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 
@@ -40,19 +40,19 @@ void RunProfile::watch(lm::Executor& exec) {
   profiler_->runs_on(exec.backend() == lm::Backend::cuda, exec.threads());
 }
 
-void RunProfile::note_result(const Document& document) {
+void RunProfile::note_result(const PackingReport& report) {
   if (!profiler_) return;
-  const double count = document.packing.grains.size();
-  profiler_->fact("solve_seconds", document.run.solve_seconds);
+  const double count = report.packing.grains.size();
+  profiler_->fact("solve_seconds", report.run.solve_seconds);
   // A row of the Jacobian belongs to two of the grains.
-  if (document.run.solver == Solver::dense) profiler_->fact("nonzero_share", 2 / count);
+  if (report.run.solver == Solver::dense) profiler_->fact("nonzero_share", 2 / count);
   profiler_->quality("count", count);
-  profiler_->quality("solid_fraction", document.statistics.solid_fraction);
-  profiler_->quality("max_overlap", document.statistics.max_overlap);
-  profiler_->quality("d50", document.statistics.d50);
+  profiler_->quality("solid_fraction", report.statistics.solid_fraction);
+  profiler_->quality("max_overlap", report.statistics.max_overlap);
+  profiler_->quality("d50", report.statistics.d50);
   // The contacts of a free bed are a few chance ones.
-  if (document.packing.state != State::free) {
-    profiler_->quality("coordination", document.statistics.coordination);
+  if (report.packing.state != State::free) {
+    profiler_->quality("coordination", report.statistics.coordination);
   }
 }
 
@@ -62,7 +62,7 @@ void RunProfile::write_files() {
 
 void RunProfile::write(const std::filesystem::path& path, Form form) {
   const std::string text = (report().*form)();
-  write_stream(path, [&](std::ostream& out) { out << text; });
+  lm::write_text(path, text);
 }
 
 std::string RunProfile::text() { return profiler_ ? report().text() : ""; }

@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "analysis/meparalel.hpp"
-#include "dem/io/document.hpp"
-#include "dem/io/outputs.hpp"
+#include "dem/options/outputs.hpp"
+#include "dem/report/packing_report.hpp"
 #include "lm_optimizer/exec/executor.hpp"
 
 namespace grainpack {
@@ -19,7 +19,7 @@ class RunProfile {
   /// These must come last, as the first of them ends the recording.
   void add_outputs(Outputs& outputs);
   void watch(lm::Executor& exec);
-  void note_result(const Document& document);
+  void note_result(const PackingReport& report);
   /// For a run that ends without its outputs.
   void write_files();
   /// For a terminal; empty without a profile.

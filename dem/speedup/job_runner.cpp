@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dem/files/text_file.hpp"
 #include "dem/measure/statistics.hpp"
 #include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
 #include "dem/packing/capacity.hpp"
 #include "dem/packing/generate.hpp"
-#include "dem/speedup/child_process.hpp"
+#include "lm_optimizer/platform/files.hpp"
+#include "lm_optimizer/platform/process.hpp"
+#include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace grainpack::timing {
 namespace {
@@ -112,7 +116,7 @@ double JobRunner::command(const Case& what, double time_limit) {
   // The child needs the GPU memory that the pool holds.
   exec_.reset();
 
-  const TemporaryFolder folder;
+  const lm::TemporaryFolder folder;
   meparalel::Facts options = request_.options;
   if (!request_.fixed_count) options.emplace_back("count", fmt::to_string(what.count));
   if (what.method.backend == lm::Backend::cpu) {
@@ -122,18 +126,21 @@ double JobRunner::command(const Case& what, double time_limit) {
   options.emplace_back("solver", name(what.method.solver));
   options.emplace_back("time-limit", fmt::to_string(time_limit));
   options.emplace_back("output", folder.path() / "bed.vtp");
-  std::vector<std::string> arguments{"pack"};
+  std::vector<std::string> arguments{program_, "pack"};
   for (const auto& [option, value] : options) {
     arguments.push_back(fmt::format("--{}{}{}", option, value.empty() ? "" : "=", value));
   }
 
-  const Exit exit = run_program(program_, arguments);
-  if (exit.status == out_of_time) throw TimeLimit(exit.errors);
-  if (exit.status != 0) {
-    throw std::runtime_error(
-        fmt::format("status {}; {}", exit.status, split(trim(exit.errors), '\n').back()));
-  }
-  return exit.seconds;
+  // A file never fills up and blocks the child, as a pipe would.
+  const std::filesystem::path log = folder.path() / "errors";
+  const lm::Stopwatch elapsed;
+  const int status =
+      lm::run({.command = arguments, .input = "/dev/null", .output = "/dev/null", .errors = log});
+  const double seconds = elapsed.seconds();
+  if (status == 0) return seconds;
+  const std::string errors = read_file(log, limits::text_file_bytes);
+  if (status == out_of_time) throw TimeLimit(errors);
+  throw std::runtime_error(fmt::format("status {}; {}", status, split(trim(errors), '\n').back()));
 }
 
 Job JobRunner::job_for(const Case& what) const {

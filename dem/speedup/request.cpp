@@ -6,10 +6,10 @@
 #include <array>
 #include <set>
 
-#include "dem/io/job/read_job.hpp"
-#include "dem/io/job/values.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
+#include "dem/options/read_job.hpp"
+#include "dem/options/values.hpp"
 #include "dem/packing/capacity.hpp"
 #include "dem/packing/generate.hpp"
 #include "dem/packing/plan.hpp"
@@ -42,7 +42,7 @@ meparalel::Facts job_options(const Settings& settings, bool with_count) {
 
 void supply_fraction(Request& request) {
   Job& job = request.job;
-  if (job.state.value_or(State::free) != State::free) return;
+  if (!traits(job.state.value_or(State::free)).takes_fraction) return;
   if (job.solid_fraction || (job.count && job.fit == Fit::none)) return;
   job.solid_fraction = job.container.dim() == 3 ? 0.62 : 0.80;
   request.options.emplace_back("solid-fraction", fmt::to_string(*job.solid_fraction));
@@ -79,7 +79,7 @@ void choose_counts(const Settings& settings, Request& request, const Warn& warn)
     top.count = request.ladder.counts.back();
   }
   const Plan plan = make_plan(top, warn);
-  if (state_of(top) == State::free) request.solid_fraction = plan.solid_fraction;
+  if (traits(state_of(top)).takes_fraction) request.solid_fraction = plan.solid_fraction;
   if (!request.fixed_count) return;
   request.ladder.counts = {std::ssize(plan.diameters)};
   if (top.count || request.solid_fraction) return;
@@ -126,14 +126,14 @@ Request read_request(const Settings& settings, const Warn& warn) {
   request.fixed_count = job.fit == Fit::none || !job.diameters.empty();
   request.options = job_options(settings, request.fixed_count);
   supply_fraction(request);
-  if (job.solver == Solver::dense && !has_dense_solver(state_of(job))) check_state(job);
+  if (job.solver == Solver::dense && !traits(state_of(job)).has_dense_solver) check_state(job);
   request.options.emplace_back("seed", fmt::to_string(job.seed));
   choose_counts(settings, request, warn);
 
   const std::vector<lm::Backend> backends = choose_backends(request);
   for (const Solver solver : {Solver::sparse, Solver::dense}) {
     if (settings.find("solver") != nullptr && solver != job.solver) continue;
-    if (solver == Solver::dense && !has_dense_solver(state_of(job))) continue;
+    if (solver == Solver::dense && !traits(state_of(job)).has_dense_solver) continue;
     for (const lm::Backend backend : backends) ladder.methods.push_back({solver, backend});
   }
   return request;

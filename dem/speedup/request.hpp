@@ -1,7 +1,7 @@
 // From the options of `speedup` to a job and a ladder.
 #pragma once
 
-#include "dem/io/job/settings.hpp"
+#include "dem/options/settings.hpp"
 #include "dem/speedup/ladder.hpp"
 
 namespace grainpack::timing {

@@ -7,7 +7,7 @@
 
 #include "analysis/core/html.hpp"
 #include "analysis/core/stage_clock.hpp"
-#include "dem/model/job.hpp"
+#include "dem/job/job.hpp"
 
 namespace grainpack::timing {
 

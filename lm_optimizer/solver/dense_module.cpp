@@ -2,7 +2,7 @@
 
 #include "lm_optimizer/exec/config.hpp"
 #include "lm_optimizer/exec/device.hpp"
-#include "lm_optimizer/trace/module_path.hpp"
+#include "lm_optimizer/platform/module_path.hpp"
 
 namespace lm {
 namespace {

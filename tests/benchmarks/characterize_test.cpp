@@ -1,8 +1,8 @@
 // The runs that `meparalel characterize` makes, here on the host.
 #include <gmock/gmock.h>
 
-#include "benchmarks/meparalel/characterize/packing_profile.hpp"
-#include "benchmarks/meparalel/characterize/reference_profile.hpp"
+#include "analysis/characterize/packing_profile.hpp"
+#include "analysis/characterize/reference_profile.hpp"
 
 namespace meparalel {
 namespace {

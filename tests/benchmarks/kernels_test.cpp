@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "benchmarks/meparalel/kernels/config.hpp"
-#include "benchmarks/meparalel/kernels/nw/problem.hpp"
-#include "benchmarks/meparalel/report/report.hpp"
+#include "analysis/kernels/config.hpp"
+#include "analysis/kernels/nw/problem.hpp"
+#include "analysis/report/report.hpp"
 
 namespace meparalel {
 namespace {

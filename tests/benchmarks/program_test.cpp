@@ -6,8 +6,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "benchmarks/meparalel/calibrate/probes.hpp"
-#include "benchmarks/meparalel/harness/machine.hpp"
+#include "analysis/calibrate/probes.hpp"
+#include "analysis/harness/machine.hpp"
 
 namespace meparalel {
 namespace {

@@ -19,26 +19,26 @@ inline Settings settings_of(const Flags& flags) {
   return settings;
 }
 
-inline Document load_file(const std::filesystem::path& path, const Flags& flags = {},
-                          std::string* warnings = nullptr) {
+inline PackingReport load_file(const std::filesystem::path& path, const Flags& flags = {},
+                               std::string* warnings = nullptr) {
   return load(find_format(path.string(), Access::read), settings_of(flags),
               [&](const std::string& text) {
                 if (warnings != nullptr) *warnings += text;
               });
 }
 
-inline void save(const std::filesystem::path& path, const Document& document) {
-  find_format(path.string(), Access::write).format->write(path, document);
+inline void save(const std::filesystem::path& path, const PackingReport& report) {
+  find_format(path.string(), Access::write).format->write(path, report);
 }
 
-inline Document measured(Packing packing) {
-  Document document{.packing = std::move(packing)};
-  document.statistics = measure(document.packing, *lm::make_executor(lm::Backend::serial));
-  return document;
+inline PackingReport measured(Packing packing) {
+  PackingReport report{.packing = std::move(packing)};
+  report.statistics = measure(report.packing, *lm::make_executor(lm::Backend::serial));
+  return report;
 }
 
 /// Small grains about the middle of a container, with every digit in use and ids of 64 bits.
-inline Document random_document(const Container& container, unsigned seed, int count = 40) {
+inline PackingReport random_document(const Container& container, unsigned seed, int count = 40) {
   std::mt19937_64 random(seed);
   std::uniform_real_distribution<double> share(0.3, 0.7);
   const Vec3 extent = container.bounds.extent();

@@ -1,4 +1,4 @@
-#include "dem/model/mesh/cavity.hpp"
+#include "dem/mesh/cavity.hpp"
 #include "tests/formats/documents.hpp"
 #include "tests/support/meshes.hpp"
 
@@ -9,14 +9,14 @@ using testing::HasSubstr;
 
 Container mesh_container() {
   const auto cavity = std::make_shared<const Cavity>(find_cavity(cylinder(2.1, 0, 5.3, 12), {}));
-  return {.shape = Shape::mesh, .bounds = cavity->bounds, .cavity = cavity};
+  return {.kind = find_container_kind("mesh"), .bounds = cavity->bounds, .cavity = cavity};
 }
 
 std::vector<Container> containers() {
   return {{.bounds = {3, {-0.1, 0, 1}, {1.0 / 3, 0.7, 1.9}, {true, false, true}}},
           {.bounds = {2, {}, {7e-6, 9e-6, 0}, {true, false, false}}, .up = 1},
-          {Shape::cylinder, {3, {-1, -1, 0}, {1, 1, 3.3}}, 0, 1.7},
-          {Shape::sphere, {3, {-1e5, -1e5, -1e5}, {1e5, 1e5, 1e5}}},
+          {find_container_kind("cylinder"), {3, {-1, -1, 0}, {1, 1, 3.3}}, 0, 1.7},
+          {find_container_kind("sphere"), {3, {-1e5, -1e5, -1e5}, {1e5, 1e5, 1e5}}},
           mesh_container()};
 }
 
@@ -26,13 +26,13 @@ TEST(RoundTrip, VtkFilesKeepEverything) {
   for (const Container& container : containers()) {
     for (const char* name : {"bed.vtp", "bed.vtu", "bed.vtk"}) {
       SCOPED_TRACE(testing::Message() << name << ", seed " << ++seed);
-      Document written = random_document(container, seed);
+      PackingReport written = random_document(container, seed);
       written.material = {1.0 / 3, 7e9, 0.21, 1.62};
       written.recipe = {"1.2.3", {{"sieve", "<a & \"\u00b5\">.csv"}, {"seed", "7"}}};
       written.statistics.contact_gap = 0.02;
       save(scratch / name, written);
 
-      const Document read = load_file(scratch / name);
+      const PackingReport read = load_file(scratch / name);
       EXPECT_EQ(read.packing.grains, written.packing.grains);
       EXPECT_EQ(read.packing.ids, written.packing.ids);
       EXPECT_EQ(read.packing.unit, written.packing.unit);
@@ -41,8 +41,8 @@ TEST(RoundTrip, VtkFilesKeepEverything) {
       EXPECT_EQ(read.material.gravity, 1.62);
       EXPECT_EQ(read.statistics.contact_gap, 0.02);
       const Container& own = read.packing.container;
-      EXPECT_EQ(std::tie(own.shape, own.bounds, own.up, own.fill_height),
-                std::tie(container.shape, container.bounds, container.up, container.fill_height));
+      EXPECT_EQ(std::tie(own.kind, own.bounds, own.up, own.fill_height),
+                std::tie(container.kind, container.bounds, container.up, container.fill_height));
       EXPECT_EQ(own.volume(), container.volume());
       if (container.cavity) {
         EXPECT_THAT(own.cavity->walls, testing::UnorderedElementsAreArray(container.cavity->walls));
@@ -53,7 +53,7 @@ TEST(RoundTrip, VtkFilesKeepEverything) {
 
 TEST(RoundTrip, AVtpFileOfManyBlocksIsPlainXml) {
   const Scratch scratch;
-  Document written{.packing = {.container = walled_cube(1)}};
+  PackingReport written{.packing = {.container = walled_cube(1)}};
   for (int i = 1; i <= 100'001; ++i) {
     written.packing.grains.push_back({{1.0 / i, 0.5, 0.5}, 1e-3});
     written.packing.ids.push_back(i);
@@ -70,9 +70,9 @@ TEST(RoundTrip, CsvKeepsEveryDigit) {
   const Scratch scratch;
   unsigned seed = 0;
   for (const Container& container : containers()) {
-    const Document written = random_document(container, ++seed);
+    const PackingReport written = random_document(container, ++seed);
     save(scratch / "bed.csv", written);
-    const Stored read = read_csv(scratch / "bed.csv");
+    const ParsedFile read = read_csv(scratch / "bed.csv");
     EXPECT_EQ(read.grains, written.packing.grains);
     EXPECT_EQ(read.ids, written.packing.ids);
   }
@@ -80,7 +80,7 @@ TEST(RoundTrip, CsvKeepsEveryDigit) {
 
 TEST(VtkFiles, NeverGiveAPartOfThePacking) {
   const Scratch scratch;
-  const Document written = random_document(walled_cube(5), 1, 3);
+  const PackingReport written = random_document(walled_cube(5), 1, 3);
   for (const std::string name : {"bed.vtp", "bed.vtu", "bed.vtk"}) {
     save(scratch / name, written);
     const std::string bytes = scratch.read(name);
@@ -88,7 +88,7 @@ TEST(VtkFiles, NeverGiveAPartOfThePacking) {
       // Overwriting would wait for the disk each time.
       std::filesystem::remove(scratch / name);
       try {
-        const Document read = load_file(scratch.write(name, bytes.substr(0, length)));
+        const PackingReport read = load_file(scratch.write(name, bytes.substr(0, length)));
         ASSERT_EQ(read.packing.grains, written.packing.grains) << name << " cut at " << length;
         ASSERT_EQ(read.packing.ids, written.packing.ids) << name << " cut at " << length;
       } catch (const InputError& error) {
@@ -116,7 +116,7 @@ TEST(VtkFiles, ComeFromOtherProgramsToo) {
   const std::string points =
       "# vtk DataFile Version 2.0\nany\nASCII\nDATASET UNSTRUCTURED_GRID\nPOINTS 2 float\n"
       "1 2 3 4 5 6\nPOINT_DATA 2\nSCALARS mass float\nLOOKUP_TABLE default\n7 8\n";
-  const Stored stored = read_legacy_vtk(
+  const ParsedFile stored = read_legacy_vtk(
       scratch.write("a.vtk", points + "SCALARS Diameter float\nLOOKUP_TABLE default\n1 3\n"));
   EXPECT_EQ(stored.grains, (std::vector<Grain>{{{1, 2, 3}, 0.5}, {{4, 5, 6}, 1.5}}));
   EXPECT_EQ(stored.ids, (std::vector<std::uint64_t>{1, 2}));
@@ -137,7 +137,7 @@ TEST(CsvFiles, ReadAsPeopleSaveThem) {
        }) {
     EXPECT_EQ(read_csv(scratch.write("bed.csv", text)).grains, expected) << text;
   }
-  const Stored last = read_csv(scratch / "bed.csv");
+  const ParsedFile last = read_csv(scratch / "bed.csv");
   EXPECT_EQ(last.unit, find_unit("mm"));
   EXPECT_THAT(last.warnings, testing::ElementsAre(HasSubstr("line 3 has no line end")));
 }
@@ -175,12 +175,12 @@ TEST(Loading, GuessesNeitherContainerNorUnitSilently) {
   EXPECT_THAT([&] { load_file(csv, {{"box", "4,4"}}); }, Refuses("differ in z"));
 
   std::string warnings;
-  const Document wrapped = load_file(csv, {{"box", "4,4,4"}, {"periodic", "x"}}, &warnings);
+  const PackingReport wrapped = load_file(csv, {{"box", "4,4,4"}, {"periodic", "x"}}, &warnings);
   EXPECT_EQ(wrapped.packing.grains[1].position, (Vec3{3, 2, 3}));
   EXPECT_THAT(warnings, HasSubstr("names no unit"));
 
   warnings.clear();
-  const Document moved =
+  const PackingReport moved =
       load_file(csv, {{"box", "4,4,0.4cm"}, {"origin", "-2,0,0"}, {"unit", "mm"}}, &warnings);
   EXPECT_EQ(moved.packing.container.bounds, (Domain{3, {-2, 0, 0}, {2, 4, 4}}));
   EXPECT_EQ(moved.packing.grains[1].position, (Vec3{-1, 2, 3}));
@@ -194,17 +194,17 @@ TEST(Loading, GuessesNeitherContainerNorUnitSilently) {
 
 TEST(Loading, AsksWhichAxesOfABareBoxArePeriodic) {
   const auto read = [](const std::filesystem::path&) {
-    return Stored{.grains = {{{0, 0, 0}, 0.5}},
-                  .ids = {1},
-                  .container = Container{.bounds = {3, {-1, -2, -0.5}, {1, 2, 0.5}}},
-                  .density = 900};
+    return ParsedFile{.grains = {{{0, 0, 0}, 0.5}},
+                      .ids = {1},
+                      .container = Container{.bounds = {3, {-1, -2, -0.5}, {1, 2, 0.5}}},
+                      .density = 900};
   };
   const Format format{.read = read};
   const auto load_with = [&](const Flags& flags) {
     return load({&format, "bed"}, settings_of(flags), [](const std::string&) {});
   };
   EXPECT_THAT([&] { load_with({}); }, Refuses("pass --periodic"));
-  const Document discs = load_with({{"periodic", "x"}, {"dim", "2"}, {"fill-height", "3"}});
+  const PackingReport discs = load_with({{"periodic", "x"}, {"dim", "2"}, {"fill-height", "3"}});
   EXPECT_EQ(discs.packing.container.bounds, (Domain{2, {-1, -2, 0}, {1, 2, 0}, {true}}));
   EXPECT_EQ(discs.packing.container.volume(), 6);
   EXPECT_EQ(discs.material.density, 900);
@@ -215,9 +215,9 @@ TEST(Loading, AsksWhichAxesOfABareBoxArePeriodic) {
 TEST(Loading, ConvertsAStoredUnit) {
   const Scratch scratch;
   for (const Container& container : {containers()[2], mesh_container()}) {
-    const Document written = random_document(container, 4);
+    const PackingReport written = random_document(container, 4);
     save(scratch / "bed.vtp", written);
-    const Document read = measured(load_file(scratch / "bed.vtp", {{"unit", "um"}}).packing);
+    const PackingReport read = measured(load_file(scratch / "bed.vtp", {{"unit", "um"}}).packing);
     EXPECT_EQ(read.packing.grains[0].radius, 1000 * written.packing.grains[0].radius);
     EXPECT_NEAR(read.statistics.solid_fraction, written.statistics.solid_fraction, 1e-14);
     EXPECT_EQ(read.statistics.contacts, written.statistics.contacts);

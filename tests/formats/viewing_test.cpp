@@ -4,13 +4,13 @@
 #include <vtkPolyData.h>
 #include <vtkXMLPolyDataReader.h>
 
-#include "dem/io/job/read_document.hpp"
-#include "dem/io/job/read_job.hpp"
-#include "dem/io/mesh_file.hpp"
+#include "dem/files/mesh_file.hpp"
 #include "dem/io/packing_outputs.hpp"
-#include "dem/io/view/picture.hpp"
-#include "dem/io/view/series.hpp"
+#include "dem/io/series.hpp"
+#include "dem/options/read_job.hpp"
+#include "dem/options/read_report.hpp"
 #include "dem/packing/generate.hpp"
+#include "dem/view/picture.hpp"
 #include "tests/formats/documents.hpp"
 
 namespace grainpack::test {
@@ -20,10 +20,10 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-void write_outputs(const Document& document, const Flags& flags) {
+void write_outputs(const PackingReport& report, const Flags& flags) {
   const Settings settings = settings_of(flags);
   Outputs outputs(settings);
-  add_packing_outputs(settings, document, outputs);
+  add_packing_outputs(settings, report, outputs);
   outputs.write();
 }
 
@@ -41,7 +41,7 @@ std::vector<double> values(vtkDataArray* array) {
 }
 
 /// Two grains that overlap across the periodic faces, and a larger one on the floor.
-Document three_grains() {
+PackingReport three_grains() {
   return measured({.container = {.bounds = {.high = {8, 8, 8}, .periodic = {true, false, false}}},
                    .grains = {{{0.25, 4, 4}, 0.5}, {{7.5, 4, 4}, 0.5}, {{4, 4, 0.75}, 0.75}},
                    .ids = {10, 20, 30}});
@@ -74,13 +74,13 @@ TEST(Viewing, AContactCrossesAPeriodicFace) {
 
 TEST(Viewing, TheSurfaceEnclosesTheContainer) {
   const Scratch scratch;
-  for (const Shape shape : {Shape::box, Shape::cylinder, Shape::sphere}) {
-    const Container container{shape, {3, {1, 2, 3}, {4, 5, 6}}};
+  for (const ContainerKind& kind : container_kinds().first(3)) {
+    const Container container{&kind, {3, {1, 2, 3}, {4, 5, 6}}};
     write_outputs(random_document(container, 1), {{"surface", scratch / "wall.stl"}});
     double volume = 0;
     for (const Triangle& t : read_mesh(scratch / "wall.stl"))
       volume += dot(t.a, area_vector(t)) / 3;
-    EXPECT_NEAR(volume / container.volume(), 1, 2e-3) << name(shape);
+    EXPECT_NEAR(volume / container.volume(), 1, 2e-3) << kind.name;
   }
 }
 
@@ -97,13 +97,13 @@ TEST(Viewing, RefusesRequestsThatLackAFile) {
 
 TEST(Viewing, NamesStayText) {
   const Scratch scratch;
-  Document document = three_grains();
-  document.recipe = {"1.0", {{"sieve", "<b>it's.csv"}}};
-  write_outputs(document, {{"output", scratch / "a\"\\\n.vtp"}, {"paraview", scratch / "view.py"}});
+  PackingReport report = three_grains();
+  report.recipe = {"1.0", {{"sieve", "<b>it's.csv"}}};
+  write_outputs(report, {{"output", scratch / "a\"\\\n.vtp"}, {"paraview", scratch / "view.py"}});
   EXPECT_THAT(scratch.read("view.py"), HasSubstr(R"(GRAINS = b"a\x22\x5c\x0a.vtp")"));
   EXPECT_EQ(open_vtp(scratch / "view_container.vtp")->GetNumberOfPolys(), 12);
 
-  save(scratch / "bed.html", document);
+  save(scratch / "bed.html", report);
   const std::string html = scratch.read("bed.html");
   EXPECT_THAT(html, HasSubstr("--sieve &#39;&lt;b&gt;it&#39;\\&#39;&#39;s.csv&#39;"));
   EXPECT_THAT(html, Not(HasSubstr("<b>")));
@@ -173,7 +173,7 @@ TEST(Series, GrowsByClassesAndEndsOnThePacking) {
   series.finish(followed.packing);
   EXPECT_EQ(followed.packing.grains, generate(job, *exec).packing.grains);
 
-  const Stored first = read_vtp(scratch / "a&b_frames/000001.vtp");
+  const ParsedFile first = read_vtp(scratch / "a&b_frames/000001.vtp");
   ASSERT_EQ(first.grains.size(), 20);
   for (const std::uint64_t id : first.ids) EXPECT_EQ(followed.packing.grains[id - 1].radius, 1.5);
   const std::string last = std::to_string(1'000'000 + frames + 1).substr(1) + ".vtp";

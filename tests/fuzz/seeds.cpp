@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "dem/io/checkpoint/encoding.hpp"
-#include "dem/io/formats/formats.hpp"
+#include "dem/io/format_table.hpp"
 #include "dem/io/formats/header.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -37,17 +37,17 @@ std::vector<std::string> packing_seeds() {
       "yade boxed\n#format x_y_z_r\n1 1 1 0.5\n2 1 1 0.5\n",
   };
   const Scratch scratch;
-  Document document{.packing = {.grains = {{{1, 1, 0}, 0.5}, {{2, 1, 0}, 0.5}}, .ids = {1, 2}}};
-  for (const Shape shape : {Shape::box, Shape::cylinder, Shape::sphere}) {
-    const bool round = shape != Shape::box;
-    document.packing.container = {
-        .shape = shape,
+  PackingReport report{.packing = {.grains = {{{1, 1, 0}, 0.5}, {{2, 1, 0}, 0.5}}, .ids = {1, 2}}};
+  for (const ContainerKind& kind : container_kinds().first(3)) {
+    const bool round = kind.round_axes > 0;
+    report.packing.container = {
+        .kind = &kind,
         .bounds = {.low = {-4, -4, -4}, .high = {4, 4, 4}, .periodic = {!round, false, false}},
         .fill_height = round ? std::optional(6.0) : std::nullopt};
-    document.packing.state = round ? State::settled : State::free;
-    seeds.push_back("header\n" + header_json(document));
+    report.packing.state = round ? State::settled : State::free;
+    seeds.push_back("header\n" + header_json(report));
     for (const char* name : {"data", "xyz", "xyzd"}) {
-      std::ranges::find(formats(), name, &Format::name)->write(scratch / name, document);
+      std::ranges::find(formats(), name, &Format::name)->write(scratch / name, report);
       if (name == std::string_view("xyzd")) continue;
       seeds.push_back(fmt::format("{}\n{}", name, scratch.read(name)));
     }

@@ -7,21 +7,20 @@
 #include <cmath>
 #include <sstream>
 
+#include "dem/files/mesh_file.hpp"
+#include "dem/files/text_file.hpp"
 #include "dem/io/checkpoint/checksum.hpp"
 #include "dem/io/checkpoint/encoding.hpp"
 #include "dem/io/formats/header.hpp"
-#include "dem/io/job/job_file.hpp"
-#include "dem/io/job/read_document.hpp"
-#include "dem/io/job/read_job.hpp"
 #include "dem/io/load.hpp"
-#include "dem/io/mesh_file.hpp"
-#include "dem/io/sieve/diameter_list.hpp"
-#include "dem/io/sieve/sieve_report.hpp"
-#include "dem/io/text_file.hpp"
-#include "dem/io/words.hpp"
-#include "dem/model/mesh/cavity.hpp"
+#include "dem/mesh/cavity.hpp"
 #include "dem/model/text.hpp"
+#include "dem/options/job_file.hpp"
+#include "dem/options/read_job.hpp"
+#include "dem/options/read_report.hpp"
 #include "dem/packing/plan.hpp"
+#include "dem/sieve/diameter_list.hpp"
+#include "dem/sieve/sieve_report.hpp"
 #include "tests/fuzz/seeds.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/scratch.hpp"
@@ -73,11 +72,11 @@ void feed_sieve(std::string_view bytes) {
 }
 
 /// VTK parses its own files. Of those, only the header is read here.
-Stored read_bare_header(const std::filesystem::path& path) {
+ParsedFile read_bare_header(const std::filesystem::path& path) {
   Cavity cavity;
   cavity.walls = {{{-9, -9, -9}, {9, -9, -9}, {0, 9, -9}}};
   cavity.two_sided = {0};
-  Stored stored = read_header(read_file(path, 1 << 20), cavity);
+  ParsedFile stored = read_header(read_file(path, 1 << 20), cavity);
   stored.grains = {{{1, 1, 0}, 0.5}, {{2, 1, 0}, 0.5}};
   stored.ids = {1, 2};
   return stored;
@@ -92,10 +91,10 @@ void feed_packing(std::string_view bytes) {
   const Settings settings = flags(mode.ends_with(" boxed")  ? "--box 9,9,9 --periodic x --unit mm"
                                   : mode.ends_with(" flat") ? "--box 9,9"
                                                             : "");
-  const Document document =
+  const PackingReport report =
       load({own ? &*found : &header, scratch().write("packing", bytes)}, settings, unheard);
   static const auto exec = lm::make_executor(lm::Backend::serial);
-  const Statistics statistics = measure(document.packing, *exec, document.statistics.contact_gap);
+  const Statistics statistics = measure(report.packing, *exec, report.statistics.contact_gap);
   insist(std::isfinite(statistics.solid_fraction) && std::isfinite(statistics.max_overlap),
          "the statistics are finite");
 }

@@ -1,5 +1,5 @@
-#include "dem/io/job/job_file.hpp"
-#include "dem/io/job/read_job.hpp"
+#include "dem/options/job_file.hpp"
+#include "dem/options/read_job.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -105,7 +105,7 @@ TEST_F(JobFile, AFlagOverridesItsKeyAndThatKeysRivals) {
   EXPECT_EQ(job.seed, 5);
   EXPECT_EQ(job.count, 20);
   EXPECT_EQ(job.solid_fraction, 0.3);
-  EXPECT_EQ(job.container.shape, Shape::sphere);
+  EXPECT_EQ(job.container.kind, find_container_kind("sphere"));
 }
 
 TEST_F(JobFile, FaultsAreNamedWithTheirLine) {

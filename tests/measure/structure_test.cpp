@@ -155,8 +155,9 @@ TEST(Porosity, FollowsTheSectionsOfCubicLayersOnAFloor) {
 }
 
 TEST(Porosity, CountsOnlyWhatIsInsideARoundContainer) {
-  const Packing ball{.container = {.shape = Shape::sphere, .bounds = {3, {-2, -2, -2}, {2, 2, 2}}},
-                     .grains = {{{}, 1}}};
+  const Packing ball{
+      .container = {.kind = find_container_kind("sphere"), .bounds = {3, {-2, -2, -2}, {2, 2, 2}}},
+      .grains = {{{}, 1}}};
   const Structure structure = measure_structure(ball, 1e-3);
   const Profile& layers = structure.porosity_by_height;
   for (std::size_t k = 0; k < layers.at.size(); ++k) {

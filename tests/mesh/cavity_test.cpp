@@ -2,7 +2,7 @@
 #include <numbers>
 #include <random>
 
-#include "dem/model/mesh/cavity_view.hpp"
+#include "dem/mesh/cavity_view.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -1,4 +1,4 @@
-#include "dem/model/mesh/cavity_view.hpp"
+#include "dem/mesh/cavity_view.hpp"
 
 #include <gmock/gmock.h>
 

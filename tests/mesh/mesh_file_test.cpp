@@ -1,4 +1,4 @@
-#include "dem/io/mesh_file.hpp"
+#include "dem/files/mesh_file.hpp"
 
 #include <map>
 
@@ -128,10 +128,11 @@ TEST_F(MeshFile, RefusesStlAndPlyCutAnywhere) {
 TEST_F(MeshFile, RefusesFacesWithMissingCorners) {
   expect_refused("a.obj", obj(cube) + "f 1 2", "only 2 corners");
   expect_refused("a.obj", obj(cube) + "f 1 2 99\n", "vertex beyond the 36");
-  expect_refused("a.obj", obj(cube) + "f 1 2 x\n", "triangles can be read");
+  expect_refused("a.obj", obj(cube) + "f 1 2 x\n", "has \"x\" for a vertex");
   expect_refused("a.ply", replaced(ascii_ply(cube), "3 0 1 2\n", "3 0 1 2000000000\n"),
                  "vertex beyond");
-  expect_refused("a.stl", replaced(ascii_stl(cube), "vertex 0 0 0\n", ""), "can be read");
+  expect_refused("a.stl", replaced(ascii_stl(cube), "vertex 0 0 0\n", ""),
+                 "does not have 3 vertices");
 }
 
 TEST_F(MeshFile, RefusesPlyThatDiffersFromItsHeader) {

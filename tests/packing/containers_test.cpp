@@ -1,5 +1,5 @@
+#include "dem/geometry/walls.hpp"
 #include "dem/measure/statistics.hpp"
-#include "dem/model/walls.hpp"
 #include "tests/packing/packs.hpp"
 #include "tests/support/meshes.hpp"
 

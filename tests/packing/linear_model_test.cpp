@@ -16,7 +16,7 @@ namespace {
 
 /// Of radius 3 and periodic along z, so that it has a round wall and images. Its lid is across y.
 const Container tube{
-    .shape = Shape::cylinder,
+    .kind = find_container_kind("cylinder"),
     .bounds = {.low = {-3, -3, 0}, .high = {3, 3, 4.5}, .periodic = {false, false, true}},
     .up = 1,
     .fill_height = 5};
@@ -183,8 +183,10 @@ TEST_P(LinearModel, NoSmallGrainStartsDeepInsideALargeOne) {
   // Voids are so scarce around the large disc that many draws in a row miss them.
   std::vector<double> radii(3000, 0.01);
   radii[0] = 5;
-  Bed bed(exec(), {.shape = Shape::sphere, .bounds = {2, {-5.05, -5.05}, {5.05, 5.05}}, .up = 1},
-          radii, 0, {});
+  Bed bed(
+      exec(),
+      {.kind = find_container_kind("sphere"), .bounds = {2, {-5.05, -5.05}, {5.05, 5.05}}, .up = 1},
+      radii, 0, {});
   while (!bed.complete()) bed.place_next_class();
   const std::vector<Grain> grains = bed.to_host();
   for (std::size_t i = 1; i < grains.size(); ++i) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "dem/io/job/read_job.hpp"
+#include "dem/options/read_job.hpp"
 #include "dem/packing/generate.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/command_line.hpp"

@@ -1,7 +1,7 @@
 // The program under a cap on its memory. The sanitizers cannot run under one.
 #include <fstream>
 
-#include "dem/io/mesh_file.hpp"
+#include "dem/files/mesh_file.hpp"
 #include "dem/model/limits.hpp"
 #include "tests/support/program.hpp"
 

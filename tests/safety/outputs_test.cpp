@@ -4,8 +4,8 @@
 #include <csignal>
 #include <fstream>
 
-#include "dem/io/formats/formats.hpp"
-#include "dem/io/output_file.hpp"
+#include "dem/io/format_table.hpp"
+#include "lm_optimizer/platform/files.hpp"
 #include "tests/support/program.hpp"
 
 namespace grainpack {
@@ -63,18 +63,18 @@ class FileSizeCap {
 };
 
 TEST_F(Writing, ADiskThatFillsAtAnyByteIsNoticed) {
-  const Document document{.packing = {.container = {.bounds = {.high = {4, 4, 4}}},
-                                      .grains = {{{1, 1, 1}, 0.5}, {{2, 1, 1}, 0.5}},
-                                      .ids = {1, 2}}};
+  const PackingReport report{.packing = {.container = {.bounds = {.high = {4, 4, 4}}},
+                                         .grains = {{{1, 1, 1}, 0.5}, {{2, 1, 1}, 0.5}},
+                                         .ids = {1, 2}}};
   for (const Format& format : formats()) {
     // These two take long to draw, and are written in one piece.
     if (format.write == nullptr || format.name == "png" || format.name == "html") continue;
-    format.write(scratch / "bed", document);
+    format.write(scratch / "bed", report);
     const std::string whole = scratch.read("bed");
     for (std::size_t room = 0; room < whole.size(); room += 7) {
       const auto write = [&] {
         const FileSizeCap cap(room);
-        format.write(scratch / "bed", document);
+        format.write(scratch / "bed", report);
       };
       ASSERT_THROW(write(), std::runtime_error) << format.name << " with room for " << room;
     }
@@ -138,10 +138,10 @@ TEST_F(Writing, ASignalHandlerCanDiscardTheUnfinishedFile) {
   scratch.write("bed.csv", "old");
   const auto interrupted = [&](const std::filesystem::path& temporary) {
     std::ofstream(temporary) << "half";
-    discard_unfinished_file();
+    lm::discard_unfinished_file();
     EXPECT_EQ(files(), 1);
   };
-  EXPECT_THROW(write_file(scratch / "bed.csv", interrupted), std::runtime_error);
+  EXPECT_THROW(lm::write_file(scratch / "bed.csv", interrupted), std::runtime_error);
   EXPECT_EQ(scratch.read("bed.csv"), "old");
 }
 

@@ -1,9 +1,9 @@
 // Every job ends in a valid packing or a clear refusal. Job k is the same in every run.
 #include <fmt/format.h>
 
-#include "dem/io/job/read_job.hpp"
-#include "dem/io/summary.hpp"
-#include "dem/model/mesh/cavity.hpp"
+#include "dem/mesh/cavity.hpp"
+#include "dem/options/read_job.hpp"
+#include "dem/report/summary.hpp"
 #include "tests/safety/memory_store.hpp"
 #include "tests/safety/random_job.hpp"
 #include "tests/safety/trials.hpp"
@@ -34,10 +34,10 @@ bool enclosed_by(const Mesh& mesh, Vec3 point) {
 void check_places(const Job& job, const Packing& packing) {
   const double largest = 2 * std::ranges::max(packing.grains, {}, &Grain::radius).radius;
   // The hardest load that is drawn presses grains in by about a tenth.
-  const double least = bears_load(packing.state) ? -0.25 * largest : job.gap;
+  const double least = traits(packing.state).bears_load ? -0.25 * largest : job.gap;
   EXPECT_GE(least_grain_gap(packing), least);
   EXPECT_GE(least_wall_gap(packing), least);
-  if (job.container.shape != Shape::mesh) return;
+  if (job.container.kind->name != "mesh") return;
   const Mesh walls = filled_to(job.container, std::nullopt).cavity->walls;
   for (const Grain& grain : packing.grains) {
     EXPECT_TRUE(enclosed_by(walls, grain.position));
@@ -71,14 +71,14 @@ void check_sizes_and_amount(const Job& job, const Packing& packing) {
 }
 
 void check_summary(const Job& job, const Generated& generated, lm::Executor& exec) {
-  Document document{.packing = generated.packing, .material = job.material};
-  document.statistics = measure_and_check(document.packing, exec, default_contact_gap);
-  if (bears_load(document.packing.state)) {
-    document.mechanics = measure_mechanics(document.packing, job.material, 1);
+  PackingReport report{.packing = generated.packing, .material = job.material};
+  report.statistics = measure_and_check(report.packing, exec, default_contact_gap);
+  if (traits(report.packing.state).bears_load) {
+    report.mechanics = measure_mechanics(report.packing, job.material, 1);
   }
-  document.run = generated.run;
+  report.run = generated.run;
   // JSON has null for a NaN.
-  EXPECT_THAT(summary_json(document, 1), testing::Not(testing::HasSubstr("null")));
+  EXPECT_THAT(summary_json(report, 1), testing::Not(testing::HasSubstr("null")));
 }
 
 void check_resumed(const Job& job, const Generated& whole, lm::Executor& exec) {

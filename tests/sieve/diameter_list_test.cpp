@@ -1,4 +1,4 @@
-#include "dem/io/sieve/diameter_list.hpp"
+#include "dem/sieve/diameter_list.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "dem/io/sieve/sieve_file.hpp"
+#include "dem/sieve/sieve_file.hpp"
 
 #include <fmt/core.h>
 

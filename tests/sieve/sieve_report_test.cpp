@@ -1,11 +1,11 @@
-#include "dem/io/sieve/sieve_report.hpp"
+#include "dem/sieve/sieve_report.hpp"
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <random>
 
-#include "dem/model/fair_sample.hpp"
 #include "dem/model/grain.hpp"
+#include "dem/model/size_distribution.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace grainpack {

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "dem/io/formats/formats.hpp"
+#include "dem/io/format_table.hpp"
 
 namespace grainpack::test {
 

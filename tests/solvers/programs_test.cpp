@@ -5,8 +5,8 @@
 #include <numbers>
 #include <sstream>
 
-#include "dem/io/outputs.hpp"
-#include "dem/model/mesh/cavity.hpp"
+#include "dem/mesh/cavity.hpp"
+#include "dem/options/outputs.hpp"
 #include "dem/packing/generate.hpp"
 #include "tests/solvers/format_named.hpp"
 #include "tests/solvers/yade_driver.hpp"
@@ -33,7 +33,7 @@ struct Bed {
 Container hopper() {
   const auto cavity = std::make_shared<Cavity>(
       find_cavity(revolved({{0, 0}, {2, 0}, {4, 3}, {4, 6}, {0, 6}}, 12), {}));
-  return {.shape = Shape::mesh, .bounds = cavity->bounds, .cavity = cavity};
+  return {.kind = find_container_kind("mesh"), .bounds = cavity->bounds, .cavity = cavity};
 }
 
 Bed bed_named(const std::string& name) {
@@ -42,26 +42,31 @@ Bed bed_named(const std::string& name) {
   if (name == "walled") return {name, {.bounds = {3, {}, {6, 7, 9}}, .fill_height = 6}, "mm", 125};
   if (name == "slab") return {name, {.bounds = {3, {}, {6, 7, 6}, {true, true, false}}}, "um", 135};
   if (name == "plane") return {name, {.bounds = {2, {}, {12, 9, 0}, {true}}, .up = 1}, "cm", 66};
-  if (name == "disc") return {name, {Shape::sphere, {2, {-5, -5, 0}, {5, 5, 0}}, 1}, "mm", 48};
+  if (name == "disc")
+    return {name, {find_container_kind("sphere"), {2, {-5, -5, 0}, {5, 5, 0}}, 1}, "mm", 48};
   if (name == "tube") {
-    return {name, {Shape::cylinder, {3, {-3, -3, 0}, {3, 3, 7}, {false, false, true}}}, "in", 98};
+    return {name,
+            {find_container_kind("cylinder"), {3, {-3, -3, 0}, {3, 3, 7}, {false, false, true}}},
+            "in",
+            98};
   }
-  if (name == "sphere") return {name, {Shape::sphere, {3, {-3, -3, -3}, {3, 3, 3}}}, "mm", 45};
+  if (name == "sphere")
+    return {name, {find_container_kind("sphere"), {3, {-3, -3, -3}, {3, 3, 3}}}, "mm", 45};
   return {name, hopper(), "mm", 90};
 }
 
 /// Its grains are swollen, so that they press on each other and on the walls.
-Document pressed(const Bed& bed) {
+PackingReport pressed(const Bed& bed) {
   const Job job{
       .unit = *find_unit(bed.unit),
       .sizes = {{{.low = 1, .high = 1.5, .share = 1}}, Basis::number, bed.container.dim()},
       .container = bed.container,
       .fit = Fit::none,
       .count = bed.count};
-  Document document{.packing = generate(job, *lm::make_executor(lm::Backend::serial, 1)).packing,
-                    .material = material};
-  for (Grain& grain : document.packing.grains) grain.radius *= 1.05;
-  return document;
+  PackingReport report{.packing = generate(job, *lm::make_executor(lm::Backend::serial, 1)).packing,
+                       .material = material};
+  for (Grain& grain : report.packing.grains) grain.radius *= 1.05;
+  return report;
 }
 
 /// What a program says of a grain, in SI units.
@@ -160,7 +165,7 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
                           yade_python)
             : "command -v " + executable();
     if (!succeeds(probe)) GTEST_SKIP() << program << " is not installed";
-    document = pressed(bed_named(bed));
+    report = pressed(bed_named(bed));
     write_files();
     ASSERT_TRUE(succeeds(command())) << scratch.read("log");
   }
@@ -180,9 +185,9 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
     const Format& format = format_named(program);
     const std::string awkward_name = fmt::format("it's a $x ${{y}} #1 \\ & {}.v2.grains",
                                                  program == "lammps" ? "bed" : "b\u00e9d");
-    format.write(scratch / awkward_name, document);
+    format.write(scratch / awkward_name, report);
     Outputs outputs{Settings{}};
-    format.add_deck(scratch / awkward_name, document, outputs);
+    format.add_deck(scratch / awkward_name, report, outputs);
     outputs.write();
     std::filesystem::rename(outputs.names().front(), scratch / "deck");
   }
@@ -208,7 +213,7 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
   bool has_walls() const { return program != "lammps" || bed != "mesh"; }
 
   void expect_same_grains(const std::vector<State>& start) const {
-    const Packing& packing = document.packing;
+    const Packing& packing = report.packing;
     const double metres = packing.unit.metres();
     double mass = 0;
     double expected_mass = 0;
@@ -223,7 +228,7 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
   }
 
   void expect_hertz_forces(const std::vector<State>& start) const {
-    const Packing& packing = document.packing;
+    const Packing& packing = report.packing;
     const Container& container = packing.container;
     const bool falls = has_walls() && !container.bounds.periodic[container.up];
     const double typical = hertz(packing.unit.metres(), 0.01 * packing.unit.metres());
@@ -234,7 +239,7 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
       const Load load = load_on(packing, grain, falls ? material.gravity : 0);
       const Vec3 rest = start[i].force - load.force;
       const double distance = wall_distance(container, grain.position);
-      if (container.shape == Shape::box) {
+      if (container.kind->name == "box") {
         EXPECT_LT(norm(rest - push_of_box(packing, grain)), 1e-6 * typical) << "grain " << i + 1;
       }
       if (distance > grain.radius) {
@@ -253,7 +258,7 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
 
   /// A missing wall lets grains out, and too long a step shoots them through each other.
   void expect_held(const std::vector<State>& end) const {
-    const Packing& packing = document.packing;
+    const Packing& packing = report.packing;
     const Container& container = packing.container;
     const double per_metre = 1 / packing.unit.metres();
     double moved = 0;
@@ -274,10 +279,10 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
   /// Our reader against the program's own writer.
   void expect_read_back(std::string_view format, std::string_view file,
                         const std::vector<State>& end, double tolerance) const {
-    const Stored stored = format_named(format).read(scratch / file);
+    const ParsedFile stored = format_named(format).read(scratch / file);
     ASSERT_EQ(stored.grains.size(), end.size()) << file;
-    Domain bounds = document.packing.container.bounds;
-    bounds.high = bounds.low + document.packing.unit.metres() * bounds.extent();
+    Domain bounds = report.packing.container.bounds;
+    bounds.high = bounds.low + report.packing.unit.metres() * bounds.extent();
     for (std::size_t i = 0; i < end.size(); ++i) {
       const Grain& grain = end.at(stored.ids[i] - 1).grain;
       EXPECT_NEAR(stored.grains[i].radius / grain.radius, 1, tolerance) << file;
@@ -290,14 +295,14 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
   const std::string program = std::get<0>(GetParam());
   const std::string bed = std::get<1>(GetParam());
   Scratch scratch;
-  Document document;
+  PackingReport report;
 };
 
 TEST_P(RealProgram, LoadsAndStepsTheBed) {
   const std::vector<State> start = states_in(scratch.read("start.dump"));
   const std::vector<State> end = states_in(scratch.read("end.dump"));
-  ASSERT_EQ(std::ssize(start), document.packing.count());
-  ASSERT_EQ(std::ssize(end), document.packing.count());
+  ASSERT_EQ(std::ssize(start), report.packing.count());
+  ASSERT_EQ(std::ssize(end), report.packing.count());
   expect_same_grains(start);
   expect_hertz_forces(start);
   expect_held(end);

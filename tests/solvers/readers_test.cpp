@@ -60,7 +60,7 @@ std::string dump_with(const std::string& columns_and_rows) {
 
 class Reader : public testing::Test {
  protected:
-  Stored read(std::string_view format, std::string_view bytes) {
+  ParsedFile read(std::string_view format, std::string_view bytes) {
     // Overwriting would wait for the disk each time.
     std::filesystem::remove(scratch / "sample");
     return format_named(format).read(scratch.write("sample", bytes));
@@ -119,7 +119,7 @@ TEST_F(Reader, NamesTheLineOfABadValue) {
 }
 
 TEST_F(Reader, DataGivesIdsDensityAndABoxOfUnknownPeriodicity) {
-  const Stored stored = read("data", data);
+  const ParsedFile stored = read("data", data);
   EXPECT_THAT(stored.ids, ElementsAre(7, 3));
   EXPECT_EQ(stored.container.value().bounds, closed_box);
   EXPECT_FALSE(stored.periodic_known);
@@ -152,13 +152,13 @@ TEST_F(Reader, GrainsInThePlaneMakeA2dBox) {
   const std::string flat = with(with(data, " -1\n", " 0\n"), " 1.5\n", " 0\n");
   EXPECT_EQ(read("data", flat).container.value().bounds, plane);
   EXPECT_EQ(read("data", with(flat, "-2 2 zlo zhi\n", "")).container.value().up, 1);
-  const Stored stored = read("dump", dump_with("x y radius\n1 2 0.5\n3 6 0.25\n"));
+  const ParsedFile stored = read("dump", dump_with("x y radius\n1 2 0.5\n3 6 0.25\n"));
   EXPECT_EQ(stored.container.value().bounds, (Domain{2, {}, {4, 8, 0}, {true, true, false}}));
 }
 
 TEST_F(Reader, DumpGivesItsLastFrameAndItsUnit) {
   const std::string first = "ITEM: UNITS\ncgs\nITEM: TIME\n0\n" + with(dump, "0.25", "0.75");
-  const Stored stored = read("dump", first + "ITEM: TIME\n0.1\n" + dump);
+  const ParsedFile stored = read("dump", first + "ITEM: TIME\n0.1\n" + dump);
   EXPECT_EQ(stored.grains, two_grains);
   EXPECT_THAT(stored.ids, ElementsAre(7, 3));
   EXPECT_EQ(stored.container.value().bounds, slab);
@@ -174,7 +174,7 @@ TEST_F(Reader, DumpColumnsComeInAnyOrderAndKind) {
                            "xu yu zu radius\n9 -6 -1 0.5\n-1 6 1.5 0.25\n",
                            "xsu ysu zsu radius\n1.25 0.25 0.25 0.5\n0.75 -0.25 0.875 0.25\n",
                            "x y z ix iy iz radius\n1 2 -1 3 0 0 0.5\n3 6 1.5 0 -1 0 0.25\n"}) {
-    const Stored stored = read("dump", dump_with(rows));
+    const ParsedFile stored = read("dump", dump_with(rows));
     EXPECT_EQ(stored.grains, two_grains) << rows;
     EXPECT_THAT(stored.ids, ElementsAre(1, 2));
   }
@@ -183,7 +183,7 @@ TEST_F(Reader, DumpColumnsComeInAnyOrderAndKind) {
 
 TEST_F(Reader, DumpBoundsOfEveryKind) {
   EXPECT_FALSE(read("dump", with(dump, " pp pp ff", "")).periodic_known);
-  const Stored wrapped = read("dump", with(with(dump, "ff", "fs"), "-2 2", "-2 1.5"));
+  const ParsedFile wrapped = read("dump", with(with(dump, "ff", "fs"), "-2 2", "-2 1.5"));
   EXPECT_EQ(wrapped.container.value().bounds.high.z, 1.75);
   const std::string tilted =
       with(dump, "pp pp ff\n0 4\n0 8\n-2 2", "xy xz yz pp pp ff\n0 4 0\n0 8 0\n-2 2 0");
@@ -204,7 +204,7 @@ TEST_F(Reader, ABoxMayBeGivenByItsEdges) {
 
 TEST_F(Reader, XyzGivesItsLastFrameInAnyLayout) {
   EXPECT_EQ(read("xyz", xyz).container.value().bounds, slab);
-  const Stored stored = read("xyz", with(xyz, "0.25", "0.75") + R"(2
+  const ParsedFile stored = read("xyz", with(xyz, "0.25", "0.75") + R"(2
 note="a=b #1" flag properties=species:S:1:Diameter:R:1:pos:R:3 lattice = [[4,0,0], [0,8,0], [0,0,4]]
 Si 1 1 2 3
 Si 0.5 3 6 1.5
@@ -223,11 +223,11 @@ TEST_F(Reader, XyzOfAnotherKindIsRefusedByName) {
 
 TEST_F(Reader, YadeTextInItsSeveralFormats) {
   EXPECT_FALSE(read("yade", "# by hand\n\n" + yade).container);
-  const Stored periodic = read("yade", "##PERIODIC:: 4 8 4\n" + with(yade, "\n", " -1\n"));
+  const ParsedFile periodic = read("yade", "##PERIODIC:: 4 8 4\n" + with(yade, "\n", " -1\n"));
   EXPECT_THAT(periodic.grains, ElementsAre(Grain{{1, 2, 3}, 0.5}, two_grains[1]));
   EXPECT_EQ(periodic.container.value().bounds, (Domain{3, {}, {4, 8, 4}, {true, true, true}}));
   EXPECT_EQ(read("yade", "#format x_y_z_r_matId\n" + with(yade, "\n", " 0\n")).grains, two_grains);
-  const Stored numbered =
+  const ParsedFile numbered =
       read("yade", "#format id_x_y_z_r_matId\n0 1 2 -1 0.5 0\n5 3 6 1.5 0.25 0\n");
   EXPECT_EQ(numbered.grains, two_grains);
   EXPECT_THAT(numbered.ids, ElementsAre(0, 5));

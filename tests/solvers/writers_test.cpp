@@ -1,6 +1,6 @@
 #include <random>
 
-#include "dem/io/outputs.hpp"
+#include "dem/options/outputs.hpp"
 #include "tests/solvers/format_named.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -11,18 +11,18 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 /// Any shape, place, size and unit, with numbers that use all their digits.
-Document random_document(unsigned seed) {
+PackingReport random_document(unsigned seed) {
   std::mt19937_64 random(seed);
   const auto share = [&] { return std::uniform_real_distribution<double>(0.01, 0.99)(random); };
   const auto one_of = [&](int choices) { return static_cast<int>(random() % choices); };
   const double scale = std::pow(10.0, 12 * share() - 6);
-  Document document{.material = {.density = 1e4 * share()}};
-  Packing& packing = document.packing;
+  PackingReport report{.material = {.density = 1e4 * share()}};
+  Packing& packing = report.packing;
   packing.unit = *find_unit(std::array{"m", "cm", "mm", "um", "nm", "in"}[one_of(6)]);
   Container& container = packing.container;
   Domain& bounds = container.bounds;
-  container.shape = static_cast<Shape>(one_of(3));
-  bounds.dim = container.shape == Shape::cylinder ? 3 : 2 + one_of(2);
+  container.kind = &container_kinds()[one_of(3)];
+  bounds.dim = container.kind->name == "cylinder" ? 3 : 2 + one_of(2);
   container.up = one_of(bounds.dim);
   if (one_of(2) == 0) container.fill_height = scale * share();
   const bool from_origin = one_of(2) == 0;
@@ -39,61 +39,61 @@ Document random_document(unsigned seed) {
     packing.grains.push_back(grain);
     packing.ids.push_back(100 * i + 1 + one_of(100));
   }
-  return document;
+  return report;
 }
 
 class Writer : public testing::Test {
  protected:
   std::string text(std::string_view format) {
-    format_named(format).write(scratch / "bed", document);
+    format_named(format).write(scratch / "bed", report);
     return scratch.read("bed");
   }
 
-  Stored round_trip(std::string_view format) {
+  ParsedFile round_trip(std::string_view format) {
     text(format);
     return format_named(format).read(scratch / "bed");
   }
 
   Outputs decks(std::string_view format, std::string_view file) {
     Outputs outputs{Settings{}};
-    format_named(format).add_deck(scratch / file, document, outputs);
+    format_named(format).add_deck(scratch / file, report, outputs);
     return outputs;
   }
 
   void flatten() {
-    document.packing.container = {.bounds = {2, {}, {4, 8, 0}}, .up = 1};
-    for (Grain& grain : document.packing.grains) grain.position.z = 0;
+    report.packing.container = {.bounds = {2, {}, {4, 8, 0}}, .up = 1};
+    for (Grain& grain : report.packing.grains) grain.position.z = 0;
   }
 
   Scratch scratch;
-  Document document{.packing = {.container = {.bounds = {3, {0, 0, -2}, {4, 8, 2}}},
-                                .grains = {{{1, 2, -1}, 0.5}, {{3, 6, 1.5}, 0.25}},
-                                .ids = {7, 3}}};
+  PackingReport report{.packing = {.container = {.bounds = {3, {0, 0, -2}, {4, 8, 2}}},
+                                   .grains = {{{1, 2, -1}, 0.5}, {{3, 6, 1.5}, 0.25}},
+                                   .ids = {7, 3}}};
 };
 
 TEST_F(Writer, RoundTripsAreExact) {
   int periodic_cells = 0;
   for (unsigned seed = 0; seed < 200; ++seed) {
     SCOPED_TRACE(seed);
-    document = random_document(seed);
-    const Packing& packing = document.packing;
+    report = random_document(seed);
+    const Packing& packing = report.packing;
     const Container& container = packing.container;
     for (const char* format : {"data", "xyz"}) {
-      const Stored stored = round_trip(format);
+      const ParsedFile stored = round_trip(format);
       ASSERT_EQ(stored.grains, packing.grains) << format;
       ASSERT_EQ(stored.ids, packing.ids);
       ASSERT_EQ(stored.unit, packing.unit);
       ASSERT_TRUE(stored.periodic_known);
       ASSERT_EQ(stored.container.value().bounds, container.bounds) << format;
-      ASSERT_EQ(stored.container->shape, container.shape);
+      ASSERT_EQ(stored.container->kind, container.kind);
       ASSERT_EQ(stored.container->up, container.up);
       ASSERT_EQ(stored.container->fill_height, container.fill_height);
     }
-    ASSERT_EQ(round_trip("data").density, document.material.density);
+    ASSERT_EQ(round_trip("data").density, report.material.density);
     ASSERT_EQ(round_trip("xyzd").grains, packing.grains);
 
     // YADE's cell starts at the origin, and other cells come back as their image there.
-    const Stored stored = round_trip("yade");
+    const ParsedFile stored = round_trip("yade");
     ASSERT_EQ(stored.container.has_value(),
               (container.bounds.periodic == std::array{true, true, true}));
     if (stored.container && container.bounds.low != Vec3{}) continue;
@@ -115,20 +115,20 @@ TEST_F(Writer, RemarksOfANewerFormatAreRefused) {
 }
 
 TEST_F(Writer, AMeshLeavesNoContainer) {
-  document.packing.container.shape = Shape::mesh;
+  report.packing.container.kind = find_container_kind("mesh");
   EXPECT_FALSE(round_trip("data").container);
   EXPECT_FALSE(round_trip("xyz").container);
 }
 
 TEST_F(Writer, DataKeepsACentreOffAFixedUpperFace) {
-  document.packing.grains[1].position.x = 4;
+  report.packing.grains[1].position.x = 4;
   EXPECT_THAT(text("data"), HasSubstr("\n0 4.25 xlo xhi\n"));
-  EXPECT_EQ(round_trip("data").container.value().bounds, document.packing.container.bounds);
+  EXPECT_EQ(round_trip("data").container.value().bounds, report.packing.container.bounds);
 }
 
 TEST_F(Writer, DataRenumbersIdsThatLammpsCannotHold) {
   for (const std::uint64_t id : {std::uint64_t{0}, ~std::uint64_t{0}}) {
-    document.packing.ids[1] = id;
+    report.packing.ids[1] = id;
     EXPECT_THAT(round_trip("data").ids, ElementsAre(1, 2));
     EXPECT_THAT(round_trip("xyz").ids, ElementsAre(7, id));
   }
@@ -177,10 +177,10 @@ TEST_F(Writer, DecksQuoteANameOrRefuseIt) {
 }
 
 TEST_F(Writer, TheLidOfADeckClearsAHeapedBed) {
-  document.packing.container.fill_height = 3;
+  report.packing.container.fill_height = 3;
   decks("lammps", "low.data").write();
   EXPECT_THAT(scratch.read("low.lammps.in"), HasSubstr("zplane -2 2\n"));
-  document.packing.grains[1].position.z = 1.875;
+  report.packing.grains[1].position.z = 1.875;
   decks("lammps", "heaped.data").write();
   EXPECT_THAT(scratch.read("heaped.lammps.in"), HasSubstr("zplane -2 2.125\n"));
 }

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "dem/model/text.hpp"
-#include "dem/speedup/child_process.hpp"
 #include "dem/speedup/records.hpp"
 #include "dem/speedup/request.hpp"
+#include "lm_optimizer/platform/process.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace grainpack::timing {
@@ -134,6 +134,20 @@ TEST(Request, RefusesBadInput) {
   EXPECT_THAT(reading({{"budget", "0"}}), test::Refuses("--budget 0"));
   EXPECT_THAT(reading({{"box", "9,9,9"}, {"counts", "100"}}), test::Refuses("settles the count"));
   EXPECT_THAT(reading({{"box", "0.5,9,auto"}, {"count", "9"}}), test::Refuses("wider than"));
+}
+
+struct Exit {
+  int status;
+  std::string output;
+  std::string errors;
+};
+
+Exit run_program(const std::string& program, std::vector<std::string> command) {
+  const test::Scratch streams;
+  command.insert(command.begin(), program);
+  const int status =
+      lm::run({.command = command, .output = streams / "out", .errors = streams / "err"});
+  return {status, streams.read("out"), streams.read("err")};
 }
 
 TEST(SpeedupCommand, ReportsOnAJobFileAndSparesItsOutputs) {

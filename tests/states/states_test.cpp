@@ -4,7 +4,7 @@
 #include "dem/measure/mechanics.hpp"
 #include "dem/measure/statistics.hpp"
 #include "dem/measure/structure.hpp"
-#include "dem/model/mesh/cavity.hpp"
+#include "dem/mesh/cavity.hpp"
 #include "tests/packing/packs.hpp"
 #include "tests/support/meshes.hpp"
 
@@ -231,7 +231,7 @@ TEST_P(States, EveryStateKeepsInsideAMesh) {
   for (const char* job : {"--diameter 45", "--sizes uniform:30,80 --state filled",
                           "--diameter 30 --state settled --count 100"}) {
     const Packing packing = run(hopper + job).packing;
-    const double overlap = bears_load(packing.state) ? 0.01 : 0;
+    const double overlap = traits(packing.state).bears_load ? 0.01 : 0;
     for (const Grain& grain : packing.grains) {
       ASSERT_GE(brute_distance(packing.container.cavity->walls, grain.position),
                 (1 - overlap) * grain.radius)

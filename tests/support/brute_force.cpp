@@ -35,8 +35,8 @@ double least_wall_gap(const Packing& packing) {
       const double inside = std::min(p[axis] - bounds.low[axis], bounds.high[axis] - p[axis]);
       if (inside < 0 || !bounds.periodic[axis]) least = std::min(least, inside - radius);
     }
-    if (container.shape == Shape::cylinder || container.shape == Shape::sphere) {
-      const double z = container.shape == Shape::sphere ? p.z : 0;
+    if (container.kind->name == "cylinder" || container.kind->name == "sphere") {
+      const double z = container.kind->name == "sphere" ? p.z : 0;
       least = std::min(least, bounds.high.x - std::sqrt(p.x * p.x + p.y * p.y + z * z) - radius);
     }
     if (container.fill_height) {

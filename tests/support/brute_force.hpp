@@ -1,7 +1,7 @@
 // Slow and plain measurements that share no code with the product.
 #pragma once
 
-#include "dem/model/packing.hpp"
+#include "dem/job/packing.hpp"
 
 namespace grainpack::test {
 

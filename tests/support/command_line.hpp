@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "dem/io/job/settings.hpp"
+#include "dem/options/settings.hpp"
 
 namespace grainpack::test {
 

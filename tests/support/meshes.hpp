@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "dem/model/mesh/triangle.hpp"
+#include "dem/mesh/triangle.hpp"
 
 namespace grainpack::test {
 

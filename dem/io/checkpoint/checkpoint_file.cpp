@@ -6,8 +6,8 @@
 #include <fstream>
 #include <utility>
 
-#include "dem/io/output_file.hpp"
 #include "dem/model/errors.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 
@@ -51,9 +51,9 @@ bool CheckpointFile::due() { return (asked_ = clock_.seconds()) >= next_; }
 
 void CheckpointFile::save(const Checkpoint& checkpoint, bool last) {
   try {
-    write_stream(
+    lm::write_stream(
         path_, [&](std::ostream& out) { write_checkpoint(out, label_, checkpoint); },
-        Flush::to_disk);
+        lm::Flush::to_disk);
     failing_ = false;
   } catch (const std::runtime_error& error) {
     const std::string message =

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <istream>
 
+#include "dem/files/packing_json.hpp"
 #include "dem/io/checkpoint/checksum.hpp"
-#include "dem/io/shallow_json.hpp"
 #include "dem/model/errors.hpp"
 
 namespace grainpack {

@@ -4,7 +4,7 @@
 #include <iosfwd>
 
 #include "dem/io/checkpoint/identity.hpp"
-#include "dem/model/checkpoint.hpp"
+#include "dem/job/checkpoint.hpp"
 
 namespace grainpack {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "dem/io/checkpoint/checksum.hpp"
-#include "dem/model/mesh/cavity.hpp"
+#include "dem/mesh/cavity.hpp"
 
 namespace grainpack {
 namespace {
@@ -28,7 +28,7 @@ std::string identify_sizes(const Job& job) {
 std::string identify_container(const Job& job) {
   if (job.fit == Fit::all_lengths) return "none";
   const Container& container = job.container;
-  std::string text(name(container.shape));
+  std::string text(container.kind->name);
   for (int axis = 0; axis < container.dim(); ++axis) {
     const bool fitted = job.fit == Fit::last_length && axis == container.dim() - 1;
     text += fmt::format("{}{}{}", axis == 0 ? " " : ", ",
@@ -61,11 +61,11 @@ JobIdentity identify(const Job& job, lm::Backend backend) {
   add("stress", job.stress);
   if (job.gap > 0) add("gap", job.gap);
   if (job.allow_scale) identity["--allow-scale"] = "on";
-  if (bears_load(state_of(job))) {
+  if (traits(state_of(job)).bears_load) {
     add("Young's modulus", job.material.young);
     add("Poisson's ratio", job.material.poisson);
   }
-  if (state_of(job) == State::settled) {
+  if (traits(state_of(job)).settles) {
     add("density", job.material.density);
     add("gravity", job.material.gravity);
   }

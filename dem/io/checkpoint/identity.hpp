@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "dem/model/job.hpp"
+#include "dem/job/job.hpp"
 
 namespace grainpack {
 

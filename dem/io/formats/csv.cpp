@@ -1,12 +1,12 @@
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/formats/write_rows.hpp"
-#include "dem/io/output_file.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 
-void write_csv(const std::filesystem::path& path, const Document& document) {
-  const Packing& packing = document.packing;
-  write_stream(path, [&](std::ostream& out) {
+void write_csv(const std::filesystem::path& path, const PackingReport& report) {
+  const Packing& packing = report.packing;
+  lm::write_stream(path, [&](std::ostream& out) {
     out << "id,x,y,z,radius\n";
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [position, radius] = packing.grains[i];

@@ -5,11 +5,11 @@
 #include <charconv>
 #include <utility>
 
+#include "dem/files/text_file.hpp"
 #include "dem/io/formats/formats.hpp"
-#include "dem/io/oversize.hpp"
-#include "dem/io/sieve/cells.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
+#include "dem/sieve/cells.hpp"
 
 namespace grainpack {
 namespace {
@@ -59,28 +59,28 @@ class Table {
   Table(std::string_view text, std::string name)
       : text_(text), name_(std::move(name)), records_(text, sieve::find_separator(text)) {}
 
-  Stored read() {
+  ParsedFile read() {
     find_header();
-    Stored stored{.unit = common_unit()};
+    ParsedFile parsed{.unit = common_unit()};
     note_decimal_marks();
     std::size_t length_before = 0;
     std::size_t last_length = 0;
     while (records_.next()) {
       if (records_.cells().empty() || records_.cells().front().starts_with('#')) continue;
-      stored.grains.push_back(grain());
-      stored.ids.push_back(columns_[id] ? whole_number() : stored.grains.size());
+      parsed.grains.push_back(grain());
+      parsed.ids.push_back(columns_[id] ? whole_number() : parsed.grains.size());
       length_before = std::exchange(last_length, records_.cells().back().size());
     }
-    if (stored.grains.empty()) refuse("no grains follow the header");
+    if (parsed.grains.empty()) refuse("no grains follow the header");
     if (!text_.ends_with('\n') && !text_.ends_with('\r') && !records_.cells().empty()) {
       // Some editors end a whole file so, but then its last number is seldom the shorter one.
       if (last_length < length_before) {
         refuse("the file seems cut off within this line; if it is whole, end the line");
       }
-      stored.warnings.push_back(fmt::format(
+      parsed.warnings.push_back(fmt::format(
           "{} line {} has no line end; check that the file is whole", name_, records_.line()));
     }
-    return stored;
+    return parsed;
   }
 
  private:
@@ -203,7 +203,7 @@ class Table {
 
 }  // namespace
 
-Stored read_csv(const std::filesystem::path& path) {
+ParsedFile read_csv(const std::filesystem::path& path) {
   check_row_count(path);
   const std::string text = sieve::read_table_file(path, most_bytes);
   return Table(text, path.string()).read();

@@ -1,4 +1,4 @@
-// The packing formats. Each is one small file, and one row of the table in formats.cpp.
+// What a packing format offers, and grainpack's own formats.
 #pragma once
 
 #include <filesystem>
@@ -6,14 +6,14 @@
 #include <span>
 #include <string_view>
 
-#include "dem/io/document.hpp"
+#include "dem/report/packing_report.hpp"
 
 namespace grainpack {
 
 class Outputs;
 
 /// What a packing file holds. Most formats say less than a Packing needs, and flags give the rest.
-struct Stored {
+struct ParsedFile {
   std::vector<Grain> grains;
   /// One per grain. They count from 1 if the file has none.
   std::vector<std::uint64_t> ids;
@@ -38,36 +38,22 @@ struct Format {
   std::string_view name;
   std::string_view extension;
   /// Each of these is null if the format lacks it.
-  void (*write)(const std::filesystem::path& path, const Document& document) = nullptr;
+  void (*write)(const std::filesystem::path& path, const PackingReport& report) = nullptr;
   /// Throws InputError, with the file's name and line.
-  Stored (*read)(const std::filesystem::path& path) = nullptr;
+  ParsedFile (*read)(const std::filesystem::path& path) = nullptr;
   /// Adds, to the outputs, the starter deck that loads `path` and any file that the deck needs.
-  void (*add_deck)(const std::filesystem::path& path, const Document& document,
+  void (*add_deck)(const std::filesystem::path& path, const PackingReport& report,
                    Outputs& outputs) = nullptr;
 };
 
-std::span<const Format> formats();
+void write_csv(const std::filesystem::path& path, const PackingReport& report);
+void write_vtp(const std::filesystem::path& path, const PackingReport& report);
+void write_vtu(const std::filesystem::path& path, const PackingReport& report);
+void write_legacy_vtk(const std::filesystem::path& path, const PackingReport& report);
 
-enum class Access { read, write };
-
-struct FormatFile {
-  const Format* format;
-  std::filesystem::path path;
-};
-
-/// The format and the file that FORMAT:FILE or FILE names. Throws InputError if no format fits.
-FormatFile find_format(const std::string& text, Access access);
-
-void write_csv(const std::filesystem::path& path, const Document& document);
-void write_vtp(const std::filesystem::path& path, const Document& document);
-void write_vtu(const std::filesystem::path& path, const Document& document);
-void write_legacy_vtk(const std::filesystem::path& path, const Document& document);
-void write_png(const std::filesystem::path& path, const Document& document);
-void write_html(const std::filesystem::path& path, const Document& document);
-
-Stored read_csv(const std::filesystem::path& path);
-Stored read_vtp(const std::filesystem::path& path);
-Stored read_vtu(const std::filesystem::path& path);
-Stored read_legacy_vtk(const std::filesystem::path& path);
+ParsedFile read_csv(const std::filesystem::path& path);
+ParsedFile read_vtp(const std::filesystem::path& path);
+ParsedFile read_vtu(const std::filesystem::path& path);
+ParsedFile read_legacy_vtk(const std::filesystem::path& path);
 
 }  // namespace grainpack

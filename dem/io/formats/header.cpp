@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "dem/io/shallow_json.hpp"
+#include "dem/files/packing_json.hpp"
+#include "dem/mesh/cavity.hpp"
 #include "dem/model/errors.hpp"
-#include "dem/model/mesh/cavity.hpp"
 
 namespace grainpack {
 namespace {
@@ -37,65 +37,64 @@ Container to_container(const Json& json, int dim, Cavity cavity) {
                                  .low = to_point(json.at("min")),
                                  .high = to_point(json.at("max")),
                                  .periodic = json.at("periodic")}};
-  const std::array shapes{Shape::box, Shape::cylinder, Shape::sphere, Shape::mesh};
-  const auto* shape = std::ranges::find(shapes, json.at("shape").get<std::string>(),
-                                        [](Shape known) { return name(known); });
-  require(shape != shapes.end(), "shape");
-  container.shape = *shape;
+  container.kind = find_container_kind(json.at("shape").get<std::string>());
+  require(container.kind != nullptr, "shape");
   const std::size_t up = std::string_view("xyz").find(json.at("up").get<std::string>());
   require(up < static_cast<std::size_t>(dim), "up");
   container.up = static_cast<int>(up);
   if (json.contains("fill_height")) container.fill_height = json.at("fill_height").get<double>();
-  if (*shape == Shape::mesh) container.cavity = restore(std::move(cavity), container.bounds, json);
+  if (container.kind->faceted)
+    container.cavity = restore(std::move(cavity), container.bounds, json);
   return container;
 }
 
-Stored to_stored(const Json& json, Cavity cavity) {
+ParsedFile to_stored(const Json& json, Cavity cavity) {
   if (const int format = json.at("format"); format != json_format) {
     throw InputError(fmt::format(
         "it has format {}, and this version reads only format {}; use a newer grainpack", format,
         json_format));
   }
   const Json& material = json.at("material");
-  Stored stored{.container = to_container(json.at("container"), json.at("dim"), std::move(cavity)),
-                .periodic_known = true,
-                .unit = find_unit(json.at("unit").get<std::string>()),
-                .density = material.at("density").get<double>(),
-                .material = Material{material.at("density"), material.at("young"),
-                                     material.at("poisson"), material.at("gravity")},
-                .contact_gap = json.at("contact_gap").get<double>(),
-                .recipe = {.version = json.at("version")}};
+  ParsedFile parsed{
+      .container = to_container(json.at("container"), json.at("dim"), std::move(cavity)),
+      .periodic_known = true,
+      .unit = find_unit(json.at("unit").get<std::string>()),
+      .density = material.at("density").get<double>(),
+      .material = Material{material.at("density"), material.at("young"), material.at("poisson"),
+                           material.at("gravity")},
+      .contact_gap = json.at("contact_gap").get<double>(),
+      .recipe = {.version = json.at("version")}};
   const auto* state = std::ranges::find(state_names, json.at("state").get<std::string>());
   require(state != state_names.end(), "state");
-  stored.state = static_cast<State>(state - state_names.begin());
-  stored.size_scale = json.at("size_scale");
-  require(stored.unit.has_value(), "unit");
-  require(0 <= stored.contact_gap && stored.contact_gap <= 0.5, "contact_gap");
+  parsed.state = static_cast<State>(state - state_names.begin());
+  parsed.size_scale = json.at("size_scale");
+  require(parsed.unit.has_value(), "unit");
+  require(0 <= parsed.contact_gap && parsed.contact_gap <= 0.5, "contact_gap");
   for (const auto& option : json.at("job").items()) {
-    stored.recipe.options.emplace_back(option.key(), option.value().get<std::string>());
+    parsed.recipe.options.emplace_back(option.key(), option.value().get<std::string>());
   }
-  return stored;
+  return parsed;
 }
 
 }  // namespace
 
-std::string header_json(const Document& document) {
-  Json json = packing_json(document.packing);
-  if (const auto& cavity = document.packing.container.cavity) {
+std::string header_json(const PackingReport& report) {
+  Json json = packing_json(report.packing);
+  if (const auto& cavity = report.packing.container.cavity) {
     json["container"]["margin"] = cavity->margin;
   }
-  json["material"] = material_json(document.material);
-  json["state"] = name(document.packing.state);
-  json["size_scale"] = document.packing.size_scale;
-  json["contact_gap"] = document.statistics.contact_gap;
-  json["version"] = document.recipe.version;
+  json["material"] = material_json(report.material);
+  json["state"] = name(report.packing.state);
+  json["size_scale"] = report.packing.size_scale;
+  json["contact_gap"] = report.statistics.contact_gap;
+  json["version"] = report.recipe.version;
   json["job"] = Json::object();
-  for (const auto& [option, value] : document.recipe.options) json["job"][option] = value;
+  for (const auto& [option, value] : report.recipe.options) json["job"][option] = value;
   // The name of an input file need not be UTF-8.
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 
-Stored read_header(const std::string& text, Cavity cavity) {
+ParsedFile read_header(const std::string& text, Cavity cavity) {
   try {
     return to_stored(parse_shallow(text), std::move(cavity));
   } catch (const Json::exception& error) {

@@ -13,7 +13,7 @@
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/formats/header.hpp"
 #include "dem/io/formats/vtk_data.hpp"
-#include "dem/model/mesh/cavity.hpp"
+#include "dem/mesh/cavity.hpp"
 
 namespace grainpack {
 namespace {
@@ -40,9 +40,9 @@ vtkSmartPointer<vtkIntArray> size_class_array(const Packing& packing) {
   });
 }
 
-void add_point_arrays(const Document& document, vtkPointData& arrays) {
-  const Packing& packing = document.packing;
-  const Statistics& statistics = document.statistics;
+void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
+  const Packing& packing = report.packing;
+  const Statistics& statistics = report.statistics;
   const Index count = packing.count();
   const auto radius = [&](Index i) { return packing.grains[i].radius; };
   arrays.AddArray(
@@ -60,13 +60,13 @@ void add_point_arrays(const Document& document, vtkPointData& arrays) {
       "rattler", count, [&](Index i) { return statistics.rattlers[i]; }));
 }
 
-void add_fields(const Document& document, vtkFieldData& fields) {
+void add_fields(const PackingReport& report, vtkFieldData& fields) {
   vtkNew<vtkStringArray> header;
   header->SetName(header_array);
-  header->InsertNextValue(header_json(document));
+  header->InsertNextValue(header_json(report));
   fields.AddArray(header);
 
-  const Cavity* cavity = document.packing.container.cavity.get();
+  const Cavity* cavity = report.packing.container.cavity.get();
   if (cavity == nullptr) return;
   const auto walls = make_array<vtkDoubleArray>(
       walls_array, numbers_per_wall * std::ssize(cavity->walls), [&](Index i) -> double {
@@ -79,8 +79,8 @@ void add_fields(const Document& document, vtkFieldData& fields) {
 }
 
 template <class Data>
-vtkSmartPointer<Data> grain_data(const Document& document) {
-  const Packing& packing = document.packing;
+vtkSmartPointer<Data> grain_data(const PackingReport& report) {
+  const Packing& packing = report.packing;
   auto data = vtkSmartPointer<Data>::New();
   data->SetPoints(
       make_points(packing.count(), [&](Index i) { return packing.grains[i].position; }));
@@ -90,23 +90,23 @@ vtkSmartPointer<Data> grain_data(const Document& document) {
   } else {
     data->SetCells(VTK_VERTEX, consecutive_cells(packing.count(), 1));
   }
-  add_point_arrays(document, *data->GetPointData());
-  add_fields(document, *data->GetFieldData());
+  add_point_arrays(report, *data->GetPointData());
+  add_fields(report, *data->GetFieldData());
   return data;
 }
 
 }  // namespace
 
-void write_vtp(const std::filesystem::path& path, const Document& document) {
-  write_xml(path, grain_data<vtkPolyData>(document));
+void write_vtp(const std::filesystem::path& path, const PackingReport& report) {
+  write_xml(path, grain_data<vtkPolyData>(report));
 }
 
-void write_vtu(const std::filesystem::path& path, const Document& document) {
-  write_xml(path, grain_data<vtkUnstructuredGrid>(document));
+void write_vtu(const std::filesystem::path& path, const PackingReport& report) {
+  write_xml(path, grain_data<vtkUnstructuredGrid>(report));
 }
 
-void write_legacy_vtk(const std::filesystem::path& path, const Document& document) {
-  write_legacy(path, grain_data<vtkPolyData>(document));
+void write_legacy_vtk(const std::filesystem::path& path, const PackingReport& report) {
+  write_legacy(path, grain_data<vtkPolyData>(report));
 }
 
 }  // namespace grainpack

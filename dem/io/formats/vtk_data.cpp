@@ -8,8 +8,8 @@
 #include <cerrno>
 
 #include "dem/io/formats/vtk_inline_writer.hpp"
-#include "dem/io/output_file.hpp"
-#include "dem/io/vtk_messages.hpp"
+#include "dem/io/formats/vtk_messages.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -49,7 +49,7 @@ class LegacyWriter final : public vtkPolyDataWriter {
 
 template <class Writer>
 void run(Writer& writer, vtkDataSet* data, const std::filesystem::path& path) {
-  write_stream(path, [&](std::ostream& file) {
+  lm::write_stream(path, [&](std::ostream& file) {
     Relay relay(file);
     // Failures are reported below, in our own words.
     const VtkMessages silenced;

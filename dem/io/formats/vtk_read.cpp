@@ -8,13 +8,13 @@
 #include <vtkXMLPolyDataReader.h>
 #include <vtkXMLUnstructuredGridReader.h>
 
+#include "dem/files/text_file.hpp"
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/formats/header.hpp"
 #include "dem/io/formats/vtk_data.hpp"
-#include "dem/io/text_file.hpp"
-#include "dem/io/vtk_messages.hpp"
+#include "dem/io/formats/vtk_messages.hpp"
+#include "dem/mesh/cavity.hpp"
 #include "dem/model/errors.hpp"
-#include "dem/model/mesh/cavity.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
@@ -58,12 +58,12 @@ Cavity stored_walls(vtkFieldData& fields) {
   return cavity;
 }
 
-Stored take_grains(vtkDataSet& data) {
-  Stored stored;
+ParsedFile take_grains(vtkDataSet& data) {
+  ParsedFile parsed;
   vtkFieldData& fields = *data.GetFieldData();
   auto* header = vtkStringArray::SafeDownCast(fields.GetAbstractArray(header_array));
   if (header != nullptr && header->GetNumberOfValues() > 0) {
-    stored = read_header(header->GetValue(0), stored_walls(fields));
+    parsed = read_header(header->GetValue(0), stored_walls(fields));
   }
   vtkDataArray* radii = point_array(data, {"radius", "radii"});
   vtkDataArray* sizes = radii != nullptr ? radii : point_array(data, {"diameter"});
@@ -73,18 +73,18 @@ Stored take_grains(vtkDataSet& data) {
   }
   if (sizes == nullptr) throw InputError("its points have no array radius or diameter");
 
-  stored.grains.resize(data.GetNumberOfPoints());
-  stored.ids.resize(stored.grains.size());
+  parsed.grains.resize(data.GetNumberOfPoints());
+  parsed.ids.resize(parsed.grains.size());
   for (vtkIdType i = 0; i < data.GetNumberOfPoints(); ++i) {
     const double* point = data.GetPoint(i);
-    stored.grains[i] = {{point[0], point[1], point[2]},
+    parsed.grains[i] = {{point[0], point[1], point[2]},
                         sizes->GetTuple1(i) / (sizes == radii ? 1 : 2)};
-    stored.ids[i] = ids != nullptr ? ids->GetVariantValue(i).ToTypeUInt64() : i + 1;
+    parsed.ids[i] = ids != nullptr ? ids->GetVariantValue(i).ToTypeUInt64() : i + 1;
   }
-  return stored;
+  return parsed;
 }
 
-Stored read_with(vtkAlgorithm& reader, const std::filesystem::path& path) {
+ParsedFile read_with(vtkAlgorithm& reader, const std::filesystem::path& path) {
   try {
     return take_grains(run(reader));
   } catch (const InputError& error) {
@@ -93,7 +93,7 @@ Stored read_with(vtkAlgorithm& reader, const std::filesystem::path& path) {
 }
 
 template <class Reader>
-Stored read_xml(const std::filesystem::path& path) {
+ParsedFile read_xml(const std::filesystem::path& path) {
   const std::string bytes = read_file(path, most_vtk_bytes);
   if (std::string_view(bytes).substr(0, 4096).find("<VTKFile") == std::string_view::npos) {
     throw InputError(fmt::format("{} line 1: this is not a VTK XML file", path.string()));
@@ -110,13 +110,15 @@ Stored read_xml(const std::filesystem::path& path) {
 
 }  // namespace
 
-Stored read_vtp(const std::filesystem::path& path) { return read_xml<vtkXMLPolyDataReader>(path); }
+ParsedFile read_vtp(const std::filesystem::path& path) {
+  return read_xml<vtkXMLPolyDataReader>(path);
+}
 
-Stored read_vtu(const std::filesystem::path& path) {
+ParsedFile read_vtu(const std::filesystem::path& path) {
   return read_xml<vtkXMLUnstructuredGridReader>(path);
 }
 
-Stored read_legacy_vtk(const std::filesystem::path& path) {
+ParsedFile read_legacy_vtk(const std::filesystem::path& path) {
   const std::string bytes = read_file(path, std::numeric_limits<int>::max());
   if (!bytes.starts_with("# vtk DataFile")) {
     throw InputError(fmt::format("{} line 1: this is not a legacy VTK file", path.string()));

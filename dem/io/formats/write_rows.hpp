@@ -9,7 +9,7 @@
 #include <numeric>
 #include <ostream>
 
-#include "dem/model/packing.hpp"
+#include "dem/job/packing.hpp"
 
 namespace grainpack {
 

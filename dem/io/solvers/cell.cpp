@@ -32,11 +32,11 @@ Container box_of_cell(const Domain& cell, const std::vector<Grain>& grains) {
   return box;
 }
 
-void set_container(Stored& stored, const Container& container, bool periodic_known) {
-  stored.container = container;
-  stored.periodic_known = periodic_known;
+void set_container(ParsedFile& parsed, const Container& container, bool periodic_known) {
+  parsed.container = container;
+  parsed.periodic_known = periodic_known;
   const Domain& bounds = container.bounds;
-  for (Grain& grain : stored.grains) {
+  for (Grain& grain : parsed.grains) {
     for (int axis = 0; axis < 3; ++axis) {
       // Wrapping could round a centre that is just inside over to the other face.
       double& coordinate = grain.position[axis];

@@ -13,7 +13,7 @@ Domain cell_around(const Packing& packing);
 Container box_of_cell(const Domain& cell, const std::vector<Grain>& grains);
 
 /// Sets the container, and moves the centres into it along its periodic axes.
-void set_container(Stored& stored, const Container& container, bool periodic_known);
+void set_container(ParsedFile& parsed, const Container& container, bool periodic_known);
 
 bool has_walls(const Container& container);
 

@@ -35,7 +35,7 @@ void GrainRows::add(const Columns& columns) {
   line_numbers_.push_back(lines_.line_number());
 }
 
-Stored GrainRows::finish() && {
+ParsedFile GrainRows::finish() && {
   const std::vector<std::uint64_t>& ids = stored_.ids;
   if (ids.empty()) lines_.refuse("the file holds no grains");
   std::vector<std::uint64_t> sorted = ids;

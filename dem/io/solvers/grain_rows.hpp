@@ -27,11 +27,11 @@ class GrainRows {
   /// Takes the grain of the present line.
   void add(const Columns& columns);
   /// The grains and their ids. Refuses an id that occurs twice.
-  Stored finish() &&;
+  ParsedFile finish() &&;
 
  private:
   const Lines& lines_;
-  Stored stored_;
+  ParsedFile stored_;
   std::vector<Index> line_numbers_;
 };
 

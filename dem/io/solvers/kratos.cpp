@@ -1,15 +1,15 @@
 // The model part of Kratos's DEM application: one node and one element for each grain.
 #include "dem/io/formats/write_rows.hpp"
-#include "dem/io/output_file.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 
-void write_kratos(const std::filesystem::path& path, const Document& document) {
-  const Packing& packing = document.packing;
-  const Material& material = document.material;
+void write_kratos(const std::filesystem::path& path, const PackingReport& report) {
+  const Packing& packing = report.packing;
+  const Material& material = report.material;
   const std::vector<std::uint64_t> ids = positive_int_ids(packing);
-  write_stream(path, [&](std::ostream& out) {
+  lm::write_stream(path, [&](std::ostream& out) {
     out << fmt::format(
         "// grainpack: lengths in {}, material in SI units\n\nBegin Properties 1\n"
         "PARTICLE_DENSITY {}\nYOUNG_MODULUS {}\nPOISSON_RATIO {}\nEnd Properties\n\nBegin Nodes\n",

@@ -1,12 +1,12 @@
 // The data file of LAMMPS and LIGGGHTS, in atom style sphere.
 #include "dem/io/formats/write_rows.hpp"
-#include "dem/io/output_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/lammps_box.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -100,7 +100,7 @@ std::size_t find_atoms(Lines& lines) {
                                            excerpt(style)));
 }
 
-Stored read_atoms(Lines& lines, Index count) {
+ParsedFile read_atoms(Lines& lines, Index count) {
   const std::size_t size = find_atoms(lines);
   const Columns columns{0, {size + 2, size + 3, size + 4}, size, true};
   GrainRows rows(lines);
@@ -121,40 +121,40 @@ Stored read_atoms(Lines& lines, Index count) {
   if (lines.next_with_words() && !at_heading(lines)) {
     lines.refuse(fmt::format("Atoms has more than the {} rows that the header gives", count));
   }
-  Stored stored = std::move(rows).finish();
-  stored.density = density;
-  return stored;
+  ParsedFile parsed = std::move(rows).finish();
+  parsed.density = density;
+  return parsed;
 }
 
 }  // namespace
 
-Stored read_lammps_data(const std::filesystem::path& path) {
+ParsedFile read_lammps_data(const std::filesystem::path& path) {
   Lines lines(path);
   const DataHeader header = read_header(lines);
-  Stored stored = read_atoms(lines, header.count);
+  ParsedFile parsed = read_atoms(lines, header.count);
   if (header.remarks) {
-    restore_container(*header.remarks, header.cell, stored);
-    return stored;
+    restore_container(*header.remarks, header.cell, parsed);
+    return parsed;
   }
-  const Container box = box_of_cell(header.cell, stored.grains);
+  const Container box = box_of_cell(header.cell, parsed.grains);
   if (box.dim() == 3 && box.bounds.extent().z == 0) {
     lines.refuse("the grains do not lie in z = 0, but no line 'zlo zhi' gives the box a depth");
   }
-  set_container(stored, box, false);
-  return stored;
+  set_container(parsed, box, false);
+  return parsed;
 }
 
-void write_lammps_data(const std::filesystem::path& path, const Document& document) {
-  const Packing& packing = document.packing;
+void write_lammps_data(const std::filesystem::path& path, const PackingReport& report) {
+  const Packing& packing = report.packing;
   const Domain cell = cell_around(packing);
   const std::vector<std::uint64_t> ids = positive_int_ids(packing);
-  const std::string density = fmt::to_string(document.material.density);
+  const std::string density = fmt::to_string(report.material.density);
   // All grains have type 1. LIGGGHTS can give walls their own material only with a type to spare.
   const int types = has_walls(packing.container) ? 2 : 1;
-  write_stream(path, [&](std::ostream& out) {
+  lm::write_stream(path, [&](std::ostream& out) {
     out << fmt::format(
         "grainpack: lengths in {}, density in kg/m^3\n# {}\n\n{} atoms\n{} atom types\n\n",
-        packing.unit.name, container_remarks(document, cell), packing.count(), types);
+        packing.unit.name, container_remarks(report, cell), packing.count(), types);
     for (int axis = 0; axis < 3; ++axis) {
       out << fmt::format("{0} {1} {2}lo {2}hi\n", cell.low[axis], cell.high[axis], "xyz"[axis]);
     }

@@ -131,7 +131,7 @@ void fit_together(std::vector<Grain>& grains, const DumpLayout& layout, Bounds& 
 
 }  // namespace
 
-Stored read_lammps_dump(const std::filesystem::path& path) {
+ParsedFile read_lammps_dump(const std::filesystem::path& path) {
   Lines lines(path);
   if (!lines.next_with_words() || !at_item(lines, "")) {
     lines.refuse("a LAMMPS dump starts with 'ITEM: TIMESTEP'");
@@ -159,12 +159,12 @@ Stored read_lammps_dump(const std::filesystem::path& path) {
         fmt::format("{} follows the frame's {} grains; the count is wrong, or a frame is cut short",
                     excerpt(lines.text()), count));
   }
-  Stored stored = std::move(rows).finish();
-  stored.unit = unit;
-  fit_together(stored.grains, layout, bounds);
+  ParsedFile parsed = std::move(rows).finish();
+  parsed.unit = unit;
+  fit_together(parsed.grains, layout, bounds);
   if (!layout.columns.position[2]) bounds.cell.dim = 2;
-  set_container(stored, box_of_cell(bounds.cell, stored.grains), !bounds.styles.empty());
-  return stored;
+  set_container(parsed, box_of_cell(bounds.cell, parsed.grains), !bounds.styles.empty());
+  return parsed;
 }
 
 }  // namespace grainpack

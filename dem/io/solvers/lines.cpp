@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "dem/io/text_file.hpp"
+#include "dem/files/text_file.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"

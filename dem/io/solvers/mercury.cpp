@@ -1,15 +1,15 @@
 // MercuryDPM's data file: one frame at time 0, with all grains at rest and of species 0.
 #include "dem/io/formats/write_rows.hpp"
-#include "dem/io/output_file.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 
-void write_mercury(const std::filesystem::path& path, const Document& document) {
-  const Packing& packing = document.packing;
+void write_mercury(const std::filesystem::path& path, const PackingReport& report) {
+  const Packing& packing = report.packing;
   const Vec3 low = packing.container.bounds.low;
   const Vec3 high = packing.container.bounds.high;
-  write_stream(path, [&](std::ostream& out) {
+  lm::write_stream(path, [&](std::ostream& out) {
     if (packing.container.dim() == 2) {
       out << fmt::format("{} 0 {} {} {} {}\n", packing.count(), low.x, low.y, high.x, high.y);
       for (const auto& [centre, radius] : packing.grains) {

@@ -44,15 +44,15 @@ int choice(const Remarks& remarks, const std::string& key,
   return static_cast<int>(found - choices.begin());
 }
 
-void restore_state(const Remarks& remarks, Stored& stored) {
+void restore_state(const Remarks& remarks, ParsedFile& parsed) {
   if (remarks.has("state")) {
-    stored.state =
+    parsed.state =
         static_cast<State>(choice(remarks, "state", {state_names.begin(), state_names.end()}));
   }
-  if (remarks.has("scale")) stored.size_scale = remarks.numbers("scale", 1).front();
-  if (!bears_load(stored.state)) return;
+  if (remarks.has("scale")) parsed.size_scale = remarks.numbers("scale", 1).front();
+  if (!traits(parsed.state).bears_load) return;
   const std::vector<double> values = remarks.numbers("material", 4);
-  stored.material = Material{values[0], values[1], values[2], values[3]};
+  parsed.material = Material{values[0], values[1], values[2], values[3]};
   if (!(values[0] > 0 && values[1] > 0 && std::abs(values[2]) < 1)) {
     remarks.refuse("material",
                    "it must hold density, Young's modulus, Poisson's ratio and gravity");
@@ -118,19 +118,19 @@ void Remarks::refuse(const std::string& key, std::string_view cause) const {
   lines_->refuse_at(line_number_, fmt::format("{}={}: {}", key, excerpt(values_.at(key)), cause));
 }
 
-std::string container_remarks(const Document& document, const Domain& cell) {
-  const Packing& packing = document.packing;
+std::string container_remarks(const PackingReport& report, const Domain& cell) {
+  const Packing& packing = report.packing;
   const Container& container = packing.container;
   const auto& [dim, low, high, periodic] = container.bounds;
   std::string text = fmt::format(R"(pbc="{} {} {}" grainpack={} unit={} container={} dim={} up={})",
                                  periodic[0] ? 'T' : 'F', periodic[1] ? 'T' : 'F',
                                  periodic[2] ? 'T' : 'F', remarks_format, packing.unit.name,
-                                 name(container.shape), dim, "xyz"[container.up]);
+                                 container.kind->name, dim, "xyz"[container.up]);
   if (container.fill_height) text += fmt::format(" fill={}", *container.fill_height);
   if (packing.state != State::free) text += fmt::format(" state={}", name(packing.state));
   if (packing.size_scale != 1) text += fmt::format(" scale={}", packing.size_scale);
-  if (bears_load(packing.state)) {
-    const auto& [density, young, poisson, gravity] = document.material;
+  if (traits(packing.state).bears_load) {
+    const auto& [density, young, poisson, gravity] = report.material;
     text += fmt::format(R"( material="{} {} {} {}")", density, young, poisson, gravity);
   }
   // Only where the cell does not give them, so that a cell that the user edits still counts.
@@ -143,21 +143,21 @@ std::string container_remarks(const Document& document, const Domain& cell) {
 
 bool describes_container(const Remarks& remarks) { return remarks.has("grainpack"); }
 
-void restore_container(const Remarks& remarks, const Domain& cell, Stored& stored) {
+void restore_container(const Remarks& remarks, const Domain& cell, ParsedFile& parsed) {
   if (remarks.numbers("grainpack", 1).front() != remarks_format) {
     remarks.refuse(
         "grainpack",
         fmt::format("this version reads only format {}; use a newer grainpack", remarks_format));
   }
-  stored.unit = find_unit(remarks.text("unit"));
-  if (!stored.unit) remarks.refuse("unit", fmt::format("it must be {}", unit_names));
+  parsed.unit = find_unit(remarks.text("unit"));
+  if (!parsed.unit) remarks.refuse("unit", fmt::format("it must be {}", unit_names));
 
-  restore_state(remarks, stored);
-  const auto shape = static_cast<Shape>(
-      choice(remarks, "container",
-             {name(Shape::box), name(Shape::cylinder), name(Shape::sphere), name(Shape::mesh)}));
-  if (shape == Shape::mesh) return;
-  Container container{.shape = shape, .up = choice(remarks, "up", {"x", "y", "z"})};
+  restore_state(remarks, parsed);
+  std::vector<std::string_view> names;
+  for (const ContainerKind& known : container_kinds()) names.push_back(known.name);
+  const ContainerKind& kind = container_kinds()[choice(remarks, "container", names)];
+  if (kind.faceted) return;
+  Container container{.kind = &kind, .up = choice(remarks, "up", {"x", "y", "z"})};
   Domain& bounds = container.bounds;
   bounds.dim = 2 + choice(remarks, "dim", {"2", "3"});
   const std::array<bool, 3> periodic = remarks.flags("pbc");
@@ -171,15 +171,15 @@ void restore_container(const Remarks& remarks, const Domain& cell, Stored& store
     bounds.periodic[axis] = periodic[axis];
   }
   const auto off_plane = [](const Grain& grain) { return grain.position.z != 0; };
-  if (bounds.dim == 2 && (container.up == 2 || shape == Shape::cylinder ||
-                          std::ranges::any_of(stored.grains, off_plane))) {
+  if (bounds.dim == 2 && (container.up == 2 || kind.round_axes == 2 ||
+                          std::ranges::any_of(parsed.grains, off_plane))) {
     remarks.refuse("dim", "the container or the grains do not lie in the plane z = 0");
   }
   if (remarks.has("fill")) {
     container.fill_height = remarks.numbers("fill", 1).front();
     if (*container.fill_height <= 0) remarks.refuse("fill", "it must be positive");
   }
-  set_container(stored, container, true);
+  set_container(parsed, container, true);
 }
 
 }  // namespace grainpack

@@ -33,12 +33,12 @@ class Remarks {
 
 /// The remarks that lead back to the packing's unit, container and state from `cell`, as it will be
 /// read.
-std::string container_remarks(const Document& document, const Domain& cell);
+std::string container_remarks(const PackingReport& report, const Domain& cell);
 
 /// Whether `container_remarks` is among them.
 bool describes_container(const Remarks& remarks);
 
 /// Sets the unit, the state and the container. A mesh is not stored, so it leaves no container.
-void restore_container(const Remarks& remarks, const Domain& cell, Stored& stored);
+void restore_container(const Remarks& remarks, const Domain& cell, ParsedFile& parsed);
 
 }  // namespace grainpack

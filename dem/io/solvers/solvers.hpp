@@ -5,30 +5,32 @@
 
 namespace grainpack {
 
-void write_kratos(const std::filesystem::path& path, const Document& document);
-void write_lammps_data(const std::filesystem::path& path, const Document& document);
-void write_mercury(const std::filesystem::path& path, const Document& document);
-void write_mfix(const std::filesystem::path& path, const Document& document);
-void write_xyz(const std::filesystem::path& path, const Document& document);
-void write_xyzd(const std::filesystem::path& path, const Document& document);
-void write_yade(const std::filesystem::path& path, const Document& document);
+void write_kratos(const std::filesystem::path& path, const PackingReport& report);
+void write_lammps_data(const std::filesystem::path& path, const PackingReport& report);
+void write_mercury(const std::filesystem::path& path, const PackingReport& report);
+void write_mfix(const std::filesystem::path& path, const PackingReport& report);
+void write_xyz(const std::filesystem::path& path, const PackingReport& report);
+void write_xyzd(const std::filesystem::path& path, const PackingReport& report);
+void write_yade(const std::filesystem::path& path, const PackingReport& report);
 
-Stored read_lammps_data(const std::filesystem::path& path);
-Stored read_lammps_dump(const std::filesystem::path& path);
-Stored read_xyz(const std::filesystem::path& path);
-Stored read_xyzd(const std::filesystem::path& path);
-Stored read_yade(const std::filesystem::path& path);
+ParsedFile read_lammps_data(const std::filesystem::path& path);
+ParsedFile read_lammps_dump(const std::filesystem::path& path);
+ParsedFile read_xyz(const std::filesystem::path& path);
+ParsedFile read_xyzd(const std::filesystem::path& path);
+ParsedFile read_yade(const std::filesystem::path& path);
 
-void add_lammps_deck(const std::filesystem::path& path, const Document& document, Outputs& outputs);
-void add_liggghts_deck(const std::filesystem::path& path, const Document& document,
+void add_lammps_deck(const std::filesystem::path& path, const PackingReport& report,
+                     Outputs& outputs);
+void add_liggghts_deck(const std::filesystem::path& path, const PackingReport& report,
                        Outputs& outputs);
-void add_yade_deck(const std::filesystem::path& path, const Document& document, Outputs& outputs);
+void add_yade_deck(const std::filesystem::path& path, const PackingReport& report,
+                   Outputs& outputs);
 
 /// The two programs read the same data file.
 inline void add_lammps_and_liggghts_decks(const std::filesystem::path& path,
-                                          const Document& document, Outputs& outputs) {
-  add_lammps_deck(path, document, outputs);
-  add_liggghts_deck(path, document, outputs);
+                                          const PackingReport& report, Outputs& outputs) {
+  add_lammps_deck(path, report, outputs);
+  add_liggghts_deck(path, report, outputs);
 }
 
 }  // namespace grainpack

@@ -1,11 +1,11 @@
 // Extended XYZ, as OVITO and ASE read and write it.
 #include "dem/io/formats/write_rows.hpp"
-#include "dem/io/output_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -68,7 +68,7 @@ Domain read_cell(const Remarks& remarks) {
 }
 
 /// Starts on the line of the count.
-Stored read_frame(Lines& lines) {
+ParsedFile read_frame(Lines& lines) {
   if (lines.words().size() != 1 || !to_number(lines.words().front())) {
     lines.refuse(
         fmt::format("expected the number of grains that starts a frame of XYZ, but found {}",
@@ -84,43 +84,43 @@ Stored read_frame(Lines& lines) {
     lines.expect_row(layout.width, "as Properties lists them");
     rows.add(layout.columns);
   }
-  Stored stored = std::move(rows).finish();
-  if (!remarks.has("lattice")) return stored;
+  ParsedFile parsed = std::move(rows).finish();
+  if (!remarks.has("lattice")) return parsed;
 
   const Domain cell = read_cell(remarks);
   if (describes_container(remarks)) {
-    restore_container(remarks, cell, stored);
-    return stored;
+    restore_container(remarks, cell, parsed);
+    return parsed;
   }
-  const Container box = box_of_cell(cell, stored.grains);
+  const Container box = box_of_cell(cell, parsed.grains);
   for (int axis = 0; axis < box.dim(); ++axis) {
     if (cell.extent()[axis] <= 0) remarks.refuse("lattice", "its lengths must be positive");
   }
-  set_container(stored, box, true);
-  return stored;
+  set_container(parsed, box, true);
+  return parsed;
 }
 
 }  // namespace
 
-Stored read_xyz(const std::filesystem::path& path) {
+ParsedFile read_xyz(const std::filesystem::path& path) {
   Lines lines(path);
   if (!lines.next_with_words()) lines.refuse("the file holds no grains");
-  Stored last = read_frame(lines);
+  ParsedFile last = read_frame(lines);
   while (lines.next_with_words()) last = read_frame(lines);
   return last;
 }
 
-void write_xyz(const std::filesystem::path& path, const Document& document) {
-  const Packing& packing = document.packing;
+void write_xyz(const std::filesystem::path& path, const PackingReport& report) {
+  const Packing& packing = report.packing;
   const Domain cell = cell_around(packing);
   const Vec3 lengths = cell.extent();
   const Domain as_read{.low = cell.low, .high = cell.low + lengths};
-  write_stream(path, [&](std::ostream& out) {
+  lm::write_stream(path, [&](std::ostream& out) {
     out << fmt::format(
         "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
         "Properties=id:I:1:pos:R:3:radius:R:1 {}\n",
         packing.count(), lengths.x, lengths.y, lengths.z, cell.low.x, cell.low.y, cell.low.z,
-        container_remarks(document, as_read));
+        container_remarks(report, as_read));
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [centre, radius] = packing.grains[i];
       write_row(out, FMT_COMPILE("{} {} {} {} {}\n"), packing.ids[i], centre.x, centre.y, centre.z,

@@ -4,12 +4,12 @@
 #include <bit>
 #include <cstring>
 
-#include "dem/io/output_file.hpp"
+#include "dem/files/text_file.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/solvers.hpp"
-#include "dem/io/text_file.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -19,30 +19,30 @@ using Record = std::array<double, 4>;
 
 }  // namespace
 
-Stored read_xyzd(const std::filesystem::path& path) {
+ParsedFile read_xyzd(const std::filesystem::path& path) {
   const std::string bytes = read_file(path, limits::grains * std::int64_t{sizeof(Record)});
   if (bytes.empty() || bytes.size() % sizeof(Record) != 0) {
     throw InputError(fmt::format(
         "{} grain {}: the file ends after {} of its 32 bytes; it is cut short, or not .xyzd",
         path.string(), bytes.size() / sizeof(Record) + 1, bytes.size() % sizeof(Record)));
   }
-  Stored stored;
+  ParsedFile parsed;
   for (std::size_t at = 0; at < bytes.size(); at += sizeof(Record)) {
     Record record;
     std::memcpy(record.data(), &bytes[at], sizeof(Record));
-    stored.grains.push_back({{record[0], record[1], record[2]}, record[3] / 2});
-    stored.ids.push_back(stored.grains.size());
-    if (const auto fault = grain_fault(stored.grains.back())) {
+    parsed.grains.push_back({{record[0], record[1], record[2]}, record[3] / 2});
+    parsed.ids.push_back(parsed.grains.size());
+    if (const auto fault = grain_fault(parsed.grains.back())) {
       throw InputError(fmt::format("{} grain {}: {}. A .xyzd file holds little-endian doubles",
-                                   path.string(), stored.grains.size(), *fault));
+                                   path.string(), parsed.grains.size(), *fault));
     }
   }
-  return stored;
+  return parsed;
 }
 
-void write_xyzd(const std::filesystem::path& path, const Document& document) {
-  write_stream(path, [&](std::ostream& out) {
-    for (const auto& [centre, radius] : document.packing.grains) {
+void write_xyzd(const std::filesystem::path& path, const PackingReport& report) {
+  lm::write_stream(path, [&](std::ostream& out) {
+    for (const auto& [centre, radius] : report.packing.grains) {
       const Record record{centre.x, centre.y, centre.z, 2 * radius};
       out.write(reinterpret_cast<const char*>(record.data()), sizeof(Record));
     }

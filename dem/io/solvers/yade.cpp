@@ -1,10 +1,10 @@
 // The text of YADE's SpherePack.save and export.text.
 #include "dem/io/formats/write_rows.hpp"
-#include "dem/io/output_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -57,7 +57,7 @@ void check_clump(const Lines& lines) {
 
 }  // namespace
 
-Stored read_yade(const std::filesystem::path& path) {
+ParsedFile read_yade(const std::filesystem::path& path) {
   Lines lines(path);
   GrainRows rows(lines);
   YadeLayout layout;
@@ -78,26 +78,26 @@ Stored read_yade(const std::filesystem::path& path) {
     rows.add(layout.columns);
     if (has_clump) check_clump(lines);
   }
-  Stored stored = std::move(rows).finish();
+  ParsedFile parsed = std::move(rows).finish();
   if (cell) {
-    const Container box = box_of_cell(*cell, stored.grains);
+    const Container box = box_of_cell(*cell, parsed.grains);
     if (box.dim() == 3 && cell->high.z == 0) {
       lines.refuse("the periodic cell has no depth, but the grains do not lie in z = 0");
     }
-    set_container(stored, box, true);
+    set_container(parsed, box, true);
   }
-  return stored;
+  return parsed;
 }
 
-void write_yade(const std::filesystem::path& path, const Document& document) {
-  const Domain& bounds = document.packing.container.bounds;
-  write_stream(path, [&](std::ostream& out) {
+void write_yade(const std::filesystem::path& path, const PackingReport& report) {
+  const Domain& bounds = report.packing.container.bounds;
+  lm::write_stream(path, [&](std::ostream& out) {
     // SpherePack.load takes no other comment, and its cell is periodic on every axis.
     if (bounds.periodic == std::array{true, true, true}) {
       const Vec3 lengths = bounds.extent();
       out << fmt::format("{} {} {} {}\n", periodic_mark, lengths.x, lengths.y, lengths.z);
     }
-    for (const auto& [centre, radius] : document.packing.grains) {
+    for (const auto& [centre, radius] : report.packing.grains) {
       write_row(out, FMT_COMPILE("{} {} {} {}\n"), centre.x, centre.y, centre.z, radius);
     }
   });

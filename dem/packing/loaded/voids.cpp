@@ -1,6 +1,6 @@
 #include "dem/packing/loaded/voids.hpp"
 
-#include "dem/neighbors/census.hpp"
+#include "dem/neighbors/grain_grid.hpp"
 #include "dem/packing/loaded/void_kernels.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 #include "lm_optimizer/exec/offsets.hpp"

@@ -100,14 +100,14 @@ class Fall final : public Relaxation {
 Container open_topped(Container container, double headroom) {
   container = filled_to(container, std::nullopt);
   const int up = container.up;
-  if (container.shape != Shape::mesh && up >= container.round_axes()) {
+  if (!container.kind->faceted && up >= container.round_axes()) {
     container.bounds.high[up] += container.bounds.extent()[up] + headroom;
   }
   return container;
 }
 
 bool may_touch_top(const Container& start) {
-  const bool closed = start.shape == Shape::mesh || start.up < start.round_axes();
+  const bool closed = start.kind->faceted || start.up < start.round_axes();
   return closed && start.volume() > 0.8 * filled_to(start, std::nullopt).volume();
 }
 
@@ -179,8 +179,7 @@ Packing make_settled(const Workshop& shop, Plan plan) {
     }
     const double room = container.bounds.extent()[up];
     const double wanted = job.container.fill_height.value_or(height);
-    const bool fits =
-        height <= room || container.shape == Shape::mesh || up < container.round_axes();
+    const bool fits = height <= room || container.kind->faceted || up < container.round_axes();
     if (fits && std::abs(height - wanted) <= std::max(largest, 0.01 * wanted)) {
       container = filled_to(container, std::min(height, room));
       return packing;

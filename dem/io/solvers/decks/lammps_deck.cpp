@@ -28,7 +28,7 @@ std::string wall_commands(const Scene& scene) {
   const Container& container = scene.container;
   const Domain& bounds = container.bounds;
   std::string text(has_walls(container) ? wall_stiffness : "");
-  if (container.shape == Shape::mesh) {
+  if (container.kind->faceted) {
     text +=
         "print \"WARNING: this deck has no mesh walls, so it walls the mesh's bounding box and "
         "leaves gravity out. The LIGGGHTS and YADE decks have the mesh.\"\n";
@@ -55,7 +55,7 @@ std::string wall_commands(const Scene& scene) {
 
 std::string deck(Scene scene, const std::string& data_word) {
   // Without its walls the bed would fall apart.
-  if (scene.container.shape == Shape::mesh) scene.gravity = 0;
+  if (scene.container.kind->faceted) scene.gravity = 0;
   return fmt::format(R"(# A starter deck from grainpack. In its folder, run: lmp -in THIS_FILE
 {}atom_style sphere
 comm_modify vel yes
@@ -70,7 +70,7 @@ pair_coeff * * {}
 
 }  // namespace
 
-void add_lammps_deck(const std::filesystem::path& path, const Document& document,
+void add_lammps_deck(const std::filesystem::path& path, const PackingReport& report,
                      Outputs& outputs) {
   // LAMMPS rewrites other characters as it reads a command, and then misses the file.
   const std::string name = path.filename().string();
@@ -78,7 +78,7 @@ void add_lammps_deck(const std::filesystem::path& path, const Document& document
     throw InputError(fmt::format(
         "a LAMMPS deck cannot name {:?}: it takes only ASCII; choose another name", name));
   }
-  add_scene_file(outputs, beside(path, ".lammps.in"), document,
+  add_scene_file(outputs, beside(path, ".lammps.in"), report,
                  [word = command_word(path)](const Scene& scene) { return deck(scene, word); });
 }
 

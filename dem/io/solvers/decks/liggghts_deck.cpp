@@ -38,7 +38,7 @@ std::string liggghts_walls(const Scene& scene, const std::string& stl_word) {
     text += fmt::format("fix round all wall/gran {} primitive type 2 zcylinder {} {} {}\n",
                         liggghts_law, scene.radius, scene.centre.x, scene.centre.y);
   }
-  if (round_axes == 3 || scene.container.shape == Shape::mesh) {
+  if (round_axes == 3 || scene.container.kind->faceted) {
     // The default precision of 1e-8 m would merge the corners of a small container.
     text += fmt::format(
         "fix surface all mesh/surface file {} type 2 precision {:.3g} curvature_tolerant yes\n"
@@ -96,14 +96,14 @@ pair_coeff * *
 
 }  // namespace
 
-void add_liggghts_deck(const std::filesystem::path& path, const Document& document,
+void add_liggghts_deck(const std::filesystem::path& path, const PackingReport& report,
                        Outputs& outputs) {
   const std::filesystem::path walls = beside(path, ".liggghts.stl");
-  add_scene_file(outputs, beside(path, ".liggghts.in"), document,
+  add_scene_file(outputs, beside(path, ".liggghts.in"), report,
                  [data_word = command_word(path), stl_word = command_word(walls)](
                      const Scene& scene) { return liggghts_script(scene, data_word, stl_word); });
   // Outputs are named before the container is known, so this one is there even if it is empty.
-  add_scene_file(outputs, walls, document, stl);
+  add_scene_file(outputs, walls, report, stl);
 }
 
 }  // namespace grainpack

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "dem/io/output_file.hpp"
 #include "dem/model/errors.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -19,15 +19,11 @@ double rayleigh_time(double diameter, const Material& material) {
          (0.1631 * material.poisson + 0.8766);
 }
 
-bool has_flat_top(const Container& container) {
-  return container.shape != Shape::mesh && container.up >= container.round_axes();
-}
-
 Container container_in_metres(const Packing& packing) {
   Container container = packing.container;
   Domain& bounds = container.bounds;
   const int up = container.up;
-  if (has_lid(packing.state) && has_flat_top(container)) {
+  if (traits(packing.state).has_lid && container.is_flat_across(container.up)) {
     bounds = container.filled_bounds();
   } else if (container.fill_height && up >= container.round_axes() && !bounds.periodic[up]) {
     // The top of a settled bed is free, and may reach above the rim.
@@ -43,12 +39,12 @@ Container container_in_metres(const Packing& packing) {
 
 }  // namespace
 
-Scene scene_of(const Document& document) {
-  const Packing& packing = document.packing;
+Scene scene_of(const PackingReport& report) {
+  const Packing& packing = report.packing;
   Scene scene{.scale = packing.unit.metres(),
               .container = container_in_metres(packing),
               .count = packing.count(),
-              .material = document.material};
+              .material = report.material};
   const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
   scene.least_diameter = 2 * least.radius * scene.scale;
   scene.most_diameter = 2 * most.radius * scene.scale;
@@ -56,9 +52,10 @@ Scene scene_of(const Document& document) {
 
   const Container& container = scene.container;
   const Domain& bounds = container.bounds;
-  const bool weightless = bounds.periodic[container.up] || packing.state == State::stressed;
+  const bool weightless = bounds.periodic[container.up] ||
+                          (traits(packing.state).bears_load && !traits(packing.state).settles);
   scene.gravity = weightless ? 0 : scene.material.gravity;
-  scene.friction = bears_load(packing.state) ? 0 : 0.5;
+  scene.friction = traits(packing.state).bears_load ? 0 : 0.5;
   scene.centre = 0.5 * (bounds.low + bounds.high);
   scene.radius = bounds.extent().x / 2;
   scene.box = bounds;
@@ -68,11 +65,11 @@ Scene scene_of(const Document& document) {
     if (bounds.periodic[axis]) continue;
     scene.box.low[axis] -= room;
     scene.box.high[axis] += room;
-    if (axis < container.round_axes() || container.shape == Shape::mesh) continue;
+    if (!container.is_flat_across(axis)) continue;
     scene.flat_walls.push_back({axis, bounds.low[axis], 1});
     scene.flat_walls.push_back({axis, bounds.high[axis], -1});
   }
-  if (packing.vessel().fill_height && !has_flat_top(container)) {
+  if (packing.vessel().fill_height && !container.is_flat_across(container.up)) {
     const int up = container.up;
     scene.lid = scene.scale * packing.container.filled_bounds().high[up];
     scene.flat_walls.push_back({up, *scene.lid, -1});
@@ -95,10 +92,10 @@ std::filesystem::path beside(const std::filesystem::path& packing_file, std::str
   return std::filesystem::path(packing_file).replace_extension(ending);
 }
 
-void add_scene_file(Outputs& outputs, const std::filesystem::path& path, const Document& document,
-                    std::function<std::string(const Scene&)> text) {
-  outputs.add(path, [&document, text = std::move(text)](const std::filesystem::path& file) {
-    write_stream(file, [&](std::ostream& out) { out << text(scene_of(document)); });
+void add_scene_file(Outputs& outputs, const std::filesystem::path& path,
+                    const PackingReport& report, std::function<std::string(const Scene&)> text) {
+  outputs.add(path, [&report, text = std::move(text)](const std::filesystem::path& file) {
+    lm::write_text(file, text(scene_of(report)));
   });
 }
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "dem/io/document.hpp"
-#include "dem/io/outputs.hpp"
+#include "dem/options/outputs.hpp"
+#include "dem/report/packing_report.hpp"
 
 namespace grainpack {
 
@@ -49,7 +49,7 @@ struct Scene {
   static constexpr int steps = 1000;
 };
 
-Scene scene_of(const Document& document);
+Scene scene_of(const PackingReport& report);
 
 /// How many flat sides keep a round wall within about 1% of the smallest diameter, up to `most`.
 int round_wall_sides(const Scene& scene, int most);
@@ -58,7 +58,7 @@ int round_wall_sides(const Scene& scene, int most);
 std::filesystem::path beside(const std::filesystem::path& packing_file, std::string_view ending);
 
 /// Adds an output whose text is made from the document once that is filled.
-void add_scene_file(Outputs& outputs, const std::filesystem::path& path, const Document& document,
-                    std::function<std::string(const Scene&)> text);
+void add_scene_file(Outputs& outputs, const std::filesystem::path& path,
+                    const PackingReport& report, std::function<std::string(const Scene&)> text);
 
 }  // namespace grainpack

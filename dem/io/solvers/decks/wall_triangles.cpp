@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dem/model/mesh/cavity.hpp"
+#include "dem/mesh/cavity.hpp"
 
 namespace grainpack {
 namespace {

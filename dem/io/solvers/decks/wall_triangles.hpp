@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dem/io/solvers/decks/scene.hpp"
-#include "dem/model/mesh/triangle.hpp"
+#include "dem/mesh/triangle.hpp"
 
 namespace grainpack {
 

@@ -173,9 +173,10 @@ std::string yade_script(const Scene& scene, const std::string& file) {
 
 }  // namespace
 
-void add_yade_deck(const std::filesystem::path& path, const Document& document, Outputs& outputs) {
+void add_yade_deck(const std::filesystem::path& path, const PackingReport& report,
+                   Outputs& outputs) {
   add_scene_file(
-      outputs, beside(path, ".yade.py"), document,
+      outputs, beside(path, ".yade.py"), report,
       [file = path.filename().string()](const Scene& scene) { return yade_script(scene, file); });
 }
 

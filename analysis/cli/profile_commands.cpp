@@ -1,0 +1,38 @@
+#include "analysis/cli/reports.hpp"
+#include "analysis/core/compare/difference.hpp"
+#include "analysis/core/profile_json.hpp"
+#include "analysis/core/profile_report.hpp"
+#include "analysis/profiler/run_program.hpp"
+
+namespace meparalel::cli {
+namespace {
+
+void write_profile(const Profile& profile, const Arguments& arguments, std::FILE* terminal) {
+  write_reports(profile, arguments, terminal);
+  if (!arguments.trace.empty()) lm::write_text(arguments.trace, to_perfetto(profile));
+}
+
+}  // namespace
+
+int run_and_profile(const Arguments& arguments) {
+  check_outputs(arguments);
+  const ProgramRun run = run_program(arguments.command, arguments.counters);
+  write_profile(run.profile, arguments, stderr);
+  return run.status;
+}
+
+void run_report(const Arguments& arguments) {
+  check_outputs(arguments);
+  write_profile(load_profile(arguments.profiles.front()), arguments, stdout);
+}
+
+void run_compare(const Arguments& arguments) {
+  check_outputs(arguments);
+  const std::vector<std::string>& files = arguments.profiles;
+  if (files.size() != 2)
+    throw BadInput("name two profiles, as in: meparalel compare A.json B.json");
+  const Profile before = load_profile(files[0]);
+  write_reports(compare(before, load_profile(files[1]), files[0], files[1]), arguments);
+}
+
+}  // namespace meparalel::cli

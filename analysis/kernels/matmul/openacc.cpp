@@ -1,0 +1,36 @@
+#include "analysis/kernels/matmul/problem.hpp"
+
+namespace meparalel {
+
+void solve(OpenAcc, const Matmul& p, lm::Observer* observer) {
+  const int n = p.n;
+  const float* a = p.a;
+  const float* b = p.b;
+  float* c = p.c;
+#pragma acc data copyin(a[:n * n], b[:n * n]) copyout(c[:n * n])
+  {
+    const lm::ScopedStage stage(observer, "multiply", p.work());
+    // A lane sums four rows of a column, to use each load of b four times.
+#pragma acc parallel loop gang worker vector collapse(2) present(a[:n * n], b[:n * n], c[:n * n])
+    for (int i0 = 0; i0 < n; i0 += 4) {
+      for (int j = 0; j < n; ++j) {
+        const int i1 = i0 + 1 < n ? i0 + 1 : i0;
+        const int i2 = i0 + 2 < n ? i0 + 2 : i0;
+        const int i3 = i0 + 3 < n ? i0 + 3 : i0;
+        float s0 = 0, s1 = 0, s2 = 0, s3 = 0;
+        for (int k = 0; k < n; ++k) {
+          s0 += a[i0 * n + k] * b[k * n + j];
+          s1 += a[i1 * n + k] * b[k * n + j];
+          s2 += a[i2 * n + k] * b[k * n + j];
+          s3 += a[i3 * n + k] * b[k * n + j];
+        }
+        c[i0 * n + j] = s0;
+        c[i1 * n + j] = s1;
+        c[i2 * n + j] = s2;
+        c[i3 * n + j] = s3;
+      }
+    }
+  }
+}
+
+}  // namespace meparalel

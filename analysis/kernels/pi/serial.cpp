@@ -1,0 +1,18 @@
+#include "analysis/kernels/pi/problem.hpp"
+
+namespace meparalel {
+
+VECTOR_CLONES
+void solve(Serial, const Pi& p, lm::Observer* observer) {
+  const int n = p.n;
+  const double width = 1.0 / n;
+  const lm::ScopedStage stage(observer, "integrate", p.work());
+  double sum = 0;
+  for (int i = 0; i < n; ++i) {
+    const double x = (i + 0.5) * width;
+    sum += 4 / (1 + x * x);
+  }
+  *p.value = sum * width;
+}
+
+}  // namespace meparalel

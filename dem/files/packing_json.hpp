@@ -1,0 +1,44 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "dem/job/packing.hpp"
+#include "dem/model/material.hpp"
+
+namespace grainpack {
+
+using Json = nlohmann::ordered_json;
+
+/// The version of the summaries, and of the header of packing files.
+inline constexpr int json_format = 1;
+
+inline Json triple(Vec3 v) { return {v.x, v.y, v.z}; }
+
+inline Json material_json(const Material& material) {
+  return {{"density", material.density},
+          {"young", material.young},
+          {"poisson", material.poisson},
+          {"gravity", material.gravity}};
+}
+
+/// The keys that all of those start with.
+inline Json packing_json(const Packing& packing) {
+  const Container& container = packing.container;
+  Json vessel{{"shape", container.kind->name},        {"min", triple(container.bounds.low)},
+              {"max", triple(container.bounds.high)}, {"periodic", container.bounds.periodic},
+              {"volume", container.volume()},         {"up", std::string(1, "xyz"[container.up])}};
+  if (container.fill_height) vessel["fill_height"] = *container.fill_height;
+  return {{"format", json_format},
+          {"count", packing.count()},
+          {"dim", container.dim()},
+          {"unit", packing.unit.name},
+          {"container", vessel}};
+}
+
+/// Parses JSON from a file. What is nested deeper than in any of our files is left out, as the
+/// parser copies values by recursion and would overflow the stack. Throws Json::exception.
+inline Json parse_shallow(const std::string& text) {
+  return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) { return depth < 16; });
+}
+
+}  // namespace grainpack

@@ -1,0 +1,58 @@
+#include "dem/geometry/container.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "dem/mesh/cavity.hpp"
+
+namespace grainpack {
+namespace {
+
+/// The share of a disc or ball that lies below a share `height` of its diameter.
+double round_share_below(double height, int axes) {
+  if (axes == 3) return height * height * (3 - 2 * height);
+  const double angle = 2 * std::acos(1 - 2 * height);
+  return (angle - std::sin(angle)) / (2 * std::numbers::pi);
+}
+
+}  // namespace
+
+Domain Container::filled_bounds() const {
+  Domain filled = bounds;
+  if (fill_height) filled.high[up] = std::min(bounds.high[up], bounds.low[up] + *fill_height);
+  return filled;
+}
+
+double Container::volume() const {
+  if (cavity) return cavity->volume;
+  const Vec3 extent = bounds.extent();
+  const int round = round_axes();
+  double whole = extent.x * extent.y * (dim() == 3 ? extent.z : 1);
+  if (round > 0) whole *= std::numbers::pi / (2 * round);
+  if (!fill_height) return whole;
+  const double height = std::min(*fill_height / extent[up], 1.0);
+  return whole * (up < round ? round_share_below(height, round) : height);
+}
+
+Container filled_to(Container container, std::optional<double> height) {
+  container.fill_height = height;
+  if (container.cavity) {
+    const int up = container.up;
+    auto cavity = std::make_shared<Cavity>(*container.cavity);
+    cavity->volume = volume_below(*cavity, up, height.value_or(container.bounds.extent()[up]));
+    container.cavity = std::move(cavity);
+  }
+  return container;
+}
+
+double height_for_volume(const Container& container, double volume) {
+  double low = 0;
+  double high = container.bounds.extent()[container.up];
+  for (int halving = 0; halving < 20; ++halving) {
+    const double middle = (low + high) / 2;
+    (filled_to(container, middle).volume() < volume ? low : high) = middle;
+  }
+  return high;
+}
+
+}  // namespace grainpack

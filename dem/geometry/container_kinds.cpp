@@ -1,0 +1,40 @@
+#include "dem/geometry/container.hpp"
+#include "dem/model/errors.hpp"
+
+namespace grainpack {
+namespace {
+
+void build_box(Container& container, std::span<const double> lengths) {
+  for (int axis = 0; axis < container.dim(); ++axis) container.bounds.high[axis] = lengths[axis];
+}
+
+void build_cylinder(Container& container, std::span<const double> lengths) {
+  if (container.dim() == 2) throw InputError("a cylinder is 3D; --sphere D gives a disc");
+  if (lengths.size() != 2) throw InputError("give the diameter and the height, D,H");
+  container.bounds.low = {-lengths[0] / 2, -lengths[0] / 2, 0};
+  container.bounds.high = {lengths[0] / 2, lengths[0] / 2, lengths[1]};
+}
+
+void build_sphere(Container& container, std::span<const double> lengths) {
+  if (lengths.size() != 1) throw InputError("give one diameter, with a decimal point");
+  container.bounds.high = lengths[0] / 2 * Vec3{1, 1, container.dim() == 3 ? 1.0 : 0.0};
+  container.bounds.low = Vec3{} - container.bounds.high;
+}
+
+constexpr ContainerKind kinds[]{
+    {"box", "X,Y[,Z]", "A walled box from the origin; the last length may be auto", build_box},
+    {"cylinder", "D,H", "On the z axis from z = 0; H may be auto", build_cylinder, 2},
+    {"sphere", "D", "About the origin; a disc in 2D", build_sphere, 3},
+    {"mesh", "FILE", "An STL, OBJ or PLY surface, whose cavity is filled", nullptr, 0, true},
+};
+
+}  // namespace
+
+std::span<const ContainerKind> container_kinds() { return kinds; }
+
+const ContainerKind* find_container_kind(std::string_view name) {
+  const auto* found = std::ranges::find(kinds, name, &ContainerKind::name);
+  return found != std::end(kinds) ? found : nullptr;
+}
+
+}  // namespace grainpack

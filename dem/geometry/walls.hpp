@@ -1,0 +1,148 @@
+// A container's walls, as kernels see them.
+#pragma once
+
+#include <limits>
+#include <optional>
+
+#include "dem/geometry/container.hpp"
+#include "dem/mesh/cavity_view.hpp"
+
+namespace grainpack {
+
+struct WallContact {
+  /// From the grain's centre. Negative beyond a flat or round wall.
+  double distance;
+  /// Points into the container.
+  Vec3 normal;
+  /// The farthest that a centre can get from this wall and from the one opposite.
+  double room;
+};
+
+/// The nearest places at which a mesh faces a point. A flat wall gives one, however it is cut into
+/// triangles, and a corner gives one per side.
+class MeshContacts {
+ public:
+  static constexpr int capacity = 6;
+
+  /// `offset` leads from the point to a triangle's closest point.
+  LM_HOST_DEVICE void add(Vec3 offset) {
+    for (int k = 0; k < count_; ++k) {
+      if (hides(offsets_[k], offset)) return;
+    }
+    int kept = 0;
+    int farthest = 0;
+    for (int k = 0; k < count_; ++k) {
+      if (hides(offset, offsets_[k])) continue;
+      offsets_[kept] = offsets_[k];
+      if (nearer(offsets_[farthest], offsets_[kept])) farthest = kept;
+      ++kept;
+    }
+    count_ = kept;
+    if (count_ < capacity) {
+      offsets_[count_++] = offset;
+    } else if (nearer(offset, offsets_[farthest])) {
+      offsets_[farthest] = offset;
+    }
+  }
+
+  LM_HOST_DEVICE int count() const { return count_; }
+  LM_HOST_DEVICE Vec3 offset(int k) const { return offsets_[k]; }
+
+ private:
+  LM_HOST_DEVICE static bool nearer(Vec3 a, Vec3 b) { return dot(a, a) < dot(b, b); }
+
+  /// Whether b lies behind the wall's tangent plane at a. That plane is taken as a very flat
+  /// funnel, so that rounding and the facets of a smooth wall add no contacts.
+  LM_HOST_DEVICE static bool hides(Vec3 a, Vec3 b) {
+    constexpr double slope = 0.02;
+    const Vec3 between = b - a;
+    const double squared = dot(a, a);
+    if (nearer(b, a)) return false;
+    return dot(between, between) <= 1e-6 * squared ||
+           dot(between, a) >= -slope * std::sqrt(squared * dot(between, between));
+  }
+
+  std::array<Vec3, capacity> offsets_;
+  int count_ = 0;
+};
+
+struct Walls {
+  /// The bounding box of the part that is filled.
+  Domain box;
+  /// Which of its faces are walls.
+  std::array<bool, 3> low_face{};
+  std::array<bool, 3> high_face{};
+  /// A round wall spans this many of the leading axes.
+  int round_axes = 0;
+  Vec3 centre;
+  double radius = 0;
+  CavityView mesh;
+
+  LM_HOST_DEVICE bool has_mesh() const { return mesh.walls.size > 0; }
+
+  /// The most contacts that `for_each_near` gives.
+  LM_HOST_DEVICE int most_contacts() const {
+    int count = (round_axes > 0 ? 1 : 0) + (has_mesh() ? MeshContacts::capacity : 0);
+    for (int axis = 0; axis < 3; ++axis) count += int{low_face[axis]} + int{high_face[axis]};
+    return count;
+  }
+
+  /// As `for_each_near`, without the mesh.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_plain_wall(Vec3 point, double reach, Visit visit) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double room = (box.high[axis] - box.low[axis]) / 2;
+      const double above = point[axis] - box.low[axis];
+      const double below = box.high[axis] - point[axis];
+      if (low_face[axis] && above <= reach) visit(WallContact{above, unit_vector(axis), room});
+      if (high_face[axis] && below <= reach)
+        visit(WallContact{below, -1 * unit_vector(axis), room});
+    }
+    if (round_axes > 0) {
+      Vec3 inward = centre - point;
+      if (round_axes == 2) inward.z = 0;
+      const double out = norm(inward);
+      if (radius - out <= reach) {
+        visit(WallContact{radius - out, out > 0 ? (1 / out) * inward : unit_vector(0), radius});
+      }
+    }
+  }
+
+  /// Calls `visit(contact)` for each wall within `reach` of a point. The nearest is always met.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_near(Vec3 point, double reach, Visit visit) const {
+    for_each_plain_wall(point, reach, visit);
+    if (has_mesh()) {
+      MeshContacts contacts;
+      mesh.for_each_near(point, reach, [&](Vec3 closest) { contacts.add(closest - point); });
+      for (int k = 0; k < contacts.count(); ++k) {
+        const double distance = norm(contacts.offset(k));
+        visit(WallContact{distance, (distance > 0 ? -1 / distance : 0) * contacts.offset(k),
+                          std::numeric_limits<double>::infinity()});
+      }
+    }
+  }
+
+  /// `step`, or less where that could take a centre through the mesh, which has no inside and
+  /// outside for a residual to tell apart.
+  LM_HOST_DEVICE double safe_step(Vec3 point, double step) const {
+    if (!has_mesh()) return step;
+    const double half = mesh.distance(point, 2 * step) / 2;
+    // A centre that is pressed on and on against the mesh stops well before rounding matters.
+    return half > 1e-3 * step ? half : 0;
+  }
+};
+
+/// A container's walls in an executor's memory. The fill height counts as a lid.
+class WallBuffers {
+ public:
+  WallBuffers(lm::Executor& exec, const Container& container);
+
+  const Walls& view() const { return walls_; }
+
+ private:
+  std::optional<CavityBuffers> mesh_;
+  Walls walls_;
+};
+
+}  // namespace grainpack

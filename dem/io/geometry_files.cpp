@@ -1,0 +1,112 @@
+#include "dem/io/geometry_files.hpp"
+
+#include <fmt/format.h>
+#include <vtkCellArray.h>
+#include <vtkCellData.h>
+#include <vtkIntArray.h>
+#include <vtkTypeUInt64Array.h>
+#include <vtkUnsignedCharArray.h>
+
+#include "dem/geometry/container.hpp"
+#include "dem/io/formats/vtk_data.hpp"
+#include "dem/measure/contacts.hpp"
+#include "lm_optimizer/platform/files.hpp"
+
+namespace grainpack {
+namespace {
+
+std::vector<Contact> contacts_of(const PackingReport& report) {
+  return list_contacts(report.packing, report.statistics.contact_gap, report.threads);
+}
+
+bool on_periodic_face(const Triangle& triangle, const Domain& bounds) {
+  for (int axis = 0; axis < bounds.dim; ++axis) {
+    if (bounds.periodic[axis] && triangle.a[axis] == triangle.b[axis] &&
+        triangle.a[axis] == triangle.c[axis]) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void write_with_version(const std::filesystem::path& path, vtkPolyData* data) {
+  constexpr int format = 1;
+  data->GetFieldData()->AddArray(
+      make_array<vtkIntArray>("grainpack_format", 1, [](Index) { return format; }));
+  write_xml(path, data);
+}
+
+}  // namespace
+
+void write_surface_vtp(const std::filesystem::path& path, const PackingReport& report) {
+  const Container& container = report.packing.container;
+  const std::vector<Triangle> triangles = boundary(container);
+  const Index count = std::ssize(triangles);
+  vtkNew<vtkPolyData> data;
+  data->SetPoints(
+      make_points(3 * count, [&](Index i) { return triangles[i / 3][static_cast<int>(i % 3)]; }));
+  data->SetPolys(consecutive_cells(count, 3));
+  data->GetCellData()->AddArray(make_array<vtkUnsignedCharArray>("periodic", count, [&](Index i) {
+    return on_periodic_face(triangles[i], container.bounds);
+  }));
+  write_with_version(path, data);
+}
+
+void write_surface_stl(const std::filesystem::path& path, const PackingReport& report) {
+  // As text, which keeps every digit, so that no wall is rounded into a grain.
+  lm::write_stream(path, [&](std::ostream& out) {
+    const auto words = [](Vec3 v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
+    out << "solid container\n";
+    for (const Triangle& t : boundary(report.packing.container)) {
+      out << fmt::format(
+          "facet normal {}\nouter loop\nvertex {}\nvertex {}\nvertex {}\nendloop\nendfacet\n",
+          words(normalized(area_vector(t))), words(t.a), words(t.b), words(t.c));
+    }
+    out << "endsolid container\n";
+  });
+}
+
+void write_contact_network(const std::filesystem::path& path, const PackingReport& report) {
+  const Packing& packing = report.packing;
+  const std::vector<Contact> contacts = contacts_of(report);
+  const Index count = std::ssize(contacts);
+  vtkNew<vtkPolyData> data;
+  data->SetPoints(make_points(2 * count, [&](Index end) {
+    const Contact& contact = contacts[end / 2];
+    const Vec3 start = packing.grains[contact.first].position;
+    return end % 2 == 0 ? start : start + contact.branch;
+  }));
+  data->SetLines(consecutive_cells(count, 2));
+  vtkCellData& arrays = *data->GetCellData();
+  arrays.SetScalars(
+      make_array<vtkDoubleArray>("gap", count, [&](Index k) { return contacts[k].gap; }));
+  if (traits(packing.state).bears_load) {
+    arrays.AddArray(make_array<vtkDoubleArray>("force", count, [&](Index k) {
+      return contact_force(packing, report.material, contacts[k]);
+    }));
+  }
+  arrays.AddArray(make_array<vtkTypeUInt64Array>(
+      "id1", count, [&](Index k) { return packing.ids[contacts[k].first]; }));
+  arrays.AddArray(make_array<vtkTypeUInt64Array>(
+      "id2", count, [&](Index k) { return packing.ids[contacts[k].second]; }));
+  write_with_version(path, data);
+}
+
+void write_bonds(const std::filesystem::path& path, const PackingReport& report) {
+  const std::vector<std::uint64_t>& ids = report.packing.ids;
+  const std::vector<Contact> contacts = contacts_of(report);
+  lm::write_stream(path, [&](std::ostream& out) {
+    const bool loaded = traits(report.packing.state).bears_load;
+    out << "id1,id2,gap,distance,nx,ny,nz" << (loaded ? ",force\n" : "\n");
+    for (const Contact& contact : contacts) {
+      const Vec3 normal = contact.normal();
+      out << fmt::format("{},{},{},{},{},{},{}", ids[contact.first], ids[contact.second],
+                         contact.gap, norm(contact.branch), normal.x, normal.y, normal.z);
+      if (loaded)
+        out << fmt::format(",{}", contact_force(report.packing, report.material, contact));
+      out << '\n';
+    }
+  });
+}
+
+}  // namespace grainpack

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dem/geometry/container.hpp"
+#include "dem/model/material.hpp"
+#include "dem/model/size_distribution.hpp"
+#include "dem/model/state.hpp"
+#include "dem/model/units.hpp"
+#include "lm_optimizer/exec/backend.hpp"
+
+namespace grainpack {
+
+/// Receives what the user should know, but which does not stop the job.
+using Warn = std::function<void(const std::string&)>;
+
+/// Which of the container's lengths follow from the count and the fraction.
+enum class Fit { none, last_length, all_lengths };
+
+enum class Solver { sparse, dense };
+
+constexpr std::string_view name(Solver solver) {
+  return solver == Solver::sparse ? "sparse" : "dense";
+}
+
+/// What to pack. All lengths are in `unit`.
+struct Job {
+  Unit unit;
+  SizeDistribution sizes{{{.low = 1, .high = 1, .share = 1}}, Basis::number, 3};
+  /// If not empty, these are the grains, in the order of their ids.
+  std::vector<double> diameters;
+
+  /// The lengths that `fit` names are placeholders.
+  Container container{.bounds = {.high = {1, 1, 1}, .periodic = {true, true, true}}};
+  Fit fit = Fit::all_lengths;
+
+  std::optional<Index> count;
+  std::optional<double> solid_fraction;
+  /// Lets all sizes take one factor, however far from 1, where the container is fixed.
+  bool allow_scale = false;
+
+  /// If empty, it follows from the amount: see `state_of`.
+  std::optional<State> state;
+  Material material;
+  /// The mean normal stress, in Pa, or in N/m in 2D.
+  std::optional<double> stress;
+  /// The least clearance between grains, and to the walls.
+  double gap = 0;
+
+  std::uint64_t seed = 1;
+  /// If empty, the GPU where there is one, and else all threads.
+  std::optional<lm::Backend> backend;
+  /// 0 means all.
+  int threads = 0;
+  Solver solver = Solver::sparse;
+  std::optional<double> time_limit;
+};
+
+inline State state_of(const Job& job) {
+  const bool has_fraction = job.solid_fraction || (job.count && job.fit == Fit::none);
+  return job.state.value_or(has_fraction ? State::free : State::jammed);
+}
+
+}  // namespace grainpack

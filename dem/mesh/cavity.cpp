@@ -1,0 +1,235 @@
+#include "dem/mesh/cavity.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <utility>
+
+#include "dem/mesh/caps.hpp"
+#include "dem/mesh/cavity_view.hpp"
+#include "dem/mesh/polygon.hpp"
+#include "dem/mesh/regions.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
+
+namespace grainpack {
+namespace {
+
+/// The most regions or openings that a message lists.
+constexpr int most_listed = 4;
+
+/// As `--inside` takes it, to a hundredth of `scale`.
+std::string to_text(Vec3 point, double scale) {
+  const double step = std::pow(10, std::floor(std::log10(scale)) - 2);
+  // Adding 0 turns -0 into 0.
+  const auto rounded = [&](double x) { return step * std::round(x / step) + 0.0; };
+  return fmt::format("{:.14g},{:.14g},{:.14g}", rounded(point.x), rounded(point.y),
+                     rounded(point.z));
+}
+
+/// How to ask for each of the largest regions but one.
+std::string choices(const Regions& regions, const Region* except = nullptr) {
+  std::vector<const Region*> listed;
+  for (const Region& region : regions.all()) {
+    if (&region != except) listed.push_back(&region);
+  }
+  std::ranges::stable_sort(listed, std::greater(), &Region::volume);
+  std::vector<std::string> items;
+  for (const Region* region : listed) {
+    if (items.size() == most_listed) break;
+    items.push_back(fmt::format("--inside {} (volume {:.6g})",
+                                to_text(regions.point_in(*region), region->width()),
+                                region->volume));
+  }
+  return fmt::format("{}", fmt::join(items, " or "));
+}
+
+/// Whether the mesh seems to have an opening that no rim marks.
+bool needs_box(const Regions& regions, const CavityOptions& options) {
+  if (regions.all().empty()) return true;
+  if (options.inside) return regions.region_at(*options.inside) == Regions::outside;
+  return regions.unsealed_volume() > regions.all().front().volume / 4;
+}
+
+Regions find_regions(Surface surface, const CavityOptions& options) {
+  cap_rims(surface);
+  if (Regions regions(surface); !needs_box(regions, options)) return regions;
+  cap_with_box(surface);
+  return Regions(surface);
+}
+
+int region_around(const Regions& regions, Vec3 point) {
+  const std::optional<int> region = regions.region_at(point);
+  if (region && region != Regions::outside) return *region;
+  throw InputError(fmt::format("--inside {},{},{} lies {}; pass {}", point.x, point.y, point.z,
+                               region ? "in no region that the mesh encloses" : "on a wall",
+                               choices(regions)));
+}
+
+/// A cavity is wider than the walls around it and the obstacles in it. Throws unless the widest
+/// region wins clearly.
+int evident_region(const Regions& regions) {
+  const std::vector<Region>& all = regions.all();
+  const Region& widest = all.front();
+  // A region with a mouth of its own is a vessel, whatever stands around it.
+  const bool has_mouth = widest.capped_area > 0.05 * widest.area;
+  if (!has_mouth && regions.unsealed_volume() > widest.volume) {
+    throw InputError(fmt::format(
+        "the mesh looks like a wall around a hollow whose openings cannot be capped; close them "
+        "in CAD, or export the volume to be filled; to fill what it encloses, pass {}",
+        choices(regions)));
+  }
+  std::vector<bool> adjacent(all.size());
+  for (const int side : widest.sides) {
+    const int behind = regions.region_of(side ^ 1);
+    if (behind != Regions::outside) adjacent[behind] = true;
+  }
+  for (std::size_t i = 1; i < all.size(); ++i) {
+    const double width = all[i].width() / widest.width();
+    const double volume = all[i].volume / widest.volume;
+    // What does not touch the cavity is neither its wall nor its obstacle, but another chamber.
+    if (width > 0.75 || volume > 4 || (!adjacent[i] && width > 0.4 && volume > 0.05)) {
+      throw InputError(
+          fmt::format("the mesh encloses {} regions, and it is unclear which to fill; pass {}",
+                      all.size(), choices(regions)));
+    }
+  }
+  return 0;
+}
+
+struct Opening {
+  double area = 0;
+  Box box;
+};
+
+std::string describe(const std::map<int, Opening>& by_cap, double scale) {
+  std::vector<Opening> openings;
+  openings.reserve(by_cap.size());
+  for (const auto& [cap, opening] : by_cap) openings.push_back(opening);
+  std::ranges::stable_sort(openings, std::greater(), &Opening::area);
+  std::vector<std::string> items;
+  for (const Opening& opening : openings) {
+    if (items.size() == most_listed) break;
+    items.push_back(
+        fmt::format("area {:.4g} at {}", opening.area, to_text(opening.box.centre(), scale)));
+  }
+  return fmt::format("capped {} opening{}: {}{}", openings.size(), openings.size() > 1 ? "s" : "",
+                     fmt::join(items, "; "), openings.size() > items.size() ? "; ..." : "");
+}
+
+Cavity walls_of(const Regions& regions, int chosen) {
+  const Fragments& fragments = regions.fragments();
+  const Region& region = regions.all()[chosen];
+  Cavity cavity{.margin = 4 * fragments.tolerance, .volume = region.volume};
+  std::map<int, Opening> openings;
+  for (const int side : region.sides) {
+    const int cap = fragments.cap[side / 2];
+    const bool two_sided = regions.region_of(side ^ 1) == chosen;
+    if (two_sided && (cap >= 0 || side % 2 == 1)) continue;
+    cavity.walls.push_back(fragments.facing(side));
+    cavity.two_sided.push_back(two_sided ? 1 : 0);
+    if (cap < 0) continue;
+    openings[cap].area += norm(area_vector(cavity.walls.back()));
+    openings[cap].box.include(cavity.walls.back());
+  }
+  if (!openings.empty()) cavity.notes.push_back(describe(openings, region.width()));
+
+  BoxTree tree = build_tree(cavity.walls);
+  cavity.walls = tree.in_order(cavity.walls);
+  cavity.two_sided = tree.in_order(cavity.two_sided);
+  cavity.nodes = std::move(tree.nodes);
+  cavity.bounds = {.low = cavity.nodes.front().box.low, .high = cavity.nodes.front().box.high};
+  return cavity;
+}
+
+CellGrid grid_over(const Domain& bounds) {
+  // More cells take longer to classify than they save on a million points.
+  constexpr double most_cells = 65536;
+  const Vec3 extent = bounds.extent();
+  CellGrid grid{.low = bounds.low, .spacing = norm(extent) / most_cells};
+  const auto count = [&](int axis) { return std::floor(extent[axis] / grid.spacing) + 1; };
+  while (count(0) * count(1) * count(2) > most_cells) grid.spacing *= 1.05;
+  for (int axis = 0; axis < 3; ++axis) grid.counts[axis] = static_cast<int>(count(axis));
+  return grid;
+}
+
+std::vector<CellKind> classify_cells(const CavityView& cavity) {
+  const CellGrid& grid = cavity.grid;
+  const double reach = std::sqrt(0.75) * grid.spacing + cavity.margin;
+  std::vector<CellKind> cells;
+  for (int z = 0; z < grid.counts[2]; ++z) {
+    for (int y = 0; y < grid.counts[1]; ++y) {
+      // No wall lies between two clear cells in a row, so one ray serves for a whole run.
+      CellKind kind = CellKind::near_wall;
+      for (int x = 0; x < grid.counts[0]; ++x) {
+        const Vec3 centre = grid.low + grid.spacing * Vec3{x + 0.5, y + 0.5, z + 0.5};
+        if (cavity.distance(centre, reach) < reach) {
+          kind = CellKind::near_wall;
+        } else if (kind == CellKind::near_wall) {
+          kind = cavity.sees_inner_side(centre) ? CellKind::inside : CellKind::outside;
+        }
+        cells.push_back(kind);
+      }
+    }
+  }
+  return cells;
+}
+
+void check_size(const std::vector<Triangle>& triangles) {
+  const double size = triangles.empty() ? 0 : norm(box_of(triangles).extent());
+  if (limits::least_length <= size && size <= limits::most_length) return;
+  throw InputError(
+      fmt::format("the mesh measures {:g} across, not {:g} to {:g}; check it, and --mesh-unit",
+                  size, limits::least_length, limits::most_length));
+}
+
+}  // namespace
+
+double volume_below(const Cavity& cavity, int up, double height) {
+  // The divergence theorem along a level axis, to which the lid adds nothing.
+  const int level = (up + 1) % 3;
+  Vec3 lid = cavity.nodes.front().box.centre();
+  lid[up] = cavity.bounds.low[up] + height;
+  double volume = 0;
+  for (std::size_t i = 0; i < cavity.walls.size(); ++i) {
+    if (cavity.two_sided[i] != 0) continue;
+    const Triangle& wall = cavity.walls[i];
+    const Polygon part =
+        split({wall.a - lid, wall.b - lid, wall.c - lid}, {}, unit_vector(up), 0)[0];
+    for (std::size_t k = 2; k < part.size(); ++k) {
+      const Triangle piece{part[0], part[k - 1], part[k]};
+      volume -= centroid(piece)[level] * area_vector(piece)[level];
+    }
+  }
+  return volume;
+}
+
+Cavity find_cavity(std::vector<Triangle> triangles, const CavityOptions& options) {
+  check_size(triangles);
+  Surface surface = weld(std::exchange(triangles, {}));
+  const Regions regions = find_regions(std::move(surface), options);
+  if (regions.all().empty()) {
+    throw InputError(
+        "the mesh encloses nothing, even with its openings capped; close the gaps between its "
+        "parts in CAD, or export the volume to be filled");
+  }
+  const int chosen =
+      options.inside ? region_around(regions, *options.inside) : evident_region(regions);
+
+  Cavity cavity = walls_of(regions, chosen);
+  const std::size_t others = regions.all().size() - 1;
+  if (!options.inside && others > 0) {
+    cavity.notes.push_back(
+        fmt::format("left {} narrower region{} empty, as wall or obstacle; to fill one, pass {}",
+                    others, others > 1 ? "s" : "", choices(regions, &regions.all()[chosen])));
+  }
+  if (options.fill_height && *options.fill_height < cavity.bounds.extent()[options.up]) {
+    cavity.volume = volume_below(cavity, options.up, *options.fill_height);
+  }
+  cavity.grid = grid_over(cavity.bounds);
+  cavity.cells = classify_cells(view(cavity));
+  return cavity;
+}
+
+}  // namespace grainpack

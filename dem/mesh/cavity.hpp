@@ -1,0 +1,57 @@
+// The part of a user's mesh that grains fill. docs/meshes.md gives the rules.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "dem/mesh/box_tree.hpp"
+
+namespace grainpack {
+
+struct CavityOptions {
+  /// A point in the region to fill.
+  std::optional<Vec3> inside;
+  int up = 2;
+  /// Above the cavity's lowest point.
+  std::optional<double> fill_height;
+};
+
+enum class CellKind : std::uint8_t { outside, inside, near_wall };
+
+/// Cubic cells over a cavity, numbered along x first.
+struct CellGrid {
+  Vec3 low;
+  double spacing = 1;
+  std::array<int, 3> counts{};
+};
+
+struct Cavity {
+  /// The triangles that bound the cavity, caps included, in the tree's order. Their fronts face it.
+  std::vector<Triangle> walls;
+  std::vector<TreeNode> nodes;
+  /// For each wall, 1 if its back faces the cavity too, as a baffle's does.
+  std::vector<std::uint8_t> two_sided;
+  /// Half the width of the widest crack between walls.
+  double margin = 0;
+  /// The cells answer for most points without a ray.
+  CellGrid grid;
+  std::vector<CellKind> cells;
+
+  /// Of the whole cavity.
+  Domain bounds;
+  /// Of the part below the fill height.
+  double volume = 0;
+  /// What was capped or left empty, for the user.
+  std::vector<std::string> notes;
+};
+
+/// Of the part up to `height` above the cavity's lowest point.
+double volume_below(const Cavity& cavity, int up, double height);
+
+/// Throws InputError, which says what to pass, where the region is unclear.
+Cavity find_cavity(std::vector<Triangle> triangles, const CavityOptions& options);
+
+}  // namespace grainpack

@@ -1,0 +1,68 @@
+#include "dem/options/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dem/model/errors.hpp"
+#include "lm_optimizer/platform/files.hpp"
+
+namespace grainpack {
+namespace fs = std::filesystem;
+
+Outputs::Outputs(const Settings& settings, const fs::path& other_input) {
+  if (!other_input.empty()) inputs_.push_back(other_input);
+  for (const char* name : {"sieve", "diameters", "mesh"}) {
+    if (const Setting* input = settings.find(name)) inputs_.push_back(input->path());
+  }
+}
+
+void Outputs::check(const fs::path& path) const {
+  if (const std::string cause = lm::obstacle_to_writing(path); !cause.empty()) {
+    throw InputError(fmt::format("cannot write {}: {}", path.string(), cause));
+  }
+  if (std::ranges::any_of(inputs_,
+                          [&](const fs::path& input) { return lm::same_file(path, input); })) {
+    throw InputError(fmt::format("{} is an input, and writing would destroy it", path.string()));
+  }
+  if (std::ranges::any_of(outputs_,
+                          [&](const Output& other) { return lm::same_file(path, other.path); })) {
+    throw InputError(fmt::format("{} is named for two outputs", path.string()));
+  }
+}
+
+void Outputs::add(const fs::path& path, Write write) {
+  check(path);
+  outputs_.push_back({path, std::move(write)});
+}
+
+std::vector<std::string> Outputs::names() const {
+  std::vector<std::string> names;
+  names.reserve(outputs_.size());
+  for (const Output& output : outputs_) names.push_back(output.path.string());
+  return names;
+}
+
+void Outputs::write() const {
+  std::vector<std::string> failures;
+  // A pipe that is closed early ends the program, so files go first.
+  std::vector<Output> in_turn = outputs_;
+  std::stable_partition(in_turn.begin(), in_turn.end(), [](const Output& output) {
+    std::error_code missing;
+    return !fs::is_other(output.path, missing);
+  });
+  for (const Output& output : in_turn) {
+    try {
+      output.write(output.path);
+    } catch (const std::runtime_error& error) {
+      failures.emplace_back(error.what());
+    } catch (const std::bad_alloc&) {
+      failures.push_back(fmt::format("cannot write {}: out of memory", output.path.string()));
+    }
+  }
+  if (failures.empty()) return;
+  if (failures.size() < outputs_.size()) failures.emplace_back("the other files were written");
+  throw std::runtime_error(fmt::to_string(fmt::join(failures, "; ")));
+}
+
+}  // namespace grainpack

@@ -1,0 +1,39 @@
+// The files that a command is asked to write.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "dem/options/settings.hpp"
+
+namespace grainpack {
+
+/// Collects output files, checks them before the work is done, and writes them after.
+class Outputs {
+ public:
+  using Write = std::function<void(const std::filesystem::path&)>;
+
+  /// The input files that the settings name are never written to, and neither is `other_input`.
+  explicit Outputs(const Settings& settings, const std::filesystem::path& other_input = {});
+
+  /// Throws InputError if the file cannot be written, is an input, or is already an output.
+  void check(const std::filesystem::path& path) const;
+  /// Checks the file first.
+  void add(const std::filesystem::path& path, Write write);
+
+  std::vector<std::string> names() const;
+
+  /// Writes every file that can be written, and then throws if any could not.
+  void write() const;
+
+ private:
+  struct Output {
+    std::filesystem::path path;
+    Write write;
+  };
+
+  std::vector<std::filesystem::path> inputs_;
+  std::vector<Output> outputs_;
+};
+
+}  // namespace grainpack

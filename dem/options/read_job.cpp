@@ -1,0 +1,98 @@
+#include "dem/options/read_job.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "dem/model/limits.hpp"
+#include "dem/model/text.hpp"
+#include "dem/options/read_report.hpp"
+#include "dem/options/values.hpp"
+
+namespace grainpack {
+namespace {
+
+double share(const Setting& setting) {
+  const double value = number_in(setting, setting.text());
+  if (value <= 0 || value >= 1) setting.refuse("it must lie between 0 and 1");
+  return value;
+}
+
+void read_amount(const Settings& settings, Job& job) {
+  if (const Setting* count = settings.find("count")) {
+    job.count = whole_number(*count, 1, limits::grains);
+    if (!job.diameters.empty() && job.count != std::ssize(job.diameters)) {
+      count->refuse(fmt::format("--diameters lists {} grains", job.diameters.size()));
+    }
+  }
+  if (!job.diameters.empty()) job.count = std::ssize(job.diameters);
+
+  if (const Setting* fraction = settings.find("solid-fraction"))
+    job.solid_fraction = share(*fraction);
+  if (const Setting* porosity = settings.find("porosity"))
+    job.solid_fraction = 1 - share(*porosity);
+  if (const Setting* ratio = settings.find("void-ratio")) {
+    job.solid_fraction = 1 / (1 + positive_number(*ratio));
+  }
+}
+
+void read_state(const Settings& settings, Job& job) {
+  if (const Setting* state = settings.find("state")) {
+    job.state = static_cast<State>(one_of(*state, {state_names.begin(), state_names.end()}));
+  }
+  job.allow_scale = is_on(settings, "allow-scale");
+  job.material = read_material(settings);
+  if (const Setting* stress = settings.find("stress")) job.stress = positive_number(*stress);
+  if (const Setting* gap = settings.find("gap")) {
+    job.gap = coordinate_in(*gap, gap->text(), job.unit);
+    if (job.gap < 0) gap->refuse("it must not be negative");
+  }
+}
+
+std::uint64_t seed_of(const Setting& setting) {
+  const std::string_view text = trim(setting.text());
+  std::uint64_t seed = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), seed);
+  if (error != std::errc() || end != text.end()) {
+    setting.refuse("it must be a whole number from 0 to 2^64 - 1");
+  }
+  return seed;
+}
+
+void read_run(const Settings& settings, Job& job) {
+  if (const Setting* seed = settings.find("seed")) job.seed = seed_of(*seed);
+  if (const Setting* backend = settings.find("backend")) {
+    const std::array<std::optional<lm::Backend>, 4> backends{std::nullopt, lm::Backend::serial,
+                                                             lm::Backend::cpu, lm::Backend::cuda};
+    job.backend = backends.at(one_of(*backend, {"auto", "serial", "cpu", "cuda"}));
+  }
+  if (const Setting* threads = settings.find("threads")) {
+    job.threads = static_cast<int>(whole_number(*threads, 1, 1024));
+    if (job.backend == lm::Backend::serial && job.threads > 1) {
+      threads->refuse("the serial back end has one thread; use --backend cpu");
+    }
+  }
+  if (const Setting* solver = settings.find("solver")) {
+    job.solver = one_of(*solver, {"sparse", "dense"}) == 0 ? Solver::sparse : Solver::dense;
+  }
+  if (const Setting* limit = settings.find("time-limit")) job.time_limit = positive_number(*limit);
+}
+
+}  // namespace
+
+Unit read_unit(const Settings& settings) {
+  const Setting* unit = settings.find("unit");
+  return unit != nullptr ? unit_of(*unit) : Unit{};
+}
+
+Job read_job(const Settings& settings, const Warn& warn) {
+  Job job{.unit = read_unit(settings)};
+  read_run(settings, job);
+  read_state(settings, job);
+  read_container(settings, job, warn);
+  read_sizes(settings, job, warn);
+  read_amount(settings, job);
+  return job;
+}
+
+}  // namespace grainpack

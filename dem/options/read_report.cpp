@@ -1,0 +1,69 @@
+#include "dem/options/read_report.hpp"
+
+#include <fmt/format.h>
+
+#include "dem/model/text.hpp"
+#include "dem/options/values.hpp"
+
+namespace grainpack {
+namespace {
+
+bool decides_packing(const Option& option) {
+  for (const char* group : {"Sizes", "Container", "Amount", "State", "Material"}) {
+    if (option.group == group) return true;
+  }
+  return option.name == "solver";
+}
+
+std::string plain_value(const Option& option, const Setting& setting) {
+  if (option.placeholder == "FILE") return setting.path().filename().string();
+  if (option.placeholder == "NAME") return setting.text();
+  std::vector<std::string> parts;
+  for (const std::string_view part : split(setting.text(), ',')) {
+    const std::optional<double> number = to_number(part);
+    parts.push_back(number ? fmt::to_string(*number) : std::string(part));
+  }
+  return fmt::to_string(fmt::join(parts, ","));
+}
+
+}  // namespace
+
+Material read_material(const Settings& settings, Material material) {
+  if (const Setting* density = settings.find("density")) {
+    material.density = positive_number(*density);
+  }
+  if (const Setting* young = settings.find("young")) material.young = positive_number(*young);
+  if (const Setting* poisson = settings.find("poisson")) {
+    material.poisson = number_in(*poisson, poisson->text());
+    if (material.poisson <= -1 || material.poisson > 0.5) {
+      poisson->refuse("it must lie above -1, and be at most 0.5");
+    }
+  }
+  if (const Setting* gravity = settings.find("gravity")) {
+    material.gravity = number_in(*gravity, gravity->text());
+    if (material.gravity < 0) gravity->refuse("give its size; it points against --up");
+  }
+  return material;
+}
+
+double read_contact_gap(const Settings& settings, double otherwise) {
+  const Setting* setting = settings.find("contact-gap");
+  if (setting == nullptr) return otherwise;
+  const double gap = number_in(*setting, setting->text());
+  if (gap < 0 || gap > 0.5) setting->refuse("it is a share of the diameter, from 0 to 0.5");
+  return gap;
+}
+
+Recipe read_recipe(const Settings& settings, std::uint64_t seed, std::string version) {
+  Recipe recipe{.version = std::move(version)};
+  for (const Option& option : pack_options()) {
+    const Setting* setting = settings.find(option.name);
+    if (setting != nullptr && decides_packing(option)) {
+      recipe.options.emplace_back(option.name, plain_value(option, *setting));
+    }
+  }
+  recipe.options.emplace_back("seed", fmt::to_string(seed));
+  return recipe;
+}
+
+}  // namespace grainpack

@@ -1,0 +1,159 @@
+#include "dem/options/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "dem/geometry/container.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t k = 1; k < row.size(); ++k) {
+      const std::size_t replaced = diagonal + (letter == b[k - 1] ? 0 : 1);
+      diagonal = std::exchange(row[k], std::min({replaced, row[k] + 1, row[k - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+/// The kinds of container come first under their heading.
+std::vector<Option> with_containers(std::vector<Option> options) {
+  auto place = std::ranges::find(options, "Container", &Option::group);
+  for (const ContainerKind& kind : container_kinds()) {
+    place =
+        options.insert(place, {kind.name, "Container", kind.placeholder, kind.help, "container"}) +
+        1;
+  }
+  return options;
+}
+
+}  // namespace
+
+std::span<const Option> pack_options() {
+  static const std::vector<Option> options = with_containers({
+      {"diameter", "Sizes", "D", "Equal grains (default 1)", "sizes"},
+      {"sizes", "Sizes", "KIND:VALUES",
+       "uniform:MIN,MAX, loguniform:MIN,MAX, lognormal:MEDIAN,SIGMA[,MIN,MAX] or "
+       "classes:D=SHARE,D=SHARE",
+       "sizes"},
+      {"sieve", "Sizes", "FILE", "A sieve curve, as CSV or other delimited text", "sizes"},
+      {"diameters", "Sizes", "FILE", "One diameter per grain", "sizes"},
+      {"by", "Sizes", "number|mass", "What shares refer to (default number; mass for --sieve)"},
+      {"trim", "Sizes", "MIN,MAX", "Leave out the sizes beyond these"},
+      {"sieve-unit", "Sizes", "U", "The unit of a sieve file that names none"},
+      {"sieve-column", "Sizes", "NAME", "The sample to take from a sieve file with several"},
+      {"sieve-kind", "Sizes", "KIND", "passing, retained or bins, if the file does not say"},
+      {"unit", "Sizes", "U", "Of bare lengths and of the output: m (default), cm, mm, um, nm, in"},
+
+      {"mesh-unit", "Container", "U", "The unit of the mesh (default --unit)"},
+      {"inside", "Container", "X,Y,Z", "A point in the mesh's cavity, where that is unclear"},
+      {"periodic", "Container", "AXES", "The axes that have no walls, such as xy"},
+      {"fill-height", "Container", "H", "Fill only this far above the lowest point"},
+      {"up", "Container", "x|y|z", "The axis of --fill-height (default z; y in 2D)"},
+      {"dim", "Container", "2|3", "Discs or spheres (default 3; two box lengths imply 2)"},
+
+      {"count", "Amount", "N", "The number of grains"},
+      {"solid-fraction", "Amount", "F", "The grains' share of the volume", "fraction"},
+      {"porosity", "Amount", "P", "1 - solid fraction", "fraction"},
+      {"void-ratio", "Amount", "E", "Void volume over solid volume", "fraction"},
+      {"allow-scale", "Amount", "", "Let all sizes take one factor, to suit a fixed container", "",
+       Takes::nothing},
+
+      {"state", "State", "NAME",
+       "free (default with a fraction), jammed (default without), dense, filled, stressed or "
+       "settled"},
+      {"stress", "State", "PA", "The mean normal stress of a stressed bed; N/m in 2D"},
+      {"gap", "State", "G", "The least clearance to grains and walls, a length"},
+
+      {"density", "Material", "KG/M3", "Of the grains (default 2650)"},
+      {"young", "Material", "PA", "Young's modulus (default 1e8)"},
+      {"poisson", "Material", "NU", "Poisson's ratio (default 0.3)"},
+      {"gravity", "Material", "M/S2", "For settled beds and starter decks (default 9.81)"},
+
+      {"seed", "Run", "S", "Another seed gives another packing (default 1)"},
+      {"backend", "Run", "NAME", "auto (default), serial, cpu or cuda"},
+      {"threads", "Run", "T", "Threads of the cpu back end (default all)"},
+      {"solver", "Run", "NAME", "sparse (default), or dense for up to some thousand grains"},
+      {"time-limit", "Run", "SECONDS", "Give up after this long, with status 4"},
+      {"quiet", "Run", "", "Print only warnings and errors", "", Takes::nothing},
+
+      {"output", "Output", "FILE", "A packing file, its format by extension or as FORMAT:FILE", "",
+       Takes::values},
+      {"json", "Output", "FILE", "A summary of the packing and the run"},
+      {"contact-gap", "Output", "G",
+       "Grains touch within this share of their mean diameter (default 1e-3)"},
+      {"decks", "Output", "", "A starter deck beside each file for a DEM program", "",
+       Takes::nothing},
+      {"paraview", "Output", "SCRIPT.py", "A script that shows the packing in ParaView"},
+      {"contacts", "Output", "FILE.vtp", "The contact network, as lines with their gap"},
+      {"bonds", "Output", "FILE", "The pairs of grains within --contact-gap, as CSV"},
+      {"surface", "Output", "FILE", "The container's surface, as .vtp or .stl"},
+
+      {"checkpoint", "Checkpoint", "FILE",
+       "Save here now and then, and when stopped; go on from it if it exists"},
+      {"checkpoint-every", "Checkpoint", "SECONDS",
+       "The time between saves (default: from 2 s, growing to 5 min)"},
+
+      {"series", "Animation", "FILE.pvd", "The grains after each iteration, for ParaView"},
+
+      {"profile", "Profile", "FILE", "Where the time goes and what to change, as .html or .json",
+       "", Takes::values},
+      {"counters", "Profile", "", "Profile with the GPU's hardware counters, which takes seconds",
+       "", Takes::nothing},
+      {"trace", "Profile", "FILE", "A timeline in JSON, for Perfetto"},
+
+      {"origin", "Placement", "X,Y[,Z]", "Where the origin of --box, --cylinder or --sphere lies"},
+
+      {"counts", "Ladder", "N,N", "The counts to run (default: powers of ten up to --count)"},
+      {"repeats", "Ladder", "R", "Timed runs of each case (default 3)"},
+      {"budget", "Ladder", "SECONDS", "The most time for one case; slower ones are left out"},
+  });
+  return options;
+}
+
+const Option& find_option(std::string_view typed, std::string_view place) {
+  std::string key = lower_case(typed.substr(0, 64));
+  std::ranges::replace(key, '_', '-');
+  const Option& nearest = *std::ranges::min_element(
+      pack_options(), {}, [&](const Option& option) { return edit_distance(key, option.name); });
+  if (nearest.name != key) {
+    throw InputError(fmt::format("{} is not an option; did you mean {}?", place, nearest.name));
+  }
+  return nearest;
+}
+
+void Setting::refuse(std::string_view cause) const {
+  throw InputError(fmt::format("{} {}: {}", origin, fmt::join(values, " "), cause));
+}
+
+void Settings::set(const Option& option, Setting setting) {
+  const std::string_view key = option.choice.empty() ? option.name : option.choice;
+  if (const auto found = entries_.find(key); found != entries_.end()) {
+    throw InputError(fmt::format("{} and {} both set the {}; keep one",
+                                 found->second.setting.origin, setting.origin, key));
+  }
+  entries_.emplace(key, Entry{&option, std::move(setting)});
+}
+
+void Settings::override_with(const Settings& others) {
+  for (const auto& [key, entry] : others.entries_) entries_.insert_or_assign(key, entry);
+}
+
+const Setting* Settings::find(std::string_view name) const {
+  for (const auto& [key, entry] : entries_) {
+    if (entry.option->name == name) return &entry.setting;
+  }
+  return nullptr;
+}
+
+}  // namespace grainpack

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "dem/job/packing.hpp"
+#include "dem/job/run.hpp"
+#include "dem/measure/mechanics.hpp"
+#include "dem/measure/statistics.hpp"
+#include "dem/measure/structure.hpp"
+#include "dem/model/material.hpp"
+
+namespace grainpack {
+
+/// What it takes to make a packing again. Empty if it came from another program.
+struct Recipe {
+  /// Of grainpack.
+  std::string version;
+  /// Options of `pack` with their values, the seed among them.
+  std::vector<std::pair<std::string, std::string>> options;
+
+  bool operator==(const Recipe&) const = default;
+};
+
+/// All that the writers draw on.
+struct PackingReport {
+  Packing packing;
+  Statistics statistics;
+  /// Without iterations if the packing was read from a file.
+  Run run;
+  Material material;
+  Recipe recipe;
+  std::optional<SizeDistribution> asked_sizes;
+  /// If it is not here, a writer that needs it measures it.
+  std::optional<Structure> structure;
+  /// If the packing's state bears a load.
+  std::optional<Mechanics> mechanics;
+  /// The host threads that writers may use. 0 means all.
+  int threads = 0;
+};
+
+}  // namespace grainpack

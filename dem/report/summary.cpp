@@ -1,0 +1,199 @@
+#include "dem/report/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace grainpack {
+namespace {
+
+std::string container_text(const Packing& packing) {
+  const Container& container = packing.container;
+  std::vector<std::string> lengths;
+  std::string periodic;
+  for (int axis = 0; axis < container.dim(); ++axis) {
+    lengths.push_back(fmt::format("{:.6g}", container.bounds.extent()[axis]));
+    if (container.bounds.periodic[axis]) periodic += "xyz"[axis];
+  }
+  const bool disc = container.round_axes() == container.dim() && container.dim() == 2;
+  std::string text = fmt::format("{} of {} {}, {}", disc ? "disc" : container.kind->name,
+                                 fmt::join(lengths, " x "), packing.unit.name,
+                                 periodic.empty() ? "walled" : "periodic in " + periodic);
+  if (container.fill_height) {
+    text += fmt::format(", filled to {:.6g} along {}", *container.fill_height, "xyz"[container.up]);
+  }
+  return text;
+}
+
+std::string sizes_text(const Statistics& statistics, Unit unit) {
+  if (statistics.smallest_diameter == statistics.largest_diameter) {
+    return fmt::format("{:.6g} {}", statistics.largest_diameter, unit.name);
+  }
+  return fmt::format("{:.4g} to {:.4g} {}; by mass, d10 {:.4g}, d50 {:.4g}, d90 {:.4g}",
+                     statistics.smallest_diameter, statistics.largest_diameter, unit.name,
+                     statistics.d10, statistics.d50, statistics.d90);
+}
+
+std::string density_text(double fraction) {
+  return fmt::format("solid fraction {:.6g}, porosity {:.6g}, void ratio {:.4g}", fraction,
+                     1 - fraction, 1 / fraction - 1);
+}
+
+std::string basic_lines(const PackingReport& report) {
+  return fmt::format("  diameters  {}\n  container  {}\n  density    {}\n",
+                     sizes_text(report.statistics, report.packing.unit),
+                     container_text(report.packing),
+                     density_text(report.statistics.solid_fraction));
+}
+
+std::string volume_text(const Packing& packing) {
+  const Container& container = packing.container;
+  return fmt::format("{:.6g} {}^{}, {}", container.volume(), packing.unit.name, container.dim(),
+                     container.fill_height ? "below the fill height" : "the whole container");
+}
+
+std::string overlap_text(const Statistics& statistics, const Structure& structure) {
+  if (statistics.max_overlap == 0) return "none";
+  return fmt::format("{} pairs, by {:.3g} of a diameter on average; at most {:.3g}, walls included",
+                     structure.overlaps, structure.mean_overlap, statistics.max_overlap);
+}
+
+/// The diagonal first. Entries are rounded to `step`, and a zero has no sign.
+std::string tensor_text(const std::array<Vec3, 3>& tensor, int dim, double step) {
+  std::vector<std::string> entries;
+  for (int offset = 0; offset < dim; ++offset) {
+    for (int row = 0; row + offset < dim; ++row) {
+      entries.push_back(fmt::format("{}{} {:g}", "xyz"[row], "xyz"[row + offset],
+                                    std::round(tensor[row][row + offset] / step) * step + 0.0));
+    }
+  }
+  return fmt::to_string(fmt::join(entries, ", "));
+}
+
+std::string fabric_text(const Structure& structure, int dim) {
+  if (structure.contacts == 0) return "no contacts";
+  return fmt::format("{}, anisotropy {:.3f}", tensor_text(structure.fabric, dim, 1e-3),
+                     structure.anisotropy);
+}
+
+using Lines = std::vector<std::pair<std::string, std::string>>;
+
+/// Empty unless the packing bears a load.
+Lines mechanics_lines(const PackingReport& report) {
+  if (!report.mechanics || report.mechanics->mean_stress == 0) return {};
+  const Mechanics& mechanics = *report.mechanics;
+  const int dim = report.packing.container.dim();
+  const double step = std::pow(10, std::floor(std::log10(mechanics.mean_stress)) - 3);
+  return {
+      {"stress", fmt::format("mean {:.5g} {}; {}", mechanics.mean_stress, dim == 3 ? "Pa" : "N/m",
+                             tensor_text(mechanics.stress, dim, step))},
+      {"forces", fmt::format("{:.4g} N a contact, without friction; unbalanced force ratio {:.2g}",
+                             mechanics.mean_contact_force, mechanics.unbalanced_force_ratio)}};
+}
+
+std::string lines_text(const Lines& lines) {
+  std::string text;
+  for (const auto& [name, value] : lines) text += fmt::format("  {:<9}  {}\n", name, value);
+  return text;
+}
+
+/// What a bed's state adds to the summary of a run.
+std::string state_text(const PackingReport& report) {
+  const Statistics& statistics = report.statistics;
+  Lines lines = mechanics_lines(report);
+  if (report.packing.state != State::free) {
+    lines.emplace_back("contacts",
+                       fmt::format("{:.3g} a grain, without the {:.1f}% rattlers",
+                                   statistics.coordination, 100 * statistics.rattler_fraction));
+  }
+  if (report.packing.size_scale != 1) {
+    lines.emplace_back("scale", fmt::format("all sizes are {:.6g} times those asked for",
+                                            report.packing.size_scale));
+  }
+  return lines_text(lines);
+}
+
+std::string peak_text(const Profile& profile, Unit unit) {
+  const auto peak = std::ranges::max_element(profile.values);
+  if (peak == profile.values.end() || *peak == 0) return "no pairs in range";
+  return fmt::format("highest, {:.3g}, at r = {:.4g} {}", *peak,
+                     profile.at[peak - profile.values.begin()], unit.name);
+}
+
+/// The mean of each fifth of the bins.
+std::string fifths_text(const Profile& profile, Unit unit) {
+  const std::size_t bins = profile.values.size();
+  const std::size_t parts = std::min<std::size_t>(bins, 5);
+  std::vector<double> means;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::size_t first = part * bins / parts;
+    const std::size_t last = (part + 1) * bins / parts;
+    double sum = 0;
+    for (std::size_t k = first; k < last; ++k) sum += profile.values[k];
+    means.push_back(sum / (last - first));
+  }
+  return fmt::format("porosity {:.3f}, in equal steps from {:.4g} to {:.4g} {}",
+                     fmt::join(means, " "), profile.at.front() - profile.bin_width / 2,
+                     profile.at.back() + profile.bin_width / 2, unit.name);
+}
+
+}  // namespace
+
+std::string count_text(const Packing& packing) {
+  return fmt::format("{} {}{}", packing.count(), packing.container.dim() == 3 ? "sphere" : "disc",
+                     packing.count() == 1 ? "" : "s");
+}
+
+std::string summary_text(const PackingReport& report) {
+  const Run& run = report.run;
+  const State state = report.packing.state;
+  return fmt::format(
+      "Packed {}{} with {}.\n{}{}"
+      "  solve      {:.3g} s, {} iterations, on back end {} ({})\n",
+      count_text(report.packing), state == State::free ? "" : fmt::format(", {},", name(state)),
+      traits(state).bears_load
+          ? fmt::format("overlaps of up to {:.2g} of a diameter", report.statistics.max_overlap)
+          : "no overlap",
+      basic_lines(report), state_text(report), run.solve_seconds, run.iterations(),
+      name(run.backend), run.processor);
+}
+
+std::string conversion_text(const PackingReport& report) {
+  return fmt::format("Read {}.\n{}", count_text(report.packing), basic_lines(report));
+}
+
+std::vector<std::pair<std::string, std::string>> describe(const PackingReport& report,
+                                                          const Structure& structure) {
+  const Packing& packing = report.packing;
+  const Statistics& statistics = report.statistics;
+  const int dim = packing.container.dim();
+  std::vector<std::pair<std::string, std::string>> lines{
+      {"diameters", sizes_text(statistics, packing.unit)},
+      {"container", container_text(packing)},
+      {"density", density_text(statistics.solid_fraction)},
+      {dim == 3 ? "volume" : "area", volume_text(packing)},
+      {"overlaps", overlap_text(statistics, structure)},
+      {"contacts", fmt::format("{} pairs within {:g} of a diameter; coordination {:.4g}, rattlers "
+                               "{:.3g}%",
+                               structure.contacts, statistics.contact_gap, statistics.coordination,
+                               100 * statistics.rattler_fraction)},
+      {"fabric", fabric_text(structure, dim)},
+      {"order", fmt::format("{} {:.4f} global, {:.4f} local; {:.3g}% crystalline",
+                            dim == 3 ? "Q6" : "psi6", structure.order.global, structure.order.local,
+                            100 * structure.order.crystalline_fraction)},
+      {"g(r)", peak_text(structure.pair_correlation, packing.unit)}};
+  std::ranges::copy(mechanics_lines(report), std::back_inserter(lines));
+  if (!structure.porosity_by_height.at.empty()) {
+    lines.emplace_back("by height", fifths_text(structure.porosity_by_height, packing.unit));
+  }
+  if (!structure.porosity_by_wall_distance.at.empty()) {
+    lines.emplace_back("off walls", fifths_text(structure.porosity_by_wall_distance, packing.unit));
+  }
+  return lines;
+}
+
+std::string inspection_text(const PackingReport& report) {
+  return count_text(report.packing) + "\n" + lines_text(describe(report, report.structure.value()));
+}
+
+}  // namespace grainpack

@@ -1,0 +1,81 @@
+#include "dem/files/packing_json.hpp"
+#include "dem/report/summary.hpp"
+
+namespace grainpack {
+namespace {
+
+Json measured_json(const PackingReport& report) {
+  const Statistics& statistics = report.statistics;
+  const double fraction = statistics.solid_fraction;
+  Json json = packing_json(report.packing);
+  json.update({{"solid_fraction", fraction},
+               {"porosity", 1 - fraction},
+               {"void_ratio", 1 / fraction - 1},
+               {"max_overlap", statistics.max_overlap},
+               {"contact_gap", statistics.contact_gap},
+               {"coordination", statistics.coordination},
+               {"rattler_fraction", statistics.rattler_fraction},
+               {"diameters",
+                {{"min", statistics.smallest_diameter},
+                 {"d10", statistics.d10},
+                 {"d50", statistics.d50},
+                 {"d90", statistics.d90},
+                 {"max", statistics.largest_diameter}}}});
+  if (const auto& mechanics = report.mechanics) {
+    const auto& stress = mechanics->stress;
+    json.update({{"stress", {triple(stress[0]), triple(stress[1]), triple(stress[2])}},
+                 {"mean_stress", mechanics->mean_stress},
+                 {"mean_contact_force", mechanics->mean_contact_force},
+                 {"unbalanced_force_ratio", mechanics->unbalanced_force_ratio},
+                 {"material", material_json(report.material)}});
+  }
+  return json;
+}
+
+Json profile_json(const Profile& profile, const char* along, const char* quantity) {
+  return {{"bin_width", profile.bin_width}, {along, profile.at}, {quantity, profile.values}};
+}
+
+}  // namespace
+
+std::string summary_json(const PackingReport& report, double total_seconds) {
+  const Run& run = report.run;
+  Json json = measured_json(report);
+  json.update({{"state", name(report.packing.state)},
+               {"size_scale", report.packing.size_scale},
+               {"seed", run.seed},
+               {"backend", name(run.backend)},
+               {"processor", run.processor},
+               {"solver", name(run.solver)},
+               {"iterations", run.iterations()},
+               {"inner_iterations", run.inner_iterations},
+               {"seconds", {{"solve", run.solve_seconds}, {"total", total_seconds}}}});
+  if (run.unbalanced_force_ratio && !json.contains("unbalanced_force_ratio")) {
+    json["unbalanced_force_ratio"] = *run.unbalanced_force_ratio;
+  }
+  return json.dump(2) + "\n";
+}
+
+std::string inspection_json(const PackingReport& report) {
+  const Structure& structure = report.structure.value();
+  const std::string order = report.packing.container.dim() == 3 ? "q6" : "psi6";
+  const auto& fabric = structure.fabric;
+  Json json = measured_json(report);
+  json["diameters"]["mean"] = structure.mean_diameter;
+  json.update(
+      {{"contacts", structure.contacts},
+       {"overlaps", structure.overlaps},
+       {"mean_overlap", structure.mean_overlap},
+       {"fabric", {triple(fabric[0]), triple(fabric[1]), triple(fabric[2])}},
+       {"anisotropy", structure.anisotropy},
+       {order, structure.order.global},
+       {"local_" + order, structure.order.local},
+       {"crystalline_fraction", structure.order.crystalline_fraction},
+       {"pair_correlation", profile_json(structure.pair_correlation, "r", "g")},
+       {"porosity_by_height", profile_json(structure.porosity_by_height, "height", "porosity")},
+       {"porosity_by_wall_distance",
+        profile_json(structure.porosity_by_wall_distance, "distance", "porosity")}});
+  return json.dump(2) + "\n";
+}
+
+}  // namespace grainpack

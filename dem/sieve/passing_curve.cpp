@@ -1,0 +1,344 @@
+#include "dem/sieve/passing_curve.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "dem/model/errors.hpp"
+
+namespace grainpack::sieve {
+namespace {
+
+/// Rounded shares miss their total by up to this much of it.
+constexpr double rounding = 0.02;
+
+bool is_near(double value, double whole) { return std::abs(value - whole) <= rounding * whole; }
+
+/// What the shares look like, smallest size first.
+struct Shape {
+  int count = 0;
+  double first = 0;
+  double last = 0;
+  double most = 0;
+  /// With the pan and the oversize.
+  double sum = 0;
+  bool rises = true;
+  bool falls = true;
+};
+
+Shape shape_of(const Readings& readings) {
+  Shape shape{.sum = readings.pan.value_or(0) + readings.oversize.value_or(0)};
+  for (const Reading& row : readings.rows) {
+    if (!row.share) continue;
+    if (shape.count++ == 0) shape.first = shape.last = *row.share;
+    shape.rises = shape.rises && *row.share >= shape.last;
+    shape.falls = shape.falls && *row.share <= shape.last;
+    shape.last = *row.share;
+    shape.most = std::max(shape.most, *row.share);
+    shape.sum += *row.share;
+  }
+  return shape;
+}
+
+class CurveMaker {
+ public:
+  CurveMaker(const Sheet& sheet, const Sample& sample, const SieveOptions& options)
+      : readings_(take_readings(sheet, sample, options.unit)),
+        shape_(shape_of(readings_)),
+        edge_(sample.sizes.heading.edge),
+        flag_(options.kind) {
+    curve_.file = sheet.name();
+    curve_.column =
+        sample.name.empty() ? fmt::format("{}", sheet.number(sample.column)) : sample.name;
+    curve_.unit = readings_.unit;
+    place_ = fmt::format("{}, column {}", curve_.file, in_quotes(curve_.column));
+    if (sample.sizes.heading.radius) warn("its sizes are radii, and are doubled");
+    if (heading().by_number) {
+      curve_.basis = Basis::number;
+      warn("its shares count grains, not mass, so they go with --by number");
+    }
+  }
+
+  SieveCurve make() {
+    if (shape_.sum == 0) refuse("all the shares are zero; pick another with --sieve-column");
+    curve_.kind = kind();
+    if (curve_.kind == SieveKind::passing) {
+      from_passing();
+    } else if (curve_.kind == SieveKind::retained && is_cumulative()) {
+      from_cumulative_retained();
+    } else {
+      from_amounts();
+    }
+    if (curve_.points.size() < 2 || curve_.points.back().passing <= curve_.finer()) {
+      refuse("nothing lies between the smallest and the largest size; add the sieves around it");
+    }
+    warn_of_ends();
+    return curve_;
+  }
+
+ private:
+  const Heading& heading() const { return readings_.heading; }
+  const std::vector<Reading>& rows() const { return readings_.rows; }
+  bool has_ranges() const { return rows().front().upper.has_value(); }
+
+  [[noreturn]] void refuse(std::string_view why) const {
+    throw InputError(fmt::format("{}: {}", place_, why));
+  }
+  void warn(std::string_view what) {
+    curve_.warnings.push_back(fmt::format("{}: {}", curve_.file, what));
+  }
+
+  /// What stands for the whole sample among cumulative shares.
+  double whole() const { return shape_.most <= 1 + 1e-9 && !readings_.percent_signs ? 1 : 100; }
+  bool adds_up() const { return is_near(shape_.sum, 100) || is_near(shape_.sum, 1); }
+  /// One more edge than shares.
+  bool has_spare_edge() const {
+    return shape_.count + 1 == std::ssize(rows()) &&
+           (!rows().front().share || !rows().back().share);
+  }
+
+  std::optional<SieveKind> stated_kind() const {
+    if (heading().passing && heading().retained) return std::nullopt;
+    if (heading().passing) return SieveKind::passing;
+    if (heading().retained) return SieveKind::retained;
+    if (heading().cumulative && shape_.rises != shape_.falls) {
+      return shape_.rises ? SieveKind::passing : SieveKind::retained;
+    }
+    return std::nullopt;
+  }
+
+  SieveKind kind() {
+    const auto stated = stated_kind();
+    const bool sums_bins = heading().cumulative && flag_ == SieveKind::bins;
+    const bool sums_each = heading().individual && flag_ == SieveKind::passing;
+    if (flag_ && ((stated && stated != flag_) || sums_bins || sums_each)) {
+      refuse(
+          fmt::format("the heading disagrees with --sieve-kind {}; leave that out, or pick "
+                      "another column with --sieve-column",
+                      name(*flag_)));
+    }
+    if (flag_ || stated) return flag_ ? *flag_ : *stated;
+    // Its heading says "cumulative", so reading it as passing finds the line where it falls.
+    if (heading().cumulative && shape_.last > shape_.first) return SieveKind::passing;
+
+    const bool own_shares = heading().grams || heading().individual;
+    const bool climbs = shape_.rises && !own_shares && readings_.pan.value_or(0) == 0;
+    if (has_ranges() && !(climbs && shape_.last == whole())) return SieveKind::bins;
+    if (climbs && shape_.last == whole()) return SieveKind::passing;
+    // As amounts, these would be more than the whole, with most of it above the largest sieve.
+    if (climbs && shape_.last >= 0.9 * whole() && shape_.last <= (1 + 1e-9) * whole() &&
+        shape_.sum > 1.2 * whole()) {
+      return SieveKind::passing;
+    }
+    if (!shape_.rises && !shape_.falls && (heading().amount || heading().grams || adds_up())) {
+      if (readings_.pan && (heading().amount || heading().grams)) return SieveKind::retained;
+      if (has_spare_edge() || edge_ != Edge::unstated) return SieveKind::bins;
+      if (heading().amount) {
+        refuse(
+            "cannot tell where each share lies; pass --sieve-kind retained if the sizes are "
+            "sieves or lower edges, or --sieve-kind bins if they are the middles of bins. For "
+            "upper edges, head them \"Upper size\"");
+      }
+    }
+    refuse("cannot tell what the shares are; pass --sieve-kind passing, retained or bins");
+  }
+
+  bool is_cumulative() const {
+    if (heading().cumulative) return true;
+    const bool pan_fits = !readings_.pan || *readings_.pan >= shape_.first || *readings_.pan == 0;
+    if (heading().individual || !shape_.falls || !pan_fits) return false;
+    const double finest = std::max(shape_.first, readings_.pan.value_or(0));
+    if (shape_.sum == finest) return false;
+    if (readings_.total && is_near(shape_.sum, *readings_.total)) return false;
+    if (heading().grams || (heading().amount && !heading().percent)) return false;
+    if (finest == whole()) return true;
+    if (adds_up()) return false;
+    if (heading().percent) return shape_.sum > whole() && finest <= whole();
+    refuse(
+        "the shares only fall with size, so they may be running totals; head the column "
+        "\"Cumulative retained\" or \"Individual retained\"");
+  }
+
+  void skip_empty(const Reading& row, std::string_view outcome) {
+    curve_.warnings.push_back(
+        fmt::format("{}: the share of size {:g} is empty, and {}", row.place, row.size, outcome));
+  }
+
+  void add_cumulative(const Reading& row, double size, double passing, double total) {
+    // A spreadsheet's running sum may end a few bits over the whole.
+    if (*row.share > total * (1 + 1e-9)) {
+      throw InputError(
+          fmt::format("{}: {:g} is more than the whole, {:g}; correct it, or check "
+                      "--sieve-kind",
+                      row.place, *row.share, total));
+    }
+    if (passing > 1 - 1e-9) passing = 1;
+    if (passing < 1e-12) passing = 0;
+    curve_.points.push_back({.size = size, .passing = passing});
+  }
+
+  void from_passing() {
+    const double total = heading().grams ? readings_.total.value_or(shape_.most) : whole();
+    curve_.form = heading().grams ? "mass passing"
+                  : total == 1    ? "fraction passing"
+                                  : "percent passing";
+    if (has_ranges() && rows().front().size > 0) curve_.points.push_back({rows().front().size, 0});
+    double before = 0;
+    for (const Reading& row : rows()) {
+      if (!row.share) {
+        skip_empty(row, "that size is left out");
+        continue;
+      }
+      if (*row.share < before) {
+        throw InputError(fmt::format("{}: passing falls from {:g} to {:g}; it must rise with size",
+                                     row.place, before, *row.share));
+      }
+      if (row.upper && !curve_.points.empty() && curve_.points.back().size < row.size) {
+        curve_.points.push_back({row.size, curve_.points.back().passing});
+      }
+      before = *row.share;
+      add_cumulative(row, row.upper.value_or(row.size), before / total, total);
+    }
+  }
+
+  void from_cumulative_retained() {
+    const bool masses = heading().grams || (!heading().percent && shape_.most > 100);
+    const double finest = std::max(shape_.most, readings_.pan.value_or(0));
+    const double total = masses ? std::max(finest, readings_.total.value_or(0)) : whole();
+    curve_.form = masses ? "cumulative mass retained" : "cumulative share retained";
+    double before = shape_.first;
+    // Where the bin before ends, so that a gap between bins stays empty.
+    double edge = 0;
+    for (const Reading& row : rows()) {
+      if (!row.share) {
+        skip_empty(row, "that size is left out");
+        continue;
+      }
+      if (*row.share > before) {
+        throw InputError(
+            fmt::format("{}: cumulative retained rises from {:g} to {:g}; it must fall with size",
+                        row.place, before, *row.share));
+      }
+      before = *row.share;
+      if (row.size > 0) add_cumulative(row, row.size, 1 - before / total, total);
+      if (0 < edge && edge < row.size) {
+        curve_.points.insert(curve_.points.end() - 1, {edge, curve_.points.back().passing});
+      }
+      edge = row.upper.value_or(0);
+    }
+    if (has_ranges()) curve_.points.push_back({*rows().back().upper, 1});
+  }
+
+  /// Which point of its bin each size is.
+  Edge bin_edge() {
+    if (curve_.kind == SieveKind::retained) {
+      if (edge_ == Edge::upper || edge_ == Edge::middle) {
+        refuse("the sizes' heading says that they are not sieves; pass --sieve-kind bins");
+      }
+      return Edge::lower;
+    }
+    if (edge_ != Edge::unstated) return edge_;
+    if (has_spare_edge()) return rows().front().share ? Edge::lower : Edge::upper;
+    warn(
+        "its sizes are taken as the middles of their bins; if they are edges, head them "
+        "\"Lower size\" or \"Upper size\"");
+    return Edge::middle;
+  }
+
+  /// The bins of the rows. One that is open below starts at 0, and one open above ends at 0.
+  std::vector<SizeBand> bins() {
+    const Edge edge = has_ranges() ? Edge::lower : bin_edge();
+    const int count = static_cast<int>(rows().size());
+    // Past its ends, an instrument's series of sizes goes on in the same ratio. Sieves do not.
+    const auto size = [&](int i) {
+      if (i >= 0 && i < count) return rows()[i].size;
+      if (edge != Edge::middle) return 0.0;
+      return i < 0 ? rows()[0].size * rows()[0].size / rows()[1].size
+                   : rows()[i - 1].size * rows()[i - 1].size / rows()[i - 2].size;
+    };
+    std::vector<SizeBand> bins;
+    for (int i = 0; i < count; ++i) {
+      const Reading& row = rows()[i];
+      SizeBand bin{.low = row.size, .high = row.size, .share = row.share.value_or(0)};
+      if (edge == Edge::lower) bin.high = row.upper.value_or(size(i + 1));
+      if (edge == Edge::upper) bin.low = size(i - 1);
+      if (edge == Edge::middle) {
+        bin.low = std::sqrt(size(i - 1) * size(i));
+        bin.high = std::sqrt(size(i) * size(i + 1));
+      }
+      if (!row.share && bin.low > 0 && bin.high > 0) skip_empty(row, "counts as zero");
+      bins.push_back(bin);
+    }
+    constexpr std::string_view forms[] = {"", "lower edges", "middles", "upper edges"};
+    curve_.form = curve_.kind == SieveKind::retained
+                      ? fmt::format("{} retained on each sieve", heading().grams ? "mass" : "share")
+                      : fmt::format("share in each bin, by {}",
+                                    has_ranges() ? "both edges" : forms[static_cast<int>(edge)]);
+    return bins;
+  }
+
+  /// The share that the sheet leaves to a pan that it does not list.
+  double unlisted_pan() {
+    if (readings_.total && !is_near(shape_.sum, *readings_.total)) {
+      warn(fmt::format("the shares add up to {:g}, but its total is {:g}; their sum is used",
+                       shape_.sum, *readings_.total));
+    }
+    if (!heading().percent || (!readings_.percent_signs && is_near(shape_.sum, 1))) return 0;
+    const bool may_lack_pan = curve_.kind == SieveKind::retained && !readings_.pan;
+    // Short of 100 by no more than the rounding of the shares, there is no pan to speak of.
+    if (may_lack_pan && shape_.sum < 99.5) return 100 - shape_.sum;
+    if (!is_near(shape_.sum, 100)) {
+      refuse(
+          fmt::format("the percentages add up to {:g}, not 100; look for a missing or wrong "
+                      "row, or check --sieve-kind",
+                      shape_.sum));
+    }
+    return 0;
+  }
+
+  void from_amounts() {
+    if (readings_.disorder) {
+      // Unlike a cumulative curve, amounts would not show a slip in a size once it is sorted.
+      throw InputError(fmt::format("{}: the size is out of order; correct it, or sort the rows",
+                                   *readings_.disorder));
+    }
+    double finer = readings_.pan.value_or(0) + unlisted_pan();
+    double coarser = readings_.oversize.value_or(0);
+    for (const SizeBand& bin : bins()) {
+      if (bin.low > 0 && (curve_.points.empty() || curve_.points.back().size < bin.low)) {
+        curve_.points.push_back({bin.low, finer});
+      }
+      (bin.high > 0 ? finer : coarser) += bin.share;
+      if (bin.high > 0) curve_.points.push_back({bin.high, finer});
+    }
+    for (SievePoint& point : curve_.points) point.passing /= finer + coarser;
+  }
+
+  void warn_of_ends() {
+    const auto leave_out = [&](double share, std::string_view side, double size) {
+      if (share <= 0) return;
+      warn(
+          fmt::format("{:.3g}% of the sample is {} than {:g} {}, where the curve ends; it is left "
+                      "out, and the rest scaled to 100%",
+                      100 * share, side, size, curve_.unit.name));
+    };
+    leave_out(curve_.finer(), "finer", curve_.points.front().size);
+    leave_out(curve_.coarser(), "coarser", curve_.points.back().size);
+  }
+
+  Readings readings_;
+  Shape shape_;
+  Edge edge_;
+  std::optional<SieveKind> flag_;
+  std::string place_;
+  SieveCurve curve_;
+};
+
+}  // namespace
+
+SieveCurve passing_curve(const Sheet& sheet, const Sample& sample, const SieveOptions& options) {
+  return CurveMaker(sheet, sample, options).make();
+}
+
+}  // namespace grainpack::sieve

@@ -1,0 +1,135 @@
+#include "dem/sieve/sieve_report.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+#include "dem/files/packing_json.hpp"
+
+#include "dem/model/limits.hpp"
+#include "dem/model/size_distribution.hpp"
+
+namespace grainpack {
+namespace {
+
+constexpr std::array percents{10, 30, 50, 60, 90};
+
+/// The size that `percent` of the whole sample passes, if that lies on the curve.
+std::optional<double> measured(const SieveCurve& curve, int percent, Unit unit) {
+  const double within = 1 - curve.finer() - curve.coarser();
+  const double share = (percent / 100.0 - curve.finer()) / within;
+  if (share < -1e-12 || share > 1 + 1e-12) return std::nullopt;
+  return SizeDistribution(curve.bands(unit), Basis::mass, 3).quantile(share, Basis::mass);
+}
+
+bool has_mass_outside(const SieveCurve& curve) { return curve.finer() + curve.coarser() > 0; }
+
+/// The share of the curve that lies outside the sizes to be packed.
+double trimmed_share(const SieveCurve& curve, const SizeDistribution& sizes, Unit unit) {
+  const SizeDistribution whole(curve.bands(unit), Basis::mass, 3);
+  const double share = 1 - whole.passing(sizes.largest(), Basis::mass) +
+                       whole.passing(sizes.smallest(), Basis::mass);
+  return share < 1e-12 ? 0 : share;
+}
+
+std::string line(std::string_view label, std::string_view text) {
+  return fmt::format("{:<14}{}\n", label, text);
+}
+
+std::string table_text(const SieveCurve& curve) {
+  std::string text = fmt::format("{:>12}{:>14}{:>14}\n", fmt::format("size ({})", curve.unit.name),
+                                 "passing (%)", "retained (%)");
+  double above = 1;
+  for (auto point = curve.points.rbegin(); point != curve.points.rend(); ++point) {
+    text += fmt::format("{:>12.6g}{:>14.2f}{:>14.2f}\n", point->size, 100 * point->passing,
+                        100 * (above - point->passing));
+    above = point->passing;
+  }
+  if (above > 0) text += fmt::format("{:>12}{:>14}{:>14.2f}\n", "pan", "", 100 * above);
+  return text;
+}
+
+std::string outside_text(const SieveCurve& curve, Unit unit) {
+  if (!has_mass_outside(curve)) return line("outside", "nothing; the curve runs from 0 to 100%");
+  std::string values;
+  for (const int percent : percents) {
+    const auto size = measured(curve, percent, unit);
+    values += fmt::format("{}d{} {}", values.empty() ? "" : ", ", percent,
+                          size ? fmt::format("{:.4g} {}", *size, unit.name) : "off the curve");
+  }
+  return line("outside", fmt::format("{:.3g}% finer and {:.3g}% coarser than the curve's ends: "
+                                     "left out, and the rest scaled to 100%",
+                                     100 * curve.finer(), 100 * curve.coarser())) +
+         line("as measured", values);
+}
+
+}  // namespace
+
+Grading grading(const SizeDistribution& sizes) {
+  const auto d = [&](double share) { return sizes.quantile(share, Basis::mass); };
+  Grading g{.d10 = d(0.1), .d30 = d(0.3), .d50 = d(0.5), .d60 = d(0.6), .d90 = d(0.9)};
+  g.cu = g.d60 / g.d10;
+  g.cc = g.d30 * g.d30 / (g.d10 * g.d60);
+  return g;
+}
+
+std::string sieve_report_text(const SieveCurve& curve, const SizeDistribution& sizes, Unit unit) {
+  std::string text = line("file", curve.file) + line("column", curve.column) +
+                     line("unit", curve.unit.name) +
+                     line("kind", fmt::format("{} ({})", name(curve.kind), curve.form));
+  text += fmt::format("\n{}\n{}", table_text(curve), outside_text(curve, unit));
+  if (const double share = trimmed_share(curve, sizes, unit); share > 0) {
+    text += line("trimmed", fmt::format("{:.3g}% of the curve is left out", 100 * share));
+  }
+  const Grading g = grading(sizes);
+  text += line("to be packed",
+               fmt::format("{:.4g} to {:.4g} {}, size ratio {:.4g}", sizes.smallest(),
+                           sizes.largest(), unit.name, sizes.largest() / sizes.smallest()));
+  text += line("by mass", fmt::format("d10 {1:.4g} {0}, d50 {2:.4g} {0}, d90 {3:.4g} {0}",
+                                      unit.name, g.d10, g.d50, g.d90));
+  text += line("grading", fmt::format("Cu {:.3g}, Cc {:.3g}", g.cu, g.cc));
+  const double count = fair_count(sizes);
+  const std::string_view remedy =
+      count > limits::grains ? "; that is over the limit, so narrow the sizes with --trim" : "";
+  return text +
+         line("fair sample", fmt::format("{:.0f} grains, for the largest to be 1% of the solids{}",
+                                         count, remedy));
+}
+
+std::string sieve_report_json(const SieveCurve& curve, const SizeDistribution& sizes, Unit unit) {
+  const Grading g = grading(sizes);
+  Json report;
+  report["format"] = 1;
+  report["file"] = curve.file;
+  report["column"] = curve.column;
+  report["kind"] = name(curve.kind);
+  report["file_unit"] = curve.unit.name;
+  report["unit"] = unit.name;
+  for (const int percent : percents) {
+    report[fmt::format("d{}", percent)] = sizes.quantile(percent / 100.0, Basis::mass);
+  }
+  report["cu"] = g.cu;
+  report["cc"] = g.cc;
+  report["smallest"] = sizes.smallest();
+  report["largest"] = sizes.largest();
+  report["size_ratio"] = sizes.largest() / sizes.smallest();
+  report["fair_count"] = fair_count(sizes);
+  report["left_out"]["finer"] = curve.finer();
+  report["left_out"]["coarser"] = curve.coarser();
+  report["left_out"]["trimmed"] = trimmed_share(curve, sizes, unit);
+  if (has_mass_outside(curve)) {
+    for (const int percent : percents) {
+      const auto size = measured(curve, percent, unit);
+      report["measured"][fmt::format("d{}", percent)] = size ? Json(*size) : Json();
+    }
+  }
+  for (const SievePoint& point : curve.points) {
+    Json& row = report["table"].emplace_back();
+    row["size"] = convert(point.size, curve.unit, unit);
+    row["passing"] = point.passing;
+  }
+  report["warnings"] = curve.warnings;
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace grainpack

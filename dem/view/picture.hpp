@@ -1,0 +1,32 @@
+// A shaded picture of a packing, drawn without a display or a GPU.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "dem/report/packing_report.hpp"
+
+namespace grainpack {
+
+struct Picture {
+  int width = 0;
+  int height = 0;
+  /// Red, green and blue, row by row from the top.
+  std::vector<std::uint8_t> pixels;
+};
+
+/// The grains at their true size on white, from blue for the smallest to orange for the largest,
+/// in the container's outline. In 3D, the nearest corner of the bed is cut away. `size` is the
+/// longer side in pixels.
+Picture draw_picture(const Packing& packing, int size, int threads = 0);
+
+/// The contents of a PNG file.
+std::string encode_png(const Picture& picture);
+
+/// The picture as a file, and the page that sets it beside the measures.
+void write_png(const std::filesystem::path& path, const PackingReport& report);
+void write_html(const std::filesystem::path& path, const PackingReport& report);
+
+}  // namespace grainpack
