@@ -7,7 +7,7 @@
 #include <random>
 
 #include "dem/io/load.hpp"
-#include "dem/packing/generate.hpp"
+#include "dem/protocols/generate.hpp"
 #include "dem/report/summary.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 

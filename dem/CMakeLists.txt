@@ -10,7 +10,7 @@ target_link_libraries(grainpack_model PUBLIC lm_exec fmt::fmt)
 grainpack_library(grainpack_neighbors neighbors)
 target_link_libraries(grainpack_neighbors PUBLIC grainpack_model)
 
-grainpack_library(grainpack_packing packing)
+grainpack_library(grainpack_packing system minimize protocols)
 target_link_libraries(grainpack_packing PUBLIC grainpack_neighbors lm_solver)
 target_include_directories(grainpack_packing SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 

@@ -9,7 +9,7 @@
 #include "analysis/core/stage_clock.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/options/read_job.hpp"
-#include "dem/packing/generate.hpp"
+#include "dem/protocols/generate.hpp"
 #include "lm_optimizer/platform/process.hpp"
 
 namespace grainpack {

@@ -9,7 +9,16 @@
 
 namespace grainpack {
 
+/// Tells walls apart: the low and the high face of each axis, the round wall, and then the facets.
+struct WallId {
+  static constexpr int none = -1;
+  static constexpr int face(int axis, bool high) { return 2 * axis + (high ? 1 : 0); }
+  static constexpr int round = 6;
+  static constexpr int facet(int triangle) { return 7 + triangle; }
+};
+
 struct WallContact {
+  int wall;
   /// From the grain's centre. Negative beyond a flat or round wall.
   double distance;
   /// Points into the container.
@@ -25,7 +34,7 @@ class MeshContacts {
   static constexpr int capacity = 6;
 
   /// `offset` leads from the point to a triangle's closest point.
-  LM_HOST_DEVICE void add(Vec3 offset) {
+  LM_HOST_DEVICE void add(Vec3 offset, int triangle = 0) {
     for (int k = 0; k < count_; ++k) {
       if (hides(offsets_[k], offset)) return;
     }
@@ -34,19 +43,20 @@ class MeshContacts {
     for (int k = 0; k < count_; ++k) {
       if (hides(offset, offsets_[k])) continue;
       offsets_[kept] = offsets_[k];
+      triangles_[kept] = triangles_[k];
       if (nearer(offsets_[farthest], offsets_[kept])) farthest = kept;
       ++kept;
     }
     count_ = kept;
-    if (count_ < capacity) {
-      offsets_[count_++] = offset;
-    } else if (nearer(offset, offsets_[farthest])) {
-      offsets_[farthest] = offset;
-    }
+    if (count_ == capacity && !nearer(offset, offsets_[farthest])) return;
+    const int slot = count_ < capacity ? count_++ : farthest;
+    offsets_[slot] = offset;
+    triangles_[slot] = triangle;
   }
 
   LM_HOST_DEVICE int count() const { return count_; }
   LM_HOST_DEVICE Vec3 offset(int k) const { return offsets_[k]; }
+  LM_HOST_DEVICE int triangle(int k) const { return triangles_[k]; }
 
  private:
   LM_HOST_DEVICE static bool nearer(Vec3 a, Vec3 b) { return dot(a, a) < dot(b, b); }
@@ -63,6 +73,7 @@ class MeshContacts {
   }
 
   std::array<Vec3, capacity> offsets_;
+  std::array<int, capacity> triangles_;
   int count_ = 0;
 };
 
@@ -94,16 +105,18 @@ struct Walls {
       const double room = (box.high[axis] - box.low[axis]) / 2;
       const double above = point[axis] - box.low[axis];
       const double below = box.high[axis] - point[axis];
-      if (low_face[axis] && above <= reach) visit(WallContact{above, unit_vector(axis), room});
+      if (low_face[axis] && above <= reach)
+        visit(WallContact{WallId::face(axis, false), above, unit_vector(axis), room});
       if (high_face[axis] && below <= reach)
-        visit(WallContact{below, -1 * unit_vector(axis), room});
+        visit(WallContact{WallId::face(axis, true), below, -1 * unit_vector(axis), room});
     }
     if (round_axes > 0) {
       Vec3 inward = centre - point;
       if (round_axes == 2) inward.z = 0;
       const double out = norm(inward);
       if (radius - out <= reach) {
-        visit(WallContact{radius - out, out > 0 ? (1 / out) * inward : unit_vector(0), radius});
+        visit(WallContact{WallId::round, radius - out,
+                          out > 0 ? (1 / out) * inward : unit_vector(0), radius});
       }
     }
   }
@@ -114,10 +127,13 @@ struct Walls {
     for_each_plain_wall(point, reach, visit);
     if (has_mesh()) {
       MeshContacts contacts;
-      mesh.for_each_near(point, reach, [&](Vec3 closest) { contacts.add(closest - point); });
+      mesh.for_each_near(point, reach, [&](Vec3 closest, int triangle) {
+        contacts.add(closest - point, triangle);
+      });
       for (int k = 0; k < contacts.count(); ++k) {
         const double distance = norm(contacts.offset(k));
-        visit(WallContact{distance, (distance > 0 ? -1 / distance : 0) * contacts.offset(k),
+        visit(WallContact{WallId::facet(contacts.triangle(k)), distance,
+                          (distance > 0 ? -1 / distance : 0) * contacts.offset(k),
                           std::numeric_limits<double>::infinity()});
       }
     }

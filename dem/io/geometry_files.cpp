@@ -15,7 +15,7 @@
 namespace grainpack {
 namespace {
 
-std::vector<Contact> contacts_of(const PackingReport& report) {
+std::vector<TouchingPair> contacts_of(const PackingReport& report) {
   return list_contacts(report.packing, report.statistics.contact_gap, report.threads);
 }
 
@@ -68,11 +68,11 @@ void write_surface_stl(const std::filesystem::path& path, const PackingReport& r
 
 void write_contact_network(const std::filesystem::path& path, const PackingReport& report) {
   const Packing& packing = report.packing;
-  const std::vector<Contact> contacts = contacts_of(report);
+  const std::vector<TouchingPair> contacts = contacts_of(report);
   const Index count = std::ssize(contacts);
   vtkNew<vtkPolyData> data;
   data->SetPoints(make_points(2 * count, [&](Index end) {
-    const Contact& contact = contacts[end / 2];
+    const TouchingPair& contact = contacts[end / 2];
     const Vec3 start = packing.grains[contact.first].position;
     return end % 2 == 0 ? start : start + contact.branch;
   }));
@@ -94,11 +94,11 @@ void write_contact_network(const std::filesystem::path& path, const PackingRepor
 
 void write_bonds(const std::filesystem::path& path, const PackingReport& report) {
   const std::vector<std::uint64_t>& ids = report.packing.ids;
-  const std::vector<Contact> contacts = contacts_of(report);
+  const std::vector<TouchingPair> contacts = contacts_of(report);
   lm::write_stream(path, [&](std::ostream& out) {
     const bool loaded = traits(report.packing.state).bears_load;
     out << "id1,id2,gap,distance,nx,ny,nz" << (loaded ? ",force\n" : "\n");
-    for (const Contact& contact : contacts) {
+    for (const TouchingPair& contact : contacts) {
       const Vec3 normal = contact.normal();
       out << fmt::format("{},{},{},{},{},{},{}", ids[contact.first], ids[contact.second],
                          contact.gap, norm(contact.branch), normal.x, normal.y, normal.z);

@@ -1,10 +1,11 @@
 // A run between two steps. docs/checkpoints.md has its file format.
+//
+// It is the name of a stage, and numbers and arrays by name, so that a later version can add some
+// and drop others. Pair lists, forces and the linear model are not here: they are derived again.
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <cstdint>
-#include <functional>
+#include <cstring>
 #include <limits>
 #include <map>
 #include <optional>
@@ -16,60 +17,51 @@
 
 namespace grainpack {
 
-/// Numbers by name, so that a later version can add some and drop others.
-struct NamedValues {
-  std::map<std::string, double, std::less<>> numbers;
+struct Checkpoint {
+  std::string stage;
+  std::map<std::string, double> values;
+  std::map<std::string, std::vector<std::byte>> arrays;
 
+  /// Empty if it is missing.
   template <class T>
-  void put(std::string_view name, const T& value) {
-    numbers.emplace(name, static_cast<double>(value));
+  std::vector<T> array(const std::string& name) const {
+    const auto found = arrays.find(name);
+    std::vector<T> items(found != arrays.end() ? found->second.size() / sizeof(T) : 0);
+    if (!items.empty())
+      std::memcpy(static_cast<void*>(items.data()), found->second.data(), items.size() * sizeof(T));
+    return items;
   }
 
-  /// Leaves `value` alone if the name is missing.
+  bool operator==(const Checkpoint&) const = default;
+};
+
+/// Copies variables into a checkpoint or out of it, so that one list of them serves both ways.
+/// What the checkpoint lacks keeps its value.
+struct Archive {
+  Checkpoint& checkpoint;
+  bool saving;
+
   template <class T>
-  void get(std::string_view name, T& value) const {
-    const auto found = numbers.find(name);
-    if (found == numbers.end()) return;
+  void operator()(const std::string& name, T& value) const {
+    if (saving) checkpoint.values[name] = static_cast<double>(value);
+    const auto found = checkpoint.values.find(name);
+    if (saving || found == checkpoint.values.end()) return;
     // Every whole number that is kept is a count.
     const double most = std::min(static_cast<double>(std::numeric_limits<T>::max()), 0x1p62);
     value = static_cast<T>(std::is_integral_v<T> ? std::clamp(found->second, 0.0, most)
                                                  : found->second);
   }
 
-  bool operator==(const NamedValues&) const = default;
-};
+  void operator()(const std::string& name, Vec3& value) const {
+    for (int axis = 0; axis < 3; ++axis) (*this)(name + '_' + "xyz"[axis], value[axis]);
+  }
 
-/// Pair lists, forces and the linear model are not here: they are derived again.
-struct Checkpoint {
-  /// A function of the protocol that is under way, the part of it that is, and its variables.
-  struct Call {
-    std::string name;
-    std::string part;
-    NamedValues values;
-
-    bool operator==(const Call&) const = default;
-  };
-
-  /// From the outermost in.
-  std::vector<Call> calls;
-  /// Of the plan, the bed, the load, the step solver and the run.
-  NamedValues values;
-
-  /// These four have one entry per grain, in the solver's order.
-  std::vector<Grain> grains;
-  /// As the last search for pairs saw them.
-  std::vector<Grain> searched;
-  /// Places among the plan's sizes, largest first.
-  std::vector<std::uint32_t> ranks;
-  /// Of x, y, z and the radius. Empty if the solver keeps none.
-  std::vector<std::array<float, 4>> momentum;
-
-  /// The factors of the sizes and of the last length, for each change since that search.
-  std::vector<std::array<double, 2>> scalings;
-  /// After each LM iteration so far.
-  std::vector<double> costs;
-
-  bool operator==(const Checkpoint&) const = default;
+  template <class T>
+  void operator()(const std::string& name, std::vector<T>& items) const {
+    const auto* first = reinterpret_cast<const std::byte*>(items.data());
+    if (saving) checkpoint.arrays[name].assign(first, first + items.size() * sizeof(T));
+    if (!saving) items = checkpoint.array<T>(name);
+  }
 };
 
 /// Where a run's checkpoints go, and come from.

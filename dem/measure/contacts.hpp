@@ -5,7 +5,7 @@
 namespace grainpack {
 
 /// Two grains that touch. In a narrow periodic box they can do so twice, or be the same grain.
-struct Contact {
+struct TouchingPair {
   /// Places in the packing; `first` is never the later one.
   std::uint32_t first;
   std::uint32_t second;
@@ -22,6 +22,7 @@ struct Contact {
 };
 
 /// The pairs whose gap is at most `contact_gap` of their mean diameter, in rising order.
-std::vector<Contact> list_contacts(const Packing& packing, double contact_gap, int threads = 0);
+std::vector<TouchingPair> list_contacts(const Packing& packing, double contact_gap,
+                                        int threads = 0);
 
 }  // namespace grainpack

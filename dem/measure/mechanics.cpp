@@ -1,22 +1,25 @@
 #include "dem/measure/mechanics.hpp"
 
+#include "dem/contact/laws.hpp"
 #include "dem/geometry/walls.hpp"
 
 namespace grainpack {
 namespace {
 
-double hertz_force(const Material& material, Unit unit, double reduced_radius, double overlap) {
-  if (overlap <= 0) return 0;
-  return hertz_factor(material) * std::sqrt(reduced_radius * overlap) * overlap * unit.metres() *
+double hertz_force(const Material& material, Unit unit, double reduced_radius, double overlap,
+                   bool at_wall) {
+  return HertzLaw{hertz_factor(material)}.force(overlap, reduced_radius, at_wall) * unit.metres() *
          unit.metres();
 }
 
 }  // namespace
 
-double contact_force(const Packing& packing, const Material& material, const Contact& contact) {
+double contact_force(const Packing& packing, const Material& material,
+                     const TouchingPair& contact) {
   const double first = packing.grains[contact.first].radius;
   const double second = packing.grains[contact.second].radius;
-  return hertz_force(material, packing.unit, first * second / (first + second), -contact.gap);
+  return hertz_force(material, packing.unit, first * second / (first + second), -contact.gap,
+                     false);
 }
 
 Mechanics measure_mechanics(const Packing& packing, const Material& material, int threads) {
@@ -36,7 +39,7 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
   };
 
   std::vector<Vec3> net(packing.grains.size());
-  for (const Contact& contact : list_contacts(packing, 0, threads)) {
+  for (const TouchingPair& contact : list_contacts(packing, 0, threads)) {
     const double force = contact_force(packing, material, contact);
     net[contact.first] = net[contact.first] - force * contact.normal();
     net[contact.second] = net[contact.second] + force * contact.normal();
@@ -51,7 +54,7 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
     const Grain& grain = packing.grains[i];
     walls.view().for_each_near(grain.position, grain.radius, [&](const WallContact& wall) {
       const double force =
-          2 * hertz_force(material, packing.unit, grain.radius, grain.radius - wall.distance);
+          hertz_force(material, packing.unit, grain.radius, grain.radius - wall.distance, true);
       net[i] = net[i] + force * wall.normal;
       add(force, wall.normal, wall.distance);
     });

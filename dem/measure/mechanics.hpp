@@ -20,7 +20,7 @@ struct Mechanics {
 };
 
 /// By Hertz's law, in N. 0 across a gap.
-double contact_force(const Packing& packing, const Material& material, const Contact& contact);
+double contact_force(const Packing& packing, const Material& material, const TouchingPair& contact);
 
 Mechanics measure_mechanics(const Packing& packing, const Material& material, int threads = 0);
 

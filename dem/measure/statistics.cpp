@@ -31,20 +31,13 @@ void measure_sizes(const Container& container, std::vector<double> sizes, Statis
   statistics.d90 = size_at(0.9);
 }
 
-template <class T>
-std::vector<T> fetch(lm::Executor& exec, View<const T> view) {
-  std::vector<T> values(view.size);
-  exec.copy(values.data(), view.data, values.size() * sizeof(T));
-  return values;
-}
-
 /// Takes the results for the sorted grains back to the order of the packing.
 void label_grains(lm::Executor& exec, const ContactSearch& search,
                   const std::vector<std::uint8_t>& wall_contacts,
                   const std::vector<std::uint8_t>& rattlers, Statistics& statistics) {
-  const auto order = fetch(exec, search.order());
-  const auto earlier = fetch(exec, search.pairs().earlier.start);
-  const auto later = fetch(exec, search.pairs().later.start);
+  const auto order = lm::to_host(exec, search.order());
+  const auto earlier = lm::to_host(exec, search.pairs().earlier.start);
+  const auto later = lm::to_host(exec, search.pairs().later.start);
   statistics.contacts.resize(order.size());
   statistics.rattlers.resize(order.size());
   for (std::size_t i = 0; i < order.size(); ++i) {

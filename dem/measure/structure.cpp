@@ -7,10 +7,10 @@
 namespace grainpack {
 namespace {
 
-void measure_overlaps(const Packing& packing, std::span<const Contact> contacts,
+void measure_overlaps(const Packing& packing, std::span<const TouchingPair> contacts,
                       Structure& structure) {
   double sum = 0;
-  for (const Contact& contact : contacts) {
+  for (const TouchingPair& contact : contacts) {
     if (contact.gap >= 0) continue;
     ++structure.overlaps;
     sum -= contact.gap / (2 * std::min(packing.grains[contact.first].radius,
@@ -19,10 +19,10 @@ void measure_overlaps(const Packing& packing, std::span<const Contact> contacts,
   structure.mean_overlap = sum / std::max<Index>(structure.overlaps, 1);
 }
 
-void measure_fabric(std::span<const Contact> contacts, int dim, Structure& structure) {
+void measure_fabric(std::span<const TouchingPair> contacts, int dim, Structure& structure) {
   if (contacts.empty()) return;
   auto& fabric = structure.fabric;
-  for (const Contact& contact : contacts) {
+  for (const TouchingPair& contact : contacts) {
     const Vec3 normal = contact.normal();
     for (int row = 0; row < dim; ++row) fabric[row] = fabric[row] + normal[row] * normal;
   }
@@ -43,7 +43,7 @@ Structure measure_structure(const Packing& packing, double contact_gap, int thre
   for (const Grain& grain : packing.grains) structure.mean_diameter += 2 * grain.radius;
   structure.mean_diameter /= packing.count();
   {
-    const std::vector<Contact> contacts = list_contacts(packing, contact_gap, threads);
+    const std::vector<TouchingPair> contacts = list_contacts(packing, contact_gap, threads);
     structure.contacts = std::ssize(contacts);
     measure_overlaps(packing, contacts, structure);
     measure_fabric(contacts, container.dim(), structure);

@@ -37,14 +37,14 @@ struct CavityView {
     return false;
   }
 
-  /// Calls `visit(closest)` for each wall whose closest point is within reach, in a fixed order.
-  /// Walls that meet at the closest edge or corner each report it.
+  /// Calls `visit(closest, place)` for each wall whose closest point is within reach, in a fixed
+  /// order. Walls that meet at the closest edge or corner each report it.
   template <class Visit>
   LM_HOST_DEVICE void for_each_near(Vec3 point, double reach, Visit visit) const {
     const double limit = reach * reach;
     walk_near(nodes, {point, point}, limit, [&](int place) {
       const Vec3 closest = closest_point(walls[place], point);
-      if (squared_distance(closest, point) <= limit) visit(closest);
+      if (squared_distance(closest, point) <= limit) visit(closest, place);
     });
   }
 

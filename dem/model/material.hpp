@@ -10,8 +10,7 @@ struct Material {
   double gravity = 9.81;
 };
 
-/// Two grains that overlap by d push each other with this times sqrt(R d) d, where 1 / R is the sum
-/// of their curvatures. A rigid wall counts as flat, and pushes twice as hard.
+/// Four thirds of the effective modulus of two grains, as `HertzLaw` takes it.
 constexpr double hertz_factor(const Material& material) {
   return 2 * material.young / (3 * (1 - material.poisson * material.poisson));
 }

@@ -11,16 +11,7 @@ static_assert(limits::grains < Index{1} << Neighbor::index_bits);
 
 ContactSearch::ContactSearch(lm::Executor& exec, const Domain& domain,
                              std::span<const SizeClass> classes, double reach_factor)
-    : exec_(exec),
-      reach_factor_(reach_factor),
-      grids_(exec),
-      cell_start_(exec),
-      order_(exec),
-      keys_(exec),
-      earlier_start_(exec),
-      earlier_(exec),
-      later_start_(exec),
-      later_(exec) {
+    : exec_(exec), reach_factor_(reach_factor) {
   regrid(domain, classes);
 }
 
@@ -31,16 +22,22 @@ void ContactSearch::regrid(const Domain& domain, std::span<const SizeClass> clas
   cell_start_.reset(grids.empty() ? 1 : grids.back().end_cell() + 1);
 }
 
-void ContactSearch::sort(View<Grain> grains, View<Grain> sorted) {
+void ContactSearch::sort(View<Grain> grains) {
   keys_.reset(grains.size);
   order_.reset(grains.size);
   lm::for_each(exec_, grains.size, AssignCell{grid(), grains, keys_.view(), order_.view()});
   exec_.sort_by_key(keys_.view(), order_.view(), cell_start_.size());
   lm::starts_of_keys(exec_, keys_.view(), cell_start_.view());
+}
+
+void ContactSearch::sort(View<Grain> grains, View<Grain> sorted) {
+  LM_EXPECT(sorted.size == grains.size);
+  sort(grains);
   lm::for_each(exec_, grains.size, lm::Gather<Grain>{order(), grains, sorted});
 }
 
 void ContactSearch::find_pairs(View<const Grain> sorted) {
+  LM_EXPECT(sorted.size == order_.size());
   const Index count = sorted.size;
   const PairSearch search{.grid = grid(), .grains = sorted, .reach_factor = reach_factor_};
   earlier_start_.reset(count + 1);

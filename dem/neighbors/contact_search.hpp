@@ -16,7 +16,9 @@ class ContactSearch {
   /// Prepares for grains of other sizes, or for another domain.
   void regrid(const Domain& domain, std::span<const SizeClass> classes);
 
-  /// Wraps the grains into the domain, and writes them to `sorted` by class and cell.
+  /// Wraps the grains into the domain, and finds their order by class and cell.
+  void sort(View<Grain> grains);
+  /// The same, and writes them to `sorted` in that order.
   void sort(View<Grain> grains, View<Grain> sorted);
   /// Sorted grain i was grain `order()[i]`.
   View<const std::uint32_t> order() const { return order_.view(); }
@@ -31,14 +33,14 @@ class ContactSearch {
   lm::Executor& exec_;
   Domain domain_;
   double reach_factor_;
-  lm::Buffer<ClassGrid> grids_;
-  lm::Buffer<std::uint32_t> cell_start_;
-  lm::Buffer<std::uint32_t> order_;
-  lm::Buffer<std::uint32_t> keys_;
-  lm::Buffer<std::uint32_t> earlier_start_;
-  lm::Buffer<std::uint32_t> earlier_;
-  lm::Buffer<std::uint32_t> later_start_;
-  lm::Buffer<std::uint32_t> later_;
+  lm::Buffer<ClassGrid> grids_{exec_};
+  lm::Buffer<std::uint32_t> cell_start_{exec_};
+  lm::Buffer<std::uint32_t> order_{exec_};
+  lm::Buffer<std::uint32_t> keys_{exec_};
+  lm::Buffer<std::uint32_t> earlier_start_{exec_};
+  lm::Buffer<std::uint32_t> earlier_{exec_};
+  lm::Buffer<std::uint32_t> later_start_{exec_};
+  lm::Buffer<std::uint32_t> later_{exec_};
 };
 
 }  // namespace grainpack

@@ -8,7 +8,7 @@
 #include "dem/options/read_job.hpp"
 #include "dem/options/read_report.hpp"
 #include "dem/options/values.hpp"
-#include "dem/packing/generate.hpp"
+#include "dem/protocols/generate.hpp"
 #include "dem/report/summary.hpp"
 #include "dem/run/run_profile.hpp"
 #include "lm_optimizer/platform/files.hpp"

@@ -10,10 +10,9 @@
 #include "dem/model/text.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/options/values.hpp"
-#include "dem/packing/capacity.hpp"
-#include "dem/packing/generate.hpp"
-#include "dem/packing/plan.hpp"
-#include "dem/packing/state_rules.hpp"
+#include "dem/protocols/generate.hpp"
+#include "dem/protocols/initial_sample.hpp"
+#include "dem/protocols/job_rules.hpp"
 
 namespace grainpack::timing {
 namespace {
@@ -78,10 +77,10 @@ void choose_counts(const Settings& settings, Request& request, const Warn& warn)
     request.ladder.counts = read_counts(settings, top.count.value_or(usual_top_rung));
     top.count = request.ladder.counts.back();
   }
-  const Plan plan = make_plan(top, warn);
-  if (traits(state_of(top)).takes_fraction) request.solid_fraction = plan.solid_fraction;
+  const InitialSample sample = draw_sample(top, warn);
+  if (traits(state_of(top)).takes_fraction) request.solid_fraction = sample.solid_fraction;
   if (!request.fixed_count) return;
-  request.ladder.counts = {std::ssize(plan.diameters)};
+  request.ladder.counts = {std::ssize(sample.diameters)};
   if (top.count || request.solid_fraction) return;
   request.ladder.counts = {
       generate(top, *choose_executor(top, [](const std::string&) {})).packing.count()};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
@@ -7,6 +8,13 @@
 #include "lm_optimizer/exec/executor.hpp"
 
 namespace lm {
+
+template <class T>
+std::vector<std::remove_const_t<T>> to_host(Executor& exec, View<T> view) {
+  std::vector<std::remove_const_t<T>> values(view.size);
+  exec.copy(values.data(), view.data, values.size() * sizeof(T));
+  return values;
+}
 
 /// Owns an array in an executor's memory. The executor must outlive it.
 template <class T>
@@ -43,6 +51,15 @@ class Buffer {
     size_ = size;
   }
 
+  /// Keeps the contents, and adds zeros.
+  void resize(Index size) {
+    Buffer resized(*exec_, size);
+    const Index kept = std::min(size, size_);
+    exec_->copy(resized.data_, data_, bytes(kept));
+    exec_->zero(resized.data_ + kept, bytes(size - kept));
+    swap(resized);
+  }
+
   void zero() { exec_->zero(data_, bytes(size_)); }
 
   void assign(std::span<const T> values) {
@@ -50,11 +67,7 @@ class Buffer {
     exec_->copy(data_, values.data(), bytes(size_));
   }
 
-  std::vector<T> to_host() const {
-    std::vector<T> values(size_);
-    exec_->copy(values.data(), data_, bytes(size_));
-    return values;
-  }
+  std::vector<T> to_host() const { return lm::to_host(*exec_, view()); }
 
   void swap(Buffer& other) noexcept {
     std::swap(exec_, other.exec_);

@@ -35,4 +35,9 @@ std::unique_ptr<Executor> make_executor(Backend backend, int threads) {
   }
 }
 
+void fail_expectation(const char* condition, const char* function) {
+  throw std::logic_error(std::string(function) + " expects " + condition +
+                         "; this is a bug in grainpack");
+}
+
 }  // namespace lm

@@ -25,14 +25,16 @@ LM_HOST_DEVICE inline Index lower_bound(View<const std::uint32_t> sorted, Index 
   return first + (sorted[first] < key ? 1 : 0);
 }
 
-/// to[i] = from[order[i]]
+/// to[i] = from[order[i]], or zero where that is past the end.
 template <class T>
 struct Gather {
   View<const std::uint32_t> order;
   View<const T> from;
   View<T> to;
 
-  LM_HOST_DEVICE void operator()(Index i) const { to[i] = from[order[i]]; }
+  LM_HOST_DEVICE void operator()(Index i) const {
+    to[i] = order[i] < from.size ? from[order[i]] : T{};
+  }
 };
 
 struct SumLengths {

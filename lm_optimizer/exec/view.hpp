@@ -11,7 +11,13 @@
 #define LM_HOST_DEVICE
 #endif
 
+/// A precondition of host code. Unlike `assert`, which guards the kernels, it holds in every build.
+#define LM_EXPECT(condition) ((condition) ? void() : lm::fail_expectation(#condition, __func__))
+
 namespace lm {
+
+/// Throws std::logic_error.
+[[noreturn]] void fail_expectation(const char* condition, const char* function);
 
 using Index = std::int64_t;
 

@@ -9,7 +9,7 @@
 #include "dem/io/series.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/options/read_report.hpp"
-#include "dem/packing/generate.hpp"
+#include "dem/protocols/generate.hpp"
 #include "dem/view/picture.hpp"
 #include "tests/formats/documents.hpp"
 

@@ -57,19 +57,32 @@ std::vector<std::string> packing_seeds() {
 }
 
 std::vector<std::string> checkpoint_seeds() {
-  const std::vector<Grain> grains{{{1, 1, 0}, 0.5}, {{2, 1, 0}, 0.5}};
-  const NamedValues values{{{"start", 1}}};
+  std::vector<Grain> grains{{{1, 1, 0}, 0.5}, {{2, 1, 0}, 0.5}};
+  std::vector<std::uint32_t> ids{1, 0};
+  std::vector<float> momentum{1, 2, 3, 4, 0, 0, 0, 0};
+  std::vector<double> numbers{1.5, 1, 1, 2};
+  Checkpoint checkpoint{"separate", {{"run.start", 1}}};
+  const Archive archive{checkpoint, true};
+  archive("bodies.grains", grains);
+  archive("bodies.searched", grains);
+  archive("bodies.ids", ids);
+  archive("bodies.momentum", momentum);
+  archive("scalings", numbers);
+  archive("costs", numbers);
   std::ostringstream file;
-  write_checkpoint(file, {"0.1.0", {{"seed", "1"}}},
-                   {.calls = {{"free", "separate", values}},
-                    .values = values,
-                    .grains = grains,
-                    .searched = grains,
-                    .ranks = {1, 0},
-                    .momentum = {{1, 2, 3, 4}, {}},
-                    .scalings = {{1.5, 1}},
-                    .costs = {2, 1}});
-  return {file.str().substr(0, file.str().size() - sizeof(std::uint32_t))};
+  write_checkpoint(file, {"0.1.0", {{"seed", "1"}}}, checkpoint);
+
+  std::string format_1 =
+      "grainpack checkpoint 1\n"
+      R"({"version":"0.1.0","job":{"state":"dense","dimension":"3"},"calls":[{"name":"compress",)"
+      R"("part":"trade","values":{"round":8}}],"values":{"plan.count":2,"bed.searched_length":4},)"
+      R"("lengths":{"grains":2,"searched":2,"ranks":2,"momentum":2,"scalings":2,"costs":4}})"
+      "\n";
+  for (const char* name :
+       {"bodies.grains", "bodies.searched", "bodies.ids", "bodies.momentum", "scalings", "costs"}) {
+    for (const std::byte byte : checkpoint.arrays[name]) format_1 += static_cast<char>(byte);
+  }
+  return {file.str().substr(0, file.str().size() - sizeof(std::uint32_t)), format_1};
 }
 
 std::vector<std::string> sizes_seeds() {

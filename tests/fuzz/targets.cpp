@@ -9,8 +9,8 @@
 
 #include "dem/files/mesh_file.hpp"
 #include "dem/files/text_file.hpp"
-#include "dem/io/checkpoint/checksum.hpp"
 #include "dem/io/checkpoint/encoding.hpp"
+#include "dem/io/checkpoint/identity.hpp"
 #include "dem/io/formats/header.hpp"
 #include "dem/io/load.hpp"
 #include "dem/mesh/cavity.hpp"
@@ -18,7 +18,7 @@
 #include "dem/options/job_file.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/options/read_report.hpp"
-#include "dem/packing/plan.hpp"
+#include "dem/protocols/initial_sample.hpp"
 #include "dem/sieve/diameter_list.hpp"
 #include "dem/sieve/sieve_report.hpp"
 #include "tests/fuzz/seeds.hpp"
@@ -134,9 +134,10 @@ void feed_job(std::string_view bytes) {
   read_contact_gap(settings);
   read_recipe(settings, job.seed, "");
   if (!(expected_count(job) < 3000)) return;
-  const Plan plan = make_plan(job, unheard);
-  check_diameters(plan.diameters);
-  insist(std::isfinite(plan.container.volume()) && plan.solid_fraction < 1, "the grains have room");
+  const InitialSample sample = draw_sample(job, unheard);
+  check_diameters(sample.diameters);
+  insist(std::isfinite(sample.container.volume()) && sample.solid_fraction < 1,
+         "the grains have room");
 }
 
 void feed_mesh(std::string_view bytes) {

@@ -50,7 +50,7 @@ Packing cloud(const Container& container, int count, double least, double most, 
 }
 
 /// Tries every pair, in every image up to two periods away.
-std::vector<Contact> all_contacts(const Packing& packing, double gap) {
+std::vector<TouchingPair> all_contacts(const Packing& packing, double gap) {
   const Domain& bounds = packing.container.bounds;
   std::vector<Vec3> shifts{{}};
   for (int axis = 0; axis < 3; ++axis) {
@@ -61,7 +61,7 @@ std::vector<Contact> all_contacts(const Packing& packing, double gap) {
       }
     }
   }
-  std::vector<Contact> contacts;
+  std::vector<TouchingPair> contacts;
   for (std::uint32_t i = 0; i < packing.count(); ++i) {
     for (std::uint32_t j = i + 1; j < packing.count(); ++j) {
       const double span = packing.grains[i].radius + packing.grains[j].radius;
@@ -183,10 +183,10 @@ TEST(BondOrder, MatchesTheAnglesBetweenBonds) {
   for (unsigned seed = 0; seed < 5; ++seed) {
     const Packing packing =
         cloud({.bounds = {.high = {3, 4, 5}, .periodic = {true, false, true}}}, 50, 0.3, 0.6, seed);
-    const std::vector<Contact> bonds = all_contacts(packing, neighbor_gap);
+    const std::vector<TouchingPair> bonds = all_contacts(packing, neighbor_gap);
     double sum = 0;
-    for (const Contact& a : bonds) {
-      for (const Contact& b : bonds) {
+    for (const TouchingPair& a : bonds) {
+      for (const TouchingPair& b : bonds) {
         const double c = std::pow(dot(a.normal(), b.normal()), 2);
         sum += (231 * c * c * c - 315 * c * c + 105 * c - 5) / 16;
       }
@@ -199,8 +199,8 @@ TEST(Contacts, AreThoseOfAllPairs) {
   for (unsigned seed = 0; seed < 8; ++seed) {
     const Domain box{3, {-1, 0, 2}, {4, 6, 6}, {(seed & 1) != 0, (seed & 2) != 0, (seed & 4) != 0}};
     const Packing packing = cloud({.bounds = box}, 120, 0.08, 0.8, seed);
-    const std::vector<Contact> expected = all_contacts(packing, 0.05);
-    const std::vector<Contact> found = list_contacts(packing, 0.05);
+    const std::vector<TouchingPair> expected = all_contacts(packing, 0.05);
+    const std::vector<TouchingPair> found = list_contacts(packing, 0.05);
     ASSERT_EQ(found.size(), expected.size());
     for (std::size_t k = 0; k < found.size(); ++k) {
       EXPECT_EQ(std::pair(found[k].first, found[k].second),
@@ -233,11 +233,11 @@ TEST_P(GrainLabels, FollowFromTheContactsOfEachGrain) {
   for (const auto& [centre, radius] : packing.grains) {
     walls.push_back(std::min(centre.z, 6 - centre.z) <= 1.002 * radius ? 1 : 0);
   }
-  const std::vector<Contact> contacts = all_contacts(packing, 1e-3);
+  const std::vector<TouchingPair> contacts = all_contacts(packing, 1e-3);
   std::vector<std::uint8_t> rattlers(walls.size());
   const auto count_contacts = [&] {
     std::vector<int> counts = walls;
-    for (const Contact& contact : contacts) {
+    for (const TouchingPair& contact : contacts) {
       counts[contact.first] += 1 - rattlers[contact.second];
       counts[contact.second] += 1 - rattlers[contact.first];
     }

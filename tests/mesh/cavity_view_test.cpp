@@ -54,7 +54,8 @@ TEST(CavityView, FindsTheWallsThatBruteForceFinds) {
       if (brute_distance(wall, point) <= reach) expected.push_back(brute_distance(wall, point));
     }
     std::vector<double> found;
-    buffers.view().for_each_near(point, reach, [&](Vec3 p) { found.push_back(norm(p - point)); });
+    buffers.view().for_each_near(point, reach,
+                                 [&](Vec3 p, int) { found.push_back(norm(p - point)); });
     std::ranges::sort(expected);
     std::ranges::sort(found);
     ASSERT_THAT(found, testing::Pointwise(testing::DoubleNear(1e-12), expected));
@@ -79,7 +80,7 @@ TEST(CavityView, IsEmptyByDefault) {
   const CavityView none;
   EXPECT_FALSE(none.contains({}));
   EXPECT_EQ(none.distance({}, 3), 3);
-  none.for_each_near({}, 3, [](Vec3) { ADD_FAILURE(); });
+  none.for_each_near({}, 3, [](Vec3, int) { ADD_FAILURE(); });
 }
 
 }  // namespace

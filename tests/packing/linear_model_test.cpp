@@ -2,13 +2,13 @@
 // against each other.
 #include <gmock/gmock.h>
 
-#include "dem/packing/dense_kernels.hpp"
-#include "dem/packing/dense_model.hpp"
-#include "dem/packing/sparse_model.hpp"
+#include "dem/minimize/dense_kernels.hpp"
+#include "dem/minimize/models.hpp"
+#include "dem/minimize/sparse_kernels.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 #include "lm_optimizer/exec/offsets.hpp"
 #include "lm_optimizer/solver/dense_module.hpp"
-#include "lm_optimizer/solver/sparse_step.hpp"
+#include "lm_optimizer/sparse/sparse_step.hpp"
 #include "tests/support/on_every_backend.hpp"
 
 namespace grainpack {
@@ -44,23 +44,39 @@ double plain_cost(const std::vector<Grain>& grains) {
 class LinearModel : public test::OnEveryBackend {
  protected:
   template <class T>
-  std::vector<std::remove_const_t<T>> fetch(View<T> view) {
-    std::vector<std::remove_const_t<T>> values(view.size);
-    exec().copy(values.data(), view.data, view.size * sizeof(T));
-    return values;
+  auto fetch(View<T> view) {
+    return lm::to_host(exec(), view);
+  }
+
+  static std::unique_ptr<OverlapModel> evaluated(ParticleSystem& bed,
+                                                 lm::DenseAlgebra* algebra = nullptr) {
+    auto model = overlap_model(bed, algebra);
+    model->evaluate();
+    return model;
+  }
+
+  template <class Form>
+  lm::OneSidedModel<Form> linearized(const ParticleSystem& bed, lm::SparseStep<Form>& solver) {
+    lm::Buffer<std::uint32_t> sizes(exec(), bed.count());
+    lm::for_each(exec(), bed.count(), MeasureRow{bed.contacts(), sizes.view()});
+    solver.lay_out(sizes.view());
+    const Linearize<OverlapPenalty, Form> kernel{
+        {bed.contacts()}, bed.step_bounds(), solver.model()};
+    lm::for_each(exec(), kernel.model.rows.segments(), kernel);
+    return kernel.model;
   }
 
   /// One large grain among enough small ones for its row to take several segments.
-  std::unique_ptr<Bed> random_bed() {
+  std::unique_ptr<ParticleSystem> random_bed() {
     std::vector<double> radii{largest_radius};
     for (int k = 0; k < 119; ++k) radii.push_back(0.55 - 0.002 * k);
-    auto bed = std::make_unique<Bed>(exec(), tube, radii, 0, Seed{});
+    auto bed = std::make_unique<ParticleSystem>(exec(), tube, radii, 0, Seed{});
     while (!bed->complete()) bed->place_next_class();
     return bed;
   }
 
-  std::vector<double> gradient_by_differences(const Bed& bed) {
-    std::vector<Grain> grains = fetch(bed.residuals().grains);
+  std::vector<double> gradient_by_differences(const ParticleSystem& bed) {
+    std::vector<Grain> grains = fetch(bed.contacts().grains);
     std::vector<double> gradient;
     for (Grain& grain : grains) {
       for (int axis = 0; axis < 3; ++axis) {
@@ -78,23 +94,24 @@ RUN_ON_EVERY_BACKEND(LinearModel);
 
 TEST_P(LinearModel, DenseJacobianMatchesFiniteDifferences) {
   const auto bed = random_bed();
-  const double cost = plain_cost(fetch(bed->residuals().grains));
-  EXPECT_NEAR(bed->evaluate().cost, cost, 1e-12 * cost);
+  const double cost = plain_cost(fetch(bed->contacts().grains));
+  EXPECT_NEAR(evaluated(*bed)->cost(), cost, 1e-12 * cost);
 
   const Index columns = 3 * bed->count();
   lm::Buffer<std::uint32_t> first_row(exec(), bed->count() + 1);
-  lm::for_each(exec(), bed->count(), CountOverlaps{bed->residuals(), first_row.view()});
+  lm::for_each(exec(), bed->count(),
+               CountRows<OverlapPenalty>{{bed->contacts()}, first_row.view()});
   const Index rows = lm::lengths_to_starts(exec(), first_row.view());
   lm::Buffer<double> entries(exec(), rows * columns);
   lm::Buffer<double> values(exec(), rows);
   lm::Buffer<double> scale(exec(), columns);
   entries.zero();
   lm::for_each(exec(), bed->count(),
-               LinearizeDense{bed->residuals(),
-                              first_row.view(),
-                              {entries.data(), rows, columns},
-                              values.view(),
-                              scale.view()});
+               FillJacobian<OverlapPenalty>{{bed->contacts()},
+                                            first_row.view(),
+                                            {entries.data(), rows, columns},
+                                            values.view(),
+                                            scale.view()});
 
   const std::vector<double> jacobian = entries.to_host();
   const std::vector<double> residuals = values.to_host();
@@ -111,13 +128,8 @@ TEST_P(LinearModel, DenseJacobianMatchesFiniteDifferences) {
 
 TEST_P(LinearModel, SparseJacobianMatchesFiniteDifferences) {
   const auto bed = random_bed();
-  lm::SparseStep solver(exec(), bed->count());
-  lm::Buffer<std::uint32_t> sizes(exec(), bed->count());
-  lm::for_each(exec(), bed->count(), MeasureRow{bed->residuals(), sizes.view()});
-  solver.lay_out(sizes.view());
-  const lm::OneSidedModel model = solver.model();
-  lm::for_each(exec(), model.rows.segments(),
-               LinearizeSparse{bed->residuals(), bed->step_bounds(), model});
+  lm::SparseStep<lm::FlatForm> solver(exec(), bed->count());
+  const auto model = linearized(*bed, solver);
   ASSERT_GT(model.rows.owner.size, 1);
 
   const auto owner = fetch(model.rows.owner);
@@ -130,11 +142,11 @@ TEST_P(LinearModel, SparseJacobianMatchesFiniteDifferences) {
   std::vector<double> gradient(3 * bed->count());
   for (Index segment = 0; segment < rows.segments(); ++segment) {
     for (Index k = 0; k < length[segment]; ++k) {
-      const lm::Term& term = terms[rows.first_term(segment) + k * lm::RowLayout::slice_size];
+      const lm::FullTerm& term = terms[rows.first_term(segment) + k * lm::RowLayout::slice_size];
       for (int axis = 0; axis < 3; ++axis) {
-        gradient[3 * rows.block_of(segment) + axis] += term.weight() * std::max(term.value, 0.0F) *
-                                                       term.direction[axis] /
-                                                       lm::Term::direction_scale;
+        gradient[3 * rows.block_of(segment) + axis] +=
+            term.weight({}, {}, true) * std::max(term.value(), 0.0F) * term.direction(axis) /
+            lm::FullTerm::direction_scale;
       }
     }
   }
@@ -145,21 +157,18 @@ TEST_P(LinearModel, SparseJacobianMatchesFiniteDifferences) {
 
 TEST_P(LinearModel, CoarseTermsPullWithinAFiftiethOfTheForces) {
   const auto bed = random_bed();
-  lm::SparseStep solver(exec(), bed->count(), lm::Terms::coarse);
-  lay_out_rows(*bed, solver);
-  const lm::OneSidedModel model = solver.model();
-  lm::for_each(exec(), model.rows.segments(),
-               LinearizeCoarse{bed->residuals(), bed->step_bounds(), model});
+  lm::SparseStep<lm::CoarseForm> solver(exec(), bed->count());
+  const auto model = linearized(*bed, solver);
   // Under heavy damping, one sweep from rest is a short step down the gradient.
   constexpr double damping = 1e6;
-  solver.solve(damping, 1, 1);
+  solver.solve(damping, {1, 1});
   const auto step = fetch(solver.step());
   const auto blocks = fetch(model.blocks);
   const std::vector<double> gradient = gradient_by_differences(*bed);
   double error = 0;
   double size = 0;
   for (Index i = 0; i < bed->count(); ++i) {
-    const double stiffness = damping * blocks[i].scale / lm::Sweep<lm::Terms::coarse>::bold_gain;
+    const double stiffness = damping * blocks[i].scale / lm::Shift::bold_gain;
     const Vec3 wanted{gradient[3 * i], gradient[3 * i + 1], gradient[3 * i + 2]};
     error += norm(wanted + stiffness * Vec3{step[i].x, step[i].y, step[i].z});
     size += norm(wanted);
@@ -169,9 +178,9 @@ TEST_P(LinearModel, CoarseTermsPullWithinAFiftiethOfTheForces) {
 
 TEST_P(LinearModel, SparseStepsDeliverAtLeastWhatTheyPromiseBetweenFlatWalls) {
   const Container box{.bounds = {.high = {7, 7, 7}, .periodic = {true, false, false}}};
-  Bed bed(exec(), box, std::vector<double>(400, 0.5), 0, {});
+  ParticleSystem bed(exec(), box, std::vector<double>(400, 0.5), 0, {});
   bed.place_next_class();
-  const lm::Summary summary = lm::run_loop(*sparse_model(bed), {.max_iterations = 8});
+  const lm::Summary summary = lm::run_loop(*evaluated(bed), {.max_iterations = 8});
   ASSERT_EQ(summary.history.size(), 8);
   for (const lm::Iteration& iteration : summary.history) {
     EXPECT_GT(iteration.gain, 0.999);
@@ -183,7 +192,7 @@ TEST_P(LinearModel, NoSmallGrainStartsDeepInsideALargeOne) {
   // Voids are so scarce around the large disc that many draws in a row miss them.
   std::vector<double> radii(3000, 0.01);
   radii[0] = 5;
-  Bed bed(
+  ParticleSystem bed(
       exec(),
       {.kind = find_container_kind("sphere"), .bounds = {2, {-5.05, -5.05}, {5.05, 5.05}}, .up = 1},
       radii, 0, {});
@@ -199,9 +208,9 @@ TEST_P(LinearModel, DenseAndSparseFindTheOneMinimumOfAPressedChain) {
   const Container pipe{.bounds = {.high = {1, 1, 9.45}}};
   const auto algebra = lm::load_dense_algebra(exec());
   for (const bool dense : {false, true}) {
-    Bed bed(exec(), pipe, std::vector<double>(10, 0.5), 0, {});
+    ParticleSystem bed(exec(), pipe, std::vector<double>(10, 0.5), 0, {});
     bed.place_next_class();
-    const auto model = dense ? dense_model(bed, *algebra) : sparse_model(bed);
+    const auto model = evaluated(bed, dense ? algebra.get() : nullptr);
     EXPECT_NEAR(lm::run_loop(*model, {.least_damping = 1e-6}).cost, 11 * 0.05 * 0.05 / 2, 1e-12);
     std::vector<Grain> grains = bed.to_host();
     std::ranges::sort(grains, {}, [](const Grain& grain) { return grain.position.z; });

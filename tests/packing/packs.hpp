@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "dem/options/read_job.hpp"
-#include "dem/packing/generate.hpp"
+#include "dem/protocols/generate.hpp"
 #include "tests/support/brute_force.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/on_every_backend.hpp"

@@ -73,13 +73,13 @@ TEST_F(CheckpointOption, AnotherJobsFileIsRefusedAndLeftAlone) {
 TEST_F(CheckpointOption, ADamagedFileIsRefusedAndLeftAlone) {
   ASSERT_EQ(pack(job + one_step), 4) << err;
   const std::string whole = scratch.read("run.ckpt");
-  ASSERT_THAT(whole, testing::StartsWith("grainpack checkpoint 1\n{"));
+  ASSERT_THAT(whole, testing::StartsWith("grainpack checkpoint 2\n{"));
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "not a grainpack checkpoint"},
       {"my notes\n", "not a grainpack checkpoint"},
       {whole.substr(0, whole.size() / 2), "shorter than its header says"},
       {std::string(whole).replace(whole.size() / 2, 8, "changed!"), "checksum does not match"},
-      {std::string(whole).replace(21, 1, "2"), "needs a newer grainpack"}};
+      {std::string(whole).replace(21, 1, "3"), "needs a newer grainpack"}};
   for (const auto& [bytes, cause] : cases) {
     scratch.write("run.ckpt", bytes);
     expect_refused(job, cause);

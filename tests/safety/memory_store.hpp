@@ -4,9 +4,11 @@
 #include <sstream>
 
 #include "dem/io/checkpoint/encoding.hpp"
-#include "dem/packing/generate.hpp"
+#include "dem/protocols/generate.hpp"
 
 namespace grainpack::test {
+
+struct Stopped {};
 
 /// Keeps the last checkpoint as the bytes of a file.
 struct MemoryStore final : CheckpointStore {
@@ -18,15 +20,14 @@ struct MemoryStore final : CheckpointStore {
     return checkpoint;
   }
 
-  bool due() override { return always_due; }
+  bool due() override { return always_due || stops_at_each_save; }
 
   void save(const Checkpoint& checkpoint, bool) override {
     std::ostringstream out;
     write_checkpoint(out, {}, checkpoint);
     bytes = out.str();
-    for (const Checkpoint::Call& call : checkpoint.calls) {
-      parts.insert(call.name + ":" + call.part);
-    }
+    stages.insert(checkpoint.stage);
+    if (stops_at_each_save) throw Stopped();
   }
 
   InputError refusal(std::string_view cause) const override {
@@ -35,14 +36,14 @@ struct MemoryStore final : CheckpointStore {
 
   std::string bytes;
   bool always_due = false;
-  std::set<std::string> parts;
+  bool stops_at_each_save = false;
+  std::set<std::string> stages;
   std::function<void(Checkpoint&)> edit = [](Checkpoint&) {};
 };
 
 /// Goes on from the store's checkpoint. Nothing if the run was stopped again, after so many steps.
 inline std::optional<Generated> go_on(const Job& job, lm::Executor& exec, MemoryStore& store,
                                       int steps) {
-  struct Stopped {};
   const auto count_down = [&](double) {
     if (--steps == 0) throw Stopped();
   };

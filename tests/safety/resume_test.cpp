@@ -11,11 +11,12 @@ class Resume : public test::Packs {
     return test::go_on(read_job(test::flags(line), Feedback().warn), exec(), store, steps);
   }
 
-  /// The serial back end stops after every step.
+  /// The serial back end stops wherever a checkpoint can be saved.
   Generated in_pieces(const std::string& line) {
     store.bytes.clear();
+    store.stops_at_each_save = GetParam() == lm::Backend::serial;
     for (int piece = 0; piece < 100'000; ++piece) {
-      const int steps = GetParam() == lm::Backend::serial ? 1 : 1 + piece * piece;
+      const int steps = store.stops_at_each_save ? -1 : 1 + piece * piece;
       if (auto generated = go_on(line, steps)) return *std::move(generated);
     }
     throw std::logic_error("the run gets no further");
@@ -35,9 +36,9 @@ class Resume : public test::Packs {
     EXPECT_EQ(pieced.run.unbalanced_force_ratio, whole.run.unbalanced_force_ratio);
   }
 
-  void expect_stops_in(const std::set<std::string>& parts) {
+  void expect_stops_in(const std::set<std::string>& stages) {
     if (GetParam() != lm::Backend::serial) return;
-    EXPECT_THAT(store.parts, testing::IsSupersetOf(parts));
+    EXPECT_THAT(store.stages, testing::IsSupersetOf(stages));
   }
 
   test::MemoryStore store;
@@ -50,7 +51,7 @@ TEST_P(Resume, AFreeBed) {
   expect_as_unbroken("--mesh " GRAINPACK_SOURCE_DIR
                      "/examples/hopper.obj --diameter 40 --porosity 0.52");
   expect_as_unbroken("--count 40 --sizes uniform:1,3 --porosity 0.45 --solver dense");
-  expect_stops_in({"separate:place", "separate:apart"});
+  expect_stops_in({"place", "separate"});
 }
 
 TEST_P(Resume, ABedLargeEnoughForCoarseTerms) {
@@ -66,28 +67,27 @@ TEST_P(Resume, ABedThatCannotBeReached) {
     message = error.what();
   }
   EXPECT_THAT([&] { in_pieces(line); }, testing::ThrowsMessage<Unreachable>(message));
-  expect_stops_in({"free:give_up"});
+  expect_stops_in({"give up"});
 }
 
 TEST_P(Resume, AJammedBed) {
   expect_as_unbroken("--count 60 --sizes uniform:1,3");
   expect_as_unbroken("--count 50 --box 4,4,auto --periodic xz");
   expect_as_unbroken("--sizes uniform:1,2 --box 17,17");
-  expect_stops_in(
-      {"compress:loosen", "compress:shake", "compress:ease", "unload:ease", "unload:rest"});
+  expect_stops_in({"loosen", "compress", "firm", "count", "unload"});
 }
 
 TEST_P(Resume, ADenseBed) {
   expect_as_unbroken("--count 50 --sizes uniform:1,2 --state dense");
   expect_as_unbroken("--count 50 --sizes uniform:1,2 --state dense --box 11,auto");
-  expect_stops_in({"compress:trade"});
+  expect_stops_in({"trade"});
 }
 
 TEST_P(Resume, AStressedBed) {
   const std::string state = "--state stressed --sizes uniform:1,2 --unit mm --count 50 ";
   expect_as_unbroken(state + "--stress 1e3 --cylinder 6,auto");
   expect_as_unbroken(state + "--stress 100 --dim 2");
-  expect_stops_in({"stress:ease", "stress:hold", "rest:swing", "rest:calm"});
+  expect_stops_in({"ease", "hold", "equilibrate"});
 }
 
 TEST_P(Resume, ASettledBed) {
@@ -96,13 +96,13 @@ TEST_P(Resume, ASettledBed) {
   expect_as_unbroken(
       "--state settled --unit mm --sizes loguniform:1,20 --box 63,70,auto --count 232");
   expect_as_unbroken(state + "--diameter 5 --sphere 30 --fill-height 14");
-  expect_stops_in({"settle:loosen", "land:sink", "land:trickle", "settle:ease", "settle:rest"});
+  expect_stops_in({"let go", "sink", "trickle", "ease", "true weights", "equilibrate"});
 }
 
 TEST_P(Resume, AFilledBed) {
   expect_as_unbroken("--state filled --sizes uniform:1,4 --box 8,8,8 --periodic xy");
   expect_as_unbroken("--state filled --sizes uniform:1,3 --box 9,9 --solver dense");
-  expect_stops_in({"rounds:shake", "rounds:voids", "fill:ease", "close:shake", "close:ease"});
+  expect_stops_in({"fill", "close", "ease", "release", "unload"});
 }
 
 TEST_P(Resume, SavingChangesNothing) {
@@ -116,10 +116,10 @@ TEST_P(Resume, GrainsInAnotherOrderGoOnToAValidPacking) {
   const std::string line = "--count 300 --sizes uniform:1,1.5 --solid-fraction 0.62";
   ASSERT_FALSE(go_on(line, 6));
   store.edit = [](Checkpoint& saved) {
-    std::ranges::reverse(saved.grains);
-    std::ranges::reverse(saved.searched);
-    std::ranges::reverse(saved.ranks);
-    std::ranges::reverse(saved.momentum);
+    for (auto& [name, bytes] : saved.arrays) {
+      if (!name.starts_with("bodies.")) continue;
+      std::ranges::rotate(bytes, bytes.begin() + std::ssize(bytes) / 300 * 113);
+    }
   };
   EXPECT_GE(test::least_grain_gap(go_on(line, -1).value().packing), 0);
 }
@@ -127,15 +127,8 @@ TEST_P(Resume, GrainsInAnotherOrderGoOnToAValidPacking) {
 TEST_P(Resume, AStageThatThisVersionLacksIsRefused) {
   const std::string line = "--count 60";
   ASSERT_FALSE(go_on(line, 50));
-  const std::vector<std::function<void(Checkpoint&)>> edits{
-      [](Checkpoint& saved) { saved.calls.back().name = "other"; },
-      [](Checkpoint& saved) { saved.calls[1].part = "other"; },
-      [](Checkpoint& saved) { saved.calls.push_back({"other"}); },
-      [](Checkpoint& saved) { saved.calls.pop_back(); }};
-  for (const auto& edit : edits) {
-    store.edit = edit;
-    EXPECT_THAT([&] { go_on(line, -1); }, test::Refuses("which this version does not have"));
-  }
+  store.edit = [](Checkpoint& saved) { saved.stage = "other"; };
+  EXPECT_THAT([&] { go_on(line, -1); }, test::Refuses("which this version does not have"));
 }
 
 RUN_ON_EVERY_BACKEND(Resume);

@@ -7,7 +7,7 @@
 
 #include "dem/mesh/cavity.hpp"
 #include "dem/options/outputs.hpp"
-#include "dem/packing/generate.hpp"
+#include "dem/protocols/generate.hpp"
 #include "tests/solvers/format_named.hpp"
 #include "tests/solvers/yade_driver.hpp"
 #include "tests/support/meshes.hpp"

@@ -36,13 +36,14 @@ std::optional<Checkpoint> CheckpointFile::take() {
   if (const auto cause = difference(label.job, label_.job)) {
     throw refusal(fmt::format("it belongs to another job: {}", *cause));
   }
-  if (label.version != label_.version) {
-    warn_(fmt::format(
-        "{} is from grainpack {}, so the packing may differ from that of an unbroken run",
-        path_.string(), label.version));
+  if (label.version != label_.version || label.format != label_.format) {
+    warn_(
+        fmt::format("{} is from grainpack {}, in format {}, so the packing may differ from that of "
+                    "an unbroken run",
+                    path_.string(), label.version, label.format));
   }
   note_(fmt::format("resuming from {}, after {} iterations", path_.string(),
-                    checkpoint.costs.size()));
+                    checkpoint.array<double>("costs").size()));
   schedule(0);
   return std::move(checkpoint);
 }

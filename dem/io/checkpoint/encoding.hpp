@@ -8,11 +8,15 @@
 
 namespace grainpack {
 
+/// The format that is written. All earlier ones are read too.
+inline constexpr int checkpoint_format = 2;
+
 /// Who wrote a checkpoint, and for which job.
 struct CheckpointLabel {
   /// Of grainpack.
   std::string version;
   JobIdentity job;
+  int format = checkpoint_format;
 };
 
 void write_checkpoint(std::ostream& out, const CheckpointLabel& label,

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "dem/io/checkpoint/checksum.hpp"
 #include "dem/mesh/cavity.hpp"
 
 namespace grainpack {

@@ -1,0 +1,119 @@
+// The geometry of contacts, between grains and with walls. Their overlaps are the residuals of the
+// minimisation. Kernels find them anew from the pair list at each use, and store none: that costs
+// less than the memory traffic would.
+#pragma once
+
+#include "dem/geometry/walls.hpp"
+#include "dem/neighbors/pair_list.hpp"
+
+namespace grainpack {
+
+struct Contact {
+  /// The other grain and its periodic image, or else the wall.
+  Index other = -1;
+  Image image;
+  int wall = WallId::none;
+  /// Of the inflated grains. Negative across a gap.
+  double overlap;
+  /// The direction in which the grain escapes: minus the overlap's gradient in its position.
+  Vec3 normal;
+  /// Proportional to size, so that large and small grains under one pressure have one strain.
+  double weight;
+  /// The distance at which the grains would touch, without inflation.
+  double span;
+  /// Whether the grains overlap without inflation too.
+  bool violated;
+
+  LM_HOST_DEVICE bool at_wall() const { return other < 0; }
+};
+
+struct Contacts {
+  View<const Grain> grains;
+  PairList pairs;
+  Walls walls;
+  /// The most walls that a grain can meet, or 0 if none is within its reach.
+  View<const std::uint8_t> wall_count;
+  /// What a grain keeps from the walls, beyond its radius.
+  double wall_clearance;
+  /// Contacts see radii this much too large. The minimisation can then end when the true grains
+  /// are apart, long before it converges.
+  double inflation;
+  /// Keeps the weights near 1, whatever the unit.
+  double weight_per_radius;
+  /// Whether a grain that just fits between two walls is spared the inflation.
+  bool spare_tight_fits = true;
+
+  /// The weight of a typical contact of grain i.
+  LM_HOST_DEVICE double scale(Index i) const { return weight_per_radius * grains[i].radius; }
+
+  /// A grain's row lists its walls, then its earlier neighbours, then its later ones.
+  LM_HOST_DEVICE Index row_size(Index i) const { return own_size(i) + pairs.later.size(i); }
+  /// Up to here, the rows of all grains together hold each contact once.
+  LM_HOST_DEVICE Index own_size(Index i) const { return wall_count[i] + pairs.earlier.size(i); }
+
+  /// Calls `visit(residual)` for those among places [first, last) of grain i's row whose gap is
+  /// under `near` times their span. The walls, which are few, all count as place 0.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each(Index i, Index first, Index last, double near, Visit visit) const {
+    const Grain own = grains[i];
+    const Index wall_places = wall_count[i];
+    if (first == 0 && wall_places > 0) for_each_wall(own, near, visit);
+
+    // One loop, as a grain with many earlier neighbours has few later ones, and a GPU's threads
+    // wait for the longest in each loop.
+    const Index later_from = own_size(i);
+    const Index earlier_shift = pairs.earlier.start[i] - wall_places;
+    const Index later_shift = last > later_from ? pairs.later.start[i] - later_from : 0;
+    const Index end = last > later_from ? std::min(last, row_size(i)) : last;
+    for (Index k = std::max(first, wall_places); k < end; ++k) {
+      const std::uint32_t* entry = k < later_from ? pairs.earlier.entries.data + (earlier_shift + k)
+                                                  : pairs.later.entries.data + (later_shift + k);
+      visit_pair(i, own, Neighbor{*entry}, near, visit);
+    }
+  }
+
+  /// Over all grains, this calls `visit(residual)` once for each overlap.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_overlap(Index i, Visit visit) const {
+    for_each(i, 0, own_size(i), 0, visit);
+  }
+
+ private:
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_wall(const Grain& own, double near, Visit& visit) const {
+    const double span = own.radius + wall_clearance;
+    walls.for_each_near(own.position, (1 + inflation + near) * span, [&](const WallContact& wall) {
+      const double room = spare_tight_fits ? wall.room : std::numeric_limits<double>::infinity();
+      visit(Contact{.wall = wall.wall,
+                    .overlap = std::min((1 + inflation) * span, room) - wall.distance,
+                    .normal = wall.normal,
+                    .weight = weight_per_radius * own.radius,
+                    .span = span,
+                    .violated = wall.distance < std::min(span, room)});
+    });
+  }
+
+  template <class Visit>
+  LM_HOST_DEVICE void visit_pair(Index i, const Grain& own, Neighbor neighbor, double near,
+                                 Visit& visit) const {
+    const Index j = neighbor.grain();
+    const Grain other = grains[j];
+    const Vec3 apart = pairs.separation(own, other, neighbor.image());
+    const double span = own.radius + other.radius;
+    const double reach = (1 + inflation + near) * span;
+    const double squared = dot(apart, apart);
+    // No motion changes a grain's distance from its own image.
+    if (squared >= reach * reach || j == i) return;
+    const double distance = std::sqrt(squared);
+    visit(
+        Contact{.other = j,
+                .image = neighbor.image(),
+                .overlap = (1 + inflation) * span - distance,
+                .normal = distance > 0 ? (1 / distance) * apart : (i < j ? 1 : -1) * unit_vector(0),
+                .weight = 2 * weight_per_radius * (own.radius * other.radius) / span,
+                .span = span,
+                .violated = distance < span});
+  }
+};
+
+}  // namespace grainpack

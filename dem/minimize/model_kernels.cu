@@ -1,0 +1,27 @@
+#include "dem/minimize/dense_kernels.hpp"
+#include "dem/minimize/sparse_kernels.hpp"
+#include "dem/minimize/sums.hpp"
+#include "lm_optimizer/exec/launch.cuh"
+
+using namespace grainpack;
+
+LM_DEVICE_FOR_EACH(MeasureRow);
+LM_DEVICE_FOR_EACH(Linearize<OverlapPenalty, lm::FlatForm>);
+LM_DEVICE_FOR_EACH(Linearize<OverlapPenalty, lm::CoarseForm>);
+LM_DEVICE_FOR_EACH(Linearize<Forces<LinearLaw>, lm::CurvedForm>);
+LM_DEVICE_FOR_EACH(Linearize<Forces<LinearLaw>, lm::GrowingForm>);
+LM_DEVICE_FOR_EACH(Linearize<Forces<HertzLaw>, lm::CurvedForm>);
+LM_DEVICE_FOR_EACH(Linearize<GapForces, lm::GrowingForm>);
+LM_DEVICE_FOR_EACH(FindPinnedSizes);
+LM_DEVICE_FOR_EACH(CountRows<OverlapPenalty>);
+LM_DEVICE_FOR_EACH(CountRows<GapForces>);
+LM_DEVICE_FOR_EACH(FillJacobian<OverlapPenalty>);
+LM_DEVICE_FOR_EACH(FillJacobian<GapForces>);
+LM_DEVICE_FOR_EACH(BoundStep<OverlapPenalty>);
+LM_DEVICE_FOR_EACH(BoundStep<GapForces>);
+LM_DEVICE_REDUCE(SumOverlaps);
+LM_DEVICE_REDUCE(SumForces<LinearLaw>);
+LM_DEVICE_REDUCE(SumForces<HertzLaw>);
+LM_DEVICE_REDUCE(SumForces<GapClosingLaw>);
+#define GRAINPACK_MOVE(Form) LM_DEVICE_REDUCE(MoveGrains<Form::Node>);
+LM_FORMULATIONS(GRAINPACK_MOVE)

@@ -1,0 +1,204 @@
+#include "dem/protocols/compression.hpp"
+
+#include <fmt/core.h>
+
+namespace grainpack {
+namespace {
+
+using Compression = CompressionTuning;
+
+double wanted_virial(Relaxation& relaxation) {
+  const double exponent = relaxation.loading().law == LawKind::hertz ? 1.5 : 1;
+  return relaxation.balance().unit_virial * std::pow(relaxation.strain(), exponent);
+}
+
+bool has_wanted_stress(PackingTrial& trial) {
+  Relaxation& relaxation = trial.relaxation();
+  return std::abs(relaxation.balance().virial / wanted_virial(relaxation) - 1) <
+         (relaxation.loading().holds_stress ? Compression::final_stress_error
+                                            : Compression::passing_stress_error);
+}
+
+void restore_stress(PackingTrial& trial) {
+  Relaxation& relaxation = trial.relaxation();
+  if (relaxation.loading().holds_stress) relaxation.loading().strain = final_strain(trial);
+  // The contacts that there are now give too small a stiffness while the bed is still loose.
+  const double wanted = wanted_virial(relaxation);
+  const double stiffness = std::max(relaxation.balance().stiffness, wanted / relaxation.strain());
+  const double swelling = std::clamp((wanted - relaxation.balance().virial) / stiffness,
+                                     -Compression::most_swelling, Compression::most_swelling);
+  const int dim = trial.system().dim();
+  Scaling scaling;
+  if (trial.job.fit == Fit::last_length) {
+    scaling.stretch[dim - 1] = 1 - dim * swelling;
+  } else {
+    scaling.size = 1 + swelling;
+  }
+  trial.system().scale(scaling);
+}
+
+/// Starts afresh if starts are left, and else gives up. Returns false, as a stage that is done
+/// does.
+bool try_again(PackingTrial& trial, const std::string& cause, bool failed = true) {
+  RunContext& context = trial.context;
+  context.failures += failed ? 1 : 0;
+  const int starts = context.most_starts + (trial.job.count ? 0 : Compression::counting_starts);
+  if (context.start + 1 >= starts || context.failures >= Compression::most_failures) {
+    throw Unreachable(fmt::format("no {} bed was reached: {}", name(state_of(trial.job)), cause));
+  }
+  trial.start_afresh();
+  return false;
+}
+
+/// The sizes' factor tells how to correct the count.
+void try_another_count(PackingTrial& trial, double scale) {
+  InitialSample& sample = trial.context.sample;
+  try_again(
+      trial,
+      fmt::format(
+          "{} grains fill this container only with their sizes times {:.4f}, and no count was "
+          "found that keeps that within 0.5%; pass --allow-scale, or make the last length auto",
+          sample.diameters.size(), scale),
+      false);
+  refill(sample, trial.job.sizes, sample.solid_fraction * std::pow(scale, sample.container.dim()));
+}
+
+/// These checks try again unless they pass. A few grains can swell without ever holding each other.
+bool check_width(PackingTrial& trial) {
+  const Domain& box = trial.system().cell();
+  const double largest = trial.sample.start_scale * std::ranges::max(trial.sample.diameters) *
+                         trial.system().common_size_factor();
+  for (int axis = 0; axis < box.dim; ++axis) {
+    if (largest < (box.periodic[axis] ? 1 : 1.1) * box.extent()[axis]) continue;
+    return try_again(
+        trial, fmt::format("a grain spans the container along {}; use more grains", "xyz"[axis]));
+  }
+  return true;
+}
+
+bool check_held(PackingTrial& trial) {
+  const double held =
+      trial.relaxation().balance().held_solids / trial.relaxation().balance().solids;
+  return held > Compression::least_held_share ||
+         try_again(trial, fmt::format("a few grains wedge between the walls, and {:.0f}% of the "
+                                      "mass stays loose; use smaller "
+                                      "grains or a wider container",
+                                      100 * (1 - held)));
+}
+
+bool check_balance(PackingTrial& trial, double tolerance) {
+  return trial.relaxation().is_balanced(tolerance) ||
+         try_again(trial,
+                   fmt::format(
+                       "the unbalanced force stays at {:.2g} of the contact force, not under {:g}; "
+                       "grains that wedge in a narrow container do that",
+                       trial.relaxation().unbalanced(), tolerance));
+}
+
+/// Brings the grains back to their true sizes, and the fitted cube with them.
+void shrink_to_true_sizes(Packing& packing, const InitialSample& sample) {
+  const double factor = 1 / std::exchange(packing.size_scale, 1);
+  Domain& bounds = packing.container.bounds;
+  bounds.high = factor * bounds.high;
+  for (std::size_t i = 0; i < packing.grains.size(); ++i) {
+    Grain& grain = packing.grains[i];
+    grain = {bounds.wrap(factor * grain.position), sample.diameters[i] / 2};
+  }
+}
+
+void finish(PackingTrial& trial, double opening) {
+  if (!check_width(trial) || !check_held(trial)) return;
+  const Job& job = trial.job;
+  trial.context.run.unbalanced_force_ratio = trial.relaxation().unbalanced();
+  const double scale =
+      job.fit == Fit::last_length
+          ? 1
+          : trial.sample.start_scale * trial.system().common_size_factor() * (1 - opening);
+  if (job.fit == Fit::none && !job.allow_scale &&
+      std::abs(scale - 1) > Compression::most_unasked_scale) {
+    return try_another_count(trial, scale);
+  }
+  trial.result = trial.packing(scale);
+  if (job.fit == Fit::all_lengths) shrink_to_true_sizes(*trial.result, trial.sample);
+}
+
+}  // namespace
+
+LoadControl stress_controller() { return {restore_stress, has_wanted_stress}; }
+
+double final_strain(PackingTrial& trial) {
+  const Job& job = trial.job;
+  const ParticleSystem& system = trial.system();
+  double stress = job.stress.value() / hertz_factor(job.material);
+  if (system.dim() == 2) {
+    // A force per length depends on the scale, and a fitted square is scaled at the end.
+    stress *= (job.fit == Fit::all_lengths ? system.common_size_factor() : 1) / job.unit.metres();
+  }
+  const double virial =
+      system.dim() * trial.container().volume() * stress * system.contacts().weight_per_radius;
+  return std::pow(virial / trial.relaxation().balance().unit_virial, 2.0 / 3);
+}
+
+bool Compress::advance(PackingTrial& trial) {
+  const Job& job = trial.job;
+  if (round == 0) {
+    // Where sizes are fixed, they are pressed a little too large, to be opened to the true ones.
+    if (job.fit == Fit::last_length && !job.stress)
+      trial.system().scale({1 + Compression::most_opening});
+    trial.apply_load({job.stress ? LawKind::hertz : LawKind::linear, Compression::soft_strain});
+  } else if (!check_width(trial) || round >= Compression::shaking_rounds) {
+    return false;
+  }
+  ++round;
+  trial.relaxation().shake(Compression::shaking_steps);
+  return true;
+}
+
+double firm_strain(PackingTrial& trial) {
+  return std::max(Compression::firm_strain, trial.job.stress ? final_strain(trial) : 0);
+}
+
+void correct_count(PackingTrial& trial) {
+  const Job& job = trial.job;
+  // Sizes that may take any factor get two tries at a better count.
+  if (job.count || (job.allow_scale && trial.context.start >= 2)) return;
+  // The grains have yet to shrink by their strain, and in a jammed bed by half as much again.
+  const double firm = Compression::firm_strain;
+  const double shrinking = job.stress ? std::max(firm - final_strain(trial), 0.0) : 1.5 * firm;
+  const double scale = trial.system().common_size_factor() * (1 - shrinking);
+  if (std::abs(scale - 1) >= 0.9 * Compression::most_unasked_scale) try_another_count(trial, scale);
+}
+
+bool Unload::advance(PackingTrial& trial) {
+  Relaxation& relaxation = trial.relaxation();
+  // The deepest overlap may creep up at rest, so easing aims somewhat under its limit.
+  constexpr double limit = Compression::most_opening;
+  const double deepest = relaxation.balance().most_strain;
+  const auto go_on_resting = [&] {
+    return rest.advance(relaxation, Compression::jammed_tolerance,
+                        Compression::most_resting_rounds);
+  };
+  if (rest.runs > 0) {
+    if (go_on_resting()) return true;
+    if (!check_balance(trial, Compression::jammed_tolerance) || deepest <= 0.999 * limit)
+      return false;
+    rest = {};
+  }
+  if (deepest <= 0.95 * limit) return go_on_resting();
+  if (relaxation.strain() < Compression::least_strain) {
+    return try_again(trial, "a grain stays wedged; the container may be too narrow for it");
+  }
+  relaxation.ease(relaxation.strain() * (0.85 * limit / deepest));
+  return true;
+}
+
+void open_contacts(PackingTrial& trial) {
+  // The radii were padded against rounding, and have since been scaled and scaled again.
+  finish(trial, trial.relaxation().balance().most_strain + 1e-10);
+}
+
+void keep_load(PackingTrial& trial) {
+  if (check_balance(trial, equilibrium_tolerance)) finish(trial, 0);
+}
+
+}  // namespace grainpack

@@ -1,0 +1,72 @@
+// What the compressed states share: jammed, dense and stressed.
+//
+// The bed is kept under a constant mean stress. After each LM step, the controller makes the Newton
+// step of one more unknown: the common size factor, or the container's last length if that is
+// `auto`. Contacts follow Hertz's law if the job has a stress, and are linear springs if not.
+#pragma once
+
+#include "dem/protocols/protocol.hpp"
+
+namespace grainpack {
+
+struct CompressionTuning {
+  /// Grains this soft slip past each other, and forget their random start.
+  static constexpr double soft_strain = 3e-2;
+  /// From here down, the bed's density changes by a few thousandths at most.
+  static constexpr double firm_strain = 1e-3;
+  /// The steps at the soft strain. Between the rounds, a bed that cannot jam is given up.
+  static constexpr int shaking_rounds = 8;
+  static constexpr int shaking_steps = 10;
+  /// One step's change of the sizes stays small against the pair list's skin.
+  static constexpr double most_swelling = 0.02;
+  /// The stress must be met to 0.1% in the end, and only roughly on the way.
+  static constexpr double final_stress_error = 1e-3;
+  static constexpr double passing_stress_error = 0.1;
+  /// A bed is opened by its deepest overlap, and that by at most this much. All contacts that bore
+  /// a load then stay within the usual contact gap of 1e-3.
+  static constexpr double most_opening = 6e-4;
+  /// A jammed bed bears no load in the end, and needs its balance only to choose its contacts.
+  static constexpr double jammed_tolerance = 3e-3;
+  static constexpr int most_resting_rounds = 10;
+  /// An overlap that outlasts this strain is that of a wedged grain.
+  static constexpr double least_strain = 1e-8;
+  /// A bed in which less of the mass is held is an arch, and not a packing.
+  static constexpr double least_held_share = 0.25;
+  /// How far the sizes' factor may be from 1 in a fixed container, without --allow-scale.
+  static constexpr double most_unasked_scale = 5e-3;
+  /// The starts for finding a count, beyond those for bad luck. Three failures are more than that.
+  static constexpr int counting_starts = 4;
+  static constexpr int most_failures = 3;
+};
+
+LoadControl stress_controller();
+/// The strain that the job's stress gives.
+double final_strain(PackingTrial& trial);
+
+/// Applies the load, and shakes the soft grains into a dense bed.
+struct Compress {
+  int round = 0;
+
+  bool advance(PackingTrial& trial);
+  void exchange(const Archive& archive) { archive("stage.round", round); }
+};
+
+/// The target of an `Ease`, at which the bed has nearly its final density.
+double firm_strain(PackingTrial& trial);
+/// Where the count follows from the container, starts afresh with a better one if that is needed.
+void correct_count(PackingTrial& trial);
+
+/// Lowers the load until the deepest overlap is slight, and the forces balance.
+struct Unload {
+  Rest rest;
+
+  bool advance(PackingTrial& trial);
+  void exchange(const Archive& archive) { rest.exchange(archive); }
+};
+
+/// These end the trial. The first shrinks the grains by their deepest overlap, and the second
+/// keeps them under their load.
+void open_contacts(PackingTrial& trial);
+void keep_load(PackingTrial& trial);
+
+}  // namespace grainpack

@@ -1,0 +1,24 @@
+// What a job must meet before anything is solved.
+#pragma once
+
+#include "dem/job/job.hpp"
+#include "dem/model/errors.hpp"
+#include "lm_optimizer/exec/executor.hpp"
+
+namespace grainpack {
+
+/// Throws InputError if the job's amount, container or solver does not go with its state.
+void check_state(const Job& job);
+
+/// The solid fraction at which the job's grains are first placed: the one asked for, or for the
+/// other states an estimate of the one that they will reach. Empty if a free bed's is implied.
+std::optional<double> starting_fraction(const Job& job);
+
+/// Throws InputError, with the count that would fit, if the job exceeds a limit or the memory.
+void check_capacity(const Job& job, const lm::Executor& exec);
+
+inline void require(bool holds, const std::string& message) {
+  if (!holds) throw InputError(message);
+}
+
+}  // namespace grainpack

@@ -1,0 +1,80 @@
+#include "dem/protocols/protocol.hpp"
+
+#include <fmt/format.h>
+
+#include "dem/model/limits.hpp"
+
+namespace grainpack {
+namespace {
+
+/// What outlasts a trial. Another version may make the sample's estimates otherwise.
+void exchange_run(RunContext& context, const Archive& archive) {
+  InitialSample& sample = context.sample;
+  archive("sample.start_scale", sample.start_scale);
+  archive("sample.high", sample.container.bounds.high);
+  Index count = std::ssize(sample.diameters);
+  archive("sample.count", count);
+  if (!archive.saving && !context.job.count)
+    recount(sample, context.job.sizes, std::clamp<Index>(count, 1, limits::grains));
+  archive("run.start", context.start);
+  archive("run.failures", context.failures);
+  archive("run.inner_iterations", context.run.inner_iterations);
+  archive("run.seconds", context.run.solve_seconds);
+  archive("costs", context.run.costs);
+}
+
+void save_if_due(RunContext& context, PackingTrial& trial, Stage& stage) {
+  CheckpointStore* store = context.feedback.checkpoints;
+  if (store == nullptr || !(context.stop || store->due())) return;
+  const lm::ScopedStage writing(context.exec.observer(), lm::stage::write);
+  Checkpoint checkpoint{std::string(stage.name())};
+  const Archive archive{checkpoint, true};
+  trial.book_time();
+  exchange_run(context, archive);
+  trial.exchange(archive);
+  stage.exchange(archive);
+  store->save(checkpoint, context.stop != nullptr);
+  if (context.stop) std::rethrow_exception(context.stop);
+}
+
+}  // namespace
+
+StateRecipe recipe_of(State state) {
+#define GRAINPACK_RECIPE(state, ...) state##_recipe,
+  constexpr std::array recipes{GRAINPACK_STATES(GRAINPACK_RECIPE)};
+  return recipes.at(static_cast<int>(state))();
+}
+
+Packing run_protocol(RunContext& context) {
+  const Protocol protocol = recipe_of(state_of(context.job)).protocol(context);
+  CheckpointStore* store = context.feedback.checkpoints;
+  std::optional<Checkpoint> saved = store != nullptr ? store->take() : std::nullopt;
+  if (saved) exchange_run(context, {*saved, false});
+
+  for (;; ++context.start) {
+    PackingTrial trial(context, protocol.control);
+    std::vector<Stage> stages = protocol.stages;
+    auto stage = stages.begin();
+    if (saved) {
+      stage = std::ranges::find(stages, saved->stage, &Stage::name);
+      if (stage == stages.end()) {
+        throw store->refusal(fmt::format(
+            "it stopped in the stage \"{}\", which this version does not have", saved->stage));
+      }
+      trial.exchange({*saved, false});
+      stage->exchange({*saved, false});
+      saved.reset();
+    }
+    while (!trial.ended()) {
+      LM_EXPECT(stage != stages.end());
+      if (!trial.step() && !stage->advance(trial)) {
+        ++stage;
+      } else if (!trial.ended()) {
+        save_if_due(context, trial, *stage);
+      }
+    }
+    if (trial.result) return *std::move(trial.result);
+  }
+}
+
+}  // namespace grainpack

@@ -1,0 +1,96 @@
+#include "dem/protocols/separation.hpp"
+
+#include "dem/protocols/trial.hpp"
+#include "lm_optimizer/solver/damping.hpp"
+
+namespace grainpack {
+
+Separation::Separation(PackingTrial& trial)
+    : trial_(trial), model_(overlap_model(trial.system(), trial.context.algebra)) {}
+
+double Separation::strain() const {
+  return overlaps().virial > 0 ? 2 * overlaps().cost / overlaps().virial : 0;
+}
+
+void Separation::descend(Index most_iterations) {
+  first_ = trial_.context.run.iterations();
+  last_ = first_ + most_iterations;
+  damping_ = trial_.context.algebra != nullptr ? SeparationTuning::first_dense_damping
+                                               : SeparationTuning::first_sparse_damping;
+  model_->evaluate();
+}
+
+bool Separation::step() {
+  Run& run = trial_.context.run;
+  const Index before = run.iterations();
+  if (before >= last_) return false;
+  bool going_on = false;
+  // Iterates up to the first step that is accepted. The damping is then all that the next call
+  // needs to go on as one loop would have.
+  const auto keep_going = [&](const lm::Summary& summary) {
+    const lm::Iteration& last = summary.history.back();
+    run.add(last);
+    trial_.report(share_done());
+    const auto costs = std::span(run.costs).subspan(std::min(first_, before));
+    const bool stalled = costs.size() >= SeparationTuning::least_stalled_iterations &&
+                         costs.back() > SeparationTuning::stalled_share * costs[costs.size() / 2];
+    going_on = last.accepted && !stalled;
+    return !last.accepted && !stalled;
+  };
+  const lm::Summary summary = lm::run_loop(*model_, {.max_iterations = last_ - before,
+                                                     .cost_tolerance = 0,
+                                                     .initial_damping = damping_,
+                                                     .least_damping = least_sparse_damping,
+                                                     .keep_going = keep_going,
+                                                     .observer = trial_.context.exec.observer()});
+  // The iteration that ends the loop may not have been reported.
+  if (run.iterations() < before + std::ssize(summary.history)) run.add(summary.history.back());
+  if (!going_on) {
+    last_ = 0;
+    return false;
+  }
+  lm::Damping next(summary.history.back().damping, least_sparse_damping);
+  next.accept(summary.history.back().gain);
+  damping_ = next.value();
+  return true;
+}
+
+void Separation::exchange(const Archive& archive) {
+  archive("separation.first", first_);
+  archive("separation.last", last_);
+  archive("separation.damping", damping_);
+  model_->exchange(archive);
+  if (!archive.saving) model_->evaluate();
+}
+
+/// The strain falls about evenly in its logarithm, from a third to under the inflation. Under
+/// load, this is only the first twentieth of the work.
+double Separation::share_done() const {
+  if (!trial_.system().complete()) return 0;
+  const double left = std::max(strain(), SeparationTuning::least_inflation);
+  const double share =
+      std::clamp(std::log(3 * left) / std::log(SeparationTuning::first_inflation), 0.0, 1.0);
+  return (traits(state_of(trial_.job)).takes_fraction ? 1 : 0.05) * share;
+}
+
+bool PlaceAtRandom::advance(PackingTrial& trial) {
+  ParticleSystem& system = trial.system();
+  system.set_inflation(SeparationTuning::first_inflation);
+  if (system.complete()) return false;
+  trial.stop_minimizing();
+  system.place_next_class();
+  if (system.complete()) return false;
+  trial.start_separation().descend(SeparationTuning::rough_iterations);
+  return true;
+}
+
+bool Loosen::advance(PackingTrial& trial) {
+  if (std::exchange(begun, true)) {
+    trial.system().set_inflation(0);
+    return false;
+  }
+  trial.start_separation().descend(2 * SeparationTuning::rough_iterations);
+  return true;
+}
+
+}  // namespace grainpack

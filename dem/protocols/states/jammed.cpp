@@ -1,0 +1,20 @@
+// Hard grains that just hold each other: the limit of a soft bed as its load goes to zero (O'Hern,
+// Silbert, Liu and Nagel, 2003).
+#include "dem/protocols/compression.hpp"
+
+namespace grainpack {
+
+StateRecipe jammed_recipe() {
+  return {[](const RunContext&) -> Protocol {
+    return {{{"place", PlaceAtRandom{}},
+             {"loosen", Loosen{}},
+             {"compress", Compress{}},
+             {"firm", Ease{firm_strain}},
+             {"count", Once{correct_count}},
+             {"unload", Unload{}},
+             {"open", Once{open_contacts}}},
+            stress_controller()};
+  }};
+}
+
+}  // namespace grainpack

@@ -1,0 +1,142 @@
+#include "dem/protocols/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+#include <numeric>
+
+namespace grainpack {
+
+PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
+    : context(run_context), control(load_control), order_(sample.diameters.size()) {
+  // Wrapping and measuring round at the size of the coordinates. This margin outlasts both.
+  const Domain& bounds = sample.container.bounds;
+  const double reach = std::max(norm(bounds.low), norm(bounds.high));
+  padding_ = job.gap / 2 + 16 * std::numeric_limits<double>::epsilon() * reach;
+
+  std::vector<double> radii;
+  {
+    const lm::ScopedStage stage(context.exec.observer(), lm::stage::setup);
+    std::iota(order_.begin(), order_.end(), 0);
+    if (!std::ranges::is_sorted(sample.diameters, std::greater())) {
+      std::ranges::stable_sort(order_, std::greater(), [&](auto i) { return sample.diameters[i]; });
+    }
+    radii.reserve(order_.size());
+    for (const auto i : order_)
+      radii.push_back(sample.start_scale * sample.diameters[i] / 2 + padding_);
+  }
+  clock_ = {};
+  const lm::ScopedStage stage(context.exec.observer(), lm::stage::start);
+  system_.emplace(context.exec, sample.container, radii, padding_,
+                  Seed{job.seed, static_cast<std::uint32_t>(context.start)});
+  if (context.feedback.checkpoints != nullptr) system_->make_resumable();
+}
+
+Container PackingTrial::container() const {
+  Container stretched = sample.container;
+  if (job.fit == Fit::last_length) stretched.bounds.high = system_->cell().high;
+  return stretched;
+}
+
+Container open_topped(Container container, double largest_diameter) {
+  container = filled_to(container, std::nullopt);
+  const int up = container.up;
+  if (container.is_flat_across(up))
+    container.bounds.high[up] += container.bounds.extent()[up] + 10 * largest_diameter;
+  return container;
+}
+
+void PackingTrial::open_top() {
+  system_->move_into(open_topped(sample.container, std::ranges::max(sample.diameters)));
+  open_topped_ = true;
+}
+
+Relaxation& PackingTrial::apply_load(const Loading& loading) {
+  minimization_.emplace<Relaxation>(*this, loading).evaluate_forces();
+  return relaxation();
+}
+
+bool PackingTrial::step() {
+  if (std::holds_alternative<Separation>(minimization_)) return separation().step();
+  return std::holds_alternative<Relaxation>(minimization_) && relaxation().step();
+}
+
+void PackingTrial::report(double share) {
+  share_done_ = std::max(share_done_, share);
+  if (context.stop) return;
+  try {
+    context.feedback.progress(share_done_);
+    if (job.time_limit && context.elapsed.seconds() > *job.time_limit) {
+      throw TimeLimit(fmt::format(
+          "stopped at the time limit of {:g} s, before the bed was {}; no packing was written",
+          *job.time_limit, name(state_of(job))));
+    }
+  } catch (...) {
+    if (context.feedback.checkpoints == nullptr) throw;
+    context.stop = std::current_exception();
+  }
+  if (context.feedback.frame) {
+    const lm::ScopedStage stage(context.exec.observer(), lm::stage::write);
+    context.feedback.frame(frame());
+  }
+}
+
+void PackingTrial::book_time() {
+  context.exec.synchronize();
+  context.run.solve_seconds += std::exchange(clock_, {}).seconds();
+}
+
+void PackingTrial::exchange(const Archive& archive) {
+  constexpr std::size_t separating = 1;
+  constexpr std::size_t relaxing = 2;
+  std::size_t kind = minimization_.index();
+  Loading loading = kind == relaxing ? relaxation().loading() : Loading();
+  archive("trial.open_topped", open_topped_);
+  archive("trial.minimization", kind);
+  if (kind == relaxing) exchange_loading(loading, archive);
+  if (!archive.saving) {
+    const std::size_t count = archive.checkpoint.arrays["bodies.grains"].size() / sizeof(Grain);
+    if ((count > order_.size() && !traits(state_of(job)).adds_grains) ||
+        !system_->prepare_for(static_cast<Index>(count))) {
+      throw context.feedback.checkpoints->refusal("its grains are not those of this job");
+    }
+    if (open_topped_) open_top();
+    // The minimisation comes first, as it has columns for the system to restore.
+    if (kind == separating) start_separation();
+    if (kind == relaxing) minimization_.emplace<Relaxation>(*this, loading);
+  }
+  system_->exchange(archive);
+  if (kind == separating) separation().exchange(archive);
+  if (kind == relaxing) relaxation().exchange(archive);
+}
+
+Packing PackingTrial::packing(double size_scale) {
+  book_time();
+  const lm::ScopedStage stage(context.exec.observer(), lm::stage::measure);
+  Packing packing{.container = container(),
+                  .unit = job.unit,
+                  .grains = system_->to_host(),
+                  .state = state_of(job),
+                  .size_scale = size_scale};
+  packing.ids.resize(packing.grains.size());
+  std::iota(packing.ids.begin(), packing.ids.end(), 1);
+  if (traits(packing.state).adds_grains) return packing;
+  const std::vector<Grain> placed =
+      std::exchange(packing.grains, std::vector<Grain>(order_.size()));
+  for (std::size_t k = 0; k < placed.size(); ++k) {
+    packing.grains[order_[k]] = {placed[k].position, size_scale * sample.diameters[order_[k]] / 2};
+  }
+  return packing;
+}
+
+Packing PackingTrial::frame() {
+  Packing packing{.container = container(), .unit = job.unit, .grains = system_->to_host()};
+  const bool true_sizes = traits(state_of(job)).takes_fraction;
+  for (std::size_t k = 0; k < packing.grains.size(); ++k) {
+    if (true_sizes) packing.grains[k].radius = sample.diameters[order_[k]] / 2;
+    packing.ids.push_back((k < order_.size() ? order_[k] : k) + 1);
+  }
+  return packing;
+}
+
+}  // namespace grainpack

@@ -1,0 +1,100 @@
+// One random start of a sample's grains, and its way to a packing. This is what stages work on.
+#pragma once
+
+#include <exception>
+#include <variant>
+
+#include "dem/protocols/generate.hpp"
+#include "dem/protocols/initial_sample.hpp"
+#include "dem/protocols/relaxation.hpp"
+#include "dem/protocols/separation.hpp"
+#include "lm_optimizer/trace/stopwatch.hpp"
+
+namespace grainpack {
+
+/// The means of one run, and its record.
+struct RunContext {
+  const Job& job;
+  lm::Executor& exec;
+  const Feedback& feedback;
+  /// Null for the sparse solver.
+  lm::DenseAlgebra* algebra;
+  const lm::Stopwatch& elapsed;
+  /// A trial that ends for a fresh start may change the count.
+  InitialSample sample;
+  Run run;
+  /// A small bed can fail by bad luck, and another try costs little: the starts may have 2,000
+  /// grains in all.
+  const int most_starts =
+      static_cast<int>(std::clamp<std::size_t>(2000 / sample.diameters.size(), 1, 20));
+  /// The trials so far, and those of them that failed.
+  int start = 0;
+  int failures = 0;
+  /// What is to stop the run, once it has saved a checkpoint.
+  std::exception_ptr stop;
+};
+
+class PackingTrial {
+ public:
+  /// The system's radii are the sample's times its `start_scale`, and grown by the `padding`.
+  PackingTrial(RunContext& run_context, LoadControl load_control);
+
+  RunContext& context;
+  const Job& job = context.job;
+  const InitialSample& sample = context.sample;
+  const LoadControl control;
+  std::optional<Packing> result;
+
+  ParticleSystem& system() { return *system_; }
+  /// How much larger than true the system's radii are, to outlast rounding and to keep the gap.
+  double padding() const { return padding_; }
+  /// The container, as the system has stretched it.
+  Container container() const;
+  /// Takes away the lid, and moves a flat top out of the way.
+  void open_top();
+
+  /// Each of these three ends the minimisation before it, with its momentum.
+  Separation& start_separation() { return minimization_.emplace<Separation>(*this); }
+  Relaxation& apply_load(const Loading& loading);
+  void stop_minimizing() { minimization_.emplace<std::monostate>(); }
+  Separation& separation() { return std::get<Separation>(minimization_); }
+  Relaxation& relaxation() { return std::get<Relaxation>(minimization_); }
+  /// Makes one of the steps that a stage has set going. False if the stage is to decide again.
+  bool step();
+
+  /// Tells the caller what share of the run seems done. Without checkpoints, this is where the run
+  /// is stopped.
+  void report(double share);
+  /// Adds the time since the last call, or since the start, to the run's.
+  void book_time();
+  void exchange(const Archive& archive);
+
+  /// The grains in the order of their ids, with the sample's diameters times `size_scale`, or with
+  /// their own where the state adds grains.
+  Packing packing(double size_scale = 1);
+  /// Ends the trial with no result.
+  void start_afresh() {
+    book_time();
+    abandoned_ = true;
+  }
+  bool ended() const { return abandoned_ || result; }
+
+ private:
+  Packing frame();
+
+  /// The system has the largest grain first. These are their places in the sample.
+  std::vector<std::uint32_t> order_;
+  double padding_ = 0;
+  lm::Stopwatch clock_;
+  double share_done_ = 0;
+  bool open_topped_ = false;
+  bool abandoned_ = false;
+  std::optional<ParticleSystem> system_;
+  /// Checkpoints hold the index of this.
+  std::variant<std::monostate, Separation, Relaxation> minimization_;
+};
+
+/// Without a fill height, and with a flat top well out of the way of grains of this size.
+Container open_topped(Container container, double largest_diameter);
+
+}  // namespace grainpack

@@ -1,0 +1,152 @@
+// Rows for the contacts, which follow them from one pair list to the next.
+//
+// Each new list puts the grains in another order, and wraps them into the cell. So a contact is
+// known by its grains' ids, with a count of the periods that each has been wrapped by, or by a
+// grain's id and a wall's. Each pair and each wall within the list's reach has a row.
+#pragma once
+
+#include "dem/contact/contacts.hpp"
+#include "dem/system/table.hpp"
+
+namespace grainpack {
+
+using Laps = std::array<int, 3>;
+
+struct ContactKey {
+  /// The lower id first. At a wall, both are the grain's.
+  std::uint32_t first;
+  std::uint32_t second;
+  int wall;
+  /// The periodic image of the second that the first touches, if neither had ever been wrapped.
+  Laps image;
+
+  LM_HOST_DEVICE bool operator==(const ContactKey& other) const {
+    return first == other.first && second == other.second && wall == other.wall &&
+           image[0] == other.image[0] && image[1] == other.image[1] && image[2] == other.image[2];
+  }
+};
+
+/// A body's share of the contact table.
+struct ContactRecord {
+  std::uint32_t first_row;
+  std::uint32_t end_row;
+  Laps laps;
+};
+
+struct ContactRows {
+  View<const std::uint32_t> ids;
+  View<const ContactRecord> records;
+  View<const ContactKey> keys;
+
+  LM_HOST_DEVICE ContactKey key(Index i, const Contact& contact) const {
+    if (contact.at_wall()) return {ids[i], ids[i], contact.wall, {}};
+    const Index j = contact.other;
+    const int sign = ids[i] <= ids[j] ? 1 : -1;
+    const Vec3 periods = contact.image.shift({1, 1, 1});
+    ContactKey found{std::min(ids[i], ids[j]), std::max(ids[i], ids[j]), WallId::none, {}};
+    for (int axis = 0; axis < 3; ++axis) {
+      found.image[axis] =
+          sign * (static_cast<int>(periods[axis]) + records[i].laps[axis] - records[j].laps[axis]);
+    }
+    return found;
+  }
+
+  /// The row of a contact of grain i, from either of its ends, or `Table::no_row`.
+  LM_HOST_DEVICE std::uint32_t row(Index i, const Contact& contact) const {
+    const ContactKey wanted = key(i, contact);
+    for (const Index owner : {i, contact.at_wall() ? i : contact.other}) {
+      for (auto k = records[owner].first_row; k < records[owner].end_row && k < keys.size; ++k) {
+        if (keys[k] == wanted) return k;
+      }
+    }
+    return Table::no_row;
+  }
+};
+
+/// Counts the periods by which the search is about to wrap each grain.
+struct CountLaps {
+  View<const Grain> grains;
+  Domain cell;
+  View<ContactRecord> records;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    const Vec3 shift = grains[i].position - cell.wrap(grains[i].position);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (cell.periodic[axis])
+        records[i].laps[axis] += static_cast<int>(std::round(shift[axis] / cell.extent()[axis]));
+    }
+  }
+};
+
+/// Without `records`, puts each grain's count of rows in `start`. With them, fills the rows.
+struct ListContacts {
+  Contacts contacts;
+  double reach_factor;
+  ContactRows earlier;
+  View<std::uint32_t> start;
+  View<ContactKey> keys;
+  View<std::uint32_t> earlier_rows;
+  View<ContactRecord> records;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    const bool counting = records.size == 0;
+    std::uint32_t next = counting ? 0 : start[i];
+    const auto add = [&](const Contact& contact) {
+      if (!counting) keys[next] = earlier.key(i, contact);
+      if (!counting) earlier_rows[next] = earlier.row(i, contact);
+      ++next;
+    };
+    const Grain own = contacts.grains[i];
+    const double reach = reach_factor * (own.radius + contacts.wall_clearance);
+    contacts.walls.for_each_plain_wall(own.position, reach,
+                                       [&](const WallContact& near) { add({.wall = near.wall}); });
+    if (contacts.walls.has_mesh()) {
+      contacts.walls.mesh.for_each_near(own.position, reach,
+                                        [&](Vec3, int k) { add({.wall = WallId::facet(k)}); });
+    }
+    for (Index k = 0; k < contacts.pairs.earlier.size(i); ++k) {
+      const Neighbor neighbor = contacts.pairs.earlier.at(i, k);
+      add({neighbor.grain(), neighbor.image()});
+    }
+    if (counting) start[i] = next;
+    if (!counting) records[i] = {start[i], next, earlier.records[i].laps};
+  }
+};
+
+/// A contact that is new to the list starts with zeros in every column.
+class ContactTable : public Table {
+ public:
+  ContactTable(lm::Executor& exec, Table& bodies)
+      : Table(exec, "contacts"), records_(exec, bodies.rows()), keys_(exec) {
+    records_.zero();
+    bodies.attach("contacts", records_);
+  }
+
+  ContactRows view(View<const std::uint32_t> ids) const {
+    return {ids, records_.view(), keys_.view()};
+  }
+
+  void before_search(View<const Grain> grains, const Domain& cell) {
+    lm::for_each(exec(), grains.size, CountLaps{grains, cell, records_.view()});
+  }
+
+  void after_search(const Contacts& contacts, double reach_factor, View<const std::uint32_t> ids) {
+    lm::Buffer<std::uint32_t> start(exec(), ids.size + 1);
+    lm::for_each(exec(), ids.size, ListContacts{contacts, reach_factor, view(ids), start.view()});
+    lm::Buffer<ContactKey> keys(exec(), lm::lengths_to_starts(exec(), start.view()));
+    lm::Buffer<std::uint32_t> order(exec(), keys.size());
+    lm::Buffer<ContactRecord> records(exec(), ids.size);
+    lm::for_each(exec(), ids.size,
+                 ListContacts{contacts, reach_factor, view(ids), start.view(), keys.view(),
+                              order.view(), records.view()});
+    keys_.swap(keys);
+    records_.swap(records);
+    permute(order.view());
+  }
+
+ private:
+  lm::Buffer<ContactRecord> records_;
+  lm::Buffer<ContactKey> keys_;
+};
+
+}  // namespace grainpack

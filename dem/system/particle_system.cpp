@@ -1,0 +1,280 @@
+#include "dem/system/particle_system.hpp"
+
+#include "dem/model/errors.hpp"
+#include "dem/system/random_start.hpp"
+#include "dem/system/size_ranks.hpp"
+
+namespace grainpack {
+namespace {
+
+/// Lengths are shares of a pair's span. These change the speed, and never the validity of a bed.
+struct ListTuning {
+  /// A thicker skin needs fewer lists, and makes each step read more pairs.
+  static constexpr double skin = 0.4;
+  /// The linear model's reach follows the last step, so that it holds no more terms than it needs.
+  static constexpr double near_per_step = 2.4;
+  static constexpr double least_near = 0.045;
+  static constexpr double most_near = 0.33;
+  /// Among millions, some grain always gets through the skin, and a few may as well wait. The list
+  /// is built anew when this share of the grains has had to, or some for so many steps.
+  static constexpr double most_waiting_share = 0.007;
+  static constexpr int most_hindered_steps = 5;
+};
+
+}  // namespace
+
+ParticleSystem::ParticleSystem(lm::Executor& exec, const Container& container,
+                               std::span<const double> radii, double wall_clearance, Seed seed)
+    : wall_buffers_(exec, container),
+      walls_(wall_buffers_.view()),
+      cell_(walls_.box),
+      wall_clearance_(wall_clearance),
+      seed_(seed),
+      radii_(exec, radii),
+      classes_(size_classes(radii)),
+      bodies_(exec, "bodies"),
+      listed_(exec, radii_.size()),
+      wall_count_(exec, radii_.size()) {
+  LM_EXPECT(!radii.empty() && radii.front() >= radii.back() && radii.back() > 0);
+  bodies_.attach("grains", grains_, &trial_);
+  bodies_.attach("ids", ids_);
+}
+
+std::vector<Grain> ParticleSystem::to_host() {
+  lm::for_each(exec(), count(), OrderById{grains_.view(), ids(), walls_.box, trial_.view()});
+  return trial_.to_host();
+}
+
+ContactTable& ParticleSystem::contact_table() {
+  if (contact_table_) return *contact_table_;
+  contact_table_.emplace(exec(), bodies_);
+  if (search_) build_list();
+  return *contact_table_;
+}
+
+void ParticleSystem::place_next_class() {
+  LM_EXPECT(!complete());
+  while (classes_[placed_classes_].count == 0) ++placed_classes_;
+  {
+    const lm::ScopedStage stage(exec().observer(), lm::stage::start);
+    if (search_) sort_bodies(grains_);
+    const Index first = count();
+    resize(first + classes_[placed_classes_++].count);
+    const PlaceGrains kernel{random_places(), radii(), first, grains_.view(), ids_.view()};
+    // The largest goes alone first, so that a hopeless search is made only once.
+    if (lm::reduce(exec(), 1, kernel) > 0 || lm::reduce(exec(), count() - first, kernel) > 0) {
+      throw InputError("the largest grain fits nowhere in the container; check the units");
+    }
+    start_search();
+  }
+  near_ = ListTuning::most_near;
+  build_list();
+}
+
+RandomPlaces ParticleSystem::fresh_random_places() {
+  ++seed_.round;
+  build_list();
+  return random_places();
+}
+
+void ParticleSystem::relocate_stuck_grains() {
+  const RandomPlaces places = fresh_random_places();
+  {
+    const lm::ScopedStage stage(exec().observer(), lm::stage::start);
+    lm::for_each(exec(), count(), RelocateGrains{places, contacts(), ids(), trial_.view()});
+    grains_.swap(trial_);
+  }
+  near_ = ListTuning::most_near;
+  build_list();
+}
+
+void ParticleSystem::add(View<const Grain> grains) {
+  LM_EXPECT(complete());
+  const Index first = count();
+  resize(first + grains.size);
+  exec().copy(grains_.data() + first, grains.data, grains.size * sizeof(Grain));
+  lm::for_each(exec(), grains.size, CountUp{ids_.view(), first});
+  reshaped_ = true;
+  near_ = ListTuning::most_near;
+  build_list();
+}
+
+void ParticleSystem::scale(const Scaling& scaling) {
+  const lm::ScopedStage stage(exec().observer(), lm::stage::update,
+                              {.bytes = 4.0 * count() * sizeof(Grain), .flops = 8.0 * count()});
+  scale_list(scaling);
+  lm::for_each(exec(), count(), ScaleGrains{grains_.view(), scaling, cell_.low});
+}
+
+void ParticleSystem::scale_list(const Scaling& scaling) {
+  double least_stretch = scaling.stretch[dim() - 1];
+  for (int axis = 0; axis < dim(); ++axis) {
+    const double stretch = scaling.stretch[axis];
+    if (stretch == 1) continue;
+    LM_EXPECT(axis >= walls_.round_axes && !walls_.has_mesh());
+    const double longer = (stretch - 1) * cell_.extent()[axis];
+    cell_.high[axis] += longer;
+    walls_.box.high[axis] += longer;
+    least_stretch = std::min(least_stretch, stretch);
+  }
+  lm::for_each(exec(), count(), ScaleGrains{listed_.view(), scaling, cell_.low});
+  drift_ += std::log(scaling.size / least_stretch);
+  reshaped_ = true;
+  if (resumable_) scalings_.push_back(scaling);
+}
+
+void ParticleSystem::move_into(const Container& container) {
+  LM_EXPECT(container.bounds.periodic == cell_.periodic);
+  wall_buffers_ = WallBuffers(exec(), container);
+  walls_ = wall_buffers_.view();
+  if (search_) build_list();
+}
+
+double ParticleSystem::common_size_factor() const {
+  LM_EXPECT(count() == radii_.size());
+  const lm::ScopedStage stage(exec().observer(), lm::stage::update);
+  const SizeFit fit = lm::reduce(exec(), count(), FitSizes{grains_.view(), radii(), ids()});
+  return fit.product / fit.cubes;
+}
+
+void ParticleSystem::rank_by_size(double least_radius, double most_radius) {
+  LM_EXPECT(!contact_table_);
+  const lm::ScopedStage stage(exec().observer(), lm::stage::update,
+                              {.bytes = count() * (sizeof(Grain) + 20.0)});
+  lm::Buffer<std::uint32_t> keys(exec(), count());
+  lm::Buffer<std::uint32_t> order(exec(), count());
+  lm::for_each(exec(), count(),
+               KeyBySize{grains_.view(), least_radius, most_radius, keys.view(), order.view()});
+  exec().sort_by_key(keys.view(), order.view(), KeyBySize::key_limit);
+  lm::for_each(exec(), count(), AssignRanks{order.view(), ids_.view()});
+}
+
+void ParticleSystem::take_ranked_sizes(double factor) {
+  lm::for_each(exec(), count(), TakeRankedSizes{grains_.view(), radii(), ids(), factor});
+  reshaped_ = true;
+  build_list();
+}
+
+void ParticleSystem::set_inflation(double inflation) {
+  LM_EXPECT(inflation <= most_inflation);
+  inflation_ = inflation;
+}
+
+StepBounds ParticleSystem::step_bounds() const {
+  return {.listed = listed_.view(), .near = near_, .allowance = ListTuning::skin - most_inflation};
+}
+
+lm::Work ParticleSystem::pass_over_pairs() const {
+  return {.bytes = 1.0 * count() * sizeof(Grain) + 4.0 * pair_count(),
+          .flops = 20.0 * pair_count()};
+}
+
+void ParticleSystem::accept() {
+  grains_.swap(trial_);
+  const double rms_step = std::sqrt(trial_motion_.squared_steps / count());
+  near_ = std::clamp(ListTuning::near_per_step * rms_step, ListTuning::least_near,
+                     ListTuning::most_near);
+  outrunning_ += trial_motion_.outrunning;
+  hindered_steps_ += trial_motion_.outrunning > 0 ? 1 : 0;
+}
+
+bool ParticleSystem::list_is_due() const {
+  return outrunning_ > ListTuning::most_waiting_share * count() ||
+         hindered_steps_ >= ListTuning::most_hindered_steps || drift_ >= most_inflation / 2;
+}
+
+void ParticleSystem::build_list() {
+  list_pairs(grains_);
+  if (resumable_) lm::for_each(exec(), count(), CopyGrains{grains_.view(), searched_.view()});
+}
+
+bool ParticleSystem::prepare_for(Index saved) {
+  LM_EXPECT(count() == 0);
+  Index whole = 0;
+  while (whole < std::min(saved, radii_.size())) whole += classes_[placed_classes_++].count;
+  resize(saved);
+  return saved > 0 && whole <= saved;
+}
+
+void ParticleSystem::exchange(const Archive& archive) {
+  LM_EXPECT(resumable_);
+  bodies_.exchange(archive);
+  archive("bed.searched_corner", searched_corner_);
+  archive("scalings", scalings_);
+  if (!archive.saving) {
+    for (int axis = 0; axis < dim(); ++axis) {
+      if (searched_corner_[axis] != cell_.high[axis])
+        walls_.box.high[axis] = cell_.high[axis] = searched_corner_[axis];
+    }
+    const std::vector<Scaling> since = scalings_;
+    start_search();
+    reshaped_ = true;
+    list_pairs(searched_);
+    for (const Scaling& scaling : since) scale_list(scaling);
+  }
+  if (contact_table_) contact_table_->exchange(archive);
+  archive("bed.round", seed_.round);
+  archive("bed.inflation", inflation_);
+  archive("bed.reshaped", reshaped_);
+  archive("bed.near", near_);
+  archive("bed.outrunning", outrunning_);
+  archive("bed.hindered_steps", hindered_steps_);
+}
+
+Contacts ParticleSystem::contacts_of(const lm::Buffer<Grain>& grains) const {
+  LM_EXPECT(search_.has_value());
+  PairList pairs = search_->pairs();
+  pairs.period = cell_.extent();
+  return {.grains = grains.view(),
+          .pairs = pairs,
+          .walls = walls_,
+          .wall_count = wall_count_.view(),
+          .wall_clearance = wall_clearance_,
+          .inflation = inflation_,
+          .weight_per_radius = 1 / classes_[0].largest_radius};
+}
+
+RandomPlaces ParticleSystem::random_places() const {
+  return {walls_, wall_clearance_, seed_, search_ ? search_->grid() : GrainGrid{}, listed_.view()};
+}
+
+void ParticleSystem::resize(Index rows) {
+  trial_ = lm::Buffer<Grain>(exec());
+  bodies_.resize(rows);
+  trial_.reset(rows);
+}
+
+void ParticleSystem::start_search() {
+  search_.emplace(exec(), cell_, std::span(classes_).first(placed_classes_), 1 + ListTuning::skin);
+}
+
+/// `by` is a column of the bodies.
+void ParticleSystem::sort_bodies(lm::Buffer<Grain>& by) {
+  if (contact_table_) contact_table_->before_search(by.view(), cell_);
+  search_->sort(by.view());
+  bodies_.permute(search_->order());
+  listed_.reset(count());
+  lm::for_each(exec(), count(), CopyGrains{by.view(), listed_.view()});
+}
+
+void ParticleSystem::list_pairs(lm::Buffer<Grain>& by) {
+  lm::ScopedStage stage(exec().observer(), lm::stage::neighbors);
+  constexpr double reach = 1 + ListTuning::skin;
+  if (reshaped_) search_->regrid(cell_, take_census(exec(), by.view()));
+  sort_bodies(by);
+  search_->find_pairs(by.view());
+  wall_count_.reset(count());
+  lm::for_each(exec(), count(),
+               CountWalls{by.view(), walls_, wall_clearance_, reach, wall_count_.view()});
+  if (contact_table_) contact_table_->after_search(contacts_of(by), reach, ids());
+  ++list_number_;
+  outrunning_ = 0;
+  hindered_steps_ = 0;
+  drift_ = 0;
+  searched_corner_ = cell_.high;
+  scalings_.clear();
+  stage.add(
+      {.bytes = 3.0 * count() * sizeof(Grain) + 8.0 * pair_count(), .flops = 11.0 * pair_count()});
+}
+
+}  // namespace grainpack

@@ -1,0 +1,159 @@
+// The grains during a minimisation, in an executor's memory, with their cell and their pair list.
+//
+// The list is Verlet's: it reaches a skin beyond touching, and is used until grains have crossed
+// that skin. Here each step is bounded so that none can cross it unnoticed, and a grain that gets
+// there waits for the next list. Each list sorts the grains by cell, and with them every column of
+// `bodies()`, so a grain's index is good only until then. Its id stays.
+#pragma once
+
+#include <optional>
+
+#include "dem/neighbors/contact_search.hpp"
+#include "dem/system/contact_table.hpp"
+#include "dem/system/system_kernels.hpp"
+
+namespace grainpack {
+
+struct RandomPlaces;
+
+class ParticleSystem {
+ public:
+  /// The part of the skin that is set aside for inflation and scaling.
+  static constexpr double most_inflation = 0.01;
+
+  /// `radii` fall from first to last, and a grain's id is its place among them. None is placed yet.
+  ParticleSystem(lm::Executor& exec, const Container& container, std::span<const double> radii,
+                 double wall_clearance, Seed seed);
+  ParticleSystem(const ParticleSystem&) = delete;
+  ParticleSystem& operator=(const ParticleSystem&) = delete;
+
+  lm::Executor& exec() const { return bodies_.exec(); }
+  int dim() const { return cell_.dim; }
+  /// The grains placed so far.
+  Index count() const { return bodies_.rows(); }
+  bool complete() const { return count() >= radii_.size(); }
+
+  Table& bodies() { return bodies_; }
+  View<const std::uint32_t> ids() const { return ids_.view(); }
+  /// The radii that the system was made with.
+  View<const double> radii() const { return radii_.view(); }
+  /// By id, and wrapped into the cell.
+  std::vector<Grain> to_host();
+  /// The table of contacts, which costs time and memory only from the first call on.
+  ContactTable& contact_table();
+
+  /// Adds the largest size class that is still missing, at random places.
+  /// Throws InputError if a grain fits nowhere.
+  void place_next_class();
+  /// Moves some of the grains that overlap to other random places.
+  void relocate_stuck_grains();
+  /// Other random places than any so far, among the grains as they are.
+  RandomPlaces fresh_random_places();
+  /// Adds grains to a complete system.
+  void add(View<const Grain> grains);
+
+  /// The box that the grains were placed in, as it has been stretched.
+  const Domain& cell() const { return cell_; }
+  /// The grains' places stretch with the cell. A round wall or a mesh cannot.
+  void scale(const Scaling& scaling);
+  /// Puts the grains, where they are, in a roomier container with the same periodic axes.
+  void move_into(const Container& container);
+
+  /// The factor by which the radii have grown since the system was made.
+  double common_size_factor() const;
+  /// Gives the grains, whose radii lie between these, new ids in the order of their sizes.
+  void rank_by_size(double least_radius, double most_radius);
+  /// Gives each grain the radius of its id, times a factor.
+  void take_ranked_sizes(double factor);
+
+  double inflation() const { return inflation_; }
+  void set_inflation(double inflation);
+  Contacts contacts() const { return contacts_of(grains_); }
+  StepBounds step_bounds() const;
+  Index pair_count() const { return search_->pair_count(); }
+  /// The least work of looking at each listed pair once.
+  lm::Work pass_over_pairs() const;
+
+  /// Returns the contacts after a step that keeps to `step_bounds`.
+  template <class Step>
+  Contacts move(View<const Step> step, bool changes_sizes) {
+    LM_EXPECT(step.size >= count());
+    const lm::ScopedStage stage(
+        exec().observer(), lm::stage::update,
+        {.bytes = count() * (3.0 * sizeof(Grain) + sizeof(Step)), .flops = 25.0 * count()});
+    trial_motion_ = lm::reduce(
+        exec(), count(), MoveGrains<Step>{grains_.view(), step, step_bounds(), trial_.view()});
+    reshaped_ = reshaped_ || changes_sizes;
+    return contacts_of(trial_);
+  }
+  /// Makes the step last tried.
+  void accept();
+
+  /// Whether grains are outrunning the pair list.
+  bool list_is_due() const;
+  void build_list();
+  /// Changes with each new list.
+  Index list_number() const { return list_number_; }
+
+  /// From now on, the system keeps what `exchange` needs.
+  void make_resumable() {
+    bodies_.attach("searched", searched_);
+    resumable_ = true;
+  }
+  /// Makes room in an empty system for a checkpoint's grains. False unless they are whole size
+  /// classes of this one.
+  bool prepare_for(Index saved);
+  /// Saves or restores the system, with all columns that are attached.
+  void exchange(const Archive& archive);
+
+ private:
+  Contacts contacts_of(const lm::Buffer<Grain>& grains) const;
+  RandomPlaces random_places() const;
+  void resize(Index rows);
+  void start_search();
+  void sort_bodies(lm::Buffer<Grain>& by);
+  void list_pairs(lm::Buffer<Grain>& by);
+  void scale_list(const Scaling& scaling);
+
+  WallBuffers wall_buffers_;
+  Walls walls_;
+  Domain cell_;
+  double wall_clearance_;
+  double inflation_ = 0;
+  Seed seed_;
+  lm::Buffer<double> radii_;
+  std::vector<SizeClass> classes_;
+  std::size_t placed_classes_ = 0;
+
+  Table bodies_;
+  lm::Buffer<Grain> grains_{exec()};
+  lm::Buffer<std::uint32_t> ids_{exec()};
+  std::optional<ContactTable> contact_table_;
+  /// After the step last tried.
+  lm::Buffer<Grain> trial_{exec()};
+  Motion trial_motion_;
+  /// The bound of a step, in radii.
+  double near_ = 0;
+
+  std::optional<ContactSearch> search_;
+  Index list_number_ = 0;
+  /// The grains when the list was built, scaled as they have been since.
+  lm::Buffer<Grain> listed_;
+  lm::Buffer<std::uint8_t> wall_count_;
+  /// Whether radii or the cell have ever changed, so that each search needs new grids.
+  bool reshaped_ = false;
+  /// Summed over the steps since the list was built.
+  Index outrunning_ = 0;
+  int hindered_steps_ = 0;
+  /// How much `scale` has closed the gaps since then.
+  double drift_ = 0;
+
+  /// Scaling rounds, and cannot be undone. So a run that resumes builds its list from the grains
+  /// and the cell as the search saw them, and scales that again.
+  bool resumable_ = false;
+  lm::Buffer<Grain> searched_{exec()};
+  Vec3 searched_corner_ = cell_.high;
+  std::vector<Scaling> scalings_;
+};
+
+}  // namespace grainpack

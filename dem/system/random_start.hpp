@@ -1,0 +1,133 @@
+// The random start. Its numbers come from Philox (Salmon, Moraes, Dror and Shaw, 2011), keyed by
+// the seed and the grain's id, so that no place depends on a thread or on the order of the work.
+#pragma once
+
+#define R123_CUDA_DEVICE LM_HOST_DEVICE
+#include "dem/system/system_kernels.hpp"
+
+#include <Random123/philox.h>
+
+namespace grainpack {
+
+/// Draws uniformly random places in the container, outside the grains that are already there. A
+/// small grain that began deep inside a large one would need hundreds of steps to get out.
+struct RandomPlaces {
+  /// A centre starts this many of its radii from flat walls and from other grains.
+  static constexpr double depth = 0.4;
+  static constexpr std::uint32_t most_attempts = 1 << 22;
+
+  Walls walls;
+  double wall_clearance;
+  Seed seed;
+  /// The grains to keep out of, sorted. Without any, the grid has no classes.
+  GrainGrid grid;
+  View<const Grain> others;
+
+  /// Sets the grain's position, which depends on `id` and not on the thread. False if none fits.
+  LM_HOST_DEVICE bool place(std::uint32_t id, Grain& grain) const {
+    const double span = grain.radius + wall_clearance;
+    int collisions = 0;
+    for (std::uint32_t attempt = 0; attempt < most_attempts; ++attempt) {
+      const Vec3 point = random_point(id, attempt, span);
+      if (!clears_walls(point, span)) continue;
+      // Where voids are scarce, the grain settles for a little less with each collision.
+      const double radii = depth - std::max(collisions++ - 32, 0) / 32.0;
+      if (near_other(point, radii * grain.radius)) continue;
+      grain.position = point;
+      return true;
+    }
+    return false;
+  }
+
+  /// Whether a point is in the container, and so far from all grains and walls.
+  LM_HOST_DEVICE bool is_clear(Vec3 point, double clearance) const {
+    return clears_walls(point, clearance) && !near_other(point, clearance);
+  }
+
+  /// In the bounding box, for a grain of radius `span`.
+  LM_HOST_DEVICE Vec3 random_point(std::uint32_t id, std::uint32_t attempt, double span) const {
+    const auto random = r123::Philox4x32()(
+        {{id, seed.round, attempt, seed.start}},
+        {{static_cast<std::uint32_t>(seed.value), static_cast<std::uint32_t>(seed.value >> 32)}});
+    Vec3 point;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double room = (walls.box.high[axis] - walls.box.low[axis]) / 2;
+      const double half = walls.box.periodic[axis] ? room : room - inset(span, room);
+      const double unit = (random.v[axis] + 0.5) * 0x1p-31 - 1;
+      point[axis] = walls.box.low[axis] + room + half * unit;
+    }
+    return point;
+  }
+
+ private:
+  /// Grains lie looser along a wall than in the bulk. Starting them this near it gives both about
+  /// their final density, so that nothing has to flow across the whole container.
+  LM_HOST_DEVICE static double inset(double span, double room) {
+    return room > 1.1 * span ? depth * span : std::min(span, room);
+  }
+
+  LM_HOST_DEVICE bool clears_walls(Vec3 point, double span) const {
+    // In a mesh, a grain that began in a slot too narrow for it might never get out.
+    if (walls.has_mesh() &&
+        !(walls.mesh.contains(point) && walls.mesh.distance(point, span) >= span))
+      return false;
+    bool clear = true;
+    walls.for_each_plain_wall(point, span, [&](const WallContact& wall) {
+      clear = clear && wall.distance >= 0.999 * inset(span, wall.room);
+    });
+    return clear;
+  }
+
+  /// Whether the point is less than `clearance`, which may be negative, outside another grain.
+  LM_HOST_DEVICE bool near_other(Vec3 point, double clearance) const {
+    bool near = false;
+    const auto scan = [&](Index begin, Index end, Image image) {
+      const Vec3 centre = point - image.shift(grid.domain.extent());
+      for (Index j = begin; j < end; ++j) {
+        const Vec3 apart = centre - others[j].position;
+        const double reach = std::max(others[j].radius + clearance, 0.0);
+        near = near || dot(apart, apart) < reach * reach;
+      }
+    };
+    for (int c = 0; c < grid.classes.size && !near; ++c) {
+      grid.for_each_run(c, point, std::max(grid.classes[c].largest_radius + clearance, 0.0), scan);
+    }
+    return near;
+  }
+};
+
+/// Adds the grains from `first` on. Returns 1 for a grain that found no place.
+struct PlaceGrains {
+  RandomPlaces places;
+  View<const double> radii;
+  Index first;
+  View<Grain> grains;
+  View<std::uint32_t> ids;
+
+  LM_HOST_DEVICE Index operator()(Index k) const {
+    const Index i = first + k;
+    ids[i] = static_cast<std::uint32_t>(i);
+    grains[i].radius = radii[i];
+    return places.place(ids[i], grains[i]) ? 0 : 1;
+  }
+};
+
+/// Gives a new place to some of the grains that overlap a wall or an earlier grain, which is never
+/// of a smaller class. One in four is enough to relieve a crowded spot, and leaves no hole.
+struct RelocateGrains {
+  RandomPlaces places;
+  Contacts contacts;
+  View<const std::uint32_t> ids;
+  View<Grain> relocated;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    Grain grain = contacts.grains[i];
+    bool stuck = false;
+    contacts.for_each_overlap(i,
+                              [&](const Contact& contact) { stuck = stuck || contact.violated; });
+    if (stuck && (ids[i] + places.seed.round) % 4 == 0) places.place(ids[i], grain);
+    relocated[i] = grain;
+  }
+};
+
+}  // namespace grainpack

@@ -1,0 +1,26 @@
+#include "dem/system/contact_table.hpp"
+#include "dem/system/size_ranks.hpp"
+#include "dem/system/void_kernels.hpp"
+#include "lm_optimizer/exec/launch.cuh"
+
+using namespace grainpack;
+
+LM_DEVICE_FOR_EACH(RelocateGrains);
+LM_DEVICE_FOR_EACH(CountWalls);
+LM_DEVICE_FOR_EACH(OrderById);
+LM_DEVICE_FOR_EACH(ScaleGrains);
+LM_DEVICE_FOR_EACH(CopyGrains);
+LM_DEVICE_FOR_EACH(CountUp);
+LM_DEVICE_FOR_EACH(CountLaps);
+LM_DEVICE_FOR_EACH(ListContacts);
+LM_DEVICE_FOR_EACH(lm::Gather<ContactRecord>);
+LM_DEVICE_FOR_EACH(KeyBySize);
+LM_DEVICE_FOR_EACH(AssignRanks);
+LM_DEVICE_FOR_EACH(TakeRankedSizes);
+LM_DEVICE_FOR_EACH(ProbeVoid);
+LM_DEVICE_FOR_EACH(KeepLargest);
+LM_DEVICE_FOR_EACH(CompactGrains);
+LM_DEVICE_FOR_EACH(ShrinkApart);
+LM_DEVICE_REDUCE(PlaceGrains);
+LM_DEVICE_REDUCE(FitSizes);
+LM_DEVICE_REDUCE(MoveGrains<GrainStep>);

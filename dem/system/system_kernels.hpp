@@ -1,0 +1,153 @@
+// The kernels that move the grains of a particle system.
+#pragma once
+
+#include "dem/contact/contacts.hpp"
+
+namespace grainpack {
+
+/// Picks a random start.
+struct Seed {
+  std::uint64_t value = 1;
+  /// Counts the fresh starts of one job.
+  std::uint32_t start = 0;
+  /// Counts the times that stuck grains were given new places since that start.
+  std::uint32_t round = 0;
+};
+
+struct CountWalls {
+  View<const Grain> grains;
+  Walls walls;
+  double wall_clearance;
+  double reach_factor;
+  View<std::uint8_t> wall_count;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    const Grain grain = grains[i];
+    bool near = false;
+    walls.for_each_near(grain.position, reach_factor * (grain.radius + wall_clearance),
+                        [&](const WallContact&) { near = true; });
+    wall_count[i] = near ? walls.most_contacts() : 0;
+  }
+};
+
+/// How far each grain may go in one step, for the pair list and the linear model to hold.
+struct StepBounds {
+  /// The grains as they were when the list was built.
+  View<const Grain> listed;
+  /// In radii: the bound of a step, and of all steps since then.
+  double near;
+  double allowance;
+
+  LM_HOST_DEVICE double left(Index i, const Grain& grain) const {
+    const Grain then = listed[i];
+    const double used = norm(grain.position - then.position) + (grain.radius - then.radius);
+    return std::max(0.0, allowance * then.radius - used);
+  }
+  LM_HOST_DEVICE double operator()(Index i, const Contacts& contacts) const {
+    const Grain grain = contacts.grains[i];
+    const double bound = std::min(near * grain.radius, left(i, grain));
+    return contacts.wall_count[i] > 0 ? contacts.walls.safe_step(grain.position, bound) : bound;
+  }
+};
+
+/// A grain's share of a step, in double precision.
+struct GrainStep {
+  double x = 0;
+  double y = 0;
+  double z = 0;
+  double growth = 0;
+};
+
+template <class Step>
+inline constexpr bool grows = requires(Step step) {
+  step.growth;
+};
+
+/// What a step did, in radii.
+struct Motion {
+  double squared_steps = 0;
+  /// Grains whose next step, if like this one, would outrun the pair list.
+  Index outrunning = 0;
+
+  LM_HOST_DEVICE void operator+=(const Motion& more) {
+    squared_steps += more.squared_steps;
+    outrunning += more.outrunning;
+  }
+};
+
+/// `Step` has the members x, y and z, and may have a growth.
+template <class Step>
+struct MoveGrains {
+  View<const Grain> grains;
+  View<const Step> step;
+  StepBounds bounds;
+  View<Grain> moved;
+
+  LM_HOST_DEVICE Motion operator()(Index i) const {
+    const Step own = step[i];
+    const Vec3 shift{own.x, own.y, own.z};
+    Grain grain = grains[i];
+    grain.position = grain.position + shift;
+    double growth = 0;
+    if constexpr (grows<Step>) growth = own.growth;
+    grain.radius += growth;
+    moved[i] = grain;
+    const double length = norm(shift) + std::abs(growth);
+    const double radii = length / grain.radius;
+    // A grain that has used up its allowance stands still, and counts too.
+    const bool outrunning = bounds.left(i, grain) <= length + 1e-3 * grain.radius;
+    return {radii * radii, outrunning ? 1 : 0};
+  }
+};
+
+/// The factors of all radii, and of the cell's length along each axis.
+struct Scaling {
+  double size = 1;
+  Vec3 stretch{1, 1, 1};
+};
+
+struct ScaleGrains {
+  View<Grain> grains;
+  Scaling scaling;
+  /// The corner of the cell that stays.
+  Vec3 anchor;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    Grain grain = grains[i];
+    grain.radius *= scaling.size;
+    for (int axis = 0; axis < 3; ++axis) {
+      grain.position[axis] += (scaling.stretch[axis] - 1) * (grain.position[axis] - anchor[axis]);
+    }
+    grains[i] = grain;
+  }
+};
+
+/// Unlike an executor's copy, this does not make the host wait.
+struct CopyGrains {
+  View<const Grain> from;
+  View<Grain> to;
+
+  LM_HOST_DEVICE void operator()(Index i) const { to[i] = from[i]; }
+};
+
+struct CountUp {
+  View<std::uint32_t> values;
+  Index first;
+
+  LM_HOST_DEVICE void operator()(Index k) const {
+    values[first + k] = static_cast<std::uint32_t>(first + k);
+  }
+};
+
+struct OrderById {
+  View<const Grain> grains;
+  View<const std::uint32_t> ids;
+  Domain domain;
+  View<Grain> restored;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    restored[ids[i]] = {domain.wrap(grains[i].position), grains[i].radius};
+  }
+};
+
+}  // namespace grainpack

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "lm_optimizer/solver/loop.hpp"
+#include "lm_optimizer/sparse/sweep.hpp"
+
+namespace lm {
+
+struct SweepSchedule {
+  int sweeps = 0;
+  /// Momentum grows with each sweep, until it is that of the sweep with this number.
+  int momentum_horizon = 0;
+};
+
+/// Finds damped steps of a OneSidedModel, inexactly, by a fixed number of sweeps. Momentum carries
+/// over from one step to the next, so that short solves lose little against one long one.
+template <class Form>
+class SparseStep {
+ public:
+  using Node = typename Form::Node;
+
+  /// A model that grows always has loads.
+  SparseStep(Executor& exec, Index blocks, bool loaded = false);
+
+  /// Makes room for `capacity[b]` terms in block b's row.
+  void lay_out(View<const std::uint32_t> capacity);
+  /// Gives the room up until the next `lay_out`, where taking it again costs nothing.
+  void lend_room();
+  /// The caller fills this in before each `solve`.
+  OneSidedModel<Form> model();
+
+  Step solve(double damping, SweepSchedule schedule);
+  View<const Node> step() const { return step_.view(); }
+  /// One of these follows each `solve`.
+  void carry_momentum();
+  void drop_momentum();
+
+  /// These three are all that one step hands to the next. Between steps, the caller may reorder
+  /// the blocks' momentum, which is followed by one spare node.
+  Buffer<Node>& momentum() { return step_before_; }
+  /// Sweeps since the momentum was dropped.
+  int age = 0;
+  /// Whether sweeps take the safe gain, which is stable whatever the terms.
+  bool cautious = false;
+
+ private:
+  Executor& exec_;
+  SlicedRows rows_{exec_};
+  Buffer<typename Form::Term> terms_{exec_};
+  Buffer<std::uint8_t> length_{exec_};
+  Buffer<Pull<Form>> further_pulls_{exec_};
+  Buffer<Block> blocks_;
+  Buffer<typename OneSidedModel<Form>::Load> loads_;
+  Buffer<typename Form::Unknowns::Restraint> restraints_;
+  Buffer<typename Form::LawConstants> law_constants_;
+  Buffer<Node> step_;
+  Buffer<Node> step_before_;
+};
+
+}  // namespace lm
