@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "analysis/calibrate/gpu_calibration.hpp"
 #include "analysis/calibrate/probes.hpp"
 #include "analysis/calibrate/rates.hpp"
 #include "lm_optimizer/exec/config.hpp"

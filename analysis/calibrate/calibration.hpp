@@ -79,6 +79,12 @@ Ceilings measure_one_roofline(int threads);
 
 Calibration calibrate(const Machine& machine, bool quick);
 
+// The GPU's part of a calibration. The definitions exist only if `lm::cuda_built`.
+Ceilings gpu_ceilings(const std::string& device, bool quick);
+
+/// Fills in the limits and effects, and the failures among them.
+void add_gpu_details(Calibration& calibration, bool quick);
+
 }  // namespace meparalel
 
 /// The entry of a module, which a profile loads if the cache lacks its roof.

@@ -1,4 +1,4 @@
-#include "analysis/calibrate/gpu_calibration.hpp"
+#include "analysis/calibrate/calibration.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "analysis/characterize/packing_profile.hpp"
-#include "analysis/characterize/reference_profile.hpp"
-#include "analysis/cli/reports.hpp"
+#include "analysis/characterize/profiles.hpp"
+#include "analysis/cli/commands.hpp"
 #include "analysis/core/map/workload_map.hpp"
 #include "analysis/core/profile_json.hpp"
 #include "analysis/harness/machine.hpp"

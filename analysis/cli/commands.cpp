@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "analysis/cli/reports.hpp"
 #include "analysis/profiler/roofs.hpp"
 #include "analysis/report/report.hpp"
 

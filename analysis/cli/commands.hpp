@@ -6,6 +6,10 @@
 #include <string>
 #include <vector>
 
+#include <fmt/core.h>
+
+#include "lm_optimizer/platform/files.hpp"
+
 namespace meparalel::cli {
 
 /// Ends the program with status 2.
@@ -49,5 +53,16 @@ void run_report(const Arguments& arguments);
 void run_compare(const Arguments& arguments);
 /// Returns false if there is a GPU, and some of its workloads could not be counted.
 bool run_characterize(const Arguments& arguments);
+
+/// Before the run, so that a slip does not cost its results. It leaves no new file behind.
+/// `more` are files that the command writes besides its reports.
+void check_outputs(const Arguments& arguments, std::vector<std::string> more = {});
+
+template <class Result>
+void write_reports(const Result& result, const Arguments& arguments, std::FILE* terminal = stdout) {
+  fmt::print(terminal, "{}", to_text(result));
+  if (!arguments.json.empty()) lm::write_text(arguments.json, to_json(result));
+  if (!arguments.html.empty()) lm::write_text(arguments.html, to_html(result));
+}
 
 }  // namespace meparalel::cli

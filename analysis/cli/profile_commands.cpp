@@ -1,4 +1,4 @@
-#include "analysis/cli/reports.hpp"
+#include "analysis/cli/commands.hpp"
 #include "analysis/core/compare/difference.hpp"
 #include "analysis/core/profile_json.hpp"
 #include "analysis/core/profile_report.hpp"

@@ -1,4 +1,4 @@
-#include "analysis/cli/reports.hpp"
+#include "analysis/cli/commands.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/core/charging.hpp"
+#include "analysis/core/profile.hpp"
 
 #include <algorithm>
 #include <utility>

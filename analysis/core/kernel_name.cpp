@@ -1,4 +1,4 @@
-#include "analysis/core/kernel_name.hpp"
+#include "analysis/core/trace.hpp"
 
 #include <cxxabi.h>
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/core/charging.hpp"
 #include "analysis/core/map/resemblance.hpp"
 #include "analysis/core/rules/rules.hpp"
 

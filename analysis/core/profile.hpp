@@ -113,4 +113,7 @@ struct Profile {
 /// Charges the time to stages, classifies them, and applies the rules.
 Profile analyse(Trace trace);
 
+/// Fills in the timeline, and the stages with all that was measured of them.
+void charge_stages(Profile& profile);
+
 }  // namespace meparalel

@@ -158,4 +158,7 @@ void cut_pauses(Trace& trace, double origin, const std::vector<Period>& pauses);
 /// The clock of all recordings, which processes share.
 double now();
 
+/// A kernel's symbol as its author wrote it, without namespaces, result and parameters.
+std::string kernel_name(const char* symbol);
+
 }  // namespace meparalel

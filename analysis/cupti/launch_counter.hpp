@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "analysis/core/trace.hpp"
+#include "analysis/cupti/activity.hpp"
 #include "analysis/cupti/range_profiler.hpp"
 
 namespace meparalel {
@@ -54,5 +55,10 @@ class LaunchCounter {
   std::string failure_;
   bool stopped_ = false;
 };
+
+/// Puts the records into a trace, with each counted launch as if it had run once, at the end of its
+/// pause. Returns what is left of the pauses.
+std::vector<Period> merge_records(const Activity& activity,
+                                  const std::vector<CountedLaunch>& counted, Trace& trace);
 
 }  // namespace meparalel

@@ -1,11 +1,11 @@
-#include "analysis/cupti/merge.hpp"
+#include "analysis/cupti/launch_counter.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <unordered_set>
 
-#include "analysis/core/kernel_name.hpp"
+#include "analysis/core/trace.hpp"
 
 namespace meparalel {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "analysis/cupti/merge.hpp"
+#include "analysis/cupti/launch_counter.hpp"
 
 namespace meparalel {
 namespace {

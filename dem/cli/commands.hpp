@@ -1,7 +1,9 @@
 // The commands of the program. Each throws on failure; main turns that into an exit status.
 #pragma once
 
-#include "dem/run/outcome.hpp"
+#include <filesystem>
+
+#include "dem/run/commands.hpp"
 
 namespace grainpack::cli {
 
@@ -10,5 +12,9 @@ void sizes(const Arguments& arguments);
 void inspect(const Arguments& arguments);
 void convert(const Arguments& arguments);
 void speedup(const Arguments& arguments);
+
+/// The folder of the sample files that came with this program, wherever it is installed.
+/// Throws std::runtime_error if it is missing.
+std::filesystem::path data_folder();
 
 }  // namespace grainpack::cli

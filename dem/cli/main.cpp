@@ -6,10 +6,9 @@
 #include <list>
 
 #include "dem/cli/commands.hpp"
-#include "dem/cli/data_folder.hpp"
 #include "dem/cli/stop_signals.hpp"
 #include "dem/model/errors.hpp"
-#include "dem/options/job_file.hpp"
+#include "dem/options/settings.hpp"
 #include "dem/run/option_sets.hpp"
 
 namespace grainpack::cli {

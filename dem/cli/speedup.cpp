@@ -9,7 +9,6 @@
 #include "dem/options/outputs.hpp"
 #include "dem/options/values.hpp"
 #include "dem/speedup/job_runner.hpp"
-#include "dem/speedup/records.hpp"
 #include "dem/speedup/report.hpp"
 #include "lm_optimizer/platform/files.hpp"
 

@@ -315,4 +315,15 @@ std::vector<Triangle> read_mesh(const std::filesystem::path& path) {
   }
 }
 
+std::string stl_facets(const std::vector<Triangle>& triangles) {
+  const auto words = [](Vec3 v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
+  std::string text;
+  for (const Triangle& t : triangles) {
+    text += fmt::format(
+        "facet normal {}\nouter loop\nvertex {}\nvertex {}\nvertex {}\nendloop\nendfacet\n",
+        words(normalized(area_vector(t))), words(t.a), words(t.b), words(t.c));
+  }
+  return text;
+}
+
 }  // namespace grainpack

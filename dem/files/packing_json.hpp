@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "dem/job/packing.hpp"
-#include "dem/model/material.hpp"
+#include "dem/model/grain.hpp"
 
 namespace grainpack {
 

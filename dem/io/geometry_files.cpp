@@ -1,4 +1,4 @@
-#include "dem/io/geometry_files.hpp"
+#include "dem/io/packing_outputs.hpp"
 
 #include <fmt/format.h>
 #include <vtkCellArray.h>
@@ -7,9 +7,10 @@
 #include <vtkTypeUInt64Array.h>
 #include <vtkUnsignedCharArray.h>
 
+#include "dem/files/mesh_file.hpp"
 #include "dem/geometry/container.hpp"
 #include "dem/io/formats/vtk_data.hpp"
-#include "dem/measure/contacts.hpp"
+#include "dem/measure/mechanics.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
@@ -53,17 +54,8 @@ void write_surface_vtp(const std::filesystem::path& path, const PackingReport& r
 }
 
 void write_surface_stl(const std::filesystem::path& path, const PackingReport& report) {
-  // As text, which keeps every digit, so that no wall is rounded into a grain.
-  lm::write_stream(path, [&](std::ostream& out) {
-    const auto words = [](Vec3 v) { return fmt::format("{} {} {}", v.x, v.y, v.z); };
-    out << "solid container\n";
-    for (const Triangle& t : boundary(report.packing.container)) {
-      out << fmt::format(
-          "facet normal {}\nouter loop\nvertex {}\nvertex {}\nvertex {}\nendloop\nendfacet\n",
-          words(normalized(area_vector(t))), words(t.a), words(t.b), words(t.c));
-    }
-    out << "endsolid container\n";
-  });
+  lm::write_text(path, "solid container\n" + stl_facets(boundary(report.packing.container)) +
+                           "endsolid container\n");
 }
 
 void write_contact_network(const std::filesystem::path& path, const PackingReport& report) {

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 
-#include "dem/io/stored_container.hpp"
 #include "dem/measure/interior.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/options/read_job.hpp"
-#include "dem/options/read_report.hpp"
 
 namespace grainpack {
 namespace {

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "dem/io/format_table.hpp"
-#include "dem/io/geometry_files.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/values.hpp"

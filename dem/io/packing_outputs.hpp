@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+
 #include "dem/options/outputs.hpp"
 #include "dem/report/packing_report.hpp"
 
@@ -12,5 +14,15 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
 
 /// The path of a setting whose name ends in `extension`. Refuses any other.
 std::filesystem::path path_ending_in(const Setting& setting, std::string_view extension);
+
+/// The container's boundary. In .vtp, the cell array `periodic` marks the faces that are no walls.
+void write_surface_vtp(const std::filesystem::path& path, const PackingReport& report);
+void write_surface_stl(const std::filesystem::path& path, const PackingReport& report);
+
+/// One line per contact, in .vtp. Across a periodic face, it ends at the image of its grain.
+void write_contact_network(const std::filesystem::path& path, const PackingReport& report);
+
+/// The same contacts as CSV.
+void write_bonds(const std::filesystem::path& path, const PackingReport& report);
 
 }  // namespace grainpack

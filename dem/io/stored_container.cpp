@@ -1,4 +1,4 @@
-#include "dem/io/stored_container.hpp"
+#include "dem/io/load.hpp"
 
 #include <fmt/format.h>
 

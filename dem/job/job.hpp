@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "dem/geometry/container.hpp"
-#include "dem/model/material.hpp"
+#include "dem/model/grain.hpp"
 #include "dem/model/size_distribution.hpp"
 #include "dem/model/state.hpp"
 #include "dem/model/units.hpp"

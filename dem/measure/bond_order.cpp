@@ -1,4 +1,4 @@
-#include "dem/measure/bond_order.hpp"
+#include "dem/measure/structure.hpp"
 
 #include <numeric>
 

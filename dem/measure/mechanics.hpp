@@ -1,12 +1,34 @@
-// The forces in a stressed or settled bed, measured from its grains and material alone. SI units.
+// The contacts of a packing, and their forces, measured from its grains and material alone.
+// Forces and stresses are in SI units.
 #pragma once
 
 #include <array>
 
-#include "dem/measure/contacts.hpp"
-#include "dem/model/material.hpp"
+#include "dem/job/packing.hpp"
+#include "dem/model/grain.hpp"
 
 namespace grainpack {
+
+/// Two grains that touch. In a narrow periodic box they can do so twice, or be the same grain.
+struct TouchingPair {
+  /// Places in the packing; `first` is never the later one.
+  std::uint32_t first;
+  std::uint32_t second;
+  /// From the first centre to the second, or to its image across a periodic face.
+  Vec3 branch;
+  /// Between the surfaces. Negative for an overlap.
+  double gap;
+
+  /// Zero if the centres coincide.
+  Vec3 normal() const {
+    const double length = norm(branch);
+    return length > 0 ? Vec3{branch.x / length, branch.y / length, branch.z / length} : Vec3{};
+  }
+};
+
+/// The pairs whose gap is at most `contact_gap` of their mean diameter, in rising order.
+std::vector<TouchingPair> list_contacts(const Packing& packing, double contact_gap,
+                                        int threads = 0);
 
 struct Mechanics {
   /// The mean over the container's volume, wall contacts included. Compression is positive.

@@ -1,4 +1,4 @@
-#include "dem/measure/pair_correlation.hpp"
+#include "dem/measure/profiles.hpp"
 
 #include "dem/measure/interior.hpp"
 #include "lm_optimizer/exec/for_each.hpp"

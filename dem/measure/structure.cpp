@@ -1,8 +1,7 @@
 #include "dem/measure/structure.hpp"
 
-#include "dem/measure/contacts.hpp"
-#include "dem/measure/pair_correlation.hpp"
-#include "dem/measure/porosity_profiles.hpp"
+#include "dem/measure/mechanics.hpp"
+#include "dem/measure/profiles.hpp"
 
 namespace grainpack {
 namespace {

@@ -1,4 +1,4 @@
-#include "dem/mesh/caps.hpp"
+#include "dem/mesh/surface.hpp"
 
 #include <map>
 #include <set>

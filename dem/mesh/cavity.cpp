@@ -6,10 +6,10 @@
 #include <map>
 #include <utility>
 
-#include "dem/mesh/caps.hpp"
 #include "dem/mesh/cavity_view.hpp"
 #include "dem/mesh/polygon.hpp"
 #include "dem/mesh/regions.hpp"
+#include "dem/mesh/surface.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 

@@ -6,8 +6,8 @@
 #include <numbers>
 #include <random>
 
-#include "dem/mesh/caps.hpp"
 #include "dem/mesh/disjoint_sets.hpp"
+#include "dem/mesh/surface.hpp"
 
 namespace grainpack {
 namespace {

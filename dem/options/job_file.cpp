@@ -1,4 +1,4 @@
-#include "dem/options/job_file.hpp"
+#include "dem/options/settings.hpp"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>

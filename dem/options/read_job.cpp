@@ -6,7 +6,6 @@
 
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
-#include "dem/options/read_report.hpp"
 #include "dem/options/values.hpp"
 
 namespace grainpack {

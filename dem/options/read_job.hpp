@@ -1,9 +1,10 @@
-// From settings to a job. These functions read the files that the settings name, and throw
-// InputError.
+// From settings to a job, and to what its files say of it. These functions read the files that the
+// settings name, and throw InputError.
 #pragma once
 
 #include "dem/job/job.hpp"
 #include "dem/options/settings.hpp"
+#include "dem/report/packing_report.hpp"
 #include "dem/sieve/sieve_file.hpp"
 
 namespace grainpack {
@@ -25,5 +26,14 @@ SizeDistribution sieve_sizes(const Settings& settings, const SieveCurve& curve, 
 
 /// The option that names the kind of container, or null.
 const Setting* find_container(const Settings& settings);
+
+/// `material`, with the values that the settings give in place of its own.
+Material read_material(const Settings& settings, Material material = {});
+
+double read_contact_gap(const Settings& settings, double otherwise = default_contact_gap);
+
+/// The settings that decide the packing, spelled the same from a job file and from flags. Input
+/// files lose their folders, so that the same job gives the same bytes anywhere.
+Recipe read_recipe(const Settings& settings, std::uint64_t seed, std::string version);
 
 }  // namespace grainpack

@@ -1,4 +1,4 @@
-#include "dem/options/read_report.hpp"
+#include "dem/options/read_job.hpp"
 
 #include <fmt/format.h>
 

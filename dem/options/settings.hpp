@@ -64,4 +64,7 @@ class Settings {
   std::map<std::string_view, Entry> entries_;
 };
 
+/// Reads a TOML file with one key per option. Throws InputError with the line at fault.
+Settings read_job_file(const std::filesystem::path& path);
+
 }  // namespace grainpack

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "dem/protocols/protocol.hpp"
-#include "lm_optimizer/solver/dense_module.hpp"
+#include "lm_optimizer/solver/dense_step.hpp"
 
 namespace grainpack {
 namespace {
@@ -27,6 +27,7 @@ bool is_small(const Job& job) {
   const double easy_fraction = (bounds.dim == 3 ? 0.62 : 0.8) - (walled ? 0.07 : 0);
   const bool easy = traits(state_of(job)).takes_fraction && job.gap == 0 &&
                     job.solid_fraction.value_or(1) <= easy_fraction + 1e-9;
+  // A core takes about 30 us for an easy grain and 1 ms for another, and needs 2,000 to be of use.
   const double count = expected_count(job);
   const double speedup =
       std::clamp(count / 2000, 1.0, std::max(std::thread::hardware_concurrency() / 2.0, 1.0));

@@ -25,7 +25,8 @@ void exchange_run(RunContext& context, const Archive& archive) {
 
 void save_if_due(RunContext& context, PackingTrial& trial, Stage& stage) {
   CheckpointStore* store = context.feedback.checkpoints;
-  if (store == nullptr || !(context.stop || store->due())) return;
+  // Before the first step, there is nothing to lose.
+  if (store == nullptr || context.run.costs.empty() || !(context.stop || store->due())) return;
   const lm::ScopedStage writing(context.exec.observer(), lm::stage::write);
   Checkpoint checkpoint{std::string(stage.name())};
   const Archive archive{checkpoint, true};

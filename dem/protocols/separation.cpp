@@ -1,7 +1,7 @@
 #include "dem/protocols/separation.hpp"
 
 #include "dem/protocols/trial.hpp"
-#include "lm_optimizer/solver/damping.hpp"
+#include "lm_optimizer/solver/loop.hpp"
 
 namespace grainpack {
 

@@ -5,7 +5,7 @@
 #include "dem/measure/mechanics.hpp"
 #include "dem/measure/statistics.hpp"
 #include "dem/measure/structure.hpp"
-#include "dem/model/material.hpp"
+#include "dem/model/grain.hpp"
 
 namespace grainpack {
 

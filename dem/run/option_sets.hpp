@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dem/options/settings.hpp"
+#include "dem/packer.hpp"
 
 namespace grainpack {
 
@@ -25,5 +26,9 @@ inline bool is_among(const Option& option, const OptionSet& set) {
   return std::ranges::any_of(
       set, [&](std::string_view entry) { return entry == option.name || entry == option.group; });
 }
+
+/// The settings that the same options give as flags, so that they meet the same checks and
+/// messages. Throws InputError for an option that `task` does not take.
+Settings read_options(const Options& options, const OptionSet& taken, std::string_view task);
 
 }  // namespace grainpack

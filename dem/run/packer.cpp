@@ -1,11 +1,10 @@
 #include "dem/packer.hpp"
 
 #include "dem/io/packing_outputs.hpp"
-#include "dem/options/job_file.hpp"
+#include "dem/options/settings.hpp"
 #include "dem/report/summary.hpp"
-#include "dem/run/read_options.hpp"
-#include "dem/run/run_load.hpp"
-#include "dem/run/run_pack.hpp"
+#include "dem/run/commands.hpp"
+#include "dem/run/option_sets.hpp"
 
 namespace grainpack {
 

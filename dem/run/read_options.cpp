@@ -1,4 +1,4 @@
-#include "dem/run/read_options.hpp"
+#include "dem/run/option_sets.hpp"
 
 #include <fmt/format.h>
 

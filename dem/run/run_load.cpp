@@ -1,4 +1,4 @@
-#include "dem/run/run_load.hpp"
+#include "dem/run/commands.hpp"
 
 #include "dem/io/load.hpp"
 #include "dem/io/packing_outputs.hpp"

@@ -1,4 +1,4 @@
-#include "dem/run/run_pack.hpp"
+#include "dem/run/commands.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 #include "dem/io/packing_outputs.hpp"
 #include "dem/io/series.hpp"
 #include "dem/options/read_job.hpp"
-#include "dem/options/read_report.hpp"
 #include "dem/options/values.hpp"
 #include "dem/protocols/generate.hpp"
 #include "dem/report/summary.hpp"

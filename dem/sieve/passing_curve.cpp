@@ -1,4 +1,4 @@
-#include "dem/sieve/passing_curve.hpp"
+#include "dem/sieve/readings.hpp"
 
 #include <fmt/core.h>
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dem/sieve/layout.hpp"
+#include "dem/sieve/sieve_file.hpp"
 
 namespace grainpack::sieve {
 
@@ -37,5 +38,9 @@ struct Readings {
 
 /// Throws InputError for any cell of the table that is not understood. `unit` is --sieve-unit.
 Readings take_readings(const Sheet& sheet, const Sample& sample, std::optional<Unit> unit);
+
+/// Settles what a sample's shares mean, and turns them into a curve of passing shares.
+/// Throws InputError where the sheet and the options leave that open, or disagree.
+SieveCurve passing_curve(const Sheet& sheet, const Sample& sample, const SieveOptions& options);
 
 }  // namespace grainpack::sieve

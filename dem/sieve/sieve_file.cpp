@@ -10,7 +10,7 @@
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
-#include "dem/sieve/passing_curve.hpp"
+#include "dem/sieve/readings.hpp"
 
 namespace grainpack {
 namespace {

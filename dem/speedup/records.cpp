@@ -1,4 +1,4 @@
-#include "dem/speedup/records.hpp"
+#include "dem/speedup/report.hpp"
 
 #include <fmt/format.h>
 

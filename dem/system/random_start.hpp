@@ -14,6 +14,9 @@ namespace grainpack {
 struct RandomPlaces {
   /// A centre starts this many of its radii from flat walls and from other grains.
   static constexpr double depth = 0.4;
+  /// Where voids are scarce, a grain settles for one radius less with every so many collisions.
+  static constexpr int patience = 32;
+  /// Enough to hit a cavity that is a millionth of its bounding box.
   static constexpr std::uint32_t most_attempts = 1 << 22;
 
   Walls walls;
@@ -30,8 +33,7 @@ struct RandomPlaces {
     for (std::uint32_t attempt = 0; attempt < most_attempts; ++attempt) {
       const Vec3 point = random_point(id, attempt, span);
       if (!clears_walls(point, span)) continue;
-      // Where voids are scarce, the grain settles for a little less with each collision.
-      const double radii = depth - std::max(collisions++ - 32, 0) / 32.0;
+      const double radii = depth - std::max(collisions++ - patience, 0) / double{patience};
       if (near_other(point, radii * grain.radius)) continue;
       grain.position = point;
       return true;

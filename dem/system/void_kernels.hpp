@@ -49,6 +49,7 @@ class Surroundings {
   }
 
  private:
+  /// More than can touch a grain in a void of the size that is searched for.
   static constexpr int capacity = 16;
 
   struct Obstacle {
@@ -78,6 +79,10 @@ class Surroundings {
 
 /// Lets a random point climb to the middle of its void, and finds the grain that fits there.
 struct ProbeVoid {
+  /// At each climb, the point shifts as a grain would that is a little too large for its room.
+  static constexpr int climbs = 12;
+  static constexpr double oversize = 1.15;
+
   RandomPlaces places;
   /// The least and the most room that counts.
   double least_radius;
@@ -95,10 +100,10 @@ struct ProbeVoid {
     Vec3 offset;
     Vec3 shift;
     double room = 0;
-    for (int climb = 0; climb < 12; ++climb) {
+    for (int climb = 0; climb < climbs; ++climb) {
       offset = offset + shift;
       if (norm(offset) > most_radius) offset = most_radius / norm(offset) * offset;
-      room = near.room(offset, most_radius, 1.15 * std::max(room, least_radius), shift);
+      room = near.room(offset, most_radius, oversize * std::max(room, least_radius), shift);
     }
     if (room < least_radius) return;
 

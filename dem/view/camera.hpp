@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "dem/geometry/container.hpp"
 #include "dem/mesh/triangle.hpp"
 
@@ -28,5 +30,14 @@ inline Camera camera_for(const Container& container) {
   const Vec3 right = normalized(cross(vertical, toward));
   return {right, cross(toward, right), toward};
 }
+
+struct Segment {
+  Vec3 from;
+  Vec3 to;
+};
+
+/// The lines that a drawing of the container needs: its creases, and its silhouette when it is
+/// seen from the direction `toward`.
+std::vector<Segment> outline(const Container& container, Vec3 toward);
 
 }  // namespace grainpack

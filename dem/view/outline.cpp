@@ -1,4 +1,4 @@
-#include "dem/view/outline.hpp"
+#include "dem/view/camera.hpp"
 
 #include <algorithm>
 

@@ -1,8 +1,7 @@
 #include "lm_optimizer/solver/loop.hpp"
 
+#include <algorithm>
 #include <cmath>
-
-#include "lm_optimizer/solver/damping.hpp"
 
 namespace lm {
 namespace {
@@ -132,6 +131,17 @@ std::string_view describe(Stop stop) {
       return "the caller asked to stop";
   }
   return {};
+}
+
+void Damping::accept(double gain) {
+  const double centred = 2 * gain - 1;
+  value_ = std::max(least_, value_ * std::max(1.0 / 3, 1 - centred * centred * centred));
+  growth_ = 2;
+}
+
+void Damping::reject() {
+  value_ *= growth_;
+  growth_ *= 2;
 }
 
 }  // namespace lm

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <stdexcept>
 
-#include "lm_optimizer/solver/dense_module.hpp"
 #include "lm_optimizer/solver/dense_step.hpp"
 #include "lm_optimizer/solver/finite_differences.hpp"
 #include "lm_optimizer/solver/loop.hpp"

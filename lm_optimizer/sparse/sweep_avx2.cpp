@@ -1,4 +1,4 @@
-#include "lm_optimizer/sparse/sweep_avx2.hpp"
+#include "lm_optimizer/sparse/sweep.hpp"
 
 #ifdef __x86_64__
 #include <immintrin.h>

@@ -3,8 +3,8 @@
 #include <numeric>
 #include <random>
 
-#include "analysis/core/map/dendrogram.hpp"
 #include "analysis/core/map/resemblance.hpp"
+#include "analysis/core/map/tree.hpp"
 #include "analysis/core/map/workload_map.hpp"
 #include "analysis/core/profile_json.hpp"
 #include "tests/analysis/staged_run.hpp"

@@ -1,8 +1,7 @@
 // The runs that `meparalel characterize` makes, here on the host.
 #include <gmock/gmock.h>
 
-#include "analysis/characterize/packing_profile.hpp"
-#include "analysis/characterize/reference_profile.hpp"
+#include "analysis/characterize/profiles.hpp"
 
 namespace meparalel {
 namespace {

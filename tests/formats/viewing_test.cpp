@@ -8,7 +8,6 @@
 #include "dem/io/packing_outputs.hpp"
 #include "dem/io/series.hpp"
 #include "dem/options/read_job.hpp"
-#include "dem/options/read_report.hpp"
 #include "dem/protocols/generate.hpp"
 #include "dem/view/picture.hpp"
 #include "tests/formats/documents.hpp"

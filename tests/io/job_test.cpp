@@ -1,5 +1,5 @@
-#include "dem/options/job_file.hpp"
 #include "dem/options/read_job.hpp"
+#include "dem/options/settings.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/scratch.hpp"
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "lm_optimizer/sparse/sparse_step.hpp"
-#include "lm_optimizer/sparse/sweep_avx2.hpp"
+#include "lm_optimizer/sparse/sweep.hpp"
 
 namespace lm {
 namespace {

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "dem/measure/contacts.hpp"
+#include "dem/measure/mechanics.hpp"
 #include "dem/measure/statistics.hpp"
 #include "tests/support/on_every_backend.hpp"
 

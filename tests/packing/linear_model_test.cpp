@@ -7,7 +7,7 @@
 #include "dem/minimize/sparse_kernels.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 #include "lm_optimizer/exec/offsets.hpp"
-#include "lm_optimizer/solver/dense_module.hpp"
+#include "lm_optimizer/solver/dense_step.hpp"
 #include "lm_optimizer/sparse/sparse_step.hpp"
 #include "tests/support/on_every_backend.hpp"
 

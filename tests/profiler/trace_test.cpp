@@ -3,7 +3,7 @@
 
 #include <random>
 
-#include "analysis/core/kernel_name.hpp"
+#include "analysis/core/trace.hpp"
 #include "tests/profiler/recorded.hpp"
 
 namespace meparalel::test {

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "dem/model/text.hpp"
-#include "dem/speedup/records.hpp"
 #include "dem/speedup/request.hpp"
 #include "lm_optimizer/platform/process.hpp"
 #include "tests/support/scratch.hpp"

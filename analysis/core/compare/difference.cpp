@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/core/compare/noise.hpp"
-#include "analysis/core/compare/warnings.hpp"
-
 namespace meparalel {
 namespace {
 

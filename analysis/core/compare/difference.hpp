@@ -78,4 +78,18 @@ std::string to_text(const Difference& difference);
 std::string to_json(const Difference& difference);
 std::string to_html(const Difference& difference);
 
+/// How far a time moves between two runs of one program.
+/// In seconds.
+double noise_of(const StageProfile& stage);
+double noise_of(const Profile& profile);
+
+/// The rule, in sentences.
+std::string noise_rule();
+
+/// Whether two runs did the same work, and were measured alike.
+/// The processor that computed, as exactly as the trace names it.
+std::string processor_of(const Trace& trace);
+
+std::vector<Warning> warnings_between(const Trace& a, const Trace& b);
+
 }  // namespace meparalel

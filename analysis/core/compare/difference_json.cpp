@@ -1,5 +1,4 @@
 #include "analysis/core/compare/difference.hpp"
-#include "analysis/core/compare/noise.hpp"
 #include "analysis/core/trace_json.hpp"
 
 namespace meparalel {

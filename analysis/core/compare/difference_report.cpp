@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "analysis/core/compare/difference.hpp"
-#include "analysis/core/compare/noise.hpp"
 #include "analysis/core/plot.hpp"
 #include "analysis/core/profile_report.hpp"
 #include "analysis/core/quantities.hpp"

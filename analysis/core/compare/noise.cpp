@@ -1,4 +1,4 @@
-#include "analysis/core/compare/noise.hpp"
+#include "analysis/core/compare/difference.hpp"
 
 #include <fmt/core.h>
 

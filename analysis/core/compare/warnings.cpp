@@ -1,4 +1,4 @@
-#include "analysis/core/compare/warnings.hpp"
+#include "analysis/core/compare/difference.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "analysis/core/map/dendrogram.hpp"
+#include "analysis/core/map/tree.hpp"
 
 #include <fmt/core.h>
 

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "analysis/core/map/dendrogram.hpp"
+#include "analysis/core/map/tree.hpp"
 #include "analysis/core/map/workload_map.hpp"
 #include "analysis/core/plot.hpp"
 #include "analysis/core/profile_report.hpp"

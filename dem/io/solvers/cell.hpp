@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dem/io/formats/formats.hpp"
+#include "dem/io/solvers/lines.hpp"
 
 namespace grainpack {
 
@@ -16,5 +17,18 @@ Container box_of_cell(const Domain& cell, const std::vector<Grain>& grains);
 void set_container(ParsedFile& parsed, const Container& container, bool periodic_known);
 
 bool has_walls(const Container& container);
+
+// What the data and dump files of LAMMPS have in common about their box.
+inline constexpr std::string_view triclinic =
+    "the box is triclinic; only a rectangular one is read";
+
+/// The length of the edge vector that starts the line. OVITO writes even a plain box as vectors.
+inline double edge_length(const Lines& lines, int axis) {
+  if (lines.number((axis + 1) % 3) != 0 || lines.number((axis + 2) % 3) != 0) {
+    lines.refuse(triclinic);
+  }
+  if (lines.number(axis) <= 0) lines.refuse("the edge of the box must have a positive length");
+  return lines.number(axis);
+}
 
 }  // namespace grainpack

@@ -5,7 +5,6 @@
 
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
-#include "dem/io/solvers/lammps_box.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
 

@@ -1,8 +1,9 @@
 #include <fmt/format.h>
 
+#include "dem/files/mesh_file.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/decks/lammps_commands.hpp"
-#include "dem/io/solvers/decks/wall_triangles.hpp"
+#include "dem/io/solvers/decks/scene.hpp"
 #include "dem/io/solvers/solvers.hpp"
 
 namespace grainpack {
@@ -10,21 +11,11 @@ namespace {
 
 constexpr std::string_view liggghts_law = "model hertz tangential history";
 
-/// As text, because binary STL has single precision.
 std::string stl(const Scene& scene) {
   const std::vector<Triangle> triangles = wall_triangles(scene);
-  std::string text =
+  const char* first =
       triangles.empty() ? "solid unused: the deck needs no triangles\n" : "solid walls\n";
-  const auto out = std::back_inserter(text);
-  for (const Triangle& triangle : triangles) {
-    const Vec3 normal = normalized(area_vector(triangle));
-    fmt::format_to(out, "facet normal {} {} {}\nouter loop\n", normal.x, normal.y, normal.z);
-    for (const Vec3 corner : {triangle.a, triangle.b, triangle.c}) {
-      fmt::format_to(out, "vertex {} {} {}\n", corner.x, corner.y, corner.z);
-    }
-    text += "endloop\nendfacet\n";
-  }
-  return text + "endsolid\n";
+  return first + stl_facets(triangles) + "endsolid\n";
 }
 
 std::string liggghts_walls(const Scene& scene, const std::string& stl_word) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "dem/mesh/triangle.hpp"
 #include "dem/options/outputs.hpp"
 #include "dem/report/packing_report.hpp"
 
@@ -60,5 +61,9 @@ std::filesystem::path beside(const std::filesystem::path& packing_file, std::str
 /// Adds an output whose text is made from the document once that is filled.
 void add_scene_file(Outputs& outputs, const std::filesystem::path& path,
                     const PackingReport& report, std::function<std::string(const Scene&)> text);
+
+/// The walls of a mesh or a sphere, in metres, and none for other shapes. A sphere's triangles lie
+/// outside it, so that they cut no grain.
+std::vector<Triangle> wall_triangles(const Scene& scene);
 
 }  // namespace grainpack

@@ -1,4 +1,4 @@
-#include "dem/io/solvers/decks/wall_triangles.hpp"
+#include "dem/io/solvers/decks/scene.hpp"
 
 #include <algorithm>
 

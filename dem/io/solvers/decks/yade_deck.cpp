@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "dem/io/solvers/decks/wall_triangles.hpp"
+#include "dem/io/solvers/decks/scene.hpp"
 #include "dem/io/solvers/solvers.hpp"
 
 namespace grainpack {

@@ -1,3 +1,4 @@
+// The commands without their printing, for the program and for the library alike.
 #pragma once
 
 #include <filesystem>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "dem/options/settings.hpp"
+#include "dem/packer.hpp"
 #include "dem/report/packing_report.hpp"
 
 namespace grainpack {
@@ -28,5 +30,18 @@ struct Outcome {
   /// The profile for a terminal, if an option asked for one.
   std::string profile;
 };
+
+/// A program whose result would be lost without a file requires one.
+enum class OutputFile { optional, required };
+
+/// All of `grainpack pack` but the printing: reads the job, solves it and writes the outputs.
+Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFile output_file);
+
+/// The structure takes the longest to measure.
+enum class Measure { basics, structure };
+
+/// All of `grainpack inspect` and `convert` but the printing: reads a packing, measures it and
+/// writes the outputs.
+Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth);
 
 }  // namespace grainpack

@@ -1,4 +1,4 @@
-#include "dem/measure/porosity_profiles.hpp"
+#include "dem/measure/profiles.hpp"
 
 #include <random>
 

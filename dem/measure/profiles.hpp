@@ -1,9 +1,27 @@
 #pragma once
 
-#include "dem/measure/profile.hpp"
+#include <vector>
+
 #include "dem/measure/sorted_bed.hpp"
 
 namespace grainpack {
+
+/// A quantity in bins along a length. Bins that nothing fell into are left out.
+struct Profile {
+  double bin_width = 0;
+  /// The middle of each bin.
+  std::vector<double> at;
+  std::vector<double> values;
+
+  void add(double middle, double value) {
+    at.push_back(middle);
+    values.push_back(value);
+  }
+};
+
+/// g(r) of the centres, out to five times `diameter` or the shortest period. Only shells that lie
+/// wholly in the container count, so walls do not bend the curve down.
+Profile pair_correlation(const SortedBed& bed, const Container& container, double diameter);
 
 struct PorosityProfiles {
   /// Against the height above the container's lowest point.

@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include "dem/cli/commands.hpp"
+#include "dem/cli/console.hpp"
+#include "dem/cli/stop_signals.hpp"
+#include "dem/options/outputs.hpp"
+#include "dem/options/read_job.hpp"
+#include "dem/options/values.hpp"
+#include "dem/report/summary.hpp"
+#include "dem/run/commands.hpp"
+#include "dem/sieve/sieve_report.hpp"
+#include "lm_optimizer/platform/files.hpp"
+
+namespace grainpack::cli {
+
+void pack(const Arguments& arguments) {
+  const bool quiet = is_on(arguments.settings, "quiet");
+  Console console(quiet);
+  // From the first step on. Until then there is nothing to save, and a signal may end the program.
+  std::optional<StopSignals> signals;
+  const bool saves = arguments.settings.find("checkpoint") != nullptr;
+  const auto progress = [&](double share) {
+    if (saves && !signals) signals.emplace();
+    console.show_progress(share);
+    if (signals) signals->check();
+  };
+  const Listener listener{.warn = [&](const std::string& text) { console.warn(text); },
+                          .note = [&](const std::string& text) { console.note(text); },
+                          .progress = progress};
+  const Outcome outcome = run_pack(arguments, listener, OutputFile::required);
+
+  console.clear_bar();
+  if (!quiet) {
+    fmt::print("{}  wrote      {}\n", summary_text(outcome.report),
+               fmt::join(outcome.written, ", "));
+    if (!outcome.profile.empty()) fmt::print("\n{}", outcome.profile);
+  }
+  // One that came after the last step has waited for the files.
+  if (signals) signals->check();
+}
+
+namespace {
+
+void read_and_print(const Arguments& arguments, Measure depth,
+                    std::string (*text_of)(const PackingReport&)) {
+  const bool quiet = is_on(arguments.settings, "quiet");
+  Console console(quiet);
+  const Warn warn = [&](const std::string& text) { console.warn(text); };
+  const Outcome outcome = run_load(arguments, warn, depth);
+
+  if (quiet) return;
+  fmt::print("{}", text_of(outcome.report));
+  if (!outcome.written.empty()) fmt::print("  wrote      {}\n", fmt::join(outcome.written, ", "));
+}
+
+}  // namespace
+
+void inspect(const Arguments& arguments) {
+  read_and_print(arguments, Measure::structure, inspection_text);
+}
+
+void convert(const Arguments& arguments) {
+  read_and_print(arguments, Measure::basics, conversion_text);
+}
+
+void sizes(const Arguments& arguments) {
+  const Settings& settings = arguments.settings;
+  Console console(false);
+  const Warn warn = [&](const std::string& text) { console.warn(text); };
+  Job job{.unit = read_unit(settings)};
+  read_container(settings, job, warn);
+  const SieveCurve curve = read_sieve_curve(settings);
+  const SizeDistribution packed = sieve_sizes(settings, curve, job, warn);
+
+  Outputs outputs(settings);
+  if (const Setting* json = settings.find("json")) {
+    outputs.add(json->path(), [&](const std::filesystem::path& path) {
+      lm::write_text(path, sieve_report_json(curve, packed, job.unit));
+    });
+  }
+  outputs.write();
+  fmt::print("{}", sieve_report_text(curve, packed, job.unit));
+}
+
+std::filesystem::path data_folder() {
+  namespace fs = std::filesystem;
+  fs::path folder =
+      fs::weakly_canonical(fs::canonical("/proc/self/exe").parent_path() / GRAINPACK_BIN_TO_DATA);
+  if (!fs::is_directory(folder)) {
+    throw std::runtime_error(
+        fmt::format("{} is missing; the program was copied without its data", folder.string()));
+  }
+  return folder;
+}
+
+}  // namespace grainpack::cli
