@@ -3,8 +3,6 @@
 
 #include <algorithm>
 
-#include "benchmarks/packing/lammps_peer.hpp"
-#include "benchmarks/packing/silo_mesh.hpp"
 #include "benchmarks/packing/timed_case.hpp"
 #include "lm_optimizer/exec/buffer.hpp"
 #include "lm_optimizer/platform/files.hpp"

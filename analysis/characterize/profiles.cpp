@@ -20,7 +20,7 @@ Profile profile_packing(const std::vector<std::string>& options) {
                                    "-o",
                                    folder.path() / "bed.vtp"};
   command.insert(command.end(), options.begin(), options.end());
-  if (lm::run({.command = command, .output = "/dev/null"}) != 0) {
+  if (lm::run_process({.command = command, .output = "/dev/null"}) != 0) {
     throw std::runtime_error(command[0] + " failed");
   }
   return load_profile(profile);

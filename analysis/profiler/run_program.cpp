@@ -53,7 +53,8 @@ ProgramRun run_program(const std::vector<std::string>& command, bool counters) {
 
   const double origin = now();
   variables.push_back(fmt::format("{}={:.0f}", run_origin_variable, origin * 1e9));
-  const int status = lm::run({.command = command, .variables = variables, .relay_signals = true});
+  const int status =
+      lm::run_process({.command = command, .variables = variables, .relay_signals = true});
   const double end = now();
 
   Trace trace =

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/report/figures.hpp"
 #include "analysis/report/report.hpp"
 
 namespace meparalel {

@@ -1,4 +1,4 @@
-#include "analysis/report/figures.hpp"
+#include "analysis/report/report.hpp"
 
 #include <fmt/core.h>
 

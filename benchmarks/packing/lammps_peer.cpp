@@ -1,4 +1,4 @@
-#include "benchmarks/packing/lammps_peer.hpp"
+#include "benchmarks/packing/timed_case.hpp"
 
 #include <fmt/format.h>
 
@@ -54,9 +54,9 @@ std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,
 
   const lm::Stopwatch stopwatch;
   const int status =
-      lm::run({.command = {"env", "-C", folder, "lmp", "-in", "in.pack", "-screen", "none"},
-               .variables = {"OMP_NUM_THREADS=1"},
-               .errors = "/dev/null"});
+      lm::run_process({.command = {"env", "-C", folder, "lmp", "-in", "in.pack", "-screen", "none"},
+                       .variables = {"OMP_NUM_THREADS=1"},
+                       .errors = "/dev/null"});
   PeerResult result{.seconds = stopwatch.seconds()};
   constexpr int not_found = 127;
   if (status == not_found) return std::nullopt;

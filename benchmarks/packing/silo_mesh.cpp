@@ -1,4 +1,4 @@
-#include "benchmarks/packing/silo_mesh.hpp"
+#include "benchmarks/packing/timed_case.hpp"
 
 #include <algorithm>
 #include <array>

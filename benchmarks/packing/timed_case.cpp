@@ -100,7 +100,7 @@ double time_command(const Case& job_case, lm::Backend backend,
   for (int seed = 1; seed <= job_case.seeds; ++seed) {
     seed_flag = fmt::format("--seed={}", seed);
     const lm::Stopwatch stopwatch;
-    const int status = lm::run({command});
+    const int status = lm::run_process({command});
     whole.push_back(stopwatch.seconds());
     if (status != 0) throw std::runtime_error("the command failed for " + job_case.name);
     const auto summary = nlohmann::json::parse(std::ifstream(folder / "bed.json"));

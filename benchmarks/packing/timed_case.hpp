@@ -1,8 +1,11 @@
-// Times a job in this process, or as a command. Both check each packing, and throw if one is bad.
+// The parts of the packing benchmark. A job is timed in this process or as a command, and each
+// packing is checked.
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
+#include "dem/job/packing.hpp"
 #include "dem/measure/statistics.hpp"
 
 namespace grainpack {
@@ -30,5 +33,19 @@ double time_command(const Case& job_case, lm::Backend backend, const std::filesy
 
 /// The bytes per second of the step's declared work on the GPU.
 double step_rate(const Case& job_case);
+
+struct PeerResult {
+  Packing packing;
+  double seconds = 0;
+};
+
+/// Has LAMMPS's conjugate-gradient minimiser separate spheres of diameter 1 in a periodic cube,
+/// working in `folder`. Returns nothing if the program `lmp` is not installed.
+std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,
+                                           const std::filesystem::path& folder);
+
+/// Writes a cone under a barrel of diameter 100, open at both ends, as a binary STL file of
+/// 100,000 triangles. Its volume is about 900,000.
+void write_silo(const std::filesystem::path& path);
 
 }  // namespace grainpack

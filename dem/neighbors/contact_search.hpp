@@ -1,3 +1,7 @@
+// The pair list, from a grid for each size class, as in Ogarko and Luding's hierarchical grid
+// (2012). A grain searches its own class and the larger ones, so the work per grain does not grow
+// with the size ratio. Every kernel gathers and every sort is stable, so the list does not depend
+// on threads.
 #pragma once
 
 #include "dem/neighbors/pair_list.hpp"

@@ -8,6 +8,7 @@
 
 #include "dem/geometry/container.hpp"
 #include "dem/model/errors.hpp"
+#include "dem/model/state.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
@@ -40,6 +41,8 @@ std::vector<Option> with_containers(std::vector<Option> options) {
 }  // namespace
 
 std::span<const Option> pack_options() {
+  static const std::string states = fmt::format(
+      "{} (default: free with a fraction, jammed without)", fmt::join(state_names, ", "));
   static const std::vector<Option> options = with_containers({
       {"diameter", "Sizes", "D", "Equal grains (default 1)", "sizes"},
       {"sizes", "Sizes", "KIND:VALUES",
@@ -69,9 +72,7 @@ std::span<const Option> pack_options() {
       {"allow-scale", "Amount", "", "Let all sizes take one factor, to suit a fixed container", "",
        Takes::nothing},
 
-      {"state", "State", "NAME",
-       "free (default with a fraction), jammed (default without), dense, filled, stressed or "
-       "settled"},
+      {"state", "State", "NAME", states},
       {"stress", "State", "PA", "The mean normal stress of a stressed bed; N/m in 2D"},
       {"gap", "State", "G", "The least clearance to grains and walls, a length"},
 

@@ -134,8 +134,8 @@ double JobRunner::command(const Case& what, double time_limit) {
   // A file never fills up and blocks the child, as a pipe would.
   const std::filesystem::path log = folder.path() / "errors";
   const lm::Stopwatch elapsed;
-  const int status =
-      lm::run({.command = arguments, .input = "/dev/null", .output = "/dev/null", .errors = log});
+  const int status = lm::run_process(
+      {.command = arguments, .input = "/dev/null", .output = "/dev/null", .errors = log});
   const double seconds = elapsed.seconds();
   if (status == 0) return seconds;
   const std::string errors = read_file(log, limits::text_file_bytes);

@@ -61,7 +61,7 @@ pid_t spawn(const Process& process) {
 
 }  // namespace
 
-int run(Process process) {
+int run_process(Process process) {
   inherit_variables(process.variables);
   // While this signal is ignored, a child leaves no status.
   std::signal(SIGCHLD, SIG_DFL);

@@ -26,6 +26,6 @@ struct NotStarted : std::system_error {
 };
 
 /// Waits for the exit status, which after a signal is 128 plus its number. Throws NotStarted.
-int run(Process process);
+int run_process(Process process);
 
 }  // namespace lm

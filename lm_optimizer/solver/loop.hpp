@@ -1,4 +1,7 @@
-// The Levenberg-Marquardt loop. Every problem and every step solver runs in this one.
+// The Levenberg-Marquardt loop, as in Madsen, Nielsen and Tingleff's "Methods for non-linear least
+// squares problems" (2004). Every problem and every step solver runs in this one. The loop sees
+// only costs: it asks a model for a damped step, compares the fall in cost with the promised one,
+// and steers the damping by that ratio. So the unknowns never have to leave the model's memory.
 #pragma once
 
 #include <optional>

@@ -149,9 +149,10 @@ struct Formulation {
   struct Fields : Values<Real>, Law::template Constants<Real>, Term::template Constants<Real> {};
   /// All that a term needs of a block: its step so far, and its constants. One load gathers it.
   template <class Real>
-  struct alignas(16) alignas(Real) NodeOf : Fields<Real>,
+  struct alignas(4 * sizeof(Real)) NodeOf : Fields<Real>,
                                             Padding<Real, sizeof(Fields<float>) % 16 != 0> {};
   using Node = NodeOf<float>;
+  static_assert(sizeof(Node) == 16 && alignof(Node) == 16);
 
   /// Adds a step's effect to a term's `value`, and turns its direction into the slope of that.
   template <class Real>

@@ -72,10 +72,24 @@ LM_AVX2 inline __m256 upper_halves(__m256 pairs) {
   return _mm256_cvtepi32_ps(_mm256_srai_epi32(_mm256_castps_si256(pairs), 16));
 }
 
-/// Gives fields their names, or takes them away.
-template <class To, class From>
-LM_AVX2 inline To same_fields(const From& from) {
-  return __builtin_bit_cast(To, from);
+/// A node's field after its shift, whichever part of the formulation owns it.
+template <class Node>
+LM_AVX2 inline Lanes& fourth_field(Node& node) {
+  if constexpr (requires { node.growth; }) return node.growth;
+  if constexpr (requires { node.radius; }) return node.radius;
+  if constexpr (requires { node.compliance; }) return node.compliance;
+  if constexpr (requires { node.unused; }) return node.unused;
+}
+
+/// Field by field, as a cast of the whole would go through memory.
+template <class Form>
+LM_AVX2 inline Nodes<Form> as_nodes(const Fields& fields) {
+  Nodes<Form> nodes;
+  nodes.x = fields.first;
+  nodes.y = fields.second;
+  nodes.z = fields.third;
+  fourth_field(nodes) = fields.fourth;
+  return nodes;
 }
 
 /// Eight terms, and the steps of their other blocks.
@@ -114,7 +128,7 @@ LM_AVX2 inline Ties load_ties(const CoarseTerm* terms, const typename Form::Node
       reinterpret_cast<__v8su>(_mm256_and_ps(_mm256_shuffle_ps(low, high, 0x88), used));
   const auto second = reinterpret_cast<__v8su>(_mm256_shuffle_ps(low, high, 0xdd));
   const Fields other = gather(steps, reinterpret_cast<__m256i>(first >> 5));
-  const Lanes compliance = same_fields<Nodes<Form>>(other).compliance;
+  const Lanes compliance = as_nodes<Form>(other).compliance;
   const __m256 grounded = _mm256_cmp_ps(compliance, __m256{}, _CMP_EQ_OQ);
   return {.other = other,
           .value = reinterpret_cast<__m256>((second & CoarseTerm::value_head) |
@@ -142,7 +156,7 @@ LM_AVX2 inline Pull<Form, Lanes> pull_of_first_segments(const ModelAtStep<Form>&
     const __m256 used = _mm256_castsi256_ps(_mm256_cmpgt_epi32(length, _mm256_set1_epi32(k)));
     auto [other, value, slope, weight] = load_ties<Form>(terms, at.step.data, used, own);
     Lanes residual = _mm256_and_ps(value, used);
-    Form::follow(own, same_fields<Nodes<Form>>(other), residual, slope);
+    Form::follow(own, as_nodes<Form>(other), residual, slope);
     const __m256 active = _mm256_and_ps(used, _mm256_cmp_ps(residual, __m256{}, _CMP_GT_OQ));
     weight = _mm256_and_ps(weight, active);
     Form::Unknowns::template add_push<Lanes>(sum.force, weight * residual, slope);
@@ -170,12 +184,11 @@ template <class Form>
 LM_AVX2 inline void sweep_eight(const Sweep<Form>& kernel, Index first) {
   using Unknowns = typename Form::Unknowns;
   const OneSidedModel<Form>& model = kernel.at.model;
-  auto own = same_fields<Nodes<Form>>(load_run(&kernel.at.step[first]));
+  auto own = as_nodes<Form>(load_run(&kernel.at.step[first]));
   Pull<Form, Lanes> pull = pull_of_first_segments(kernel.at, first, own);
   if (kernel.further_pulls.size > 0) add_further_pulls(kernel, first, pull);
   if (model.loads.size > 0) {
-    Unknowns::template add<Lanes>(pull.force,
-                                  same_fields<Nodes<Form>>(load_run(&model.loads[first])));
+    Unknowns::template add<Lanes>(pull.force, as_nodes<Form>(load_run(&model.loads[first])));
   }
 
   const Block* blocks = &model.blocks[first];
@@ -189,7 +202,7 @@ LM_AVX2 inline void sweep_eight(const Sweep<Form>& kernel, Index first) {
                       (_mm256_max_ps(pull.stiffness, Sweep<Form>::least_terms * scale) +
                        scale * (1.0F / 3) + tether);
 
-  const auto before = same_fields<Nodes<Form>>(load_run(&kernel.next[first]));
+  const auto before = as_nodes<Form>(load_run(&kernel.next[first]));
   const Lanes x = own.x + momentum * (own.x - before.x) + rate * (pull.force.x - tether * own.x);
   const Lanes y = own.y + momentum * (own.y - before.y) + rate * (pull.force.y - tether * own.y);
   const Lanes z = own.z + momentum * (own.z - before.z) + rate * (pull.force.z - tether * own.z);
@@ -203,11 +216,11 @@ LM_AVX2 inline void sweep_eight(const Sweep<Form>& kernel, Index first) {
                                    rate, momentum);
     own.growth = _mm256_min_ps(_mm256_max_ps(own.growth, least), most);
   }
-  store_run(&kernel.next[first], same_fields<Fields>(own));
+  store_run(&kernel.next[first], {own.x, own.y, own.z, fourth_field(own)});
 }
 
 template <class Form>
-LM_AVX2 void sweep_groups(const Sweep<Form> kernel, Index first, Index last) {
+[[gnu::flatten]] LM_AVX2 void sweep_groups(const Sweep<Form> kernel, Index first, Index last) {
   for (Index i = first; i < last; i += lanes) sweep_eight(kernel, i);
 }
 

@@ -145,7 +145,7 @@ Exit run_program(const std::string& program, std::vector<std::string> command) {
   const test::Scratch streams;
   command.insert(command.begin(), program);
   const int status =
-      lm::run({.command = command, .output = streams / "out", .errors = streams / "err"});
+      lm::run_process({.command = command, .output = streams / "out", .errors = streams / "err"});
   return {status, streams.read("out"), streams.read("err")};
 }
 

@@ -1,8 +1,215 @@
+// Reads a table of grains as programs and spreadsheets save it. Columns are found by their names.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "dem/files/text_file.hpp"
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/formats/write_rows.hpp"
+#include "dem/model/errors.hpp"
+#include "dem/model/text.hpp"
+#include "dem/sieve/cells.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
+namespace {
+
+using sieve::in_quotes;
+using sieve::Records;
+
+constexpr std::int64_t most_bytes = std::int64_t{16} << 30;
+
+/// The first three are the axes.
+enum Role { x, y, z, radius, diameter, id, roles };
+
+struct Column {
+  std::size_t place = 0;
+  std::optional<Unit> unit;
+};
+
+using CsvColumns = std::array<std::optional<Column>, roles>;
+
+bool is_among(std::string_view word, std::string_view words) {
+  return fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
+}
+
+/// Knows "x", "Position X", "Points:0", "radius_mm" and "Diameter (um)". Gives `roles` for others.
+Role role_of(const std::string& heading, std::optional<Unit>& unit) {
+  std::string plain = lower_case(heading);
+  for (char& c : plain) {
+    if (std::string_view("_-.:#/()[]").find(c) != std::string_view::npos) c = ' ';
+  }
+  std::string name;
+  for (const std::string_view word : split(plain, ' ')) {
+    if (const auto found = find_unit(word)) {
+      unit = found;
+    } else if (!is_among(word, "particle grain pos position center centre coord coordinate")) {
+      name += word;
+    }
+  }
+  constexpr std::array<std::string_view, roles> names{
+      "x posx points0", "y posy points1",      "z posz points2",
+      "radius r rad",   "diameter d dia diam", "id identifier particleid"};
+  const auto* found = std::ranges::find_if(names, [&](auto all) { return is_among(name, all); });
+  return static_cast<Role>(found - names.begin());
+}
+
+class Table {
+ public:
+  Table(std::string_view text, std::string name)
+      : text_(text), name_(std::move(name)), records_(text, sieve::find_separator(text)) {}
+
+  ParsedFile read() {
+    find_header();
+    ParsedFile parsed{.unit = common_unit()};
+    note_decimal_marks();
+    std::size_t length_before = 0;
+    std::size_t last_length = 0;
+    while (records_.next()) {
+      if (records_.cells().empty() || records_.cells().front().starts_with('#')) continue;
+      parsed.grains.push_back(grain());
+      parsed.ids.push_back(columns_[id] ? whole_number() : parsed.grains.size());
+      length_before = std::exchange(last_length, records_.cells().back().size());
+    }
+    if (parsed.grains.empty()) refuse("no grains follow the header");
+    if (!text_.ends_with('\n') && !text_.ends_with('\r') && !records_.cells().empty()) {
+      // Some editors end a whole file so, but then its last number is seldom the shorter one.
+      if (last_length < length_before) {
+        refuse("the file seems cut off within this line; if it is whole, end the line");
+      }
+      parsed.warnings.push_back(fmt::format(
+          "{} line {} has no line end; check that the file is whole", name_, records_.line()));
+    }
+    return parsed;
+  }
+
+ private:
+  [[noreturn]] void refuse(std::string_view cause) const {
+    throw InputError(fmt::format("{} line {}: {}", name_, std::max(records_.line(), 1), cause));
+  }
+
+  /// Titles and notes may come first.
+  void find_header() {
+    constexpr int most_title_lines = 100;
+    while (records_.next() && records_.line() <= most_title_lines) {
+      const auto& cells = records_.cells();
+      const std::string twice = read_headings(cells);
+      if (columns_[x] && columns_[y]) {
+        if (!twice.empty()) refuse(fmt::format("two columns could be {}; rename one", twice));
+        if (columns_[radius]) columns_[diameter].reset();
+        if (columns_[radius] || columns_[diameter]) return;
+        refuse("the header names no column radius or diameter");
+      }
+      const auto is_figure = [](const auto& cell) { return sieve::to_figure(cell).has_value(); };
+      if (cells.size() >= 3 && std::ranges::all_of(cells, is_figure)) break;
+    }
+    refuse("no header has named the columns; put one such as id,x,y,z,radius above the numbers");
+  }
+
+  /// Returns a heading whose role another has too, if any.
+  std::string read_headings(const std::vector<std::string>& cells) {
+    columns_ = {};
+    std::string twice;
+    for (std::size_t place = 0; place < cells.size(); ++place) {
+      Column column{.place = place};
+      const Role role = role_of(cells[place], column.unit);
+      if (role == roles) continue;
+      if (columns_[role]) twice = in_quotes(cells[place]);
+      columns_[role] = column;
+    }
+    width_ = cells.size();
+    return twice;
+  }
+
+  std::optional<Unit> common_unit() const {
+    for (const Role role : {y, z, radius, diameter}) {
+      if (columns_[role] && columns_[role]->unit.has_value() != columns_[x]->unit.has_value()) {
+        refuse("some lengths have a unit and some have none; name it for all of them");
+      }
+    }
+    return columns_[x]->unit;
+  }
+
+  /// "1,250" is in doubt until another cell shows which mark is the decimal one.
+  void note_decimal_marks() {
+    Records ahead = records_;
+    for (int row = 0; row < 1000 && ahead.next(); ++row) {
+      for (const auto& column : columns_) {
+        if (!column || column->place >= ahead.cells().size()) continue;
+        if (const auto figure = sieve::to_figure(ahead.cells()[column->place]))
+          marks_.note(*figure);
+      }
+    }
+  }
+
+  const std::string& cell(Role role) const {
+    const auto& cells = records_.cells();
+    if (cells.size() > width_) {
+      refuse(fmt::format("{} values stand under {} headings; with decimal commas, separate by ;",
+                         cells.size(), width_));
+    }
+    if (columns_[role]->place >= cells.size()) {
+      refuse(fmt::format("the row has only {} of {} values; the file may be cut off", cells.size(),
+                         width_));
+    }
+    return cells[columns_[role]->place];
+  }
+
+  double number(Role role) const {
+    const std::string& text = cell(role);
+    if (const auto plain = to_number(text); plain && !marks_.comma) return *plain;
+    const auto figure = sieve::to_figure(text);
+    if (!figure || figure->unit || figure->percent || figure->grams) {
+      refuse(fmt::format("{} in column {} is not a plain number", in_quotes(text),
+                         columns_[role]->place + 1));
+    }
+    if (const auto value = marks_.value(*figure)) return *value;
+    refuse(fmt::format("the mark in {} may be decimal or group thousands; use decimal points",
+                       in_quotes(text)));
+  }
+
+  double length(Role role) const {
+    const std::optional<Unit>& unit = columns_[role]->unit;
+    return unit ? convert(number(role), *unit, *columns_[x]->unit) : number(role);
+  }
+
+  Grain grain() const {
+    const Grain grain{{length(x), length(y), columns_[z] ? length(z) : 0},
+                      columns_[radius] ? length(radius) : length(diameter) / 2};
+    if (grain.radius <= 0) refuse("the size of a grain must be positive");
+    return grain;
+  }
+
+  std::uint64_t whole_number() const {
+    // A double would lose the last digits of a long id.
+    const std::string_view text = cell(id);
+    std::uint64_t exact = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), exact);
+    if (error == std::errc() && end == text.end()) return exact;
+    const double value = number(id);
+    if (value < 0 || value > 0x1p53 || value != std::floor(value)) {
+      refuse(fmt::format("the id {} is not a whole number from 0 up", in_quotes(text)));
+    }
+    return static_cast<std::uint64_t>(value);
+  }
+
+  std::string_view text_;
+  std::string name_;
+  Records records_;
+  CsvColumns columns_;
+  std::size_t width_ = 0;
+  sieve::DecimalMarks marks_;
+};
+
+}  // namespace
+
+ParsedFile read_csv(const std::filesystem::path& path) {
+  check_row_count(path);
+  const std::string text = sieve::read_table_file(path, most_bytes);
+  return Table(text, path.string()).read();
+}
 
 void write_csv(const std::filesystem::path& path, const PackingReport& report) {
   const Packing& packing = report.packing;
