@@ -1,22 +1,6 @@
 #include "analysis/cli/commands.hpp"
 
-#include <unistd.h>
-
-#include <cerrno>
-#include <cstring>
-
 namespace meparalel::cli {
-namespace {
-
-void require_writable(const std::string& path) {
-  const bool existed = access(path.c_str(), F_OK) == 0;
-  std::FILE* file = std::fopen(path.c_str(), "a");
-  if (file == nullptr) throw BadInput(fmt::format("cannot write {}: {}", path, strerror(errno)));
-  std::fclose(file);
-  if (!existed) std::remove(path.c_str());
-}
-
-}  // namespace
 
 void check_outputs(const Arguments& arguments, std::vector<std::string> more) {
   if (!arguments.html.empty() && !arguments.html.ends_with(".html")) {
@@ -33,7 +17,9 @@ void check_outputs(const Arguments& arguments, std::vector<std::string> more) {
         throw BadInput(fmt::format("{} is an input or another output; name a new file", path));
       }
     }
-    require_writable(path);
+    if (const std::string cause = lm::obstacle_to_writing(path); !cause.empty()) {
+      throw BadInput(fmt::format("cannot write {}: {}", path, cause));
+    }
     taken.push_back(path);
   }
 }

@@ -129,9 +129,10 @@ void parse_stl(FileReader& file, ParsedMesh& mesh) {
 void parse_obj(FileReader& file, ParsedMesh& mesh) {
   std::string statement;
   for (Index line = 1; !file.ended(); ++line) {
-    for (statement = trim(file.line()); statement.ends_with('\\'); ++line) {
-      statement.back() = ' ';
-      statement += trim(file.line());
+    for (statement = file.line(); statement.ends_with('\\') || statement.ends_with("\\\r");
+         ++line) {
+      statement[statement.rfind('\\')] = ' ';
+      (statement += ' ') += file.line();
     }
     std::string_view words = without_byte_order_mark(statement);
     words = words.substr(0, words.find('#'));
@@ -141,8 +142,10 @@ void parse_obj(FileReader& file, ParsedMesh& mesh) {
     Index size = 0;
     for (auto word = take_word(words); !word.empty(); word = take_word(words), ++size) {
       if (mesh.counting) continue;
-      // Vertices count from 1, or back from the last one so far. Textures and normals follow.
-      const double vertex = take_number(word.substr(0, word.find('/')), line, "vertex");
+      // Vertices count from 1, or back from the last one so far. Textures and normals follow,
+      // or a stray comma.
+      const double vertex =
+          take_number(word.substr(0, word.find_first_not_of("0123456789", 1)), line, "vertex");
       mesh.add_corner(vertex < 0 ? vertex + mesh.vertices.size() : vertex - 1);
     }
     mesh.add_face(size);

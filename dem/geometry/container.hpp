@@ -25,8 +25,8 @@ struct ContainerKind {
   std::string_view name;
   std::string_view placeholder;
   std::string_view help;
-  /// Sets the bounds, and the cavity if there is one. Throws InputError with the bare cause.
-  /// Null for a container that is read from a file.
+  /// Sets the bounds, and any cavity for the container's `up` and `fill_height`. Throws InputError
+  /// with the bare cause. Null for a container that is read from a file.
   void (*build)(Container& container, std::span<const double> lengths) = nullptr;
   /// How many of the leading axes a round wall spans, in 3D.
   int round_axes = 0;

@@ -16,7 +16,6 @@ void build_cylinder(Container& container, std::span<const double> lengths) {
 }
 
 void build_sphere(Container& container, std::span<const double> lengths) {
-  if (lengths.size() != 1) throw InputError("give one diameter, with a decimal point");
   container.bounds.high = lengths[0] / 2 * Vec3{1, 1, container.dim() == 3 ? 1.0 : 0.0};
   container.bounds.low = Vec3{} - container.bounds.high;
 }

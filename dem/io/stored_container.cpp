@@ -86,7 +86,8 @@ Container amended(const Container& own, const std::string& file, const Settings&
                   const Warn& warn) {
   const Setting* change = first_of(flags, {"periodic", "dim", "up", "fill-height"});
   if (change == nullptr) return own;
-  if (own.cavity) change->refuse("to change a mesh container, give its --mesh again");
+  if (own.cavity)
+    change->refuse(fmt::format("to change a {0} container, give its --{0} again", own.kind->name));
 
   const Setting* stated = flags.find("dim");
   const int dim = stated != nullptr ? 2 + static_cast<int>(one_of(*stated, {"2", "3"})) : own.dim();

@@ -5,9 +5,6 @@
 
 using namespace grainpack;
 
-LM_DEVICE_FOR_EACH(MeasureRow);
-LM_DEVICE_FOR_EACH(Linearize<OverlapPenalty, lm::FlatForm>);
-LM_DEVICE_FOR_EACH(Linearize<OverlapPenalty, lm::CoarseForm>);
 LM_DEVICE_FOR_EACH(Linearize<Forces<LinearLaw>, lm::CurvedForm>);
 LM_DEVICE_FOR_EACH(Linearize<Forces<LinearLaw>, lm::GrowingForm>);
 LM_DEVICE_FOR_EACH(Linearize<Forces<HertzLaw>, lm::CurvedForm>);
@@ -19,9 +16,8 @@ LM_DEVICE_FOR_EACH(FillJacobian<OverlapPenalty>);
 LM_DEVICE_FOR_EACH(FillJacobian<GapForces>);
 LM_DEVICE_FOR_EACH(BoundStep<OverlapPenalty>);
 LM_DEVICE_FOR_EACH(BoundStep<GapForces>);
-LM_DEVICE_REDUCE(SumOverlaps);
 LM_DEVICE_REDUCE(SumForces<LinearLaw>);
 LM_DEVICE_REDUCE(SumForces<HertzLaw>);
 LM_DEVICE_REDUCE(SumForces<GapClosingLaw>);
-#define GRAINPACK_MOVE(Form) LM_DEVICE_REDUCE(MoveGrains<Form::Node>);
-LM_FORMULATIONS(GRAINPACK_MOVE)
+LM_DEVICE_REDUCE(MoveGrains<lm::CurvedForm::Node>);
+LM_DEVICE_REDUCE(MoveGrains<lm::GrowingForm::Node>);

@@ -1,7 +1,8 @@
 // The mechanical states of a bed. docs/states.md describes them.
 //
-// Code outside a state's own file asks for its traits, and not for its name. A new state is a row
-// here, and a file in dem/protocols/states that defines NAME_recipe().
+// Code outside a state's own file asks for its traits. It names only the two default states: free
+// and jammed. A new state is a row here, and a file in dem/protocols/states that defines
+// NAME_recipe().
 #pragma once
 
 #include <array>

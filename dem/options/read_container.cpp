@@ -24,7 +24,9 @@ int read_dim(const Settings& settings) {
 
 /// A last length of `auto` comes back as 1, and is noted in the job.
 std::vector<double> read_lengths(const Setting& setting, Job& job) {
-  const std::vector<std::string_view> parts = split(setting.text(), ',');
+  // In a single length, a comma is a decimal one, and the error should say so.
+  const bool several = job.container.kind->placeholder.find(',') != std::string_view::npos;
+  const std::vector<std::string_view> parts = split(setting.text(), several ? ',' : '\0');
   std::vector<double> lengths;
   for (const std::string_view part : parts) {
     const bool fitted = lower_case(part) == "auto";
@@ -78,7 +80,8 @@ void read_shape(const Settings& settings, Job& job, const Warn& warn) {
   }
   job.fit = Fit::none;
   while (settings.find(container.kind->name) != setting) ++container.kind;
-  if (container.kind->faceted) forbid(settings, "periodic", "a mesh has walls all round");
+  if (container.kind->faceted)
+    forbid(settings, "periodic", fmt::format("a {} has walls all round", container.kind->name));
   if (container.kind->build == nullptr) return read_cavity(settings, *setting, job, warn);
   const std::vector<double> lengths = read_lengths(*setting, job);
   try {

@@ -39,7 +39,7 @@ void check_options(const Job& job, State state) {
 constexpr double solver_bytes_per_grain = 550;
 /// Terms in full precision, loads, springs and ranks.
 constexpr double loaded_bytes_per_grain = 250;
-/// The plan, the packing and the writers' arrays.
+/// The sample, the packing and the writers' arrays.
 constexpr double host_bytes_per_grain = 150;
 
 void check_memory(double count, double bytes_per_grain, double free_bytes, std::string_view where) {

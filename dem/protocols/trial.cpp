@@ -120,12 +120,14 @@ Packing PackingTrial::packing(double size_scale) {
                   .size_scale = size_scale};
   packing.ids.resize(packing.grains.size());
   std::iota(packing.ids.begin(), packing.ids.end(), 1);
-  if (traits(packing.state).adds_grains) return packing;
-  const std::vector<Grain> placed =
-      std::exchange(packing.grains, std::vector<Grain>(order_.size()));
-  for (std::size_t k = 0; k < placed.size(); ++k) {
-    packing.grains[order_[k]] = {placed[k].position, size_scale * sample.diameters[order_[k]] / 2};
+  if (!traits(packing.state).adds_grains) {
+    const std::vector<Grain> placed = packing.grains;
+    for (std::size_t k = 0; k < placed.size(); ++k) {
+      packing.grains[order_[k]] = {placed[k].position,
+                                   size_scale * sample.diameters[order_[k]] / 2};
+    }
   }
+  clock_ = {};  // This was no part of the solve.
   return packing;
 }
 

@@ -1,3 +1,4 @@
+// Those that a free bed needs are in dem/minimize/free_kernels.cu.
 #include "dem/system/contact_table.hpp"
 #include "dem/system/size_ranks.hpp"
 #include "dem/system/void_kernels.hpp"
@@ -5,11 +6,7 @@
 
 using namespace grainpack;
 
-LM_DEVICE_FOR_EACH(RelocateGrains);
-LM_DEVICE_FOR_EACH(CountWalls);
-LM_DEVICE_FOR_EACH(OrderById);
 LM_DEVICE_FOR_EACH(ScaleGrains);
-LM_DEVICE_FOR_EACH(CopyGrains);
 LM_DEVICE_FOR_EACH(CountUp);
 LM_DEVICE_FOR_EACH(CountLaps);
 LM_DEVICE_FOR_EACH(ListContacts);
@@ -21,6 +18,5 @@ LM_DEVICE_FOR_EACH(ProbeVoid);
 LM_DEVICE_FOR_EACH(KeepLargest);
 LM_DEVICE_FOR_EACH(CompactGrains);
 LM_DEVICE_FOR_EACH(ShrinkApart);
-LM_DEVICE_REDUCE(PlaceGrains);
 LM_DEVICE_REDUCE(FitSizes);
 LM_DEVICE_REDUCE(MoveGrains<GrainStep>);

@@ -39,6 +39,17 @@ class Temporary {
   fs::path path_;
 };
 
+/// The file behind any symbolic links, which is the one to replace. Empty for what must be written
+/// directly: a device, a pipe, or an open stream such as /dev/stdout.
+fs::path replaceable_file(fs::path path) {
+  if (fs::is_other(path)) return {};
+  for (path = fs::absolute(path); fs::is_symlink(path);
+       path = path.parent_path() / fs::read_symlink(path)) {
+    if (fs::canonical(path.parent_path()).string().starts_with("/proc/")) return {};
+  }
+  return path;
+}
+
 void flush_to_disk(const fs::path& path) {
   const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   const int error = file < 0 || fsync(file) != 0 ? errno : 0;
@@ -54,8 +65,9 @@ std::string obstacle_to_writing(const fs::path& path) {
   if (!fs::status_known(status)) return error.message();
   if (fs::is_directory(status) || !path.has_filename()) return "it is a folder";
   if (fs::exists(status) && access(path.c_str(), W_OK) != 0) return std::strerror(errno);
-  if (fs::is_other(status)) return {};
-  const Temporary trial(fs::weakly_canonical(path));
+  const fs::path target = replaceable_file(path);
+  if (target.empty()) return {};
+  const Temporary trial(target);
   if (std::ofstream(trial.path())) return {};
   return errno == ENOENT ? "its folder does not exist" : std::strerror(errno);
 }
@@ -64,9 +76,8 @@ void write_file(const fs::path& path, const std::function<void(const fs::path&)>
                 Flush flush) {
   try {
     const fs::file_status status = fs::status(path);
-    if (fs::is_other(status)) return write(path);
-    // Through a symbolic link, the file behind it is the one to replace.
-    const fs::path target = fs::weakly_canonical(path);
+    const fs::path target = replaceable_file(path);
+    if (target.empty()) return write(path);
     const Temporary temporary(target);
     write(temporary.path());
     if (flush == Flush::to_disk) flush_to_disk(temporary.path());

@@ -12,7 +12,7 @@ namespace lm {
 enum class Flush { lazily, to_disk };
 
 /// Lets `write` fill a temporary file, which then takes the place of `path`. If anything throws,
-/// `path` is as before. A device or a pipe is written directly.
+/// `path` is as before. A device, a pipe or an open stream is written directly.
 void write_file(const std::filesystem::path& path,
                 const std::function<void(const std::filesystem::path&)>& write,
                 Flush flush = Flush::lazily);

@@ -152,7 +152,7 @@ struct Formulation {
   struct alignas(4 * sizeof(Real)) NodeOf : Fields<Real>,
                                             Padding<Real, sizeof(Fields<float>) % 16 != 0> {};
   using Node = NodeOf<float>;
-  static_assert(sizeof(Node) == 16 && alignof(Node) == 16);
+  static_assert(sizeof(Node) == alignof(Node));
 
   /// Adds a step's effect to a term's `value`, and turns its direction into the slope of that.
   template <class Real>

@@ -240,12 +240,20 @@ struct CarryMomentum {
   }
 };
 
-/// The hottest kernel, tuned for x86 processors. `Sweep` is its reference.
 /// Whether this processor can run `sweep_with_avx2`.
 bool has_avx2();
 
+/// The hottest kernel, tuned for x86 processors. `Sweep` is its reference.
 /// Runs the kernel on blocks [first, last), eight at a time. `first` is a multiple of eight.
 template <class Form>
 void sweep_with_avx2(const Sweep<Form>& kernel, Index first, Index last);
 
 }  // namespace lm
+
+#define LM_SWEEP_KERNELS(Form)                         \
+  LM_DEVICE_FOR_EACH(lm::PrimeNodes<Form>);            \
+  LM_DEVICE_FOR_EACH(lm::PullOfFurtherSegments<Form>); \
+  LM_DEVICE_FOR_EACH(lm::Sweep<Form>);                 \
+  LM_DEVICE_REDUCE(lm::PredictDecrease<Form>);         \
+  LM_DEVICE_FOR_EACH(lm::CarryMomentum<Form>);         \
+  LM_DEVICE_FOR_EACH(lm::Gather<Form::Node>)

@@ -63,6 +63,8 @@ TEST(Options, BadValuesAreRefusedWithTheirCause) {
       {"--cylinder 1,1 --periodic x", "wall across x"},
       {"--box 1,1,1 --fill-height 2", "measures only 1 m along z"},
       {"--box 1,1,1 --periodic z --fill-height 0.5", "needs a floor"},
+      {"--sphere 0,5", "decimal point"},
+      {"--sphere auto", "between two flat ends"},
       {"--gap -1", "negative"},
       {"--state loose", "free or jammed"},
       {"--backend serial --threads 2", "one thread"}};

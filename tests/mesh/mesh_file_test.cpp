@@ -88,6 +88,14 @@ TEST_F(MeshFile, ReadsObjWithNormalsOnSomeFacesOnly) {
   EXPECT_EQ(read("a.obj", text), (Mesh{{{}, {1, 0, 0}, {0, 1, 0}}, {{}, {1, 0, 0}, {0, 0, 1}}}));
 }
 
+TEST_F(MeshFile, ContinuesAnObjLineOnlyIfItEndsInABackslash) {
+  const std::string vertices = "# from C:\\models\\ \nv 0 0 0\nv 1 0 0\nv 0 1 0\ng part\\\t\n";
+  for (const char* face :
+       {"f 1 2 3\n", "f 1\\\n2\\\r\n3\r\n", "f 1 2 3\\\n\n", "f 1, 2, -1;\n", "f 1 2 3\x1a"}) {
+    EXPECT_EQ(read("a.obj", vertices + face), (Mesh{{{}, {1, 0, 0}, {0, 1, 0}}})) << face;
+  }
+}
+
 TEST_F(MeshFile, ReadsPlyWhateverItsOtherColumnsHold) {
   const std::string header =
       "ply\nformat ascii 1.0\nelement vertex 3\nproperty float other\nproperty float x\n"

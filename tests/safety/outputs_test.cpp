@@ -112,6 +112,21 @@ TEST_F(Writing, APipeThatIsClosedEarlyDoesNotCostTheFiles) {
   EXPECT_EQ(std::ranges::count(scratch.read("bed.csv"), '\n'), 5001);
 }
 
+TEST_F(Writing, AnOpenStreamIsWrittenThroughAndNotReplaced) {
+  ASSERT_EQ(shell("{ grainpack pack " + small + "--quiet -o csv:/dev/stdout; echo after; } >>log"),
+            0)
+      << err;
+  EXPECT_THAT(scratch.read("log"),
+              testing::AllOf(testing::StartsWith("id,x"), testing::EndsWith("\nafter\n")));
+}
+
+TEST_F(Writing, ALinkLeadsToItsFileEvenBeforeThatExists) {
+  ASSERT_EQ(shell("mkdir beds && ln -s beds/first.csv bed.csv"), 0);
+  ASSERT_EQ(pack(small + "-o bed.csv"), 0) << err;
+  EXPECT_TRUE(is_symlink(scratch / "bed.csv"));
+  EXPECT_THAT(scratch.read("beds/first.csv"), testing::StartsWith("id,x"));
+}
+
 TEST_F(Writing, AnInputIsRefusedAsAnOutputUnderAnyName) {
   ASSERT_EQ(pack(small + "-o bed.vtp -o bed.data"), 0) << err;
   scratch.write("job.toml", "diameters = 'sizes.csv'\nporosity = 0.9\n");

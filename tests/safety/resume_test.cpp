@@ -118,7 +118,7 @@ TEST_P(Resume, GrainsInAnotherOrderGoOnToAValidPacking) {
   store.edit = [](Checkpoint& saved) {
     for (auto& [name, bytes] : saved.arrays) {
       if (!name.starts_with("bodies.")) continue;
-      std::ranges::rotate(bytes, bytes.begin() + std::ssize(bytes) / 300 * 113);
+      std::rotate(bytes.begin(), bytes.begin() + std::ssize(bytes) / 300 * 113, bytes.end());
     }
   };
   EXPECT_GE(test::least_grain_gap(go_on(line, -1).value().packing), 0);

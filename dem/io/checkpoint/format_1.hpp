@@ -1,5 +1,5 @@
 // Checkpoints of format 1, which named the functions that were under way. Such a run goes on from
-// its grains and its load, at the start of the stage that does the same work.
+// its grains and its load, in the stage that does the same work.
 #pragma once
 
 #include "dem/files/packing_json.hpp"

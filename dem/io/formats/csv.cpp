@@ -1,4 +1,5 @@
-// Reads a table of grains as programs and spreadsheets save it. Columns are found by their names.
+// Tables of grains. The reader takes them as programs and spreadsheets save them, and finds the
+// columns by their names.
 #include <fmt/core.h>
 
 #include <algorithm>
