@@ -45,7 +45,8 @@ Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything 
      "Show how a sieve file is read",
      sizes,
      File::sieve,
-     {"by", "trim", "sieve-unit", "sieve-column", "sieve-kind", "unit", "dim", "json"},
+     {"by", "trim", "sieve-unit", "sieve-column", "sieve-kind", "sheet", "encoding", "unit", "dim",
+      "json"},
      R"(Examples:
   grainpack sizes data/ottawa_f65.csv --unit mm
   grainpack sizes lab.csv --sieve-column "Sample 2" --trim 75um,2mm --json grading.json)"},

@@ -8,6 +8,7 @@
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/options/read_job.hpp"
+#include "dem/options/values.hpp"
 
 namespace grainpack {
 namespace {
@@ -122,7 +123,7 @@ void bring_inside(Packing& packing, const std::string& file) {
 
 PackingReport load(const FormatFile& file, const Settings& settings, const Warn& warn) {
   const std::string name = file.path.string();
-  ParsedFile parsed = file.format->read(file.path);
+  ParsedFile parsed = file.format->read(input_file(settings, file.path));
   for (const std::string& warning : parsed.warnings) warn(warning);
   check_grains(parsed, name);
 
@@ -136,7 +137,9 @@ PackingReport load(const FormatFile& file, const Settings& settings, const Warn&
                   .grains = std::move(parsed.grains),
                   .ids = std::move(parsed.ids),
                   .state = parsed.state,
-                  .size_scale = parsed.size_scale},
+                  .size_scale = parsed.size_scale,
+                  .species = std::move(parsed.species),
+                  .densities = std::move(parsed.densities)},
       .material = parsed.material.value_or(Material{}),
       .recipe = std::move(parsed.recipe)};
   check_fit(report.packing, name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -20,8 +21,19 @@ struct Packing {
   State state = State::free;
   /// The factor that all sizes took, over those asked for.
   double size_scale = 1;
+  /// Counted from 1. Empty if all grains are of species 1.
+  std::vector<std::uint32_t> species;
+  /// In kg/m^3. Empty if all grains have the material's density.
+  std::vector<double> densities;
 
   Index count() const { return static_cast<Index>(grains.size()); }
+
+  std::uint32_t species_of(Index grain) const { return species.empty() ? 1 : species[grain]; }
+  /// The highest number. A lower one may have no grains.
+  std::uint32_t species_count() const { return species.empty() ? 1 : std::ranges::max(species); }
+  double density_of(Index grain, const Material& material) const {
+    return densities.empty() ? material.density : densities[grain];
+  }
 
   /// The container, with a fill height only if that is a wall.
   Container vessel() const {

@@ -145,7 +145,7 @@ SieveCurve read_sieve_curve(const Settings& settings) {
     options.kind = kinds.at(one_of(*kind, {"passing", "retained", "bins"}));
   }
   const Setting& sieve = *settings.find("sieve");
-  if (sieve.columns.empty()) return read_sieve(sieve.path(), options);
+  if (sieve.columns.empty()) return read_sieve(input_file(settings, sieve.path()), options);
   options.unit = options.unit.value_or(read_unit(settings));
   options.kind = options.kind.value_or(SieveKind::passing);
   return parse_sieve(table_text(sieve), sieve.origin + " " + sieve.text(), options);
@@ -175,8 +175,9 @@ void read_sizes(const Settings& settings, Job& job, const Warn& warn) {
   forbid(settings, "trim", "it needs --sizes or --sieve");
   if (const Setting* list = settings.find("diameters")) {
     if (basis == Basis::mass) forbid(settings, "by", "--diameters lists single grains");
-    job.diameters = list->columns.empty() ? read_diameters(list->path(), job.unit)
-                                          : checked_diameters(*list, job.unit);
+    job.diameters = list->columns.empty()
+                        ? read_diameters(input_file(settings, list->path()), job.unit)
+                        : checked_diameters(*list, job.unit);
     return;
   }
   const Setting* one = settings.find("diameter");

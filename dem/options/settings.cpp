@@ -56,6 +56,8 @@ std::span<const Option> pack_options() {
       {"sieve-unit", "Sizes", "U", "The unit of a sieve file that names none"},
       {"sieve-column", "Sizes", "NAME", "The sample to take from a sieve file with several"},
       {"sieve-kind", "Sizes", "KIND", "passing, retained or bins, if the file does not say"},
+      {"sheet", "Sizes", "NAME", "The sheet to take from a workbook with several"},
+      {"encoding", "Sizes", "NAME", "Of a text file that is not UTF-8, such as cp1252 or utf-16"},
       {"unit", "Sizes", "U", "Of bare lengths and of the output: m (default), cm, mm, um, nm, in"},
 
       {"mesh-unit", "Container", "U", "The unit of the mesh (default --unit)"},

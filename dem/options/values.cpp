@@ -62,6 +62,11 @@ std::size_t one_of(const Setting& setting, const std::vector<std::string_view>& 
   return found - words.begin();
 }
 
+InputFile input_file(const Settings& settings, const std::filesystem::path& path) {
+  const Setting* encoding = settings.find("encoding");
+  return {path, encoding != nullptr ? encoding->text() : ""};
+}
+
 bool is_on(const Settings& settings, std::string_view name) {
   const Setting* setting = settings.find(name);
   return setting != nullptr && one_of(*setting, {"true", "false"}) == 0;

@@ -17,7 +17,7 @@ inline const OptionSet packing_options{"Sizes", "Container", "Amount",     "Stat
                                        "Run",   "Output",    "Checkpoint", "Animation", "Profile"};
 
 inline const OptionSet reading_options{"Container", "Placement", "Material", "Output",
-                                       "unit",      "threads",   "quiet"};
+                                       "unit",      "encoding",  "threads",  "quiet"};
 
 inline const OptionSet saving_options{"output",   "decks", "paraview",
                                       "contacts", "bonds", "surface"};

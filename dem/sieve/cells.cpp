@@ -203,11 +203,11 @@ std::string in_quotes(std::string_view text) {
   return fmt::format("\"{}{}\"", text.substr(0, length), length < text.size() ? "..." : "");
 }
 
-std::string read_table_file(const std::filesystem::path& path, std::int64_t most_bytes) {
-  if (is_workbook(path)) {
-    throw InputError(fmt::format("{} is a workbook; save it as CSV", path.string()));
+std::string read_table_file(const InputFile& file, std::int64_t most_bytes) {
+  if (is_workbook(file.path)) {
+    throw InputError(fmt::format("{} is a workbook; save it as CSV", file.path.string()));
   }
-  return read_text_file(path, most_bytes);
+  return read_text_file(file, most_bytes);
 }
 
 }  // namespace grainpack::sieve

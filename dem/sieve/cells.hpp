@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dem/files/text_file.hpp"
 #include "dem/model/units.hpp"
 
 namespace grainpack::sieve {
@@ -63,6 +64,6 @@ struct DecimalMarks {
 std::string in_quotes(std::string_view text);
 
 /// The whole of a text file that holds a table. Throws InputError, for workbooks too.
-std::string read_table_file(const std::filesystem::path& path, std::int64_t most_bytes);
+std::string read_table_file(const InputFile& file, std::int64_t most_bytes);
 
 }  // namespace grainpack::sieve

@@ -246,9 +246,9 @@ std::vector<double> parse_diameters(std::string_view text, const std::string& fi
   return diameters;
 }
 
-std::vector<double> read_diameters(const std::filesystem::path& path, Unit unit) {
-  check_row_count(path);
-  return parse_diameters(sieve::read_table_file(path, most_list_bytes), path.string(), unit);
+std::vector<double> read_diameters(const InputFile& file, Unit unit) {
+  check_row_count(file.path);
+  return parse_diameters(sieve::read_table_file(file, most_list_bytes), file.path.string(), unit);
 }
 
 }  // namespace grainpack

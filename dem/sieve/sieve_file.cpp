@@ -134,8 +134,9 @@ SieveCurve parse_sieve(std::string_view text, const std::string& file,
       ragged ? ". If its commas are decimal marks, separate the cells with semicolons" : ""));
 }
 
-SieveCurve read_sieve(const std::filesystem::path& path, const SieveOptions& options) {
-  return parse_sieve(sieve::read_table_file(path, limits::text_file_bytes), path.string(), options);
+SieveCurve read_sieve(const InputFile& file, const SieveOptions& options) {
+  return parse_sieve(sieve::read_table_file(file, limits::text_file_bytes), file.path.string(),
+                     options);
 }
 
 }  // namespace grainpack

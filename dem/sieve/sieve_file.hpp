@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dem/files/text_file.hpp"
 #include "dem/model/size_distribution.hpp"
 #include "dem/model/units.hpp"
 
@@ -57,7 +58,7 @@ struct SieveCurve {
 };
 
 /// Throws InputError.
-SieveCurve read_sieve(const std::filesystem::path& path, const SieveOptions& options);
+SieveCurve read_sieve(const InputFile& file, const SieveOptions& options);
 
 /// As `read_sieve`, from a file's text. `file` is its name in messages.
 SieveCurve parse_sieve(std::string_view text, const std::string& file, const SieveOptions& options);

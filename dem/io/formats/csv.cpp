@@ -206,10 +206,10 @@ class Table {
 
 }  // namespace
 
-ParsedFile read_csv(const std::filesystem::path& path) {
-  check_row_count(path);
-  const std::string text = sieve::read_table_file(path, most_bytes);
-  return Table(text, path.string()).read();
+ParsedFile read_csv(const InputFile& file) {
+  check_row_count(file.path);
+  const std::string text = sieve::read_table_file(file, most_bytes);
+  return Table(text, file.path.string()).read();
 }
 
 void write_csv(const std::filesystem::path& path, const PackingReport& report) {

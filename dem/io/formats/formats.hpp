@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "dem/files/text_file.hpp"
 #include "dem/report/packing_report.hpp"
 
 namespace grainpack {
@@ -31,16 +32,35 @@ struct ParsedFile {
   Recipe recipe;
   /// Doubts about the file that the user should hear.
   std::vector<std::string> warnings;
+  /// As in a Packing. `densities` is empty if there is one `density`.
+  std::vector<std::uint32_t> species;
+  std::vector<double> densities;
+  /// What the file says of its grains and a packing does not keep. It draws a warning when the
+  /// packing is written again.
+  std::vector<std::string> losses;
+};
+
+/// What a format can say about grains, beyond their centres and sizes.
+struct Holds {
+  /// The least and the largest id, or 0 and 0 if the rows only count from 1.
+  std::uint64_t least_id = 0;
+  std::uint64_t most_id = 0;
+  bool species = false;
+  /// One for each grain.
+  bool densities = false;
+  /// Young's modulus and Poisson's ratio.
+  bool elasticity = false;
 };
 
 struct Format {
   /// As in FORMAT:FILE.
   std::string_view name;
   std::string_view extension;
+  Holds holds;
   /// Each of these is null if the format lacks it.
   void (*write)(const std::filesystem::path& path, const PackingReport& report) = nullptr;
   /// Throws InputError, with the file's name and line.
-  ParsedFile (*read)(const std::filesystem::path& path) = nullptr;
+  ParsedFile (*read)(const InputFile& file) = nullptr;
   /// Adds, to the outputs, the starter deck that loads `path` and any file that the deck needs.
   void (*add_deck)(const std::filesystem::path& path, const PackingReport& report,
                    Outputs& outputs) = nullptr;
@@ -51,9 +71,9 @@ void write_vtp(const std::filesystem::path& path, const PackingReport& report);
 void write_vtu(const std::filesystem::path& path, const PackingReport& report);
 void write_legacy_vtk(const std::filesystem::path& path, const PackingReport& report);
 
-ParsedFile read_csv(const std::filesystem::path& path);
-ParsedFile read_vtp(const std::filesystem::path& path);
-ParsedFile read_vtu(const std::filesystem::path& path);
-ParsedFile read_legacy_vtk(const std::filesystem::path& path);
+ParsedFile read_csv(const InputFile& file);
+ParsedFile read_vtp(const InputFile& file);
+ParsedFile read_vtu(const InputFile& file);
+ParsedFile read_legacy_vtk(const InputFile& file);
 
 }  // namespace grainpack

@@ -110,15 +110,14 @@ ParsedFile read_xml(const std::filesystem::path& path) {
 
 }  // namespace
 
-ParsedFile read_vtp(const std::filesystem::path& path) {
-  return read_xml<vtkXMLPolyDataReader>(path);
+ParsedFile read_vtp(const InputFile& file) { return read_xml<vtkXMLPolyDataReader>(file.path); }
+
+ParsedFile read_vtu(const InputFile& file) {
+  return read_xml<vtkXMLUnstructuredGridReader>(file.path);
 }
 
-ParsedFile read_vtu(const std::filesystem::path& path) {
-  return read_xml<vtkXMLUnstructuredGridReader>(path);
-}
-
-ParsedFile read_legacy_vtk(const std::filesystem::path& path) {
+ParsedFile read_legacy_vtk(const InputFile& file) {
+  const std::filesystem::path& path = file.path;
   const std::string bytes = read_file(path, std::numeric_limits<int>::max());
   if (!bytes.starts_with("# vtk DataFile")) {
     throw InputError(fmt::format("{} line 1: this is not a legacy VTK file", path.string()));

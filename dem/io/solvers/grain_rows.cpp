@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dem/model/limits.hpp"
+#include "dem/model/text.hpp"
 
 namespace grainpack {
 
@@ -32,6 +33,8 @@ void GrainRows::add(const Columns& columns) {
   if (const auto fault = grain_fault(grain)) lines_.refuse(*fault);
   stored_.grains.push_back(grain);
   stored_.ids.push_back(columns.id ? lines_.whole_number(*columns.id) : stored_.grains.size());
+  if (columns.type) types_.add(lines_.word(*columns.type));
+  if (columns.density) densities_.push_back(to_number(lines_.word(*columns.density)).value_or(0));
   line_numbers_.push_back(lines_.line_number());
 }
 
@@ -47,6 +50,8 @@ ParsedFile GrainRows::finish() && {
         line_numbers_[second - ids.begin()],
         fmt::format("id {} is already on line {}", *twice, line_numbers_[first - ids.begin()]));
   }
+  std::move(types_).set_species(stored_);
+  set_densities(stored_, std::move(densities_));
   return std::move(stored_);
 }
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "dem/io/formats/formats.hpp"
+#include "dem/io/formats/grain_properties.hpp"
 #include "dem/io/solvers/lines.hpp"
 
 namespace grainpack {
@@ -18,6 +18,8 @@ struct Columns {
   std::array<std::optional<std::size_t>, 3> position;
   std::size_t size = 0;
   bool size_is_diameter = false;
+  std::optional<std::size_t> type;
+  std::optional<std::size_t> density;
 };
 
 class GrainRows {
@@ -26,13 +28,15 @@ class GrainRows {
 
   /// Takes the grain of the present line.
   void add(const Columns& columns);
-  /// The grains and their ids. Refuses an id that occurs twice.
+  /// The grains, with their ids, species and densities. Refuses an id that occurs twice.
   ParsedFile finish() &&;
 
  private:
   const Lines& lines_;
   ParsedFile stored_;
   std::vector<Index> line_numbers_;
+  TypeLabels types_;
+  std::vector<double> densities_;
 };
 
 }  // namespace grainpack

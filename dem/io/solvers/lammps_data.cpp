@@ -101,10 +101,9 @@ std::size_t find_atoms(Lines& lines) {
 
 ParsedFile read_atoms(Lines& lines, Index count) {
   const std::size_t size = find_atoms(lines);
-  const Columns columns{0, {size + 2, size + 3, size + 4}, size, true};
+  const Columns columns{0, {size + 2, size + 3, size + 4}, size, true, size - 1, size + 1};
   GrainRows rows(lines);
   std::size_t width = size + 5;
-  std::optional<double> density;
   for (Index row = 0; row < count; ++row) {
     lines.next_row(row, count);
     if (at_heading(lines)) lines.refuse(fmt::format("Atoms ends after {} of {} rows", row, count));
@@ -112,23 +111,18 @@ ParsedFile read_atoms(Lines& lines, Index count) {
     if (row == 0 && lines.words().size() == width + 3) width += 3;
     lines.expect_row(width, "id type diameter density x y z, and any image flags");
     rows.add(columns);
-    // LAMMPS works a density out from the mass, so the last digits vary.
-    const double own = lines.number(size + 1);
-    if (row == 0 && own > 0) density = own;
-    if (density && std::abs(own - *density) > 1e-9 * *density) density.reset();
+    lines.number(size + 1);
   }
   if (lines.next_with_words() && !at_heading(lines)) {
     lines.refuse(fmt::format("Atoms has more than the {} rows that the header gives", count));
   }
-  ParsedFile parsed = std::move(rows).finish();
-  parsed.density = density;
-  return parsed;
+  return std::move(rows).finish();
 }
 
 }  // namespace
 
-ParsedFile read_lammps_data(const std::filesystem::path& path) {
-  Lines lines(path);
+ParsedFile read_lammps_data(const InputFile& file) {
+  Lines lines(file);
   const DataHeader header = read_header(lines);
   ParsedFile parsed = read_atoms(lines, header.count);
   if (header.remarks) {
@@ -147,9 +141,8 @@ void write_lammps_data(const std::filesystem::path& path, const PackingReport& r
   const Packing& packing = report.packing;
   const Domain cell = cell_around(packing);
   const std::vector<std::uint64_t> ids = positive_int_ids(packing);
-  const std::string density = fmt::to_string(report.material.density);
-  // All grains have type 1. LIGGGHTS can give walls their own material only with a type to spare.
-  const int types = has_walls(packing.container) ? 2 : 1;
+  // LIGGGHTS can give walls their own material only with a type to spare.
+  const std::uint32_t types = packing.species_count() + (has_walls(packing.container) ? 1 : 0);
   lm::write_stream(path, [&](std::ostream& out) {
     out << fmt::format(
         "grainpack: lengths in {}, density in kg/m^3\n# {}\n\n{} atoms\n{} atom types\n\n",
@@ -160,8 +153,8 @@ void write_lammps_data(const std::filesystem::path& path, const PackingReport& r
     out << "\nAtoms # sphere\n\n";
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [centre, radius] = packing.grains[i];
-      write_row(out, FMT_COMPILE("{} 1 {} {} {} {} {}\n"), ids[i], 2 * radius, density, centre.x,
-                centre.y, centre.z);
+      write_row(out, FMT_COMPILE("{} {} {} {} {} {} {}\n"), ids[i], packing.species_of(i),
+                2 * radius, packing.density_of(i, report.material), centre.x, centre.y, centre.z);
     }
   });
 }

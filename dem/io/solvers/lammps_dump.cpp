@@ -130,8 +130,8 @@ void fit_together(std::vector<Grain>& grains, const DumpLayout& layout, Bounds& 
 
 }  // namespace
 
-ParsedFile read_lammps_dump(const std::filesystem::path& path) {
-  Lines lines(path);
+ParsedFile read_lammps_dump(const InputFile& file) {
+  Lines lines(file);
   if (!lines.next_with_words() || !at_item(lines, "")) {
     lines.refuse("a LAMMPS dump starts with 'ITEM: TIMESTEP'");
   }

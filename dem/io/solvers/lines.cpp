@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "dem/files/text_file.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
@@ -17,8 +16,10 @@ bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
 
 }  // namespace
 
-Lines::Lines(const std::filesystem::path& path)
-    : name_(path.string()), file_(read_text_file(path, limits::solver_file_bytes)), rest_(file_) {
+Lines::Lines(const InputFile& file)
+    : name_(file.path.string()),
+      file_(read_text_file(file, limits::solver_file_bytes)),
+      rest_(file_) {
   if (file_.find('\n') == std::string::npos && trim(file_).find('\r') != std::string::npos) {
     refuse("its lines end in CR alone; save it with LF or CRLF line ends");
   }

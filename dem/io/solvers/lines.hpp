@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dem/files/text_file.hpp"
 #include "dem/model/vec3.hpp"
 
 namespace grainpack {
@@ -18,7 +19,7 @@ inline constexpr std::int64_t solver_file_bytes = std::int64_t{16} << 30;
 /// Whatever is refused throws an InputError that starts with the file's name and the line.
 class Lines {
  public:
-  explicit Lines(const std::filesystem::path& path);
+  explicit Lines(const InputFile& file);
   Lines(const Lines&) = delete;
   Lines& operator=(const Lines&) = delete;
 
@@ -31,12 +32,14 @@ class Lines {
   /// Moves to row `row`, from 0, of the `count` that the file announced.
   void next_row(Index row, Index count);
 
+  const std::string& name() const { return name_; }
   Index line_number() const { return line_number_; }
   std::string_view text() const { return line_; }
   /// Those before any #.
   const std::vector<std::string_view>& words() const { return words_; }
   std::string_view comment() const { return comment_; }
 
+  std::string_view word(std::size_t index) const;
   double number(std::size_t word) const;
   std::uint64_t whole_number(std::size_t word) const;
   Index grain_count(std::size_t word) const;
@@ -48,8 +51,6 @@ class Lines {
   [[noreturn]] void refuse_at(Index line_number, std::string_view cause) const;
 
  private:
-  std::string_view word(std::size_t index) const;
-
   std::string name_;
   std::string file_;
   std::string_view rest_;

@@ -13,11 +13,11 @@ void write_xyz(const std::filesystem::path& path, const PackingReport& report);
 void write_xyzd(const std::filesystem::path& path, const PackingReport& report);
 void write_yade(const std::filesystem::path& path, const PackingReport& report);
 
-ParsedFile read_lammps_data(const std::filesystem::path& path);
-ParsedFile read_lammps_dump(const std::filesystem::path& path);
-ParsedFile read_xyz(const std::filesystem::path& path);
-ParsedFile read_xyzd(const std::filesystem::path& path);
-ParsedFile read_yade(const std::filesystem::path& path);
+ParsedFile read_lammps_data(const InputFile& file);
+ParsedFile read_lammps_dump(const InputFile& file);
+ParsedFile read_xyz(const InputFile& file);
+ParsedFile read_xyzd(const InputFile& file);
+ParsedFile read_yade(const InputFile& file);
 
 void add_lammps_deck(const std::filesystem::path& path, const PackingReport& report,
                      Outputs& outputs);

@@ -102,8 +102,8 @@ ParsedFile read_frame(Lines& lines) {
 
 }  // namespace
 
-ParsedFile read_xyz(const std::filesystem::path& path) {
-  Lines lines(path);
+ParsedFile read_xyz(const InputFile& file) {
+  Lines lines(file);
   if (!lines.next_with_words()) lines.refuse("the file holds no grains");
   ParsedFile last = read_frame(lines);
   while (lines.next_with_words()) last = read_frame(lines);

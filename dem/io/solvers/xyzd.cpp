@@ -19,7 +19,8 @@ using Record = std::array<double, 4>;
 
 }  // namespace
 
-ParsedFile read_xyzd(const std::filesystem::path& path) {
+ParsedFile read_xyzd(const InputFile& file) {
+  const std::filesystem::path& path = file.path;
   const std::string bytes = read_file(path, limits::grains * std::int64_t{sizeof(Record)});
   if (bytes.empty() || bytes.size() % sizeof(Record) != 0) {
     throw InputError(fmt::format(

@@ -57,8 +57,8 @@ void check_clump(const Lines& lines) {
 
 }  // namespace
 
-ParsedFile read_yade(const std::filesystem::path& path) {
-  Lines lines(path);
+ParsedFile read_yade(const InputFile& file) {
+  Lines lines(file);
   GrainRows rows(lines);
   YadeLayout layout;
   std::optional<Domain> cell;

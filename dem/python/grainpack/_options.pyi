@@ -21,6 +21,7 @@ class SaveOptions(TypedDict, total=False):
 
 class _CommonOptions(SaveOptions, total=False):
     unit: str | None
+    encoding: str | None
     box: _Lengths | None
     cylinder: _Lengths | None
     sphere: _Length | None
@@ -53,6 +54,7 @@ class PackOptions(_CommonOptions, total=False):
     sieve_unit: str | None
     sieve_column: str | int | None
     sieve_kind: Literal["passing", "retained", "bins"] | None
+    sheet: str | int | None
     count: float | None
     solid_fraction: float | None
     porosity: float | None

@@ -1,0 +1,98 @@
+#include "dem/io/formats/grain_properties.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "dem/model/limits.hpp"
+#include "dem/model/text.hpp"
+
+namespace grainpack {
+namespace {
+
+/// So many items fit into a message.
+constexpr std::size_t most_listed = 12;
+
+std::string short_list(std::vector<std::string> items) {
+  if (items.size() > most_listed) {
+    items[most_listed - 1] = fmt::format("and {} more", items.size() - most_listed + 1);
+    items.resize(most_listed);
+  }
+  return fmt::to_string(fmt::join(items, ", "));
+}
+
+/// Quoted, cut short, and with control characters escaped.
+std::string shown_label(std::string_view label) { return fmt::format("{:?}", label.substr(0, 40)); }
+
+}  // namespace
+
+void TypeLabels::add(std::string_view label) {
+  if (places_.size() > limits::species) return;
+  auto place = places_.find(label);
+  if (place == places_.end()) place = places_.emplace(label, places_.size()).first;
+  rows_.push_back(place->second);
+}
+
+void TypeLabels::set_species(ParsedFile& parsed) && {
+  if (places_.size() > limits::species) {
+    parsed.losses.push_back(
+        fmt::format("its types are left out, as there are more than {}", limits::species));
+    return;
+  }
+  std::vector<std::string_view> labels(places_.size());
+  for (const auto& [label, place] : places_) labels[place] = label;
+  std::vector<double> numbers;
+  for (const std::string_view label : labels) {
+    const std::optional<double> number = to_number(label);
+    if (number && *number == std::floor(*number)) numbers.push_back(*number);
+  }
+  const bool numbered = numbers.size() == labels.size();
+  const bool kept = numbered && std::ranges::all_of(numbers, [](double number) {
+                      return 1 <= number && number <= limits::species;
+                    });
+
+  // Numbers keep their order, and names count as they first appear.
+  std::vector<double> ranked = numbers;
+  std::ranges::sort(ranked);
+  ranked.erase(std::unique(ranked.begin(), ranked.end()), ranked.end());
+  std::vector<std::uint32_t> species(labels.size());
+  std::vector<std::string> changes(numbered ? ranked.size() : labels.size());
+  for (std::uint32_t place = 0; place < labels.size(); ++place) {
+    const auto rank = static_cast<std::uint32_t>(
+        numbered ? std::ranges::lower_bound(ranked, numbers[place]) - ranked.begin() : place);
+    species[place] = kept ? static_cast<std::uint32_t>(numbers[place]) : rank + 1;
+    changes[rank] = fmt::format("{} becomes {}", shown_label(labels[place]), rank + 1);
+  }
+  if (!kept) {
+    parsed.losses.push_back(fmt::format("its types are numbered from 1: {}", short_list(changes)));
+  }
+  if (std::ranges::count(species, 1U) == std::ssize(species)) return;
+  for (std::uint32_t& row : rows_) row = species[row];
+  parsed.species = std::move(rows_);
+}
+
+void set_densities(ParsedFile& parsed, std::vector<double> densities, double tolerance) {
+  if (densities.empty()) return;
+  const auto positive = [](double density) { return density > 0 && std::isfinite(density); };
+  if (!std::ranges::all_of(densities, positive)) {
+    parsed.losses.emplace_back("its densities are left out, as not all are positive numbers");
+    return;
+  }
+  const auto [least, most] = std::ranges::minmax(densities);
+  if (most - least <= tolerance * least) {
+    parsed.density = densities.front();
+  } else {
+    parsed.densities = std::move(densities);
+  }
+}
+
+void note_unread(ParsedFile& parsed, const std::vector<std::string>& names) {
+  if (names.empty()) return;
+  std::vector<std::string> shown(names.size());
+  std::ranges::transform(names, shown.begin(), shown_label);
+  parsed.losses.push_back(
+      fmt::format("these values of its grains are left out: {}", short_list(shown)));
+}
+
+}  // namespace grainpack
