@@ -152,6 +152,7 @@ struct Formulation {
   struct alignas(4 * sizeof(Real)) NodeOf : Fields<Real>,
                                             Padding<Real, sizeof(Fields<float>) % 16 != 0> {};
   using Node = NodeOf<float>;
+  // NOLINTNEXTLINE(misc-redundant-expression): the two are equal only if the layout is right.
   static_assert(sizeof(Node) == alignof(Node));
 
   /// Adds a step's effect to a term's `value`, and turns its direction into the slope of that.
