@@ -63,6 +63,7 @@ if(packer IN_LIST GRAINPACK_PARTS)
   grainpack_targets_in(dem libraries STATIC_LIBRARY)
   list(REMOVE_ITEM libraries grainpack_speedup)
   grainpack_install_part(packer TARGETS ${libraries} HEADERS dem/packer.hpp dem/model/errors.hpp)
+  install(FILES cmake/Libzip.cmake DESTINATION ${package_dir} COMPONENT Development)
   # The example jobs name their sieve file as ../data.
   install(DIRECTORY data examples DESTINATION ${CMAKE_INSTALL_DATADIR}/grainpack COMPONENT Runtime
           PATTERN CMakeLists.txt EXCLUDE PATTERN *.vtp EXCLUDE)

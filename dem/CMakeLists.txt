@@ -2,6 +2,8 @@ find_package(VTK REQUIRED COMPONENTS ${GRAINPACK_VTK_MODULES})
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
+find_package(pugixml REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/Libzip.cmake)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
 grainpack_library(grainpack_model model mesh geometry)
@@ -20,7 +22,8 @@ target_link_libraries(grainpack_measure PUBLIC grainpack_neighbors)
 grainpack_library(grainpack_io files sieve report options view io)
 target_link_libraries(grainpack_io PUBLIC grainpack_measure
   PRIVATE ${VTK_LIBRARIES} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
-target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG ZLIB::ZLIB)
+target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG ZLIB::ZLIB
+  libzip::zip pugixml::pugixml)
 
 grainpack_library(grainpack_run run)
 target_link_libraries(grainpack_run PUBLIC grainpack_packing grainpack_io PRIVATE meparalel_profiler)

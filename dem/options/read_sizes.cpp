@@ -134,10 +134,21 @@ const std::vector<double>& checked_diameters(const Setting& list, Unit unit) {
   return diameters;
 }
 
+std::optional<std::string> sheet_of(const Settings& settings) {
+  const Setting* sheet = settings.find("sheet");
+  return sheet != nullptr ? std::optional(sheet->text()) : std::nullopt;
+}
+
+/// For sizes that come from no file.
+void forbid_file_options(const Settings& settings) {
+  forbid(settings, "sheet", "it needs a workbook, given with --sieve or --diameters");
+  forbid(settings, "encoding", "it needs a text file, given with --sieve or --diameters");
+}
+
 }  // namespace
 
 SieveCurve read_sieve_curve(const Settings& settings) {
-  SieveOptions options;
+  SieveOptions options{.sheet = sheet_of(settings)};
   if (const Setting* unit = settings.find("sieve-unit")) options.unit = unit_of(*unit);
   if (const Setting* column = settings.find("sieve-column")) options.column = column->text();
   if (const Setting* kind = settings.find("sieve-kind")) {
@@ -146,6 +157,7 @@ SieveCurve read_sieve_curve(const Settings& settings) {
   }
   const Setting& sieve = *settings.find("sieve");
   if (sieve.columns.empty()) return read_sieve(input_file(settings, sieve.path()), options);
+  forbid_file_options(settings);
   options.unit = options.unit.value_or(read_unit(settings));
   options.kind = options.kind.value_or(SieveKind::passing);
   return parse_sieve(table_text(sieve), sieve.origin + " " + sieve.text(), options);
@@ -167,17 +179,19 @@ void read_sizes(const Settings& settings, Job& job, const Warn& warn) {
   for (const char* name : {"sieve-unit", "sieve-column", "sieve-kind"}) {
     forbid(settings, name, "it needs --sieve");
   }
+  const Setting* list = settings.find("diameters");
+  if (list == nullptr || !list->columns.empty()) forbid_file_options(settings);
   const Basis basis = read_basis(settings, Basis::number);
   if (const Setting* formula = settings.find("sizes")) {
     job.sizes = apply_trim(settings, read_formula(*formula, basis, job), job.unit, warn);
     return;
   }
   forbid(settings, "trim", "it needs --sizes or --sieve");
-  if (const Setting* list = settings.find("diameters")) {
+  if (list != nullptr) {
     if (basis == Basis::mass) forbid(settings, "by", "--diameters lists single grains");
-    job.diameters = list->columns.empty()
-                        ? read_diameters(input_file(settings, list->path()), job.unit)
-                        : checked_diameters(*list, job.unit);
+    job.diameters = list->columns.empty() ? read_diameters(input_file(settings, list->path()),
+                                                           job.unit, sheet_of(settings))
+                                          : checked_diameters(*list, job.unit);
     return;
   }
   const Setting* one = settings.find("diameter");

@@ -1,12 +1,12 @@
 #include "dem/sieve/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 #include "dem/files/text_file.hpp"
+#include "dem/files/workbook.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
 
@@ -86,17 +86,11 @@ int rows_of_numbers(std::string_view text, char separator) {
   return rows;
 }
 
-bool is_workbook(const std::filesystem::path& path) {
-  // A pipe can be read only once.
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  std::string start(4, ' ');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  // The zip archive of .xlsx and .ods, and the compound file of .xls.
-  return start == "PK\x03\x04" || start == "\xD0\xCF\x11\xE0";
-}
-
 }  // namespace
+
+std::string TableText::place(int line) const {
+  return fmt::format("{} {} {}", name, sheet ? "row" : "line", line);
+}
 
 bool Records::next() {
   // Every reader refuses a row this wide, and a line of commas must not fill the memory first.
@@ -201,6 +195,12 @@ std::string in_quotes(std::string_view text) {
   // Never inside a UTF-8 character.
   while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
   return fmt::format("\"{}{}\"", text.substr(0, length), length < text.size() ? "..." : "");
+}
+
+std::string listed(const std::vector<std::string>& names) {
+  const std::size_t shown = std::min<std::size_t>(names.size(), 40);
+  const std::string list = fmt::format("{}", fmt::join(names.begin(), names.begin() + shown, ", "));
+  return shown < names.size() ? fmt::format("{} and {} more", list, names.size() - shown) : list;
 }
 
 std::string read_table_file(const InputFile& file, std::int64_t most_bytes) {

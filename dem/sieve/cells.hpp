@@ -13,6 +13,18 @@
 
 namespace grainpack::sieve {
 
+/// The text of a file, or of one sheet of a workbook.
+struct TableText {
+  std::string_view text;
+  /// For messages.
+  std::string name;
+  /// If it is set, tabs separate the cells.
+  std::optional<std::string> sheet;
+
+  /// "sand.csv line 7"
+  std::string place(int line) const;
+};
+
 /// Walks through the records of a text. The separator ' ' stands for any run of blanks.
 class Records {
  public:
@@ -62,6 +74,9 @@ struct DecimalMarks {
 
 /// A cell's text in quotes, cut to a length that suits a message.
 std::string in_quotes(std::string_view text);
+
+/// With commas between them, and cut to a number that suits a message.
+std::string listed(const std::vector<std::string>& names);
 
 /// The whole of a text file that holds a table. Throws InputError, for workbooks too.
 std::string read_table_file(const InputFile& file, std::int64_t most_bytes);

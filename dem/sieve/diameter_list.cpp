@@ -10,6 +10,7 @@
 #include "dem/model/text.hpp"
 #include "dem/sieve/cells.hpp"
 #include "dem/sieve/labels.hpp"
+#include "dem/sieve/size_file.hpp"
 
 namespace grainpack {
 namespace {
@@ -18,6 +19,7 @@ using sieve::Heading;
 using sieve::in_quotes;
 using sieve::read_heading;
 using sieve::Records;
+using sieve::TableText;
 using sieve::to_figure;
 using Cells = std::vector<std::string>;
 
@@ -36,8 +38,8 @@ struct Layout {
   Heading heading;
 };
 
-[[noreturn]] void refuse(const std::string& file, int line, std::string_view why) {
-  throw InputError(fmt::format("{} line {}: {}", file, line, why));
+[[noreturn]] void refuse(const TableText& file, int line, std::string_view why) {
+  throw InputError(fmt::format("{}: {}", file.place(line), why));
 }
 
 Cells cells_of(std::string_view line, char separator) {
@@ -90,7 +92,7 @@ std::optional<Layout> table_layout(const Header& header, std::string_view row) {
   return std::nullopt;
 }
 
-void check_one_row_per_grain(const std::string& file, int line, const Cells& names) {
+void check_one_row_per_grain(const TableText& file, int line, const Cells& names) {
   for (const std::string& name : names) {
     const Heading heading = read_heading(name);
     const std::string word = lower_case(name);
@@ -103,7 +105,7 @@ void check_one_row_per_grain(const std::string& file, int line, const Cells& nam
 }
 
 /// Sizes in a unit that is not known must not pass for sizes in the job's unit.
-void check_unit(const std::string& file, int line, std::string_view name) {
+void check_unit(const TableText& file, int line, std::string_view name) {
   if (name.find_first_of("([") != std::string_view::npos && !read_heading(name).unit) {
     refuse(file, line,
            fmt::format("{} names no known unit; write {}, or remove the brackets", in_quotes(name),
@@ -132,7 +134,8 @@ void allow_for_margins(std::string_view row, Layout& layout) {
   }
 }
 
-Layout find_layout(std::string_view text, const std::string& file) {
+Layout find_layout(const TableText& file) {
+  std::string_view text = file.text;
   Header header;
   // What the lines so far say about a single column.
   Layout single;
@@ -172,7 +175,7 @@ Layout find_layout(std::string_view text, const std::string& file) {
       single.first_line = number + 1;
     }
   }
-  throw InputError(fmt::format("{} holds no diameters; give one on each line", file));
+  throw InputError(fmt::format("{} holds no diameters; give one on each line", file.name));
 }
 
 bool is_summary(std::string_view first_cell) {
@@ -182,8 +185,8 @@ bool is_summary(std::string_view first_cell) {
 
 /// Calls `use(line, text, figure)` for each grain.
 template <class Use>
-void for_each_grain(std::string_view text, const std::string& file, const Layout& layout, Use use) {
-  for (Records records(text, layout.separator); records.next();) {
+void for_each_grain(const TableText& file, const Layout& layout, Use use) {
+  for (Records records(file.text, layout.separator); records.next();) {
     const Cells& cells = records.cells();
     if (records.line() < layout.first_line || cells.empty()) continue;
     if (cells.size() == 1 && cells.front().starts_with("# ")) continue;
@@ -207,17 +210,15 @@ void for_each_grain(std::string_view text, const std::string& file, const Layout
   }
 }
 
-}  // namespace
-
-std::vector<double> parse_diameters(std::string_view text, const std::string& file, Unit unit) {
-  const Layout layout = find_layout(text, file);
+std::vector<double> diameters_of(const TableText& file, Unit unit) {
+  const Layout layout = find_layout(file);
   // Without a comma in the text, there is no decimal mark to find out.
   sieve::DecimalMarks marks;
-  if (text.find(',') != std::string_view::npos) {
-    for_each_grain(text, file, layout, [&](int, auto, const auto& figure) { marks.note(figure); });
+  if (file.text.find(',') != std::string_view::npos) {
+    for_each_grain(file, layout, [&](int, auto, const auto& figure) { marks.note(figure); });
   }
   std::vector<double> diameters;
-  for_each_grain(text, file, layout, [&](int line, auto cell, const sieve::Figure& figure) {
+  for_each_grain(file, layout, [&](int line, auto cell, const sieve::Figure& figure) {
     const auto value = marks.value(figure);
     if (!value) {
       refuse(file, line,
@@ -246,9 +247,22 @@ std::vector<double> parse_diameters(std::string_view text, const std::string& fi
   return diameters;
 }
 
-std::vector<double> read_diameters(const InputFile& file, Unit unit) {
+}  // namespace
+
+std::vector<double> parse_diameters(std::string_view text, const std::string& file, Unit unit) {
+  return diameters_of({.text = text, .name = file}, unit);
+}
+
+std::vector<double> read_diameters(const InputFile& file, Unit unit,
+                                   const std::optional<std::string>& sheet) {
   check_row_count(file.path);
-  return parse_diameters(sieve::read_table_file(file, most_list_bytes), file.path.string(), unit);
+  const auto fit = [&](const TableText& source) {
+    return find_layout(source).headed ? sieve::Fit::sure : sieve::Fit::possible;
+  };
+  std::vector<double> diameters;
+  sieve::read_size_file(file, sheet, most_list_bytes, "diameters", fit,
+                        [&](const TableText& source) { diameters = diameters_of(source, unit); });
+  return diameters;
 }
 
 }  // namespace grainpack

@@ -12,8 +12,9 @@
 namespace grainpack {
 
 /// The diameters in `unit`, in the file's order. A header may name their unit, pick their column
-/// from several, or call them radii, which are doubled. Throws InputError.
-std::vector<double> read_diameters(const InputFile& file, Unit unit);
+/// from several, or call them radii, which are doubled. `sheet` is --sheet. Throws InputError.
+std::vector<double> read_diameters(const InputFile& file, Unit unit,
+                                   const std::optional<std::string>& sheet = {});
 
 /// As `read_diameters`, from a file's text. `file` is its name in messages.
 std::vector<double> parse_diameters(std::string_view text, const std::string& file, Unit unit);

@@ -65,8 +65,9 @@ std::vector<std::string> fit_header(const std::vector<std::string>& words, std::
 
 }  // namespace
 
-Sheet::Sheet(std::string_view text, std::string name)
-    : name_(std::move(name)), separator_(find_separator(text)) {
+Sheet::Sheet(const TableText& source)
+    : name_(source.name), separator_(source.sheet ? '\t' : find_separator(source.text)) {
+  const std::string_view text = source.text;
   std::vector<std::vector<std::string>> rows;
   std::size_t widest = 0;
   for (Records records(text, separator_); records.next();) {

@@ -20,8 +20,8 @@ struct Cell {
 /// The cells of a file, less its empty rows. Rows and columns count from 0.
 class Sheet {
  public:
-  /// `name` is for messages. Throws InputError if the table is over the limits.
-  Sheet(std::string_view text, std::string name);
+  /// Throws InputError if the table is over the limits.
+  explicit Sheet(const TableText& source);
 
   /// Swaps rows and columns, so that a sample that runs along a line becomes a column.
   void transpose();

@@ -11,6 +11,7 @@
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
 #include "dem/sieve/readings.hpp"
+#include "dem/sieve/size_file.hpp"
 
 namespace grainpack {
 namespace {
@@ -104,6 +105,21 @@ std::optional<SieveCurve> worked_sample(const Sheet& sheet, const std::vector<Sa
   return curve;
 }
 
+SieveCurve curve_of(const sieve::TableText& source, const SieveOptions& options) {
+  Sheet sheet(source);
+  std::vector<Sample> samples = sieve::find_samples(sheet);
+  if (options.column) samples = named(sheet, samples, *options.column);
+  const auto proper = those(samples, [](const Sample& sample) { return !sample.heading.aside; });
+  if (!proper.empty()) samples = proper;
+  if (samples.size() == 1) return sieve::passing_curve(sheet, samples.front(), options);
+  if (auto curve = worked_sample(sheet, samples, options)) return *curve;
+  const bool ragged = sheet.separator() == ',' && samples.back().name.empty();
+  throw InputError(fmt::format(
+      "{} has several samples; pick one with --sieve-column: {}{}", source.name,
+      list_of(sheet, samples),
+      ragged ? ". If its commas are decimal marks, separate the cells with semicolons" : ""));
+}
+
 }  // namespace
 
 std::vector<SizeBand> SieveCurve::bands(Unit to) const {
@@ -121,22 +137,23 @@ std::vector<SizeBand> SieveCurve::bands(Unit to) const {
 
 SieveCurve parse_sieve(std::string_view text, const std::string& file,
                        const SieveOptions& options) {
-  Sheet sheet(text, file);
-  std::vector<Sample> samples = sieve::find_samples(sheet);
-  if (options.column) samples = named(sheet, samples, *options.column);
-  const auto proper = those(samples, [](const Sample& sample) { return !sample.heading.aside; });
-  if (!proper.empty()) samples = proper;
-  if (samples.size() == 1) return sieve::passing_curve(sheet, samples.front(), options);
-  if (auto curve = worked_sample(sheet, samples, options)) return *curve;
-  const bool ragged = sheet.separator() == ',' && samples.back().name.empty();
-  throw InputError(fmt::format(
-      "{} has several samples; pick one with --sieve-column: {}{}", file, list_of(sheet, samples),
-      ragged ? ". If its commas are decimal marks, separate the cells with semicolons" : ""));
+  return curve_of({.text = text, .name = file}, options);
 }
 
 SieveCurve read_sieve(const InputFile& file, const SieveOptions& options) {
-  return parse_sieve(sieve::read_table_file(file, limits::text_file_bytes), file.path.string(),
-                     options);
+  const auto fit = [&](const sieve::TableText& source) {
+    Sheet sheet(source);
+    sieve::find_samples(sheet);
+    return sieve::Fit::sure;
+  };
+  SieveCurve curve;
+  sieve::read_size_file(file, options.sheet, limits::text_file_bytes, "a grading", fit,
+                        [&](const sieve::TableText& source) {
+                          curve = curve_of(source, options);
+                          curve.sheet = source.sheet;
+                        });
+  curve.file = file.path.string();
+  return curve;
 }
 
 }  // namespace grainpack

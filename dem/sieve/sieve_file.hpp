@@ -20,11 +20,12 @@ constexpr std::string_view name(SieveKind kind) {
   return kind == SieveKind::retained ? "retained" : "bins";
 }
 
-/// --sieve-unit, --sieve-column and --sieve-kind.
+/// --sieve-unit, --sieve-column, --sieve-kind and --sheet.
 struct SieveOptions {
   std::optional<Unit> unit;
   std::optional<std::string> column;
   std::optional<SieveKind> kind;
+  std::optional<std::string> sheet;
 };
 
 struct SievePoint {
@@ -36,6 +37,8 @@ struct SievePoint {
 /// One sample of a file, as a curve of passing shares whatever form the file has.
 struct SieveCurve {
   std::string file;
+  /// If the file is a workbook.
+  std::optional<std::string> sheet;
   /// The sample's heading, or its number if it has none.
   std::string column;
   /// Of the points' sizes.

@@ -245,14 +245,12 @@ TEST(SieveFile, ASlipInASizeNeverShortensTheTable) {
   expect_refusal(table + "\n" + table + "0.5,0\n", "one table");
 }
 
-TEST(SieveFile, ReadsFilesAndRefusesWorkbooks) {
+TEST(SieveFile, ReadsFiles) {
   const test::Scratch scratch;
   const auto marked = scratch.write("a.csv",
                                     "\xEF\xBB\xBF"
                                     "1,0\r\n2,100\r\n");
   EXPECT_EQ(read_sieve(marked, {.unit = mm}).points.front().size, 1);
-  const auto workbook = scratch.write("a.xlsx", std::string("PK\x03\x04\0\0", 6));
-  EXPECT_THAT([&] { read_sieve(workbook, {}); }, Refuses("save it as CSV"));
   EXPECT_THAT([&] { read_sieve(scratch / "none.csv", {}); }, Refuses("cannot read"));
 }
 

@@ -24,7 +24,7 @@ nlohmann::json json_of(const SieveCurve& curve, const SizeDistribution& sizes) {
 }
 
 TEST(SieveReport, OttawaSandHasItsKnownGrading) {
-  const SieveCurve curve = read_sieve(GRAINPACK_SOURCE_DIR "/data/ottawa_f65.csv", {});
+  const SieveCurve curve = read_sieve({GRAINPACK_SOURCE_DIR "/data/ottawa_f65.csv"}, {});
   const Grading found = grading(sizes_of(curve));
   EXPECT_NEAR(found.d10, 0.1347, 5e-5);
   EXPECT_NEAR(found.d50, 0.1990, 5e-5);
