@@ -138,11 +138,20 @@ void warn_of_small_sample(const Job& job, const InitialSample& sample, double la
   if (!job.diameters.empty() || job.sizes.smallest() == job.sizes.largest()) return;
   const double enough = fair_count(job.sizes);
   if (sample.diameters.size() >= enough) return;
-  warn(fmt::format(
-      "{} grains are too few to represent these sizes: the largest is {:.4g} {}, where the "
-      "distribution's d99.9 is {:.4g}. {:.0f} would be enough; or narrow the sizes with --trim",
-      sample.diameters.size(), largest, job.unit.name, job.sizes.quantile(0.999, Basis::mass),
-      enough));
+  const double coarse = job.sizes.quantile(0.999, Basis::mass);
+  const double share =
+      grain_volume(largest, job.sizes.dim()) / solid_volume(sample.diameters, job.sizes.dim());
+  // Within 1%, the coarse end is there, and the fault is that it rests on so few grains.
+  const std::string cause =
+      largest < 0.99 * coarse
+          ? fmt::format("the largest is {0:.4g} {2}, where the distribution's d99.9 is {1:.4g} {2}",
+                        largest, coarse, job.unit.name)
+          : fmt::format("a single grain of {:.4g} {} is {:.3g}% of the solids", largest,
+                        job.unit.name, 100 * share);
+  warn(
+      fmt::format("{} grains are too few to represent these sizes: {}. {:.0f} would be enough; or "
+                  "narrow the sizes with --trim",
+                  sample.diameters.size(), cause, enough));
 }
 
 }  // namespace

@@ -66,7 +66,9 @@ std::vector<std::string> fit_header(const std::vector<std::string>& words, std::
 }  // namespace
 
 Sheet::Sheet(const TableText& source)
-    : name_(source.name), separator_(source.sheet ? '\t' : find_separator(source.text)) {
+    : name_(source.name),
+      line_word_(source.sheet ? "row" : "line"),
+      separator_(source.sheet ? '\t' : find_separator(source.text)) {
   const std::string_view text = source.text;
   std::vector<std::vector<std::string>> rows;
   std::size_t widest = 0;
@@ -124,8 +126,9 @@ bool Sheet::follows_gap(int row) const {
 }
 
 std::string Sheet::place(int row, int column) const {
-  if (transposed_) return fmt::format("{} line {}, column {}", name_, lines_[column], row + 1);
-  return fmt::format("{} line {}", name_, lines_[row]);
+  if (transposed_)
+    return fmt::format("{} {} {}, column {}", name_, line_word_, lines_[column], row + 1);
+  return fmt::format("{} {} {}", name_, line_word_, lines_[row]);
 }
 
 void Sheet::label_rows() {

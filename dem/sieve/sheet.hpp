@@ -48,6 +48,7 @@ class Sheet {
   void label_rows();
 
   std::string name_;
+  std::string_view line_word_;
   char separator_;
   std::vector<std::vector<Cell>> cells_;
   std::vector<int> lines_;

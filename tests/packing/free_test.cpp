@@ -159,6 +159,8 @@ TEST_P(Free, WarnsOfEqualDiscsAndOfTooFewGrains) {
   // One grain of size 3 is 1% of the solids when they are 2700 unit grains, half of each size.
   pack("--sizes classes:1=1,3=1 --by mass --count 100 --solid-fraction 0.4");
   EXPECT_THAT(warnings, testing::ContainsRegex("140[01] would be enough"));
+  // 4 grains of size 3 and 96 of size 1 have 204 unit volumes.
+  EXPECT_THAT(warnings, HasSubstr("a single grain of 3 m is 13.2% of the solids"));
 }
 
 TEST_P(Free, RefusesJobsThatCannotBeMeant) {
