@@ -28,8 +28,8 @@ struct SieveTable {
 using OptionValue = std::variant<std::string, bool, std::int64_t, std::uint64_t, double,
                                  std::vector<double>, SieveTable>;
 
-/// The command's options by their long names, such as {"count", 1000}. "output" may come several
-/// times. For `pack`, "job" names a job file, which the others override.
+/// The command's options by their long names, such as {"count", 1000}. "output" and "mesh" may come
+/// several times. For `pack`, "job" names a job file, which the others override.
 using Options = std::vector<std::pair<std::string, OptionValue>>;
 
 /// What the command prints to standard error. Each is called on the caller's thread.
@@ -54,6 +54,10 @@ class Specimen {
   std::vector<std::array<double, 3>> positions() const;
   std::vector<double> radii() const;
   std::vector<std::uint64_t> ids() const;
+  /// Counted from 1. These are the types of a file that was read.
+  std::vector<std::uint32_t> species() const;
+  /// In kg/m^3.
+  std::vector<double> densities() const;
 
   /// What `--json` writes: that of `pack`, or for a file that of `inspect`.
   std::string summary() const;
@@ -62,6 +66,9 @@ class Specimen {
 
   /// `file` is as for `-o`. The options are "decks", "paraview", "contacts", "bonds" and "surface".
   void save(const std::filesystem::path& file, const Options& options = {}) const;
+  /// The same, and warns of what a packing that was loaded loses in this format.
+  void save(const std::filesystem::path& file, const Options& options,
+            const Listener& listener) const;
 
  private:
   std::shared_ptr<const Outcome> outcome_;

@@ -31,9 +31,10 @@ void pack(const Arguments& arguments) {
 
   console.clear_bar();
   if (!quiet) {
-    fmt::print("{}  wrote      {}\n", summary_text(outcome.report),
+    std::FILE* out = summary_stream(outcome.wrote_standard_output);
+    fmt::print(out, "{}  wrote      {}\n", summary_text(outcome.report),
                fmt::join(outcome.written, ", "));
-    if (!outcome.profile.empty()) fmt::print("\n{}", outcome.profile);
+    if (!outcome.profile.empty()) fmt::print(out, "\n{}", outcome.profile);
   }
   // One that came after the last step has waited for the files.
   if (signals) signals->check();
@@ -49,8 +50,10 @@ void read_and_print(const Arguments& arguments, Measure depth,
   const Outcome outcome = run_load(arguments, warn, depth);
 
   if (quiet) return;
-  fmt::print("{}", text_of(outcome.report));
-  if (!outcome.written.empty()) fmt::print("  wrote      {}\n", fmt::join(outcome.written, ", "));
+  std::FILE* out = summary_stream(outcome.wrote_standard_output);
+  fmt::print(out, "{}", text_of(outcome.report));
+  if (!outcome.written.empty())
+    fmt::print(out, "  wrote      {}\n", fmt::join(outcome.written, ", "));
 }
 
 }  // namespace
@@ -60,7 +63,7 @@ void inspect(const Arguments& arguments) {
 }
 
 void convert(const Arguments& arguments) {
-  read_and_print(arguments, Measure::basics, conversion_text);
+  read_and_print(arguments, Measure::if_needed, conversion_text);
 }
 
 void sizes(const Arguments& arguments) {
@@ -79,7 +82,8 @@ void sizes(const Arguments& arguments) {
     });
   }
   outputs.write();
-  fmt::print("{}", sieve_report_text(curve, packed, job.unit));
+  fmt::print(summary_stream(outputs.take_standard_output()), "{}",
+             sieve_report_text(curve, packed, job.unit));
 }
 
 std::filesystem::path data_folder() {

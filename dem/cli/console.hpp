@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace grainpack::cli {
+
+/// A summary makes way for a file that is written to standard output.
+inline std::FILE* summary_stream(bool output_is_taken) { return output_is_taken ? stderr : stdout; }
 
 /// Standard error: notes, warnings, and a progress bar if it is a terminal.
 class Console {

@@ -6,6 +6,7 @@
 #include <list>
 
 #include "dem/cli/commands.hpp"
+#include "dem/cli/console.hpp"
 #include "dem/cli/stop_signals.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/options/settings.hpp"
@@ -59,7 +60,7 @@ Examples:
     {"convert", "Write a packing in another format", convert, File::packing_and_output,
      reading_options,
      R"(FILE and OUT may be FORMAT:FILE. Options give the container and the unit where the file has
-none. If the file has a unit, --unit converts to another.
+none. If the file has a unit, --unit converts to another. The name - is standard input or output.
 
 Examples:
   grainpack convert bed.vtp bed.csv --unit mm
@@ -75,6 +76,16 @@ Examples:
   grainpack speedup -o speedup.html
   grainpack speedup --solver dense --counts 100,300,1000 --budget 120 --json speedup.json)"},
 };
+
+/// Of several values for an option that takes one, the last holds.
+void keep_last(Setting& setting) {
+  std::vector<std::string>& values = setting.values;
+  if (std::ranges::count(values, values.back()) < std::ssize(values)) {
+    Console(false).warn(fmt::format("{} is given {} times, and only the last, {}, counts",
+                                    setting.origin, values.size(), values.back()));
+  }
+  values.erase(values.begin(), values.end() - 1);
+}
 
 /// A command, bound to its part of the parser.
 class Subcommand {
@@ -118,7 +129,6 @@ class Subcommand {
         option.takes == Takes::nothing
             ? app_->add_flag(names, help)
             : app_->add_option(names, help)->type_name(std::string(option.placeholder));
-    // Of two values for one option, the last holds.
     flag->group(std::string(option.group))->take_all();
     flags_.emplace_back(&option, flag);
   }
@@ -131,7 +141,7 @@ class Subcommand {
         setting.values.insert(setting.values.begin(), output_);
       }
       if (setting.values.empty()) continue;
-      if (option->takes != Takes::values) setting.values = {flag->results().back()};
+      if (option->takes != Takes::values) keep_last(setting);
       settings.set(*option, std::move(setting));
     }
     return settings;

@@ -67,7 +67,7 @@ void speedup(const Arguments& arguments) {
   study.notes.insert(study.notes.begin(), request.notes.begin(), request.notes.end());
 
   // Printed first, so that a full disk does not cost the results.
-  if (!quiet) fmt::print("{}", study_text(study));
+  if (!quiet) fmt::print(summary_stream(outputs.take_standard_output()), "{}", study_text(study));
   std::fflush(stdout);
   outputs.write();
 

@@ -7,16 +7,12 @@
 #include "dem/mesh/cavity.hpp"
 
 namespace grainpack {
-namespace {
 
-/// The share of a disc or ball that lies below a share `height` of its diameter.
 double round_share_below(double height, int axes) {
   if (axes == 3) return height * height * (3 - 2 * height);
   const double angle = 2 * std::acos(1 - 2 * height);
   return (angle - std::sin(angle)) / (2 * std::numbers::pi);
 }
-
-}  // namespace
 
 Domain Container::filled_bounds() const {
   Domain filled = bounds;

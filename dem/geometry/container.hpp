@@ -61,6 +61,9 @@ struct Container {
   double volume() const;
 };
 
+/// The share of a disc (2 axes) or ball (3) that lies below a share `height` of its diameter.
+double round_share_below(double height, int axes);
+
 /// The same container with another fill height, or none.
 Container filled_to(Container container, std::optional<double> height);
 /// The fill height below which the container has this volume, or its whole height if it has less.

@@ -24,7 +24,9 @@ constexpr ContainerKind kinds[]{
     {"box", "X,Y[,Z]", "A walled box from the origin; the last length may be auto", build_box},
     {"cylinder", "D,H", "On the z axis from z = 0; H may be auto", build_cylinder, 2},
     {"sphere", "D", "About the origin; a disc in 2D", build_sphere, 3},
-    {"mesh", "FILE", "An STL, OBJ or PLY surface, whose cavity is filled", nullptr, 0, true},
+    {"mesh", "FILE",
+     "An STL, OBJ or PLY surface, whose cavity is filled; repeat it for further parts", nullptr, 0,
+     true},
 };
 
 }  // namespace

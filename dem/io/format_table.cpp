@@ -11,9 +11,9 @@ namespace grainpack {
 std::span<const Format> formats() {
   constexpr std::uint64_t any_id = std::numeric_limits<std::uint64_t>::max();
   constexpr std::uint64_t int_id = std::numeric_limits<std::int32_t>::max();
-  constexpr Holds all{0, any_id, true, true, true};
+  constexpr Holds all{0, any_id, true, true, true, true};
   constexpr Holds columns{0, any_id, true, true};
-  constexpr Holds atoms{1, int_id, true, true, true};
+  constexpr Holds atoms{1, int_id, true, true, true, true};
   constexpr Holds geometry;
   // Nobody expects the grains back from a picture.
   constexpr Holds picture = all;

@@ -14,7 +14,8 @@ struct FormatFile {
   std::filesystem::path path;
 };
 
-/// The format and the file that FORMAT:FILE or FILE names. Throws InputError if no format fits.
+/// The format and the file that FORMAT:FILE or FILE names. A lone - is CSV. Throws InputError
+/// if no format fits.
 FormatFile find_format(const std::string& text, Access access);
 
 }  // namespace grainpack

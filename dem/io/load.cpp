@@ -84,11 +84,12 @@ void check_fit(const Packing& packing, const std::string& file) {
           file, extent, packing.unit.name, "xyz"[axis], largest));
     }
   }
-  if (!(solids < 3 * container.volume())) {
+  const double room = (packing.is_cut ? filled_to(container, std::nullopt) : container).volume();
+  if (!(solids < 3 * room)) {
     throw InputError(fmt::format(
         "{}: the grains have {:.3g} times the volume of the container; check the units, and "
         "whether the radii are diameters",
-        file, solids / container.volume()));
+        file, solids / room));
   }
 }
 
@@ -119,9 +120,70 @@ void bring_inside(Packing& packing, const std::string& file) {
   }
 }
 
+bool reaches_above_fill_height(const Packing& packing) {
+  const Container& container = packing.container;
+  if (!container.fill_height) return false;
+  // In radii. A lid is dented by a load, and otherwise only by the rounding of a file.
+  const StateTraits& state = traits(packing.state);
+  const double dent = state.has_lid && state.bears_load ? 0.5 : 1e-6;
+  const double top = container.bounds.low[container.up] + *container.fill_height;
+  return std::ranges::any_of(packing.grains, [&](const Grain& grain) {
+    return grain.position[container.up] + (1 - dent) * grain.radius > top;
+  });
+}
+
+void place_in_container(Packing& packing, const std::string& file) {
+  packing.is_cut = reaches_above_fill_height(packing);
+  check_fit(packing, file);
+  bring_inside(packing, file);
+  const auto is_measured = [&](const Grain& grain) { return packing.is_measured(grain.position); };
+  if (std::ranges::none_of(packing.grains, is_measured)) {
+    throw InputError(fmt::format(
+        "{}: no grain has its centre below the fill height; check its unit and --up", file));
+  }
+}
+
+/// The mass of all grains over their volume.
+double mean_density(const Packing& packing) {
+  double mass = 0;
+  double volume = 0;
+  for (Index i = 0; i < packing.count(); ++i) {
+    const double own = grain_volume(2 * packing.grains[i].radius, 3);
+    mass += packing.densities[i] * own;
+    volume += own;
+  }
+  return mass / volume;
+}
+
+void choose_material(const ParsedFile& parsed, const Settings& settings, PackingReport& report,
+                     const Warn& warn) {
+  Packing& packing = report.packing;
+  Material& material = report.material;
+  if (parsed.density) material.density = *parsed.density;
+  if (!packing.densities.empty()) material.density = mean_density(packing);
+  material = read_material(settings, material);
+
+  report.source->lists_density =
+      parsed.density && !parsed.material && material.density != Material{}.density;
+
+  // No solid is lighter than this in kg/m^3, and none is denser in g/cm^3.
+  constexpr double least_likely_density = 25;
+  if (const Setting* density = settings.find("density")) {
+    if (packing.densities.empty()) return;
+    const auto [least, most] = std::ranges::minmax(packing.densities);
+    warn(fmt::format("{} replaces the densities of {}, which run from {:g} to {:g}",
+                     density->origin, report.source->name, least, most));
+    packing.densities.clear();
+  } else if (!parsed.material && material.density < least_likely_density) {
+    report.source->losses.push_back(
+        fmt::format("its density of {:g} counts as kg/m^3; if it is in other units, give --density",
+                    material.density));
+  }
+}
+
 }  // namespace
 
-PackingReport load(const FormatFile& file, const Settings& settings, const Warn& warn) {
+PackingReport load(const FormatFile& file, const Settings& settings, const Warn& warn, Need need) {
   const std::string name = file.path.string();
   ParsedFile parsed = file.format->read(input_file(settings, file.path));
   for (const std::string& warning : parsed.warnings) warn(warning);
@@ -131,8 +193,10 @@ PackingReport load(const FormatFile& file, const Settings& settings, const Warn&
   const Unit unit = unit_given ? read_unit(settings) : parsed.unit.value_or(Unit{});
   if (parsed.unit && parsed.unit != unit) change_unit(parsed, unit);
 
+  const bool bare = need == Need::grains && lacks_container(parsed, settings);
   PackingReport report{
-      .packing = {.container = choose_container(parsed, name, settings, unit, warn),
+      .packing = {.container = bare ? box_round_grains(parsed, settings)
+                                    : choose_container(parsed, name, settings, unit, warn),
                   .unit = unit,
                   .grains = std::move(parsed.grains),
                   .ids = std::move(parsed.ids),
@@ -141,15 +205,19 @@ PackingReport load(const FormatFile& file, const Settings& settings, const Warn&
                   .species = std::move(parsed.species),
                   .densities = std::move(parsed.densities)},
       .material = parsed.material.value_or(Material{}),
-      .recipe = std::move(parsed.recipe)};
-  check_fit(report.packing, name);
-  bring_inside(report.packing, name);
+      .recipe = std::move(parsed.recipe),
+      .source = Source{name, std::move(parsed.losses), !bare}};
+  if (!bare) {
+    place_in_container(report.packing, name);
+    if (parsed.is_cell && find_container(settings) == nullptr) {
+      warn_of_empty_room(report.packing, name, warn);
+    }
+  }
   if (!parsed.unit && !unit_given) {
     warn(fmt::format("{} names no unit, so its lengths count as metres; --unit says otherwise",
                      name));
   }
-  if (parsed.density) report.material.density = *parsed.density;
-  report.material = read_material(settings, report.material);
+  choose_material(parsed, settings, report, warn);
   report.statistics.contact_gap =
       read_contact_gap(settings, parsed.contact_gap.value_or(default_contact_gap));
   return report;

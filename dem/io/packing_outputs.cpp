@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "dem/io/format_table.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/values.hpp"
 #include "dem/view/paraview_script.hpp"
+#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -19,21 +19,15 @@ bool ends_in(const fs::path& path, std::string_view extension) {
   return lower_case(path.extension().string()) == extension;
 }
 
-std::vector<FormatFile> packing_files(const Settings& settings) {
-  std::vector<FormatFile> files;
-  if (const Setting* output = settings.find("output")) {
-    for (const std::string& text : output->values) {
-      const FormatFile file = find_format(text, Access::write);
-      files.push_back({file.format, output->folder / file.path});
-    }
-  }
-  return files;
-}
-
 void add_decks(const Settings& settings, const PackingReport& report, Outputs& outputs) {
   bool added = false;
   for (const FormatFile& file : packing_files(settings)) {
     if (file.format->add_deck == nullptr) continue;
+    if (file.path == "-" || lm::is_standard_output(file.path)) {
+      throw InputError(
+          "a deck cannot load standard output, which is not a file; name one, or leave out "
+          "--decks");
+    }
     file.format->add_deck(file.path, report, outputs);
     added = true;
   }
@@ -59,6 +53,27 @@ fs::path file_for_paraview(const Settings& settings, const Setting& script) {
 
 }  // namespace
 
+std::vector<FormatFile> packing_files(const Settings& settings) {
+  std::vector<FormatFile> files;
+  if (const Setting* output = settings.find("output")) {
+    for (const std::string& text : output->values) {
+      const FormatFile file = find_format(text, Access::write);
+      files.push_back({file.format, output->path_of(file.path)});
+    }
+  }
+  return files;
+}
+
+bool outputs_need_container(const Settings& settings) {
+  for (const char* name : {"json", "contacts", "bonds", "surface", "paraview"}) {
+    if (settings.find(name) != nullptr) return true;
+  }
+  const std::vector<FormatFile> files = packing_files(settings);
+  return files.empty() || is_on(settings, "decks") ||
+         std::ranges::any_of(files,
+                             [](const FormatFile& file) { return file.format->holds.container; });
+}
+
 fs::path path_ending_in(const Setting& setting, std::string_view extension) {
   if (!ends_in(setting.path(), extension)) {
     setting.refuse(fmt::format("the name must end in {}", extension));
@@ -77,17 +92,21 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
 
   ParaviewFiles shown;
   if (const Setting* contacts = settings.find("contacts")) {
-    shown.contacts = add(path_ending_in(*contacts, ".vtp"), write_contact_network);
+    shown.contacts = add(contacts->text() == "-" ? "-" : path_ending_in(*contacts, ".vtp"),
+                         write_contact_network);
   }
   if (const Setting* surface = settings.find("surface")) {
     const bool stl = ends_in(surface->path(), ".stl");
-    if (!stl && !ends_in(surface->path(), ".vtp")) surface->refuse("end its name in .vtp or .stl");
+    if (!stl && !ends_in(surface->path(), ".vtp") && surface->text() != "-")
+      surface->refuse("end its name in .vtp or .stl");
     shown.container = add(surface->path(), stl ? write_surface_stl : write_surface_vtp);
   }
 
   const Setting* script = settings.find("paraview");
   if (script == nullptr) return;
   const fs::path file = path_ending_in(*script, ".py");
+  if (shown.contacts == "-" || shown.container == "-")
+    script->refuse("it can open only files, and not -");
   shown.grains = file_for_paraview(settings, *script);
   if (shown.container.empty()) {
     shown.container =

@@ -2,15 +2,26 @@
 
 #include <filesystem>
 
+#include "dem/io/format_table.hpp"
+#include "dem/job/job.hpp"
 #include "dem/options/outputs.hpp"
 #include "dem/report/packing_report.hpp"
 
 namespace grainpack {
 
 /// Adds the files that the settings ask for about a packing: `--output`, `--decks`, `--contacts`,
-/// `--bonds`, `--surface` and `--paraview`. `document` is read only when they are written.
+/// `--bonds`, `--surface` and `--paraview`. `report` is read only when they are written.
 /// Throws InputError.
 void add_packing_outputs(const Settings& settings, const PackingReport& report, Outputs& outputs);
+
+/// The files of `--output`. Throws InputError.
+std::vector<FormatFile> packing_files(const Settings& settings);
+
+/// False if all that the settings ask for are files of bare grains.
+bool outputs_need_container(const Settings& settings);
+
+/// For a packing that was read, warns of all that its file held and those of `--output` will not.
+void warn_of_losses(const Settings& settings, const PackingReport& report, const Warn& warn);
 
 /// The path of a setting whose name ends in `extension`. Refuses any other.
 std::filesystem::path path_ending_in(const Setting& setting, std::string_view extension);

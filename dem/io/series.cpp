@@ -45,7 +45,15 @@ void Series::finish(const Packing& result) {
 }
 
 fs::path Series::frame_name(Index iteration) const {
-  return fs::path(index_.stem().string() + "_frames") / fmt::format("{:06}.vtp", iteration);
+  // The index is XML, which holds neither control characters nor bytes that are not UTF-8.
+  const std::string stem = index_.stem().string();
+  const unsigned char last = is_utf8(stem) ? 255 : 127;
+  std::string folder;
+  for (const unsigned char c : stem) {
+    folder +=
+        c < ' ' || c > last ? fmt::format("_{:02X}", c) : std::string(1, static_cast<char>(c));
+  }
+  return fs::path(folder + "_frames") / fmt::format("{:06}.vtp", iteration);
 }
 
 void Series::write_frame(Packing packing) {

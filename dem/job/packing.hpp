@@ -25,6 +25,9 @@ struct Packing {
   std::vector<std::uint32_t> species;
   /// In kg/m^3. Empty if all grains have the material's density.
   std::vector<double> densities;
+  /// Whether grains reach above the fill height. It is then no lid, and only what lies below it
+  /// is measured.
+  bool is_cut = false;
 
   Index count() const { return static_cast<Index>(grains.size()); }
 
@@ -35,10 +38,16 @@ struct Packing {
     return densities.empty() ? material.density : densities[grain];
   }
 
+  bool has_lid() const { return traits(state).has_lid && !is_cut; }
+  /// Whether a point counts in the measures.
+  bool is_measured(Vec3 point) const {
+    return !is_cut || point[container.up] <= container.filled_bounds().high[container.up];
+  }
+
   /// The container, with a fill height only if that is a wall.
   Container vessel() const {
     Container walls = container;
-    if (!traits(state).has_lid) walls.fill_height.reset();
+    if (!has_lid()) walls.fill_height.reset();
     return walls;
   }
 };

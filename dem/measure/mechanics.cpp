@@ -29,8 +29,8 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
   const double volume = container.volume() * std::pow(metres, container.dim());
   Mechanics mechanics;
   Index contacts = 0;
-  const auto add = [&](double force, Vec3 normal, double length) {
-    if (force == 0) return;
+  const auto add = [&](double force, Vec3 normal, double length, Vec3 middle) {
+    if (force == 0 || !packing.is_measured(middle)) return;
     ++contacts;
     mechanics.mean_contact_force += force;
     for (int row = 0; row < 3; ++row) {
@@ -44,28 +44,33 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
     const double force = contact_force(packing, material, contact);
     net[contact.first] = net[contact.first] - force * contact.normal();
     net[contact.second] = net[contact.second] + force * contact.normal();
-    add(force, contact.normal(), norm(contact.branch));
+    add(force, contact.normal(), norm(contact.branch),
+        packing.grains[contact.first].position + 0.5 * contact.branch);
   }
 
   const auto host = lm::make_executor(lm::Backend::serial);
   const WallBuffers walls(*host, packing.vessel());
   const double gravity = traits(packing.state).settles ? material.gravity : 0;
   double net_forces = 0;
+  Index grains = 0;
   for (std::size_t i = 0; i < net.size(); ++i) {
     const Grain& grain = packing.grains[i];
     walls.view().for_each_near(grain.position, grain.radius, [&](const WallContact& wall) {
       const double force =
           hertz_force(material, packing.unit, grain.radius, grain.radius - wall.distance, true);
       net[i] = net[i] + force * wall.normal;
-      add(force, wall.normal, wall.distance);
+      add(force, wall.normal, wall.distance, grain.position);
     });
-    net[i][container.up] -= gravity * material.density * grain_volume(2 * grain.radius * metres, 3);
+    net[i][container.up] -= gravity * packing.density_of(static_cast<Index>(i), material) *
+                            grain_volume(2 * grain.radius * metres, 3);
+    if (!packing.is_measured(grain.position)) continue;
     net_forces += norm(net[i]);
+    ++grains;
   }
 
   if (contacts == 0) return mechanics;
   mechanics.mean_contact_force /= contacts;
-  mechanics.unbalanced_force_ratio = net_forces / packing.count() / mechanics.mean_contact_force;
+  mechanics.unbalanced_force_ratio = net_forces / grains / mechanics.mean_contact_force;
   for (int axis = 0; axis < container.dim(); ++axis) {
     mechanics.mean_stress += mechanics.stress[axis][axis] / container.dim();
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dem/measure/contact_kernels.hpp"
+#include "dem/measure/mechanics.hpp"
 #include "dem/model/size_distribution.hpp"
 #include "dem/neighbors/contact_search.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
@@ -84,6 +85,57 @@ void measure_contacts(const Packing& packing, std::span<const double> radii, lm:
   label_grains(exec, search, wall_contacts.to_host(), rattler.to_host(), statistics);
 }
 
+/// The share of a grain's volume, or area in 2D, that lies below the fill height.
+double share_below_cut(const Packing& packing, const Grain& grain) {
+  const int up = packing.container.up;
+  const double below =
+      packing.container.filled_bounds().high[up] - grain.position[up] + grain.radius;
+  return round_share_below(std::clamp(below / (2 * grain.radius), 0.0, 1.0),
+                           packing.container.dim());
+}
+
+/// Replaces the means over all grains by those over the grains below the fill height.
+void measure_below_cut(const Packing& packing, int threads, Statistics& statistics) {
+  const int dim = packing.container.dim();
+  double solids = 0;
+  std::vector<double> radii;
+  Index rattlers = 0;
+  for (Index i = 0; i < packing.count(); ++i) {
+    const Grain& grain = packing.grains[i];
+    solids += share_below_cut(packing, grain) * grain_volume(2 * grain.radius, dim);
+    if (!packing.is_measured(grain.position)) continue;
+    radii.push_back(grain.radius);
+    rattlers += statistics.rattlers[i];
+  }
+  // Each contact between two held grains counts for whichever of them lies below.
+  Index contacts = 0;
+  const auto counts = [&](Index i) {
+    return statistics.rattlers[i] == 0 && packing.is_measured(packing.grains[i].position);
+  };
+  for (Index i = 0; i < packing.count(); ++i) contacts += counts(i) ? statistics.contacts[i] : 0;
+  for (const TouchingPair& pair : list_contacts(packing, statistics.contact_gap, threads)) {
+    if (counts(pair.first) && statistics.rattlers[pair.second] != 0) --contacts;
+    if (counts(pair.second) && statistics.rattlers[pair.first] != 0) --contacts;
+  }
+  statistics.coordination = 1.0 * contacts / std::max<Index>(std::ssize(radii) - rattlers, 1);
+  statistics.rattler_fraction = 1.0 * rattlers / std::ssize(radii);
+  measure_sizes(packing.container, std::move(radii), statistics);
+  statistics.solid_fraction = solids / packing.container.volume();
+}
+
+void average_contacts(const Packing& packing, Statistics& statistics) {
+  Backbone all;
+  Backbone held;
+  for (Index i = 0; i < packing.count(); ++i) {
+    if (!packing.is_measured(packing.grains[i].position)) continue;
+    const Backbone own{1, statistics.contacts[i]};
+    all += own;
+    if (own.contacts >= 2) held += own;
+  }
+  statistics.mean_coordination = 1.0 * all.contacts / all.grains;
+  statistics.mechanical_coordination = 1.0 * held.contacts / std::max<Index>(held.grains, 1);
+}
+
 }  // namespace
 
 Statistics measure(const Packing& packing, lm::Executor& exec, double contact_gap) {
@@ -93,6 +145,8 @@ Statistics measure(const Packing& packing, lm::Executor& exec, double contact_ga
   Statistics statistics{.contact_gap = contact_gap};
   measure_contacts(packing, radii, exec, statistics);
   measure_sizes(packing.container, std::move(radii), statistics);
+  average_contacts(packing, statistics);
+  if (packing.is_cut) measure_below_cut(packing, exec.threads(), statistics);
   return statistics;
 }
 

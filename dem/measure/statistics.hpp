@@ -22,7 +22,11 @@ struct Statistics {
   double max_overlap = 0;
   /// Grains touch if their gap is at most this share of their mean diameter.
   double contact_gap = default_contact_gap;
-  /// The mean number of contacts, walls included, once rattlers are removed.
+  /// The mean number of contacts, walls included: of all grains, and of those with two or more.
+  /// With friction, two can hold a grain.
+  double mean_coordination = 0;
+  double mechanical_coordination = 0;
+  /// The same once the rattlers of a frictionless bed are removed.
   double coordination = 0;
   double rattler_fraction = 0;
 
@@ -31,7 +35,7 @@ struct Statistics {
   std::vector<std::uint8_t> rattlers;
 };
 
-/// The packing has at least one grain.
+/// The packing has at least one grain, with its centre below any fill height.
 Statistics measure(const Packing& packing, lm::Executor& exec,
                    double contact_gap = default_contact_gap);
 

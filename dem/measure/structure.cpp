@@ -34,9 +34,18 @@ void measure_fabric(std::span<const TouchingPair> contacts, int dim, Structure& 
   structure.anisotropy = std::sqrt(squares * dim / (dim - 1));
 }
 
+Packing below_cut(const Packing& whole) {
+  Packing part{.container = whole.container, .unit = whole.unit, .grains = whole.grains};
+  std::erase_if(part.grains,
+                [&](const Grain& grain) { return !whole.is_measured(grain.position); });
+  return part;
+}
+
 }  // namespace
 
-Structure measure_structure(const Packing& packing, double contact_gap, int threads) {
+Structure measure_structure(const Packing& whole, double contact_gap, int threads) {
+  const std::optional<Packing> part = whole.is_cut ? std::optional(below_cut(whole)) : std::nullopt;
+  const Packing& packing = part ? *part : whole;
   const Container& container = packing.container;
   Structure structure;
   for (const Grain& grain : packing.grains) structure.mean_diameter += 2 * grain.radius;
@@ -51,7 +60,11 @@ Structure measure_structure(const Packing& packing, double contact_gap, int thre
 
   const SortedBed bed(packing.grains, container.bounds, 1, threads);
   structure.pair_correlation = pair_correlation(bed, container, structure.mean_diameter);
-  PorosityProfiles porosity = porosity_profiles(bed, container, structure.mean_diameter);
+  // Grains whose centres lie above the fill height fill some room below it.
+  PorosityProfiles porosity =
+      part ? porosity_profiles(SortedBed(whole.grains, container.bounds, 1, threads), container,
+                               structure.mean_diameter)
+           : porosity_profiles(bed, container, structure.mean_diameter);
   structure.porosity_by_height = std::move(porosity.by_height);
   structure.porosity_by_wall_distance = std::move(porosity.by_wall_distance);
   return structure;

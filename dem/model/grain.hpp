@@ -25,6 +25,8 @@ struct Material {
   double young = 1e8;
   double poisson = 0.3;
   double gravity = 9.81;
+
+  bool operator==(const Material&) const = default;
 };
 
 /// Four thirds of the effective modulus of two grains, as `HertzLaw` takes it.

@@ -79,7 +79,9 @@ Settings read_job_file(const std::filesystem::path& path) {
                                    place, job_format));
     }
     const Option& option = find_option(typed.str(), place);
-    settings.set(option, {texts(node, option.takes, place), place, path.parent_path()});
+    std::vector<std::string> values = texts(node, option.takes, place);
+    if (values.empty() && !option.choice.empty()) throw InputError(place + " is an empty list");
+    settings.set(option, {std::move(values), place, path.parent_path()});
   }
   return settings;
 }

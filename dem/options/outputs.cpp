@@ -13,7 +13,9 @@ namespace fs = std::filesystem;
 Outputs::Outputs(const Settings& settings, const fs::path& other_input) {
   if (!other_input.empty()) inputs_.push_back(other_input);
   for (const char* name : {"sieve", "diameters", "mesh"}) {
-    if (const Setting* input = settings.find(name)) inputs_.push_back(input->path());
+    const Setting* input = settings.find(name);
+    if (input == nullptr) continue;
+    for (const std::string& file : input->values) inputs_.push_back(input->path_of(file));
   }
 }
 
@@ -25,15 +27,26 @@ void Outputs::check(const fs::path& path) const {
                           [&](const fs::path& input) { return lm::same_file(path, input); })) {
     throw InputError(fmt::format("{} is an input, and writing would destroy it", path.string()));
   }
-  if (std::ranges::any_of(outputs_,
-                          [&](const Output& other) { return lm::same_file(path, other.path); })) {
+  // An open stream takes one output after another, even if a file lies behind it.
+  const auto clashes = [&](const Output& other) {
+    return lm::same_file(path, other.path) &&
+           !(lm::is_standard_output(path) && lm::is_standard_output(other.path));
+  };
+  if (std::ranges::any_of(outputs_, clashes)) {
     throw InputError(fmt::format("{} is named for two outputs", path.string()));
   }
 }
 
-void Outputs::add(const fs::path& path, Write write) {
+void Outputs::add(const fs::path& name, Write write) {
+  const fs::path path = name == "-" ? "/dev/stdout" : name;
+  if (name == "-" && take_standard_output()) throw InputError("- is named for two outputs");
   check(path);
   outputs_.push_back({path, std::move(write)});
+}
+
+bool Outputs::take_standard_output() const {
+  return std::ranges::any_of(
+      outputs_, [](const Output& output) { return lm::is_standard_output(output.path); });
 }
 
 std::vector<std::string> Outputs::names() const {

@@ -18,10 +18,12 @@ class Outputs {
 
   /// Throws InputError if the file cannot be written, is an input, or is already an output.
   void check(const std::filesystem::path& path) const;
-  /// Checks the file first.
-  void add(const std::filesystem::path& path, Write write);
+  /// Checks the file first. The name - is standard output.
+  void add(const std::filesystem::path& name, Write write);
 
   std::vector<std::string> names() const;
+  /// If so, a summary belongs on standard error.
+  bool take_standard_output() const;
 
   /// Writes every file that can be written, and then throws if any could not.
   void write() const;

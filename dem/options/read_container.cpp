@@ -55,16 +55,23 @@ void read_cavity(const Settings& settings, const Setting& mesh, Job& job, const 
   const Setting* unit = settings.find("mesh-unit");
   const double scale = convert(1, unit != nullptr ? unit_of(*unit) : job.unit, job.unit);
 
-  std::vector<Triangle> triangles = read_mesh(mesh.path());
-  for (Triangle& triangle : triangles)
-    triangle = {scale * triangle.a, scale * triangle.b, scale * triangle.c};
+  std::vector<Triangle> triangles;
+  for (const std::string& part : mesh.values) {
+    for (const auto& [a, b, c] : read_mesh(mesh.folder / part)) {
+      triangles.push_back({scale * a, scale * b, scale * c});
+    }
+    if (std::ssize(triangles) > limits::mesh_triangles) {
+      mesh.refuse(
+          fmt::format("the parts have over {} triangles, the limit", limits::mesh_triangles));
+    }
+  }
   try {
     container.cavity = std::make_shared<const Cavity>(find_cavity(std::move(triangles), options));
   } catch (const InputError& error) {
     mesh.refuse(error.what());
   }
   for (const std::string& note : container.cavity->notes)
-    warn(fmt::format("{}: {}", mesh.text(), note));
+    warn(fmt::format("{}: {}", fmt::join(mesh.values, ", "), note));
   container.bounds = container.cavity->bounds;
 }
 

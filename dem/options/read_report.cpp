@@ -16,9 +16,13 @@ bool decides_packing(const Option& option) {
 }
 
 std::string plain_value(const Option& option, const Setting& setting) {
-  if (option.placeholder == "FILE") return setting.path().filename().string();
   if (option.placeholder == "NAME") return setting.text();
   std::vector<std::string> parts;
+  if (option.placeholder == "FILE") {
+    for (const std::string& file : setting.values)
+      parts.push_back(setting.path_of(file).filename());
+    return fmt::to_string(fmt::join(parts, ", "));
+  }
   for (const std::string_view part : split(setting.text(), ',')) {
     const std::optional<double> number = to_number(part);
     parts.push_back(number ? fmt::to_string(*number) : std::string(part));

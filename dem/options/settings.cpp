@@ -31,9 +31,10 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 std::vector<Option> with_containers(std::vector<Option> options) {
   auto place = std::ranges::find(options, "Container", &Option::group);
   for (const ContainerKind& kind : container_kinds()) {
-    place =
-        options.insert(place, {kind.name, "Container", kind.placeholder, kind.help, "container"}) +
-        1;
+    // A vessel that is read from files may come in parts.
+    const Takes takes = kind.build == nullptr ? Takes::values : Takes::value;
+    const Option option{kind.name, "Container", kind.placeholder, kind.help, "container", takes};
+    place = options.insert(place, option) + 1;
   }
   return options;
 }

@@ -40,7 +40,11 @@ struct Setting {
   std::vector<std::vector<double>> columns;
 
   const std::string& text() const { return values.front(); }
-  std::filesystem::path path() const { return folder / text(); }
+  /// The file that a value names. A lone - stays as it is, and means a standard stream.
+  std::filesystem::path path_of(const std::filesystem::path& name) const {
+    return name == "-" ? name : folder / name;
+  }
+  std::filesystem::path path() const { return path_of(text()); }
   /// Throws an InputError that starts with the origin and the value.
   [[noreturn]] void refuse(std::string_view cause) const;
 };

@@ -64,7 +64,7 @@ std::size_t one_of(const Setting& setting, const std::vector<std::string_view>& 
 
 InputFile input_file(const Settings& settings, const std::filesystem::path& path) {
   const Setting* encoding = settings.find("encoding");
-  return {path, encoding != nullptr ? encoding->text() : ""};
+  return {path == "-" ? "/dev/stdin" : path, encoding != nullptr ? encoding->text() : ""};
 }
 
 bool is_on(const Settings& settings, std::string_view name) {

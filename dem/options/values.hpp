@@ -25,7 +25,7 @@ Unit unit_of(const Setting& setting);
 /// The place of the setting's text among `words`, in any letter case.
 std::size_t one_of(const Setting& setting, const std::vector<std::string_view>& words);
 
-/// The file, with the encoding that the settings give.
+/// The file, or standard input for -, with the encoding that the settings give.
 InputFile input_file(const Settings& settings, const std::filesystem::path& path);
 
 bool is_on(const Settings& settings, std::string_view name);

@@ -108,13 +108,17 @@ void bind_specimen(nb::module_& module) {
       .def("positions", [](const Specimen& self) { return numpy_array<double>(self.positions()); })
       .def("radii", [](const Specimen& self) { return numpy_array<double>(self.radii()); })
       .def("ids", [](const Specimen& self) { return numpy_array<std::uint64_t>(self.ids()); })
+      .def("species",
+           [](const Specimen& self) { return numpy_array<std::uint32_t>(self.species()); })
+      .def("densities", [](const Specimen& self) { return numpy_array<double>(self.densities()); })
       .def("summary", &Specimen::summary, Released())
       .def("inspect", &Specimen::inspect, Released())
-      .def("save", [](const Specimen& self, const nb::bytes& file, const nb::list& pairs) {
-        const std::string path = bytes_of(file);
-        const Options options = options_of(pairs);
-        without_gil([&] { self.save(path, options); });
-      });
+      .def("save",
+           [](const Specimen& self, const nb::bytes& file, const nb::list& pairs, nb::handle warn) {
+             const std::string path = bytes_of(file);
+             const Options options = options_of(pairs);
+             without_gil([&] { self.save(path, options, {.warn = text_sink(warn)}); });
+           });
 }
 
 Specimen pack_for_python(const nb::list& pairs, nb::handle warn, nb::handle note,

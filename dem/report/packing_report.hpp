@@ -19,6 +19,18 @@ struct Recipe {
   bool operator==(const Recipe&) const = default;
 };
 
+/// The file that a packing was read from.
+struct Source {
+  std::string name;
+  /// What it says of its grains and the packing does not keep.
+  std::vector<std::string> losses;
+  /// False if none was known or needed. A box round the grains then stands in, and nothing is
+  /// measured.
+  bool has_container = true;
+  /// Whether it gives all grains one unusual density in a column, and not as a part of a material.
+  bool lists_density = false;
+};
+
 /// All that the writers draw on.
 struct PackingReport {
   Packing packing;
@@ -34,6 +46,8 @@ struct PackingReport {
   std::optional<Mechanics> mechanics;
   /// The host threads that writers may use. 0 means all.
   int threads = 0;
+  /// Only for a packing that was read.
+  std::optional<Source> source;
 };
 
 }  // namespace grainpack

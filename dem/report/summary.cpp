@@ -49,7 +49,9 @@ std::string basic_lines(const PackingReport& report) {
 std::string volume_text(const Packing& packing) {
   const Container& container = packing.container;
   return fmt::format("{:.6g} {}^{}, {}", container.volume(), packing.unit.name, container.dim(),
-                     container.fill_height ? "below the fill height" : "the whole container");
+                     packing.is_cut ? "below the fill height; what lies above it is not measured"
+                     : container.fill_height ? "below the fill height"
+                                             : "the whole container");
 }
 
 std::string overlap_text(const Statistics& statistics, const Structure& structure) {
@@ -76,6 +78,13 @@ std::string fabric_text(const Structure& structure, int dim) {
                      structure.anisotropy);
 }
 
+std::string rattlers_text(const Statistics& statistics) {
+  if (statistics.rattler_fraction == 1) return "without friction, no grain would be held";
+  return fmt::format(
+      "{:.3g}% would be loose without friction, and the others have coordination {:.4g}",
+      100 * statistics.rattler_fraction, statistics.coordination);
+}
+
 using Lines = std::vector<std::pair<std::string, std::string>>;
 
 /// Empty unless the packing bears a load.
@@ -84,11 +93,15 @@ Lines mechanics_lines(const PackingReport& report) {
   const Mechanics& mechanics = *report.mechanics;
   const int dim = report.packing.container.dim();
   const double step = std::pow(10, std::floor(std::log10(mechanics.mean_stress)) - 3);
+  const std::string balance =
+      traits(report.packing.state).bears_load
+          ? fmt::format("without friction; unbalanced force ratio {:.2g}",
+                        mechanics.unbalanced_force_ratio)
+          : "from the overlaps by Hertz's law; these and the stress leave out any friction";
   return {
       {"stress", fmt::format("mean {:.5g} {}; {}", mechanics.mean_stress, dim == 3 ? "Pa" : "N/m",
                              tensor_text(mechanics.stress, dim, step))},
-      {"forces", fmt::format("{:.4g} N a contact, without friction; unbalanced force ratio {:.2g}",
-                             mechanics.mean_contact_force, mechanics.unbalanced_force_ratio)}};
+      {"forces", fmt::format("{:.4g} N a contact, {}", mechanics.mean_contact_force, balance)}};
 }
 
 std::string lines_text(const Lines& lines) {
@@ -159,7 +172,9 @@ std::string summary_text(const PackingReport& report) {
 }
 
 std::string conversion_text(const PackingReport& report) {
-  return fmt::format("Read {}.\n{}", count_text(report.packing), basic_lines(report));
+  const bool measured = !report.source || report.source->has_container;
+  return fmt::format("Read {}.\n{}", count_text(report.packing),
+                     measured ? basic_lines(report) : "");
 }
 
 std::vector<std::pair<std::string, std::string>> describe(const PackingReport& report,
@@ -173,10 +188,12 @@ std::vector<std::pair<std::string, std::string>> describe(const PackingReport& r
       {"density", density_text(statistics.solid_fraction)},
       {dim == 3 ? "volume" : "area", volume_text(packing)},
       {"overlaps", overlap_text(statistics, structure)},
-      {"contacts", fmt::format("{} pairs within {:g} of a diameter; coordination {:.4g}, rattlers "
-                               "{:.3g}%",
-                               structure.contacts, statistics.contact_gap, statistics.coordination,
-                               100 * statistics.rattler_fraction)},
+      {"contacts",
+       fmt::format(
+           "{} pairs within {:g} of a diameter; mean coordination {:.4g}, mechanical {:.4g}",
+           structure.contacts, statistics.contact_gap, statistics.mean_coordination,
+           statistics.mechanical_coordination)},
+      {"rattlers", rattlers_text(statistics)},
       {"fabric", fabric_text(structure, dim)},
       {"order", fmt::format("{} {:.4f} global, {:.4f} local; {:.3g}% crystalline",
                             dim == 3 ? "Q6" : "psi6", structure.order.global, structure.order.local,

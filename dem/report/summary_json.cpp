@@ -14,6 +14,8 @@ Json measured_json(const PackingReport& report) {
                {"max_overlap", statistics.max_overlap},
                {"contact_gap", statistics.contact_gap},
                {"coordination", statistics.coordination},
+               {"mean_coordination", statistics.mean_coordination},
+               {"mechanical_coordination", statistics.mechanical_coordination},
                {"rattler_fraction", statistics.rattler_fraction},
                {"diameters",
                 {{"min", statistics.smallest_diameter},
@@ -28,6 +30,8 @@ Json measured_json(const PackingReport& report) {
                  {"mean_contact_force", mechanics->mean_contact_force},
                  {"unbalanced_force_ratio", mechanics->unbalanced_force_ratio},
                  {"material", material_json(report.material)}});
+    // In another program's bed, friction and weight are unknown, and so is the balance.
+    if (!traits(report.packing.state).bears_load) json.erase("unbalanced_force_ratio");
   }
   return json;
 }

@@ -25,6 +25,7 @@ struct Outcome {
   PackingReport report;
   /// The names of the files.
   std::vector<std::string> written;
+  bool wrote_standard_output = false;
   /// Of a packing that was made.
   std::optional<double> total_seconds;
   /// The profile for a terminal, if an option asked for one.
@@ -37,8 +38,9 @@ enum class OutputFile { optional, required };
 /// All of `grainpack pack` but the printing: reads the job, solves it and writes the outputs.
 Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFile output_file);
 
-/// The structure takes the longest to measure.
-enum class Measure { basics, structure };
+/// The structure takes the longest to measure. A conversion to files of bare grains needs no
+/// measures.
+enum class Measure { if_needed, basics, structure };
 
 /// All of `grainpack inspect` and `convert` but the printing: reads a packing, measures it and
 /// writes the outputs.

@@ -31,6 +31,18 @@ std::vector<double> Specimen::radii() const {
 
 std::vector<std::uint64_t> Specimen::ids() const { return outcome_->report.packing.ids; }
 
+std::vector<std::uint32_t> Specimen::species() const {
+  std::vector<std::uint32_t> species = outcome_->report.packing.species;
+  species.resize(count(), 1);
+  return species;
+}
+
+std::vector<double> Specimen::densities() const {
+  std::vector<double> densities = outcome_->report.packing.densities;
+  densities.resize(count(), outcome_->report.material.density);
+  return densities;
+}
+
 std::string Specimen::summary() const {
   const std::optional<double>& seconds = outcome_->total_seconds;
   return seconds ? summary_json(outcome_->report, *seconds) : inspect();
@@ -44,11 +56,17 @@ std::string Specimen::inspect() const {
 }
 
 void Specimen::save(const std::filesystem::path& file, const Options& options) const {
+  save(file, options, {});
+}
+
+void Specimen::save(const std::filesystem::path& file, const Options& options,
+                    const Listener& listener) const {
   Options all{{"output", file.string()}};
   all.insert(all.end(), options.begin(), options.end());
   const Settings settings = read_options(all, saving_options, "save");
   Outputs outputs(settings);
   add_packing_outputs(settings, outcome_->report, outputs);
+  warn_of_losses(settings, outcome_->report, listener.warn);
   outputs.write();
 }
 

@@ -25,18 +25,23 @@ Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
     });
   }
 
-  report = load(input, settings, warn);
+  const bool bare = depth == Measure::if_needed && !outputs_need_container(settings);
+  report = load(input, settings, warn, bare ? Need::grains : Need::container);
   report.threads = exec->threads();
-  const double contact_gap = report.statistics.contact_gap;
-  report.statistics = measure(report.packing, *exec, contact_gap);
-  if (depth == Measure::structure || json != nullptr) {
-    report.structure = measure_structure(report.packing, contact_gap, report.threads);
+  if (report.source->has_container) {
+    const double contact_gap = report.statistics.contact_gap;
+    report.statistics = measure(report.packing, *exec, contact_gap);
+    if (depth == Measure::structure || json != nullptr) {
+      report.structure = measure_structure(report.packing, contact_gap, report.threads);
+    }
+    // Another program's bed does not say whether it bears a load, but a modulus asks for it.
+    if (traits(report.packing.state).bears_load || settings.find("young") != nullptr) {
+      report.mechanics = measure_mechanics(report.packing, report.material, report.threads);
+    }
   }
-  if (traits(report.packing.state).bears_load) {
-    report.mechanics = measure_mechanics(report.packing, report.material, report.threads);
-  }
+  warn_of_losses(settings, report, warn);
   outputs.write();
-  return {std::move(report), outputs.names()};
+  return {std::move(report), outputs.names(), outputs.take_standard_output()};
 }
 
 }  // namespace grainpack

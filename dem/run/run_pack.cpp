@@ -39,6 +39,7 @@ std::unique_ptr<CheckpointFile> checkpoint_file(const Settings& settings, const 
     return nullptr;
   }
   forbid(settings, "series", "an animation cannot be resumed; leave out --checkpoint");
+  if (file->text() == "-") file->refuse("a checkpoint must be a file");
   outputs.check(file->path());
   const Setting* every = settings.find("checkpoint-every");
   return std::make_unique<CheckpointFile>(
@@ -94,6 +95,8 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
     profile.write_files();
     throw;
   } catch (const Unreachable&) {
+    // It could only lead to the same end, and would refuse the job that the message advises.
+    if (checkpoints) checkpoints->remove();
     profile.write_files();
     throw;
   }
@@ -111,7 +114,8 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
     outputs.write();
   }
   if (checkpoints) checkpoints->remove();
-  return {std::move(report), outputs.names(), total.seconds(), profile.text()};
+  return {std::move(report), outputs.names(), outputs.take_standard_output(), total.seconds(),
+          profile.text()};
 }
 
 }  // namespace grainpack

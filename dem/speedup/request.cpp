@@ -32,8 +32,10 @@ meparalel::Facts job_options(const Settings& settings, bool with_count) {
     if (option.takes == Takes::nothing) {
       if (is_on(settings, option.name)) options.emplace_back(option.name, "");
     } else {
-      options.emplace_back(
-          option.name, option.placeholder == "FILE" ? setting->path().string() : setting->text());
+      for (const std::string& value : setting->values) {
+        const bool is_file = option.placeholder == "FILE";
+        options.emplace_back(option.name, is_file ? setting->path_of(value).string() : value);
+      }
     }
   }
   return options;

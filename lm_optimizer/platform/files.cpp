@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <unistd.h>
+#include <ext/stdio_filebuf.h>
 
 #include <atomic>
 #include <cerrno>
@@ -39,15 +40,40 @@ class Temporary {
   fs::path path_;
 };
 
-/// The file behind any symbolic links, which is the one to replace. Empty for what must be written
-/// directly: a device, a pipe, or an open stream such as /dev/stdout.
-fs::path replaceable_file(fs::path path) {
-  if (fs::is_other(path)) return {};
+/// The end of a chain of symbolic links. One in /proc names an open stream, and is not followed.
+fs::path behind_links(fs::path path) {
   for (path = fs::absolute(path); fs::is_symlink(path);
        path = path.parent_path() / fs::read_symlink(path)) {
-    if (fs::canonical(path.parent_path()).string().starts_with("/proc/")) return {};
+    if (fs::canonical(path.parent_path()).string().starts_with("/proc/")) break;
   }
   return path;
+}
+
+/// The file to replace. Empty for what must be written directly: a device, a pipe or an open
+/// stream.
+fs::path replaceable_file(const fs::path& path) {
+  if (fs::is_other(path)) return {};
+  const fs::path target = behind_links(path);
+  return fs::is_symlink(target) ? fs::path() : target;
+}
+
+/// The number of the open stream of this process that the path names, as /dev/stdout does, or -1.
+int own_descriptor(const fs::path& path) {
+  std::error_code error;
+  if (!fs::exists(path, error)) return -1;
+  const fs::path link = behind_links(path);
+  const bool own =
+      fs::is_symlink(link) && fs::equivalent(link.parent_path(), "/proc/self/fd", error);
+  return own ? std::stoi(link.filename().string()) : -1;
+}
+
+/// To open the stream's name anew would empty a file behind it, and miss the shell's place in that.
+void write_descriptor(int descriptor, const std::function<void(std::ostream&)>& write) {
+  std::fflush(nullptr);
+  __gnu_cxx::stdio_filebuf<char> buffer(dup(descriptor), std::ios::out | std::ios::binary);
+  std::ostream out(&buffer);
+  if (buffer.is_open()) write(out);
+  if (!out || buffer.close() == nullptr) throw std::system_error(errno, std::generic_category());
 }
 
 void flush_to_disk(const fs::path& path) {
@@ -64,6 +90,7 @@ std::string obstacle_to_writing(const fs::path& path) {
   const fs::file_status status = fs::status(path, error);
   if (!fs::status_known(status)) return error.message();
   if (fs::is_directory(status) || !path.has_filename()) return "it is a folder";
+  if (own_descriptor(path) >= 0) return {};
   if (fs::exists(status) && access(path.c_str(), W_OK) != 0) return std::strerror(errno);
   const fs::path target = replaceable_file(path);
   if (target.empty()) return {};
@@ -93,6 +120,9 @@ void write_stream(const fs::path& path, const std::function<void(std::ostream&)>
   write_file(
       path,
       [&](const fs::path& temporary) {
+        if (const int descriptor = own_descriptor(temporary); descriptor >= 0) {
+          return write_descriptor(descriptor, write);
+        }
         std::ofstream file(temporary, std::ios::binary);
         write(file);
         file.close();
@@ -105,6 +135,8 @@ void discard_unfinished_file() {
   if (const char* name = unfinished_file) unlink(name);
 }
 
+bool is_standard_output(const fs::path& path) { return own_descriptor(path) == STDOUT_FILENO; }
+
 bool same_file(const fs::path& a, const fs::path& b) {
   std::error_code missing;
   if (fs::is_other(a, missing)) return false;
@@ -114,9 +146,13 @@ bool same_file(const fs::path& a, const fs::path& b) {
 }
 
 TemporaryFolder::TemporaryFolder() {
-  std::string name = fs::absolute(fs::temp_directory_path()) / "grainpack-XXXXXX";
+  const char* chosen = std::getenv("TMPDIR");
+  const fs::path parent = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  std::string name = fs::absolute(parent) / "grainpack-XXXXXX";
   if (mkdtemp(name.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), "cannot create " + name);
+    throw std::system_error(
+        errno, std::generic_category(),
+        "cannot create a folder in " + parent.string() + " (set TMPDIR to choose another)");
   }
   path_ = name;
 }

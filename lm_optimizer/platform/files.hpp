@@ -31,6 +31,9 @@ std::string obstacle_to_writing(const std::filesystem::path& path);
 /// For a signal handler that ends the program: deletes the temporary file of a write under way.
 void discard_unfinished_file();
 
+/// Whether the path is /dev/stdout, or another name for it.
+bool is_standard_output(const std::filesystem::path& path);
+
 /// Whether writing to one would change the other. A device or a pipe can take both.
 bool same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 

@@ -107,8 +107,8 @@ TEST(VtkFiles, RefuseWhatIsForeignOrNewer) {
   bytes.replace(bytes.find("\"format\":1"), 10, "\"format\":2");
   EXPECT_THAT([&] { read_legacy_vtk(scratch.write("bed.vtk", bytes)); },
               Refuses("bed.vtk: it has format 2"));
-  save(scratch / "bed.vtu", random_document(walled_cube(5), 1));
-  EXPECT_THAT([&] { read_vtp(scratch / "bed.vtu"); }, Refuses("another kind"));
+  EXPECT_THAT([&] { read_vtp(scratch.write("a.vtp", "<VTKFile type='ImageData'></VTKFile>")); },
+              Refuses("of the type \"ImageData\""));
 }
 
 TEST(VtkFiles, ComeFromOtherProgramsToo) {
@@ -193,7 +193,7 @@ TEST(Loading, GuessesNeitherContainerNorUnitSilently) {
 }
 
 TEST(Loading, AsksWhichAxesOfABareBoxArePeriodic) {
-  const auto read = [](const std::filesystem::path&) {
+  const auto read = [](const InputFile&) {
     return ParsedFile{.grains = {{{0, 0, 0}, 0.5}},
                       .ids = {1},
                       .container = Container{.bounds = {3, {-1, -2, -0.5}, {1, 2, 0.5}}},

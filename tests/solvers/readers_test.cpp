@@ -102,6 +102,11 @@ TEST_F(Reader, RefusesEveryOtherFormat) {
   for (const auto& reader : samples) {
     for (const auto& other : samples) {
       if (reader == other) continue;
+      if (other.first == "dump" && reader.first != "xyz") {
+        // Dumps are often named like these.
+        EXPECT_EQ(read(reader.first, dump).grains, read("dump", dump).grains);
+        continue;
+      }
       EXPECT_THAT([&] { read(reader.first, other.second); }, Refuses("sample line "));
     }
     EXPECT_THAT([&] { read("xyzd", reader.second); }, Refuses("sample grain "));
@@ -174,7 +179,10 @@ TEST_F(Reader, DumpColumnsComeInAnyOrderAndKind) {
                            "xu yu zu radius\n9 -6 -1 0.5\n-1 6 1.5 0.25\n",
                            "xsu ysu zsu radius\n1.25 0.25 0.25 0.5\n0.75 -0.25 0.875 0.25\n",
                            "x y z ix iy iz radius\n1 2 -1 3 0 0 0.5\n3 6 1.5 0 -1 0 0.25\n"}) {
-    const ParsedFile stored = read("dump", dump_with(rows));
+    ParsedFile stored = read("dump", dump_with(rows));
+    // Centres are wrapped later, once the container is settled.
+    for (Grain& grain : stored.grains)
+      grain.position = stored.container->bounds.wrap(grain.position);
     EXPECT_EQ(stored.grains, two_grains) << rows;
     EXPECT_THAT(stored.ids, ElementsAre(1, 2));
   }
@@ -224,7 +232,7 @@ TEST_F(Reader, XyzOfAnotherKindIsRefusedByName) {
 TEST_F(Reader, YadeTextInItsSeveralFormats) {
   EXPECT_FALSE(read("yade", "# by hand\n\n" + yade).container);
   const ParsedFile periodic = read("yade", "##PERIODIC:: 4 8 4\n" + with(yade, "\n", " -1\n"));
-  EXPECT_THAT(periodic.grains, ElementsAre(Grain{{1, 2, 3}, 0.5}, two_grains[1]));
+  EXPECT_EQ(periodic.grains, two_grains);
   EXPECT_EQ(periodic.container.value().bounds, (Domain{3, {}, {4, 8, 4}, {true, true, true}}));
   EXPECT_EQ(read("yade", "#format x_y_z_r_matId\n" + with(yade, "\n", " 0\n")).grains, two_grains);
   const ParsedFile numbered =

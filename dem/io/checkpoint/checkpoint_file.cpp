@@ -44,6 +44,7 @@ std::optional<Checkpoint> CheckpointFile::take() {
   }
   note_(fmt::format("resuming from {}, after {} iterations", path_.string(),
                     checkpoint.array<double>("costs").size()));
+  own_ = true;
   schedule(0);
   return std::move(checkpoint);
 }
@@ -55,6 +56,7 @@ void CheckpointFile::save(const Checkpoint& checkpoint, bool last) {
     lm::write_stream(
         path_, [&](std::ostream& out) { write_checkpoint(out, label_, checkpoint); },
         lm::Flush::to_disk);
+    own_ = true;
     failing_ = false;
   } catch (const std::runtime_error& error) {
     const std::string message =
@@ -75,6 +77,7 @@ InputError CheckpointFile::refusal(std::string_view cause) const {
 }
 
 void CheckpointFile::remove() const {
+  if (!own_) return;
   // Through a symbolic link, the file behind it is the one that was written.
   std::error_code ignored;
   std::filesystem::remove(weakly_canonical(path_, ignored), ignored);

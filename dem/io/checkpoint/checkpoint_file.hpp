@@ -21,7 +21,7 @@ class CheckpointFile final : public CheckpointStore {
   void save(const Checkpoint& checkpoint, bool last) override;
   InputError refusal(std::string_view cause) const override;
 
-  /// For when the packing has been written.
+  /// For when the job has ended. A file that this run neither took nor saved stays.
   void remove() const;
 
  private:
@@ -36,6 +36,7 @@ class CheckpointFile final : public CheckpointStore {
   double next_ = 0;
   double asked_ = 0;
   bool failing_ = false;
+  bool own_ = false;
 };
 
 }  // namespace grainpack

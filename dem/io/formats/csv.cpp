@@ -8,6 +8,7 @@
 
 #include "dem/files/text_file.hpp"
 #include "dem/io/formats/formats.hpp"
+#include "dem/io/formats/grain_properties.hpp"
 #include "dem/io/formats/write_rows.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
@@ -23,11 +24,13 @@ using sieve::Records;
 constexpr std::int64_t most_bytes = std::int64_t{16} << 30;
 
 /// The first three are the axes.
-enum Role { x, y, z, radius, diameter, id, roles };
+enum Role { x, y, z, radius, diameter, id, species, density, roles };
 
 struct Column {
   std::size_t place = 0;
   std::optional<Unit> unit;
+  /// Of a density, to kg/m^3.
+  double factor = 1;
 };
 
 using CsvColumns = std::array<std::optional<Column>, roles>;
@@ -37,7 +40,7 @@ bool is_among(std::string_view word, std::string_view words) {
 }
 
 /// Knows "x", "Position X", "Points:0", "radius_mm" and "Diameter (um)". Gives `roles` for others.
-Role role_of(const std::string& heading, std::optional<Unit>& unit) {
+Role role_of(const std::string& heading, Column& column) {
   std::string plain = lower_case(heading);
   for (char& c : plain) {
     if (std::string_view("_-.:#/()[]").find(c) != std::string_view::npos) c = ' ';
@@ -45,14 +48,25 @@ Role role_of(const std::string& heading, std::optional<Unit>& unit) {
   std::string name;
   for (const std::string_view word : split(plain, ' ')) {
     if (const auto found = find_unit(word)) {
-      unit = found;
+      column.unit = found;
     } else if (!is_among(word, "particle grain pos position center centre coord coordinate")) {
       name += word;
     }
   }
+  // What is left of g/cm3, g cm-3 and the like.
+  if (is_among(name, "densitygcm3 densitygcm^3 densitygcm³ densityg3 densitygcc densitygml")) {
+    column.factor = 1000;
+    return density;
+  }
   constexpr std::array<std::string_view, roles> names{
-      "x posx points0", "y posy points1",      "z posz points2",
-      "radius r rad",   "diameter d dia diam", "id identifier particleid"};
+      "x posx points0",
+      "y posy points1",
+      "z posz points2",
+      "radius r rad",
+      "diameter d dia diam",
+      "id identifier particleid",
+      "species type types typeid particletype material materialid matid phase phaseid",
+      "density rho densitykgm3 densitykgm^3 densitykgm³ densitykg3"};
   const auto* found = std::ranges::find_if(names, [&](auto all) { return is_among(name, all); });
   return static_cast<Role>(found - names.begin());
 }
@@ -66,15 +80,22 @@ class Table {
     find_header();
     ParsedFile parsed{.unit = common_unit()};
     note_decimal_marks();
+    TypeLabels types;
+    std::vector<double> densities;
     std::size_t length_before = 0;
     std::size_t last_length = 0;
     while (records_.next()) {
       if (records_.cells().empty() || records_.cells().front().starts_with('#')) continue;
       parsed.grains.push_back(grain());
       parsed.ids.push_back(columns_[id] ? whole_number() : parsed.grains.size());
+      if (columns_[species]) types.add(optional_cell(species));
+      if (columns_[density]) densities.push_back(density_or_zero());
       length_before = std::exchange(last_length, records_.cells().back().size());
     }
     if (parsed.grains.empty()) refuse("no grains follow the header");
+    std::move(types).set_species(parsed);
+    set_densities(parsed, std::move(densities));
+    note_unread(parsed, unread_);
     if (!text_.ends_with('\n') && !text_.ends_with('\r') && !records_.cells().empty()) {
       // Some editors end a whole file so, but then its last number is seldom the shorter one.
       if (last_length < length_before) {
@@ -88,7 +109,8 @@ class Table {
 
  private:
   [[noreturn]] void refuse(std::string_view cause) const {
-    throw InputError(fmt::format("{} line {}: {}", name_, std::max(records_.line(), 1), cause));
+    throw InputError(fmt::format("{} line {}: {}{}", name_, std::max(records_.line(), 1), cause,
+                                 encoding_hint(text_)));
   }
 
   /// Titles and notes may come first.
@@ -112,11 +134,15 @@ class Table {
   /// Returns a heading whose role another has too, if any.
   std::string read_headings(const std::vector<std::string>& cells) {
     columns_ = {};
+    unread_.clear();
     std::string twice;
     for (std::size_t place = 0; place < cells.size(); ++place) {
       Column column{.place = place};
-      const Role role = role_of(cells[place], column.unit);
-      if (role == roles) continue;
+      const Role role = role_of(cells[place], column);
+      if (role == roles || (role >= species && columns_[role])) {
+        if (!cells[place].empty()) unread_.push_back(cells[place]);
+        continue;
+      }
       if (columns_[role]) twice = in_quotes(cells[place]);
       columns_[role] = column;
     }
@@ -137,7 +163,7 @@ class Table {
   void note_decimal_marks() {
     Records ahead = records_;
     for (int row = 0; row < 1000 && ahead.next(); ++row) {
-      for (const auto& column : columns_) {
+      for (const auto& column : std::span(columns_).first(species)) {
         if (!column || column->place >= ahead.cells().size()) continue;
         if (const auto figure = sieve::to_figure(ahead.cells()[column->place]))
           marks_.note(*figure);
@@ -156,6 +182,17 @@ class Table {
                          width_));
     }
     return cells[columns_[role]->place];
+  }
+
+  std::string_view optional_cell(Role role) const {
+    const std::size_t place = columns_[role]->place;
+    return place < records_.cells().size() ? records_.cells()[place] : std::string_view();
+  }
+
+  /// A bad density need not stop a reading that is only after the geometry.
+  double density_or_zero() const {
+    const auto figure = sieve::to_figure(optional_cell(density));
+    return columns_[density]->factor * (figure ? marks_.value(*figure).value_or(0) : 0);
   }
 
   double number(Role role) const {
@@ -200,6 +237,7 @@ class Table {
   std::string name_;
   Records records_;
   CsvColumns columns_;
+  std::vector<std::string> unread_;
   std::size_t width_ = 0;
   sieve::DecimalMarks marks_;
 };
@@ -212,14 +250,24 @@ ParsedFile read_csv(const InputFile& file) {
   return Table(text, file.path.string()).read();
 }
 
+bool has_density_column(const PackingReport& report) {
+  return !report.packing.densities.empty() || (report.source && report.source->lists_density);
+}
+
 void write_csv(const std::filesystem::path& path, const PackingReport& report) {
   const Packing& packing = report.packing;
+  const bool with_species = !packing.species.empty();
+  const bool with_density = has_density_column(report);
   lm::write_stream(path, [&](std::ostream& out) {
-    out << "id,x,y,z,radius\n";
+    out << "id,x,y,z,radius" << (with_species ? ",species" : "")
+        << (with_density ? ",density\n" : "\n");
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [position, radius] = packing.grains[i];
-      write_row(out, FMT_COMPILE("{},{},{},{},{}\n"), packing.ids[i], position.x, position.y,
+      write_row(out, FMT_COMPILE("{},{},{},{},{}"), packing.ids[i], position.x, position.y,
                 position.z, radius);
+      if (with_species) write_row(out, FMT_COMPILE(",{}"), packing.species[i]);
+      if (with_density) write_row(out, FMT_COMPILE(",{}"), packing.density_of(i, report.material));
+      out.put('\n');
     }
   });
 }

@@ -21,6 +21,8 @@ struct ParsedFile {
   std::optional<Container> container;
   /// False if the container is only a box, with no word on which axes are periodic.
   bool periodic_known = false;
+  /// Whether the container is another program's simulation box, which need not be its walls.
+  bool is_cell = false;
   std::optional<Unit> unit;
   std::optional<double> density;
   /// These three are in files that grainpack wrote, if the format has room for remarks.
@@ -50,6 +52,8 @@ struct Holds {
   bool densities = false;
   /// Young's modulus and Poisson's ratio.
   bool elasticity = false;
+  /// Whether the file shows or stores the container, and so cannot be written without one.
+  bool container = false;
 };
 
 struct Format {
@@ -65,6 +69,9 @@ struct Format {
   void (*add_deck)(const std::filesystem::path& path, const PackingReport& report,
                    Outputs& outputs) = nullptr;
 };
+
+/// A CSV file holds no material, but it keeps densities that were listed for each grain.
+bool has_density_column(const PackingReport& report);
 
 void write_csv(const std::filesystem::path& path, const PackingReport& report);
 void write_vtp(const std::filesystem::path& path, const PackingReport& report);

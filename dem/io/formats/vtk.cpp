@@ -51,6 +51,14 @@ void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
   // The active scalar, because a sphere glyph has diameter 1.
   arrays.SetScalars(
       make_array<vtkDoubleArray>("diameter", count, [&](Index i) { return 2 * radius(i); }));
+  if (!packing.species.empty()) {
+    arrays.AddArray(
+        make_array<vtkIntArray>("species", count, [&](Index i) { return packing.species[i]; }));
+  }
+  if (!packing.densities.empty()) {
+    arrays.AddArray(make_array<vtkDoubleArray>("density", count,
+                                               [&](Index i) { return packing.densities[i]; }));
+  }
   arrays.AddArray(size_class_array(packing));
   // The frames of a series are not measured.
   if (statistics.contacts.empty()) return;
@@ -60,12 +68,20 @@ void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
       "rattler", count, [&](Index i) { return statistics.rattlers[i]; }));
 }
 
-void add_fields(const PackingReport& report, vtkFieldData& fields) {
+void add_header_text(const std::string& json, vtkFieldData& fields) {
   vtkNew<vtkStringArray> header;
   header->SetName(header_array);
-  header->InsertNextValue(header_json(report));
+  header->InsertNextValue(json);
   fields.AddArray(header);
+}
 
+/// meshio, which reads .vtu but no polygonal data, refuses a file with a field of strings.
+void add_header_bytes(const std::string& json, vtkFieldData& fields) {
+  fields.AddArray(make_array<vtkUnsignedCharArray>(header_array, std::ssize(json),
+                                                   [&](Index i) { return json[i]; }));
+}
+
+void add_walls(const PackingReport& report, vtkFieldData& fields) {
   const Cavity* cavity = report.packing.container.cavity.get();
   if (cavity == nullptr) return;
   const auto walls = make_array<vtkDoubleArray>(
@@ -87,11 +103,13 @@ vtkSmartPointer<Data> grain_data(const PackingReport& report) {
   // Without a cell per grain, ParaView draws nothing.
   if constexpr (std::is_same_v<Data, vtkPolyData>) {
     data->SetVerts(consecutive_cells(packing.count(), 1));
+    add_header_text(header_json(report), *data->GetFieldData());
   } else {
     data->SetCells(VTK_VERTEX, consecutive_cells(packing.count(), 1));
+    add_header_bytes(header_json(report), *data->GetFieldData());
   }
   add_point_arrays(report, *data->GetPointData());
-  add_fields(report, *data->GetFieldData());
+  add_walls(report, *data->GetFieldData());
   return data;
 }
 

@@ -1,18 +1,11 @@
 // Reads VTK files from any program, if their points have a radius or a diameter.
-#include <fmt/core.h>
-#include <vtkDataSetReader.h>
-#include <vtkFieldData.h>
-#include <vtkPointData.h>
-#include <vtkStringArray.h>
-#include <vtkVariant.h>
-#include <vtkXMLPolyDataReader.h>
-#include <vtkXMLUnstructuredGridReader.h>
+#include <fmt/format.h>
 
-#include "dem/files/text_file.hpp"
-#include "dem/io/formats/formats.hpp"
+#include <numeric>
+#include "dem/io/formats/grain_properties.hpp"
 #include "dem/io/formats/header.hpp"
 #include "dem/io/formats/vtk_data.hpp"
-#include "dem/io/formats/vtk_messages.hpp"
+#include "dem/io/formats/vtk_file.hpp"
 #include "dem/mesh/cavity.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
@@ -20,119 +13,159 @@
 namespace grainpack {
 namespace {
 
+/// The largest bed takes about 13 GiB.
 constexpr std::int64_t most_vtk_bytes = std::int64_t{16} << 30;
 
-/// VTK's readers go on after most faults, and only their messages tell of them.
-vtkDataSet& run(vtkAlgorithm& reader) {
-  const VtkMessages messages;
-  reader.Update();
-  auto* data = vtkDataSet::SafeDownCast(reader.GetOutputDataObject(0));
-  if (data == nullptr || messages.any()) {
-    throw InputError("it is cut off, damaged, or another kind of VTK file than its name says");
-  }
-  return *data;
+using ArrayNames = std::initializer_list<std::string_view>;
+const ArrayNames radius_names{"radius", "radii"};
+const ArrayNames diameter_names{"diameter"};
+const ArrayNames id_names{"id", "ids"};
+const ArrayNames type_names{"species", "type", "particle type", "phase_id"};
+const ArrayNames density_names{"density"};
+/// These follow from the grains, and are worked out anew.
+const ArrayNames derived_names{"diameter", "size_class", "contacts", "rattler"};
+
+bool is_named(std::string_view name, ArrayNames names) {
+  return std::ranges::find(names, lower_case(name)) != names.end();
 }
 
-/// Null unless there is one number per point under one of the names, in any letter case.
-vtkDataArray* point_array(vtkDataSet& data, std::initializer_list<std::string_view> names) {
-  for (int k = 0; k < data.GetPointData()->GetNumberOfArrays(); ++k) {
-    vtkDataArray* array = data.GetPointData()->GetArray(k);
-    if (array != nullptr && array->GetName() != nullptr &&
-        array->GetNumberOfValues() == data.GetNumberOfPoints() &&
-        std::ranges::find(names, lower_case(array->GetName())) != names.end()) {
-      return array;
-    }
-  }
-  return nullptr;
+bool is_needed(std::string_view name) {
+  const auto lists = {radius_names, diameter_names, id_names, type_names, density_names};
+  return name == header_array || name == walls_array ||
+         std::ranges::any_of(lists, [&](ArrayNames names) { return is_named(name, names); });
 }
 
-Cavity stored_walls(vtkFieldData& fields) {
+/// Null unless one of the names has values.
+const VtkArray* find_array(const std::vector<VtkArray>& arrays, ArrayNames names) {
+  const auto found = std::ranges::find_if(arrays, [&](const VtkArray& array) {
+    return array.size() > 0 && is_named(array.name, names);
+  });
+  return found != arrays.end() ? &*found : nullptr;
+}
+
+Cavity stored_walls(const VtkArray* walls) {
   Cavity cavity;
-  vtkDataArray* walls = fields.GetArray(walls_array);
-  if (walls == nullptr || walls->GetNumberOfComponents() != numbers_per_wall) return cavity;
-  for (vtkIdType k = 0; k < walls->GetNumberOfTuples(); ++k) {
-    const double* w = walls->GetTuple(k);
-    cavity.walls.push_back({{w[0], w[1], w[2]}, {w[3], w[4], w[5]}, {w[6], w[7], w[8]}});
-    cavity.two_sided.push_back(w[9] != 0 ? 1 : 0);
+  if (walls == nullptr || walls->components != numbers_per_wall) return cavity;
+  for (Index at = 0; at + numbers_per_wall <= walls->size(); at += numbers_per_wall) {
+    const auto corner = [&](Index k) {
+      const Vec3 point{(*walls)[at + k], (*walls)[at + k + 1], (*walls)[at + k + 2]};
+      if (!std::isfinite(norm(point))) refuse_as_damaged("a wall of its container is not finite");
+      return point;
+    };
+    cavity.walls.push_back({corner(0), corner(3), corner(6)});
+    cavity.two_sided.push_back((*walls)[at + 9] != 0 ? 1 : 0);
   }
   return cavity;
 }
 
-ParsedFile take_grains(vtkDataSet& data) {
-  ParsedFile parsed;
-  vtkFieldData& fields = *data.GetFieldData();
-  auto* header = vtkStringArray::SafeDownCast(fields.GetAbstractArray(header_array));
-  if (header != nullptr && header->GetNumberOfValues() > 0) {
-    parsed = read_header(header->GetValue(0), stored_walls(fields));
+/// Gathers the grains of a file's pieces.
+class VtkGrains {
+ public:
+  explicit VtkGrains(const VtkFile& file) {
+    const VtkArray* header = find_array(file.fields, {header_array});
+    is_own_ = header != nullptr;
+    if (!is_own_) return;
+    // In a field of strings, each ends in a zero byte.
+    parsed_ = read_header(header->bytes.substr(0, header->bytes.find('\0')),
+                          stored_walls(find_array(file.fields, {walls_array})));
   }
-  vtkDataArray* radii = point_array(data, {"radius", "radii"});
-  vtkDataArray* sizes = radii != nullptr ? radii : point_array(data, {"diameter"});
-  vtkDataArray* ids = point_array(data, {"id", "ids"});
-  if (header != nullptr && (ids == nullptr || radii == nullptr)) {
-    throw InputError("it has lost the array id or radius, and may be cut off");
-  }
-  if (sizes == nullptr) throw InputError("its points have no array radius or diameter");
 
-  parsed.grains.resize(data.GetNumberOfPoints());
-  parsed.ids.resize(parsed.grains.size());
-  for (vtkIdType i = 0; i < data.GetNumberOfPoints(); ++i) {
-    const double* point = data.GetPoint(i);
-    parsed.grains[i] = {{point[0], point[1], point[2]},
-                        sizes->GetTuple1(i) / (sizes == radii ? 1 : 2)};
-    parsed.ids[i] = ids != nullptr ? ids->GetVariantValue(i).ToTypeUInt64() : i + 1;
+  void add(const VtkPiece& piece) {
+    const Index count = piece.points.size() / 3;
+    if (count == 0) return;
+    const VtkArray* radii = find_array(piece.point_data, radius_names);
+    const VtkArray* sizes = radii != nullptr ? radii : find_array(piece.point_data, diameter_names);
+    const VtkArray* ids = find_array(piece.point_data, id_names);
+    const VtkArray* types = find_array(piece.point_data, type_names);
+    const VtkArray* densities = find_array(piece.point_data, density_names);
+    if (is_own_ && (ids == nullptr || radii == nullptr)) {
+      throw InputError("it has lost the array id or radius, and may be cut off");
+    }
+    if (sizes == nullptr)
+      throw InputError("its points have no array radius or diameter; it may be cut off");
+    for (const VtkArray& array : piece.point_data) {
+      const bool is_read =
+          &array == sizes || &array == ids || &array == types || &array == densities;
+      if (is_read || is_named(array.name, derived_names) ||
+          std::ranges::count(unread_, array.name) > 0)
+        continue;
+      unread_.push_back(array.name);
+    }
+    const VtkArray& points = piece.points;
+    parsed_.grains.reserve(count);
+    for (Index i = 0; i < count; ++i) {
+      parsed_.grains.push_back({{points[3 * i], points[3 * i + 1], points[3 * i + 2]},
+                                (*sizes)[i] / (sizes == radii ? 1 : 2)});
+      if (const auto id = ids != nullptr ? ids->whole_number(i) : std::nullopt)
+        parsed_.ids.push_back(*id);
+      if (types != nullptr) types_.push_back((*types)[i]);
+      if (densities != nullptr) densities_.push_back((*densities)[i]);
+    }
+    has_ids_ = has_ids_ || ids != nullptr;
   }
-  return parsed;
-}
 
-ParsedFile read_with(vtkAlgorithm& reader, const std::filesystem::path& path) {
-  try {
-    return take_grains(run(reader));
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  ParsedFile finish() && {
+    const std::size_t count = parsed_.grains.size();
+    if (parsed_.ids.size() != count) {
+      if (has_ids_)
+        parsed_.losses.emplace_back("its ids are replaced, as not all are whole numbers from 0 up");
+      parsed_.ids.resize(count);
+      std::iota(parsed_.ids.begin(), parsed_.ids.end(), 1);
+    }
+    if ((!types_.empty() && types_.size() != count) ||
+        (!densities_.empty() && densities_.size() != count)) {
+      refuse_as_damaged("its pieces do not have the same arrays");
+    }
+    TypeLabels labels;
+    for (const double type : types_) labels.add(fmt::to_string(type));
+    std::move(labels).set_species(parsed_);
+    set_densities(parsed_, std::move(densities_));
+    note_unread(parsed_, unread_);
+    return std::move(parsed_);
   }
-}
 
-template <class Reader>
-ParsedFile read_xml(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path, most_vtk_bytes);
-  if (std::string_view(bytes).substr(0, 4096).find("<VTKFile") == std::string_view::npos) {
-    throw InputError(fmt::format("{} line 1: this is not a VTK XML file", path.string()));
-  }
-  if (!trim(bytes).ends_with("</VTKFile>")) {
-    throw InputError(fmt::format("{} line {}: the file is cut off, with no closing </VTKFile>",
-                                 path.string(), std::ranges::count(bytes, '\n') + 1));
-  }
-  const auto reader = vtkSmartPointer<Reader>::New();
-  reader->ReadFromInputStringOn();
-  reader->SetInputString(bytes);
-  return read_with(*reader, path);
+ private:
+  ParsedFile parsed_;
+  bool is_own_ = false;
+  bool has_ids_ = false;
+  std::vector<double> types_;
+  std::vector<double> densities_;
+  std::vector<std::string> unread_;
+};
+
+template <class Parse>
+ParsedFile read_with(const InputFile& input, Parse parse) try {
+  const VtkFile file = parse();
+  VtkGrains grains(file);
+  for (const VtkPiece& piece : file.pieces) grains.add(piece);
+  return std::move(grains).finish();
+} catch (const InputError& error) {
+  throw InputError(fmt::format("{}: {}", input.path.string(), error.what()));
 }
 
 }  // namespace
 
-ParsedFile read_vtp(const InputFile& file) { return read_xml<vtkXMLPolyDataReader>(file.path); }
-
-ParsedFile read_vtu(const InputFile& file) {
-  return read_xml<vtkXMLUnstructuredGridReader>(file.path);
+ParsedFile read_vtp(const InputFile& file) {
+  std::string bytes = read_file(file.path, most_vtk_bytes);
+  if (std::string_view(bytes).substr(0, 4096).find("<VTKFile") == std::string_view::npos) {
+    throw InputError(fmt::format("{} line 1: this is not a VTK XML file", file.path.string()));
+  }
+  if (!trim(bytes).ends_with("</VTKFile>")) {
+    throw InputError(fmt::format("{} line {}: the file is cut off, with no closing </VTKFile>",
+                                 file.path.string(), std::ranges::count(bytes, '\n') + 1));
+  }
+  return read_with(file, [&] { return parse_vtk_xml(std::move(bytes), is_needed); });
 }
 
+/// The two differ only in their cells.
+ParsedFile read_vtu(const InputFile& file) { return read_vtp(file); }
+
 ParsedFile read_legacy_vtk(const InputFile& file) {
-  const std::filesystem::path& path = file.path;
-  const std::string bytes = read_file(path, std::numeric_limits<int>::max());
-  if (!bytes.starts_with("# vtk DataFile")) {
-    throw InputError(fmt::format("{} line 1: this is not a legacy VTK file", path.string()));
+  const std::string bytes = read_file(file.path, most_vtk_bytes);
+  if (!without_byte_order_mark(bytes).starts_with("# vtk DataFile")) {
+    throw InputError(fmt::format("{} line 1: this is not a legacy VTK file", file.path.string()));
   }
-  // VTK crashes if the file ends within the field data or the cells, which come before these.
-  if (bytes.find("POINT_DATA") == std::string::npos) {
-    throw InputError(
-        fmt::format("{} has no POINT_DATA with sizes; it may be cut off", path.string()));
-  }
-  const auto reader = vtkSmartPointer<vtkDataSetReader>::New();
-  reader->ReadFromInputStringOn();
-  reader->SetBinaryInputString(bytes.data(), static_cast<int>(bytes.size()));
-  reader->ReadAllScalarsOn();
-  reader->ReadAllFieldsOn();
-  return read_with(*reader, path);
+  return read_with(file, [&] { return parse_legacy_vtk(bytes, is_needed); });
 }
 
 }  // namespace grainpack

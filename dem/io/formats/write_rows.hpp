@@ -13,7 +13,7 @@
 
 namespace grainpack {
 
-/// Writes one row of at most eight numbers, each as the shortest text that reads back exactly.
+/// Writes at most eight numbers of a row, each as the shortest text that reads back exactly.
 template <class CompiledLayout, class... Numbers>
 void write_row(std::ostream& out, const CompiledLayout& layout, const Numbers&... numbers) {
   static_assert(sizeof...(numbers) <= 8);

@@ -32,19 +32,10 @@ Container box_of_cell(const Domain& cell, const std::vector<Grain>& grains) {
   return box;
 }
 
-void set_container(ParsedFile& parsed, const Container& container, bool periodic_known) {
-  parsed.container = container;
+void set_cell(ParsedFile& parsed, const Container& box, bool periodic_known) {
+  parsed.container = box;
   parsed.periodic_known = periodic_known;
-  const Domain& bounds = container.bounds;
-  for (Grain& grain : parsed.grains) {
-    for (int axis = 0; axis < 3; ++axis) {
-      // Wrapping could round a centre that is just inside over to the other face.
-      double& coordinate = grain.position[axis];
-      if (coordinate < bounds.low[axis] || coordinate >= bounds.high[axis]) {
-        coordinate = bounds.wrap(grain.position)[axis];
-      }
-    }
-  }
+  parsed.is_cell = true;
 }
 
 bool has_walls(const Container& container) {

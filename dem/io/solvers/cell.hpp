@@ -13,8 +13,9 @@ Domain cell_around(const Packing& packing);
 /// The cell as a box, which is 2D if it spans z = 0 and several grains all lie there.
 Container box_of_cell(const Domain& cell, const std::vector<Grain>& grains);
 
-/// Sets the container, and moves the centres into it along its periodic axes.
-void set_container(ParsedFile& parsed, const Container& container, bool periodic_known);
+/// Takes another program's box as the container. The centres are not yet wrapped into it, since the
+/// settings may replace it.
+void set_cell(ParsedFile& parsed, const Container& box, bool periodic_known);
 
 bool has_walls(const Container& container);
 

@@ -1,6 +1,7 @@
 // The rows of grains that the readers find.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "dem/io/formats/grain_properties.hpp"
@@ -20,6 +21,11 @@ struct Columns {
   bool size_is_diameter = false;
   std::optional<std::size_t> type;
   std::optional<std::size_t> density;
+
+  bool reads(std::size_t place) const {
+    return place == size || place == id || place == type || place == density ||
+           std::ranges::count(position, place) > 0;
+  }
 };
 
 class GrainRows {

@@ -1,7 +1,9 @@
 // The data file of LAMMPS and LIGGGHTS, in atom style sphere.
+#include <utility>
 #include "dem/io/formats/write_rows.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
+#include "dem/io/solvers/lammps_dump.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
@@ -99,6 +101,22 @@ std::size_t find_atoms(Lines& lines) {
                                            excerpt(style)));
 }
 
+/// The headings from the present line on, but for sections whose rows are zeros after their id.
+std::vector<std::string> sections_with_values(Lines& lines) {
+  std::vector<std::string> sections;
+  std::string heading;
+  for (bool more = !lines.words().empty(); more; more = lines.next_with_words()) {
+    const auto& words = lines.words();
+    const auto counts = [](std::string_view word) { return to_number(word) != 0; };
+    if (at_heading(lines)) {
+      heading = words.front();
+    } else if (!heading.empty() && std::any_of(words.begin() + 1, words.end(), counts)) {
+      sections.push_back(std::exchange(heading, {}));
+    }
+  }
+  return sections;
+}
+
 ParsedFile read_atoms(Lines& lines, Index count) {
   const std::size_t size = find_atoms(lines);
   const Columns columns{0, {size + 2, size + 3, size + 4}, size, true, size - 1, size + 1};
@@ -111,18 +129,22 @@ ParsedFile read_atoms(Lines& lines, Index count) {
     if (row == 0 && lines.words().size() == width + 3) width += 3;
     lines.expect_row(width, "id type diameter density x y z, and any image flags");
     rows.add(columns);
+    // Refuses a density that is no number.
     lines.number(size + 1);
   }
   if (lines.next_with_words() && !at_heading(lines)) {
     lines.refuse(fmt::format("Atoms has more than the {} rows that the header gives", count));
   }
-  return std::move(rows).finish();
+  ParsedFile parsed = std::move(rows).finish();
+  note_unread(parsed, sections_with_values(lines));
+  return parsed;
 }
 
 }  // namespace
 
 ParsedFile read_lammps_data(const InputFile& file) {
   Lines lines(file);
+  if (is_dump(lines)) return read_dump_lines(lines);
   const DataHeader header = read_header(lines);
   ParsedFile parsed = read_atoms(lines, header.count);
   if (header.remarks) {
@@ -133,7 +155,7 @@ ParsedFile read_lammps_data(const InputFile& file) {
   if (box.dim() == 3 && box.bounds.extent().z == 0) {
     lines.refuse("the grains do not lie in z = 0, but no line 'zlo zhi' gives the box a depth");
   }
-  set_container(parsed, box, false);
+  set_cell(parsed, box, false);
   return parsed;
 }
 

@@ -5,6 +5,7 @@
 
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
+#include "dem/io/solvers/lammps_dump.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
 
@@ -82,6 +83,8 @@ struct DumpLayout {
   /// Whether a coordinate is a fraction of the box.
   std::array<bool, 3> scaled{};
   std::vector<std::string_view> names;
+  /// Only if no column is the density.
+  std::optional<std::size_t> mass;
 };
 
 DumpLayout read_layout(const Lines& lines, const Domain& cell) {
@@ -109,7 +112,35 @@ DumpLayout read_layout(const Lines& lines, const Domain& cell) {
   const auto size = column(columns.size_is_diameter ? "diameter" : "radius");
   if (!size) lines.refuse("no column is radius or diameter; add one to the dump custom command");
   columns.size = *size;
+  columns.type = column("type") ? column("type") : column("element");
+  columns.density = column("density");
+  if (!columns.density) layout.mass = column("mass");
   return layout;
+}
+
+std::vector<std::string> unread_columns(const DumpLayout& layout) {
+  std::vector<std::string> unread;
+  for (std::size_t place = 0; place < layout.names.size(); ++place) {
+    const std::string_view name = layout.names[place];
+    const bool follows = name == "mass" || name == "diameter";
+    if (!follows && !layout.columns.reads(place)) unread.emplace_back(name);
+  }
+  return unread;
+}
+
+/// A density in one of LAMMPS's styles of units, in kg/m^3.
+double density_unit(std::optional<Unit> length) {
+  if (!length || length->name == "m") return 1;
+  return length->name == "nm" ? 1e6 : 1e3;
+}
+
+void densities_from_masses(std::vector<double> masses, ParsedFile& parsed) {
+  // A dump has six digits unless told otherwise, and the radius enters as its cube.
+  constexpr double rounding = 1e-4;
+  for (std::size_t i = 0; i < masses.size(); ++i) {
+    masses[i] *= density_unit(parsed.unit) / grain_volume(2 * parsed.grains[i].radius, 3);
+  }
+  set_densities(parsed, std::move(masses), rounding);
 }
 
 /// Undoes the scaling. A shrink-wrapped face runs through centres, so it moves out to the surfaces.
@@ -132,6 +163,10 @@ void fit_together(std::vector<Grain>& grains, const DumpLayout& layout, Bounds& 
 
 ParsedFile read_lammps_dump(const InputFile& file) {
   Lines lines(file);
+  return read_dump_lines(lines);
+}
+
+ParsedFile read_dump_lines(Lines& lines) {
   if (!lines.next_with_words() || !at_item(lines, "")) {
     lines.refuse("a LAMMPS dump starts with 'ITEM: TIMESTEP'");
   }
@@ -148,10 +183,12 @@ ParsedFile read_lammps_dump(const InputFile& file) {
 
   const std::string names = fmt::to_string(fmt::join(layout.names, " "));
   GrainRows rows(lines);
+  std::vector<double> masses;
   for (Index row = 0; row < count; ++row) {
     lines.next_row(row, count);
     lines.expect_row(layout.names.size(), names);
     rows.add(layout.columns);
+    if (layout.mass) masses.push_back(to_number(lines.word(*layout.mass)).value_or(0));
   }
   if (lines.next_with_words()) {
     lines.refuse(
@@ -160,9 +197,11 @@ ParsedFile read_lammps_dump(const InputFile& file) {
   }
   ParsedFile parsed = std::move(rows).finish();
   parsed.unit = unit;
+  densities_from_masses(std::move(masses), parsed);
+  note_unread(parsed, unread_columns(layout));
   fit_together(parsed.grains, layout, bounds);
   if (!layout.columns.position[2]) bounds.cell.dim = 2;
-  set_container(parsed, box_of_cell(bounds.cell, parsed.grains), !bounds.styles.empty());
+  set_cell(parsed, box_of_cell(bounds.cell, parsed.grains), !bounds.styles.empty());
   return parsed;
 }
 

@@ -51,6 +51,8 @@ bool Lines::next_with_words() {
   return false;
 }
 
+bool Lines::comes_next(std::string_view text) const { return trim(rest_).starts_with(text); }
+
 void Lines::skip_to_last(std::string_view prefix) {
   const std::size_t line_end = rest_.rfind(fmt::format("\n{}", prefix));
   if (line_end == std::string_view::npos) return;

@@ -32,7 +32,9 @@ class Lines {
   /// Moves to row `row`, from 0, of the `count` that the file announced.
   void next_row(Index row, Index count);
 
-  const std::string& name() const { return name_; }
+  /// Whether this is the first text after the present line.
+  bool comes_next(std::string_view text) const;
+
   Index line_number() const { return line_number_; }
   std::string_view text() const { return line_; }
   /// Those before any #.

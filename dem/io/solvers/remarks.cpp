@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "dem/io/solvers/cell.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
@@ -50,7 +49,7 @@ void restore_state(const Remarks& remarks, ParsedFile& parsed) {
         static_cast<State>(choice(remarks, "state", {state_names.begin(), state_names.end()}));
   }
   if (remarks.has("scale")) parsed.size_scale = remarks.numbers("scale", 1).front();
-  if (!traits(parsed.state).bears_load) return;
+  if (!traits(parsed.state).bears_load && !remarks.has("material")) return;
   const std::vector<double> values = remarks.numbers("material", 4);
   parsed.material = Material{values[0], values[1], values[2], values[3]};
   if (!(values[0] > 0 && values[1] > 0 && std::abs(values[2]) < 1)) {
@@ -129,7 +128,7 @@ std::string container_remarks(const PackingReport& report, const Domain& cell) {
   if (container.fill_height) text += fmt::format(" fill={}", *container.fill_height);
   if (packing.state != State::free) text += fmt::format(" state={}", name(packing.state));
   if (packing.size_scale != 1) text += fmt::format(" scale={}", packing.size_scale);
-  if (traits(packing.state).bears_load) {
+  if (traits(packing.state).bears_load || report.material != Material{}) {
     const auto& [density, young, poisson, gravity] = report.material;
     text += fmt::format(R"( material="{} {} {} {}")", density, young, poisson, gravity);
   }
@@ -179,7 +178,8 @@ void restore_container(const Remarks& remarks, const Domain& cell, ParsedFile& p
     container.fill_height = remarks.numbers("fill", 1).front();
     if (*container.fill_height <= 0) remarks.refuse("fill", "it must be positive");
   }
-  set_container(parsed, container, true);
+  parsed.container = container;
+  parsed.periodic_known = true;
 }
 
 }  // namespace grainpack

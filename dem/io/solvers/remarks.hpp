@@ -31,14 +31,15 @@ class Remarks {
   std::map<std::string, std::string_view> values_;
 };
 
-/// The remarks that lead back to the packing's unit, container and state from `cell`, as it will be
-/// read.
+/// The remarks that lead back to the packing's unit, container, state and material from `cell`, as
+/// it will be read.
 std::string container_remarks(const PackingReport& report, const Domain& cell);
 
 /// Whether `container_remarks` is among them.
 bool describes_container(const Remarks& remarks);
 
-/// Sets the unit, the state and the container. A mesh is not stored, so it leaves no container.
+/// Sets the unit, the state, the material and the container. A mesh is not stored, so it leaves no
+/// container.
 void restore_container(const Remarks& remarks, const Domain& cell, ParsedFile& parsed);
 
 }  // namespace grainpack

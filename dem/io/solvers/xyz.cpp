@@ -13,6 +13,7 @@ namespace {
 struct XyzLayout {
   Columns columns;
   std::size_t width = 0;
+  std::vector<std::string> unread;
 };
 
 XyzLayout read_layout(const Lines& lines, const Remarks& remarks) {
@@ -40,6 +41,11 @@ XyzLayout read_layout(const Lines& lines, const Remarks& remarks) {
       columns.size_is_diameter = name == "diameter";
       has_size = true;
     }
+    const bool is_type =
+        name == "type" || name == "atom_types" || name == "species" || name == "element";
+    if (is_type && width == 1 && !columns.type) columns.type = at;
+    if (name == "density" && width == 1) columns.density = at;
+    if (!columns.reads(at) && name != "diameter") layout.unread.emplace_back(name);
     layout.width += static_cast<std::size_t>(width);
   }
   if (!columns.position[0]) remarks.refuse("properties", "it has no pos:R:3");
@@ -85,6 +91,7 @@ ParsedFile read_frame(Lines& lines) {
     rows.add(layout.columns);
   }
   ParsedFile parsed = std::move(rows).finish();
+  note_unread(parsed, layout.unread);
   if (!remarks.has("lattice")) return parsed;
 
   const Domain cell = read_cell(remarks);
@@ -96,7 +103,7 @@ ParsedFile read_frame(Lines& lines) {
   for (int axis = 0; axis < box.dim(); ++axis) {
     if (cell.extent()[axis] <= 0) remarks.refuse("lattice", "its lengths must be positive");
   }
-  set_container(parsed, box, true);
+  set_cell(parsed, box, true);
   return parsed;
 }
 
@@ -118,13 +125,17 @@ void write_xyz(const std::filesystem::path& path, const PackingReport& report) {
   lm::write_stream(path, [&](std::ostream& out) {
     out << fmt::format(
         "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
-        "Properties=id:I:1:pos:R:3:radius:R:1 {}\n",
+        "Properties=id:I:1:pos:R:3:radius:R:1{}{} {}\n",
         packing.count(), lengths.x, lengths.y, lengths.z, cell.low.x, cell.low.y, cell.low.z,
+        packing.species.empty() ? "" : ":type:I:1", packing.densities.empty() ? "" : ":density:R:1",
         container_remarks(report, as_read));
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [centre, radius] = packing.grains[i];
-      write_row(out, FMT_COMPILE("{} {} {} {} {}\n"), packing.ids[i], centre.x, centre.y, centre.z,
+      write_row(out, FMT_COMPILE("{} {} {} {} {}"), packing.ids[i], centre.x, centre.y, centre.z,
                 radius);
+      if (!packing.species.empty()) write_row(out, FMT_COMPILE(" {}"), packing.species[i]);
+      if (!packing.densities.empty()) write_row(out, FMT_COMPILE(" {}"), packing.densities[i]);
+      out.put('\n');
     }
   });
 }

@@ -2,6 +2,7 @@
 #include "dem/io/formats/write_rows.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
+#include "dem/io/solvers/lammps_dump.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
 #include "lm_optimizer/platform/files.hpp"
@@ -44,6 +45,7 @@ void read_format(const Lines& lines, YadeLayout& layout) {
     lines.refuse(fmt::format("the format {} is not read; export x_y_z_r", excerpt(format)));
   }
   layout.has_attributes = !format.ends_with("_r");
+  if (format.ends_with("_r_matId")) layout.columns.type = layout.columns.size + 1;
 }
 
 /// SpherePack.save adds the number of each sphere's clump, which is -1 for none.
@@ -59,6 +61,7 @@ void check_clump(const Lines& lines) {
 
 ParsedFile read_yade(const InputFile& file) {
   Lines lines(file);
+  if (is_dump(lines)) return read_dump_lines(lines);
   GrainRows rows(lines);
   YadeLayout layout;
   std::optional<Domain> cell;
@@ -79,12 +82,16 @@ ParsedFile read_yade(const InputFile& file) {
     if (has_clump) check_clump(lines);
   }
   ParsedFile parsed = std::move(rows).finish();
+  if (layout.has_attributes &&
+      layout.width > layout.columns.type.value_or(layout.columns.size) + 1) {
+    parsed.losses.emplace_back("the attributes after each radius are left out");
+  }
   if (cell) {
     const Container box = box_of_cell(*cell, parsed.grains);
     if (box.dim() == 3 && cell->high.z == 0) {
       lines.refuse("the periodic cell has no depth, but the grains do not lie in z = 0");
     }
-    set_container(parsed, box, true);
+    set_cell(parsed, box, true);
   }
   return parsed;
 }

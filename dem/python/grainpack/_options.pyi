@@ -25,7 +25,7 @@ class _CommonOptions(SaveOptions, total=False):
     box: _Lengths | None
     cylinder: _Lengths | None
     sphere: _Length | None
-    mesh: File | None
+    mesh: File | Sequence[File] | None
     mesh_unit: str | None
     inside: _Lengths | None
     periodic: str | None

@@ -69,17 +69,27 @@ class Packing:
         return self._specimen.ids()
 
     @cached_property
+    def species(self) -> NDArray[np.uint32]:
+        """Each grain's species, from 1. These are the types of a file that was loaded."""
+        return self._specimen.species()
+
+    @cached_property
+    def densities(self) -> NDArray[np.float64]:
+        """Each grain's density, in kg/m^3."""
+        return self._specimen.densities()
+
+    @cached_property
     def summary(self) -> dict[str, Any]:
         """What `--json` holds: that of `pack`, or that of `inspect` if the packing was loaded."""
         return dict(json.loads(self._specimen.summary()))
 
     def save(self, path: File, **options: Unpack[SaveOptions]) -> None:
         """Writes a file in the format of its extension, or as "FORMAT:FILE" says."""
-        self._specimen.save(spell("path", path), native_options(options))
+        self._specimen.save(spell("path", path), native_options(options), _warn)
 
 
 def _warn(text: str) -> None:
-    # The frames are this one, that of pack, load or inspect, and its caller's.
+    # The frames are this one, that of pack, load, inspect or save, and its caller's.
     warnings.warn(text, PackingWarning, stacklevel=3)
 
 

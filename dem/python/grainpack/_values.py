@@ -66,7 +66,7 @@ def _values(name: str, value: object) -> list[Value]:
     if not isinstance(value, Iterable) or isinstance(value, Mapping | set | frozenset):
         return [spell(name, value)]
     parts = [spell(name, part) for part in value]
-    return [*parts] if name in ("output", "profile") else [b",".join(parts)]
+    return [*parts] if name in ("output", "profile", "mesh") else [b",".join(parts)]
 
 
 def native_options(options: Mapping[str, object]) -> list[tuple[str, Value]]:

@@ -1,0 +1,63 @@
+// Nothing that a file said of its grains is dropped in silence when they are written again.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "dem/io/packing_outputs.hpp"
+#include "dem/options/values.hpp"
+
+namespace grainpack {
+namespace {
+
+bool holds_ids(const Holds& holds, const std::vector<std::uint64_t>& ids) {
+  const auto [least, most] = std::ranges::minmax(ids);
+  // Ids are distinct, so these are the numbers of the rows.
+  if (least == 1 && most == ids.size() && std::ranges::is_sorted(ids)) return true;
+  return holds.most_id > 0 && holds.least_id <= least && most <= holds.most_id;
+}
+
+std::vector<std::string> left_out(const Holds& holds, const PackingReport& report) {
+  const Packing& packing = report.packing;
+  const Material& material = report.material;
+  const Material usual;
+  std::vector<std::string> lost;
+  if (!holds_ids(holds, packing.ids)) lost.emplace_back("their ids (the rows count from 1)");
+  if (!holds.species && !packing.species.empty()) lost.emplace_back("their types");
+  if (!holds.densities && !packing.densities.empty()) {
+    lost.emplace_back("their densities");
+  } else if (!holds.densities && !holds.elasticity && material.density != usual.density) {
+    lost.push_back(fmt::format("their density, {:g}", material.density));
+  }
+  if (!holds.elasticity && (material.young != usual.young || material.poisson != usual.poisson)) {
+    lost.push_back(fmt::format("their material (Young's modulus {:g}, Poisson's ratio {:g})",
+                               material.young, material.poisson));
+  }
+  return lost;
+}
+
+}  // namespace
+
+void warn_of_losses(const Settings& settings, const PackingReport& report, const Warn& warn) {
+  if (!report.source) return;
+  bool writes_grains = false;
+  for (const FormatFile& file : packing_files(settings)) {
+    const bool is_picture = file.format->name == "png" || file.format->name == "html";
+    if (is_picture) continue;
+    writes_grains = true;
+    Holds holds = file.format->holds;
+    if (file.format->write == write_csv) holds.densities = has_density_column(report);
+    if (file.format->add_deck != nullptr && is_on(settings, "decks")) {
+      holds.densities = holds.elasticity = true;
+    }
+    if (const auto lost = left_out(holds, report); !lost.empty()) {
+      warn(fmt::format("{} holds the grains without {}; a .vtp keeps everything",
+                       file.path.string(), fmt::join(lost, ", ")));
+    }
+  }
+  if (!writes_grains) return;
+  for (const std::string& loss : report.source->losses) {
+    warn(fmt::format("{}: {}", report.source->name, loss));
+  }
+}
+
+}  // namespace grainpack

@@ -1,0 +1,169 @@
+// What `convert` keeps, and what it says of the rest.
+#include "tests/support/program.hpp"
+
+namespace grainpack::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+class Convert : public Program {
+ protected:
+  void SetUp() override {
+    scratch.write(
+        "mix.data",
+        "steel and glass\n\n3 atoms\n3 atom types\n\n0 9 xlo xhi\n0 9 ylo yhi\n0 9 zlo zhi\n\n"
+        "Atoms # sphere\n\n7 3 2 7800 1 1 1\n4 1 1 2500 4 1 1\n9 3 2 7800 7 1 1\n");
+  }
+
+  int convert(const std::string& arguments) { return shell("grainpack convert " + arguments); }
+
+  const std::string mix = "mix.data --unit m --periodic none ";
+  const std::string mix_rows =
+      "id,x,y,z,radius,species,density\n7,1,1,1,1,3,7800\n4,4,1,1,0.5,1,2500\n9,7,1,1,1,3,7800\n";
+};
+
+TEST_F(Convert, KeepsIdsTypesAndDensitiesThroughEachFormatThatHoldsThem) {
+  for (const std::string name : {"b.data", "b.xyz", "b.csv", "b.vtp", "b.vtu", "b.vtk"}) {
+    ASSERT_EQ(convert(mix + name), 0) << err;
+    EXPECT_EQ(err, "") << name;
+    ASSERT_EQ(convert(name + " back.csv --unit m"), 0) << err;
+    EXPECT_EQ(err, "") << name;
+    EXPECT_EQ(scratch.read("back.csv"), mix_rows) << name;
+  }
+}
+
+TEST_F(Convert, WarnsOfAllThatTheTargetCannotHold) {
+  ASSERT_EQ(convert(mix + "b.xyzd --young 3e9"), 0);
+  for (const char* loss : {"b.xyzd", "ids", "types", "densities", "Young's modulus 3e+09"}) {
+    EXPECT_THAT(err, HasSubstr(loss));
+  }
+  ASSERT_EQ(convert(mix + "b.png"), 0);
+  EXPECT_EQ(err, "");
+  scratch.write("zero.csv", "id,x,y,z,radius\n0,1,1,1,1\n1,3,1,1,1\n");
+  ASSERT_EQ(convert("zero.csv b.data --box 4,4,4 --unit m"), 0);
+  EXPECT_THAT(err, HasSubstr("without their ids"));
+  ASSERT_EQ(convert(mix + "b.csv --density 1000"), 0);
+  EXPECT_THAT(
+      err, HasSubstr("--density replaces the densities of mix.data, which run from 2500 to 7800"));
+}
+
+TEST_F(Convert, KeepsTheMaterialOfAFreeBed) {
+  for (const std::string name : {"b.data", "b.xyz", "b.vtu"}) {
+    ASSERT_EQ(pack(small + "--young 6e10 --poisson 0.2 --density 7800 -o " + name), 0);
+    ASSERT_EQ(convert(name + " c.lmp --decks -o c.csv"), 0);
+    EXPECT_THAT(scratch.read("c.lammps.in"), HasSubstr("young index 60000000000"));
+    EXPECT_THAT(scratch.read("c.lammps.in"), HasSubstr("poisson index 0.2"));
+    EXPECT_THAT(err,
+                HasSubstr("c.csv holds the grains without their density, 7800, their material"));
+  }
+}
+
+TEST_F(Convert, KeepsAColumnOfOneDensity) {
+  const std::string table = "id,x,y,z,radius,density\n1,1,1,1,1,900\n2,4,1,1,1,900\n";
+  scratch.write("a.csv", table);
+  ASSERT_EQ(convert("a.csv b.csv --unit m"), 0);
+  EXPECT_EQ(scratch.read("b.csv"), table);
+  EXPECT_EQ(err, "");
+}
+
+TEST_F(Convert, NumbersOtherLabelsAndSaysHow) {
+  scratch.write(
+      "named.csv",
+      "x;y;z;d;Material;Density (g/cm3);vx\n1;1;1;0,5;sand;2,65;0\n3;1;1;0,5;clay;1,5;1\n");
+  ASSERT_EQ(convert("named.csv - --unit m"), 0);
+  EXPECT_EQ(out, "id,x,y,z,radius,species,density\n1,1,1,1,0.25,1,2650\n2,3,1,1,0.25,2,1500\n");
+  EXPECT_THAT(err, HasSubstr(R"("sand" becomes 1, "clay" becomes 2)"));
+  EXPECT_THAT(err, HasSubstr(R"(left out: "vx")"));
+
+  scratch.write("ids.txt", "#format x_y_z_r_matId\n1 1 1 1 1\n3 1 1 1 0\n");
+  ASSERT_EQ(convert("ids.txt - --unit m"), 0);
+  EXPECT_EQ(out, "id,x,y,z,radius,species\n1,1,1,1,1,2\n2,3,1,1,1,1\n");
+  EXPECT_THAT(err, HasSubstr(R"("0" becomes 1, "1" becomes 2)"));
+}
+
+TEST_F(Convert, WarnsOfVelocitiesUnlessTheGrainsRest) {
+  for (const std::string speed : {"0", "2"}) {
+    scratch.write("moving.data",
+                  scratch.read("mix.data") + "\nVelocities\n\n7 0 0 " + speed + " 0 0 0\n");
+    ASSERT_EQ(convert("moving.data b.csv --unit m"), 0);
+    EXPECT_EQ(err.find("Velocities") != std::string::npos, speed == "2");
+  }
+}
+
+const std::string dump_in_cgs =
+    "ITEM: UNITS\ncgs\nITEM: TIMESTEP\n5\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp pp pp\n0 "
+    "4\n0 4\n0 4\n"
+    "ITEM: ATOMS id type x y z radius mass\n1 2 1 1 1 1 8.37758\n2 1 7 1 1 0.5 2.0944\n";
+
+TEST_F(Convert, TakesDensitiesFromTheMassesOfADump) {
+  scratch.write("a.dump", dump_in_cgs);
+  ASSERT_EQ(convert("a.dump -"), 0);
+  EXPECT_THAT(out, testing::ContainsRegex("1,1,1,1,1,2,1999\\.99.*\n2,3,1,1,0.5,1,4000\\.0"));
+}
+
+TEST_F(Convert, FindsFilesAsLammpsAndLiggghtsNameAndPackThem) {
+  scratch.write("a.dump", dump_in_cgs);
+  ASSERT_EQ(convert("a.dump -"), 0);
+  const std::string dump_rows = out;
+  for (const std::string name :
+       {"dump.bed", "DUMP500.atom", "bed_500.liggghts", "out.txt", "bed.dump.500"}) {
+    scratch.write(name, dump_in_cgs);
+    ASSERT_EQ(shell(fmt::format(
+                  "gzip -k {0} && grainpack convert {0} - && grainpack convert {0}.gz -", name)),
+              0)
+        << err;
+    EXPECT_EQ(out, dump_rows + dump_rows) << name;
+  }
+  ASSERT_EQ(shell("cp mix.data data.mix && grainpack convert data.mix - --unit m"), 0) << err;
+  EXPECT_EQ(out, mix_rows);
+  EXPECT_EQ(shell("gzip <mix.data | head -c 70 >cut.data.gz && grainpack convert cut.data.gz -"),
+            2);
+  EXPECT_THAT(err, HasSubstr("cut short"));
+  EXPECT_EQ(convert(mix + "b.csv.gz"), 2);
+  EXPECT_THAT(err, HasSubstr("gzip is only read"));
+}
+
+TEST_F(Convert, ReadsAnEncodingOnlyIfItIsNamed) {
+  ASSERT_EQ(shell("printf 'x (µm),y (µm),z (µm),r (µm)\\n1000,2000,3000,500\\n' | iconv -f utf-8 "
+                  "-t utf-16 >wide.csv"),
+            0);
+  EXPECT_EQ(convert("wide.csv - --unit mm"), 2);
+  EXPECT_THAT(err, HasSubstr("--encoding"));
+  ASSERT_EQ(convert("wide.csv - --unit mm --encoding UTF-16"), 0) << err;
+  EXPECT_EQ(out, "id,x,y,z,radius\n1,1,2,3,0.5\n");
+  for (const std::string wrong : {"utf-8", "cp1252", "klingon"}) {
+    EXPECT_EQ(convert("wide.csv - --encoding " + wrong), 2);
+    EXPECT_THAT(err, HasSubstr("--encoding"));
+  }
+}
+
+TEST_F(Convert, NeedsAContainerOnlyForFilesThatHoldOne) {
+  scratch.write("two.spheres", "-1 0 5 1\n3 0 5 1\n");
+  ASSERT_EQ(convert("two.spheres b.csv --unit m"), 0) << err;
+  EXPECT_EQ(scratch.read("b.csv"), "id,x,y,z,radius\n1,-1,0,5,1\n2,3,0,5,1\n");
+  EXPECT_THAT(out, Not(HasSubstr("porosity")));
+  EXPECT_EQ(convert("two.spheres b.vtp --unit m"), 2);
+  const std::string advice = "--box 6,2,2 --origin=-2,-1,4";
+  EXPECT_THAT(err, HasSubstr(advice));
+  EXPECT_EQ(convert("two.spheres b.vtp --unit m " + advice), 0) << err;
+}
+
+TEST_F(Convert, WrapsOnlyByTheContainerThatHolds) {
+  scratch.write("a.dump", dump_in_cgs);
+  scratch.write("a.spheres", "##PERIODIC:: 4 4 4\n1 1 1 1\n7 1 1 0.5\n");
+  scratch.write(
+      "a.xyz",
+      "2\nLattice=\"4 0 0 0 4 0 0 0 4\" Properties=pos:R:3:radius:R:1\n1 1 1 1\n7 1 1 0.5\n");
+  for (const std::string name : {"a.dump", "a.spheres", "a.xyz"}) {
+    ASSERT_EQ(convert(name + " -"), 0) << err;
+    EXPECT_THAT(out, HasSubstr("\n2,3,1,1,0.5"));
+    ASSERT_EQ(convert(name + " - --box 9,9,9"), 0) << err;
+    EXPECT_THAT(out, HasSubstr("\n2,7,1,1,0.5"));
+    ASSERT_EQ(convert(name + " - --box 5,5,5 --periodic x"), 0) << err;
+    EXPECT_THAT(out, HasSubstr("\n2,2,1,1,0.5"));
+  }
+}
+
+}  // namespace
+}  // namespace grainpack::test
