@@ -74,7 +74,7 @@ Settings read_job_file(const std::filesystem::path& path) {
           fmt::format("{} is a section; a job file has only keys, one per option", place));
     }
     if (lower_case(typed.str()) == "format") {
-      if (node.value<std::int64_t>() == job_format) continue;
+      if (to_number(scalar_text(node, place)) == job_format) continue;
       throw InputError(fmt::format("{} is not {}, the only job format that this version reads",
                                    place, job_format));
     }

@@ -82,6 +82,21 @@ TEST_F(Convert, NumbersOtherLabelsAndSaysHow) {
   EXPECT_THAT(err, HasSubstr(R"("0" becomes 1, "1" becomes 2)"));
 }
 
+TEST_F(Convert, TellsACommentFromASpreadsheetsError) {
+  const auto with_row = [&](const std::string& row) {
+    scratch.write("a.csv", "x,y,z,radius,material\n1,1,1,1,gravel\n" + row + "\n7,1,1,1,clay");
+    return convert("a.csv b.csv --unit m");
+  };
+  for (const char* comment : {"# layer 2, 5, 6", "#4,1,1,1,sand", "#note", "####"}) {
+    EXPECT_EQ(with_row(comment), 0) << comment << err;
+    EXPECT_THAT(out, HasSubstr("Read 2 spheres"));
+  }
+  for (const std::string error : {"#DIV/0!", "#N/A", "#WERT!", "#NV", "####"}) {
+    EXPECT_EQ(with_row(error + ",1,1,1,sand"), 2) << error;
+    EXPECT_THAT(err, HasSubstr("line 3: \"" + error));
+  }
+}
+
 TEST_F(Convert, WarnsOfVelocitiesUnlessTheGrainsRest) {
   for (const std::string speed : {"0", "2"}) {
     scratch.write("moving.data",

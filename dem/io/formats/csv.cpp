@@ -71,6 +71,18 @@ Role role_of(const std::string& heading, Column& column) {
   return static_cast<Role>(found - names.begin());
 }
 
+/// A spreadsheet's errors, such as #DIV/0!, #N/A and ####, start like a comment, but stand in a
+/// row.
+bool is_comment(const std::vector<std::string>& cells) {
+  const std::string& first = cells.front();
+  if (!first.starts_with('#')) return false;
+  const bool is_one_word = first.size() > 1 && first.find(' ') == std::string::npos &&
+                           !sieve::to_figure(first.substr(1));
+  const auto is_figure = [](const std::string& cell) { return sieve::to_figure(cell).has_value(); };
+  const bool is_error = first.ends_with('!') || first.ends_with('?') || first == "#N/A";
+  return !is_one_word || !(is_error || std::ranges::any_of(cells, is_figure));
+}
+
 class Table {
  public:
   Table(std::string_view text, std::string name)
@@ -85,7 +97,7 @@ class Table {
     std::size_t length_before = 0;
     std::size_t last_length = 0;
     while (records_.next()) {
-      if (records_.cells().empty() || records_.cells().front().starts_with('#')) continue;
+      if (records_.cells().empty() || is_comment(records_.cells())) continue;
       parsed.grains.push_back(grain());
       parsed.ids.push_back(columns_[id] ? whole_number() : parsed.grains.size());
       if (columns_[species]) types.add(optional_cell(species));
@@ -98,7 +110,7 @@ class Table {
     note_unread(parsed, unread_);
     if (!text_.ends_with('\n') && !text_.ends_with('\r') && !records_.cells().empty()) {
       // Some editors end a whole file so, but then its last number is seldom the shorter one.
-      if (last_length < length_before) {
+      if (last_length < length_before && ends_in_length()) {
         refuse("the file seems cut off within this line; if it is whole, end the line");
       }
       parsed.warnings.push_back(fmt::format(
@@ -111,6 +123,12 @@ class Table {
   [[noreturn]] void refuse(std::string_view cause) const {
     throw InputError(fmt::format("{} line {}: {}{}", name_, std::max(records_.line(), 1), cause,
                                  encoding_hint(text_)));
+  }
+
+  bool ends_in_length() const {
+    return std::ranges::any_of(std::span(columns_).first(id), [&](const auto& column) {
+      return column && column->place + 1 == records_.cells().size();
+    });
   }
 
   /// Titles and notes may come first.

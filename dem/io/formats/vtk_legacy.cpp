@@ -29,6 +29,9 @@ std::string without_escapes(std::string_view text) {
 class LegacySections {
  public:
   LegacySections(std::string_view bytes, ArrayFilter needed) : rest_(bytes), needed_(needed) {
+    if (rest_.find('\n') == std::string_view::npos && rest_.find('\r') != std::string_view::npos) {
+      throw InputError("its lines end in CR alone; save it with LF or CRLF line ends");
+    }
     has_offsets_ = take_line(rest_).find("Version 5") != std::string_view::npos;
     take_line(rest_);
     const std::string encoding = keyword();
