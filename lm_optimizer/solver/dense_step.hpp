@@ -29,6 +29,7 @@ class DenseStep {
   /// Moré's scaling: the largest diagonal of J^T J so far. Steps then do not depend on the units
   /// of the unknowns.
   void raise_scale_to_diagonal();
+  void forget_scale() { scale_.zero(); }
 
   /// Returns false if the factorisation fails, as it may when J lacks rank and damping is small.
   bool solve(double damping);

@@ -6,13 +6,13 @@
 
 namespace lm {
 
-double magnitude(const Problem& problem, std::span<const double> x, std::size_t j) {
-  const double typical = problem.start[j] != 0 ? std::abs(problem.start[j]) : 1;
-  return std::max(std::abs(x[j]), 1e-3 * typical);
+double magnitude(std::span<const double> typical, std::span<const double> x, std::size_t j) {
+  return std::max(std::abs(x[j]), 1e-3 * typical[j]);
 }
 
-void finite_differences(const Problem& problem, std::span<const double> x,
-                        std::span<const double> at_x, std::span<double> jacobian) {
+void finite_differences(const Problem& problem, std::span<const double> typical,
+                        std::span<const double> x, std::span<const double> at_x,
+                        std::span<double> jacobian) {
   // This share balances the error of truncation against that of rounding.
   const double share = std::cbrt(std::numeric_limits<double>::epsilon());
   std::vector<double> moved(x.begin(), x.end());
@@ -28,7 +28,7 @@ void finite_differences(const Problem& problem, std::span<const double> x,
       std::ranges::copy(at_x, residuals.begin());
       return x[j];
     };
-    const double half = share * magnitude(problem, x, j);
+    const double half = share * magnitude(typical, x, j);
     const double high = probe(x[j] + half, above);
     const double low = probe(x[j] - half, below);
     for (std::size_t i = 0; i < at_x.size(); ++i) {

@@ -61,7 +61,19 @@ class Loop {
     const double before = summary_.cost;
     const double trial = model_.trial_cost();
     accept_or_reject(*step, trial, iteration);
-    return convergence(*step, before, trial);
+    const std::optional<Stop> stop = convergence(*step, before, trial);
+    const bool claim = stop == Stop::small_decrease || stop == Stop::small_step;
+    return claim ? reviewed(*stop, iteration) : stop;
+  }
+
+  /// A move to a better point counts as part of the iteration, and the damping starts afresh.
+  std::optional<Stop> reviewed(Stop claim, Iteration& iteration) {
+    const Review review = model_.review();
+    if (!review.lower_cost) return review.plateau ? Stop::no_progress : claim;
+    iteration.cost = summary_.cost = *review.lower_cost;
+    iteration.accepted = true;
+    damping_ = Damping(options_.initial_damping, options_.least_damping);
+    return std::nullopt;
   }
 
   void accept_or_reject(const Step& step, double trial, Iteration& iteration) {

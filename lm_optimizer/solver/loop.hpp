@@ -18,6 +18,14 @@ struct Step {
   int inner_iterations = 0;
 };
 
+/// What a model makes of a point at which the steps have died away.
+struct Review {
+  /// The cost at a better point, which has become the current one.
+  std::optional<double> lower_cost;
+  /// The steps ended only because the residuals no longer depend on some unknown.
+  bool plateau = false;
+};
+
 /// A problem together with its step solver. It owns the current point, wherever that is stored.
 class Model {
  public:
@@ -35,6 +43,8 @@ class Model {
   virtual double trial_cost() = 0;
   virtual void accept() = 0;
   virtual void reject() {}
+  /// Called when a tolerance is met, before the loop claims to have converged.
+  virtual Review review() { return {}; }
 };
 
 Summary run_loop(Model& model, const Options& options);

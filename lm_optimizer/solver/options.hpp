@@ -16,7 +16,7 @@ enum class Stop {
   small_decrease,   ///< The cost no longer falls: `cost_tolerance`.
   small_step,       ///< The unknowns no longer move: `step_tolerance`.
   iteration_limit,  ///< `max_iterations`
-  no_progress,      ///< No damping gave a step that lowers the cost.
+  no_progress,      ///< No step lowers the cost, yet this is no minimum: a plateau, say.
   not_finite,       ///< The start, the Jacobian or every nearby point is NaN or infinite.
   requested,        ///< `keep_going` returned false.
 };

@@ -1,5 +1,6 @@
 // The problems of Moré, Garbow and Hillstrom, "Testing unconstrained optimization software" (1981),
-// from their standard starts. The minima are sums of squares, to the six digits published.
+// from their standard starts, and from 10 and 100 times those. The minima are sums of squares, to
+// the six digits published.
 #include <array>
 #include <cmath>
 
@@ -178,6 +179,27 @@ TEST_P(PublishedProblems, ReachTheirMinima) {
     EXPECT_NEAR(2 * summary.cost, published.minimum, 1e-5 * published.minimum + 1e-20)
         << published.name;
   }
+}
+
+TEST_P(PublishedProblems, ConvergeOnlyAtMinimaFromFarStarts) {
+  int reached = 0;
+  for (const Published& published : problems) {
+    const auto residuals = [&](In x, std::span<double> f) {
+      for (int i = 1; i <= published.residual_count; ++i) f[i - 1] = published.residual(x, i);
+    };
+    for (const double factor : {10, 100}) {
+      std::vector<double> start = published.start;
+      for (double& x : start) x *= factor;
+      const Summary summary =
+          minimize({start, static_cast<std::size_t>(published.residual_count), residuals},
+                   {.backend = GetParam()});
+      if (!summary.converged()) continue;
+      EXPECT_LE(2 * summary.cost, (1 + 1e-5) * published.minimum + 1e-20)
+          << published.name << " from " << factor << " times its start";
+      ++reached;
+    }
+  }
+  EXPECT_GE(reached, 30);
 }
 
 }  // namespace
