@@ -21,6 +21,33 @@ struct Damage : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Also knows files whose lines end in a carriage return alone, as those of old Macs do.
+class MeshReader : private FileReader {
+ public:
+  explicit MeshReader(const std::filesystem::path& path)
+      : FileReader(path, limits::mesh_file_bytes) {
+    // No header has a first line as long as this.
+    const std::string_view top = peek(4096);
+    returns_end_lines_ = trim(top.substr(0, top.find('\n'))).find('\r') != top.npos;
+  }
+
+  using FileReader::ended;
+  using FileReader::peek;
+  using FileReader::take;
+
+  std::string_view line() {
+    if (!returns_end_lines_) return FileReader::line();
+    for (std::size_t reach = 256;; reach *= 2) {
+      const std::string_view ahead = peek(reach);
+      const std::size_t length = std::min(ahead.find_first_of("\r\n"), ahead.size());
+      if (length < reach) return take(length + 1).substr(0, length);
+    }
+  }
+
+ private:
+  bool returns_end_lines_ = false;
+};
+
 /// What a parser finds. A large file is first parsed only to be counted, which takes next to no
 /// memory, so that one past the limit is refused before it is loaded.
 struct ParsedMesh {
@@ -82,7 +109,7 @@ Vec3 take_vertex(std::string_view words, Index line) {
   return vertex;
 }
 
-void parse_text_stl(FileReader& file, ParsedMesh& mesh) {
+void parse_text_stl(MeshReader& file, ParsedMesh& mesh) {
   std::string last;
   for (Index line = 1; !file.ended(); ++line) {
     std::string_view words = without_byte_order_mark(file.line());
@@ -98,7 +125,7 @@ void parse_text_stl(FileReader& file, ParsedMesh& mesh) {
   if (last != "endsolid") throw Damage("it is cut short: \"endsolid\" is missing");
 }
 
-void parse_stl(FileReader& file, ParsedMesh& mesh) {
+void parse_stl(MeshReader& file, ParsedMesh& mesh) {
   // The header of a binary file ends with the count of triangles. Each is a normal and three
   // corners, as floats, and two spare bytes.
   constexpr std::size_t header_bytes = 84;
@@ -126,7 +153,7 @@ void parse_stl(FileReader& file, ParsedMesh& mesh) {
   }
 }
 
-void parse_obj(FileReader& file, ParsedMesh& mesh) {
+void parse_obj(MeshReader& file, ParsedMesh& mesh) {
   std::string statement;
   for (Index line = 1; !file.ended(); ++line) {
     for (statement = file.line(); statement.ends_with('\\') || statement.ends_with("\\\r");
@@ -154,7 +181,7 @@ void parse_obj(FileReader& file, ParsedMesh& mesh) {
 
 /// Takes one number after another from the body of a PLY file.
 struct PlyNumbers {
-  FileReader& file;
+  MeshReader& file;
   std::string format;
   /// As text, each item has a line to itself.
   std::string_view words;
@@ -264,7 +291,7 @@ void parse_ply_item(const PlyElement& element, PlyNumbers& numbers, ParsedMesh& 
   if (!face) mesh.vertices.push_back(vertex);
 }
 
-void parse_ply(FileReader& file, ParsedMesh& mesh) {
+void parse_ply(MeshReader& file, ParsedMesh& mesh) {
   PlyNumbers numbers{file};
   std::vector<PlyElement> elements = take_ply_header(numbers);
   const std::string_view format = numbers.format;
@@ -289,13 +316,13 @@ void parse_ply(FileReader& file, ParsedMesh& mesh) {
 }  // namespace
 
 std::vector<Triangle> read_mesh(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = lower_case(unpacked_name(path).extension().string());
   if (extension != ".stl" && extension != ".obj" && extension != ".ply") {
     throw InputError(fmt::format("{} does not end in .stl, .obj or .ply; export the mesh as one",
                                  path.string()));
   }
   const auto parse = [&](bool counting) {
-    FileReader file(path, limits::mesh_file_bytes);
+    MeshReader file(path);
     if (file.ended()) throw Damage("it is empty");
     ParsedMesh mesh{.counting = counting};
     (extension == ".stl" ? parse_stl : extension == ".obj" ? parse_obj : parse_ply)(file, mesh);
@@ -305,8 +332,10 @@ std::vector<Triangle> read_mesh(const std::filesystem::path& path) {
     if (known_length(path) > limits::mesh_file_bytes) {
       throw Damage(fmt::format("it is over the limit of {} MiB", limits::mesh_file_bytes >> 20));
     }
-    // A triangle takes at least a byte. A pipe has no length, and is read only once.
-    if (known_length(path) > limits::mesh_triangles) parse(true);
+    // A triangle takes at least a byte, and gzip packs at most 1032 bytes into one. A pipe has no
+    // length, and is read only once.
+    const std::int64_t most_bytes = known_length(path) * (unpacked_name(path) == path ? 1 : 1032);
+    if (most_bytes > limits::mesh_triangles) parse(true);
     std::vector<Triangle> triangles = parse(false).triangles();
     if (triangles.empty()) throw Damage("it holds no faces");
     return triangles;

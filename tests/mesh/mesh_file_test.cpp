@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "tests/support/gzip.hpp"
 #include "tests/support/meshes.hpp"
 #include "tests/support/scratch.hpp"
 
@@ -59,6 +60,25 @@ TEST_F(MeshFile, ReadsTextWithWindowsLineEndsAndNoLastOne) {
     EXPECT_EQ(read(name, replaced(bytes, "\n", "\r\n")), cube) << name;
     EXPECT_EQ(read(name, bytes.substr(0, bytes.size() - 1)), cube) << name;
   }
+}
+
+TEST_F(MeshFile, ReadsTextWhoseLinesEndInCarriageReturns) {
+  const std::string remark = "# " + std::string(700, 'x') + "\n";
+  EXPECT_EQ(read("a.obj", replaced(remark + obj(cube), "\n", "\r") + "\n"), cube);
+  for (const auto& [name, bytes] : files_with_doubles(cube)) {
+    if (!name.starts_with("text")) continue;
+    EXPECT_EQ(read(name, replaced(bytes, "\n", "\r")), cube) << name;
+  }
+  expect_refused("a.obj", "v 0 0 0\rv 1 0 0\rv 0 x 0\r", "line 3");
+}
+
+TEST_F(MeshFile, ReadsEveryFormGzipped) {
+  auto files = files_with_doubles(cube);
+  files["binary.stl"] = binary_stl(cube);
+  for (const auto& [name, bytes] : files)
+    EXPECT_EQ(read(name + ".gz", gzipped(bytes)), cube) << name;
+  expect_refused("a.obj.GZ", gzipped(obj(cube)).substr(0, 60), "cut short");
+  expect_refused("a.gz", gzipped(obj(cube)), "does not end in .stl");
 }
 
 TEST_F(MeshFile, ReadsBinaryStlWhateverItsHeader) {
@@ -178,6 +198,7 @@ TEST_F(MeshFile, RefusesFilesOverTheLimits) {
   std::string faces;
   for (Index count = 0; count <= limits::mesh_triangles; count += 1000) faces += face;
   expect_refused("a.obj", faces, "limit of 10000000 triangles");
+  expect_refused("a.obj.gz", gzipped(faces), "limit of 10000000 triangles");
 }
 
 }  // namespace
