@@ -6,10 +6,10 @@
 #include <map>
 #include <utility>
 
+#include "dem/mesh/caps.hpp"
 #include "dem/mesh/cavity_view.hpp"
 #include "dem/mesh/polygon.hpp"
 #include "dem/mesh/regions.hpp"
-#include "dem/mesh/surface.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 
@@ -43,20 +43,6 @@ std::string choices(const Regions& regions, const Region* except = nullptr) {
                                 region->volume));
   }
   return fmt::format("{}", fmt::join(items, " or "));
-}
-
-/// Whether the mesh seems to have an opening that no rim marks.
-bool needs_box(const Regions& regions, const CavityOptions& options) {
-  if (regions.all().empty()) return true;
-  if (options.inside) return regions.region_at(*options.inside) == Regions::outside;
-  return regions.unsealed_volume() > regions.all().front().volume / 4;
-}
-
-Regions find_regions(Surface surface, const CavityOptions& options) {
-  cap_rims(surface);
-  if (Regions regions(surface); !needs_box(regions, options)) return regions;
-  cap_with_box(surface);
-  return Regions(surface);
 }
 
 int region_around(const Regions& regions, Vec3 point) {
@@ -207,8 +193,7 @@ double volume_below(const Cavity& cavity, int up, double height) {
 
 Cavity find_cavity(std::vector<Triangle> triangles, const CavityOptions& options) {
   check_size(triangles);
-  Surface surface = weld(std::exchange(triangles, {}));
-  const Regions regions = find_regions(std::move(surface), options);
+  const Regions regions = capped_regions(std::move(triangles), options.inside);
   if (regions.all().empty()) {
     throw InputError(
         "the mesh encloses nothing, even with its openings capped; close the gaps between its "

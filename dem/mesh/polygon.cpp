@@ -12,11 +12,10 @@ class Ring {
  public:
   explicit Ring(const Polygon& polygon) : points_(polygon) {
     const int count = static_cast<int>(polygon.size());
-    Vec3 area;
     for (int i = 0; i < count; ++i) {
       corners_.push_back({(i + count - 1) % count, i, (i + 1) % count});
-      area = area + area_vector({polygon[0], polygon[i], polygon[(i + 1) % count]});
     }
+    const Vec3 area = spanned_area(polygon);
     normal_ = normalized(area);
     straight_ = 1e-12 * norm(area);
     for (int i = 0; i < count; ++i) {
@@ -59,6 +58,14 @@ class Ring {
 };
 
 }  // namespace
+
+Vec3 spanned_area(const Polygon& polygon) {
+  Vec3 area;
+  for (std::size_t i = 2; i < polygon.size(); ++i) {
+    area = area + area_vector({polygon[0], polygon[i - 1], polygon[i]});
+  }
+  return area;
+}
 
 std::vector<std::array<int, 3>> triangulate(const Polygon& polygon) {
   if (polygon.size() < 3) return {};

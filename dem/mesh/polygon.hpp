@@ -10,6 +10,9 @@ namespace grainpack {
 /// Corners in order around a closed loop.
 using Polygon = std::vector<Vec3>;
 
+/// The sum of the area vectors of any triangles that span the loop.
+Vec3 spanned_area(const Polygon& polygon);
+
 /// Spans the loop with triangles of its own corners. It need be neither convex nor flat.
 std::vector<std::array<int, 3>> triangulate(const Polygon& polygon);
 

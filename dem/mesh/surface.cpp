@@ -4,21 +4,13 @@
 #include <unordered_map>
 #include <utility>
 
-#include "dem/mesh/box_tree.hpp"
 #include "dem/mesh/disjoint_sets.hpp"
 
 namespace grainpack {
 namespace {
 
-/// Of 35 degrees: a chamfer is sharp, and a circle of twelve sides is smooth.
-constexpr double sharp_cosine = 0.82;
-
-/// Files hold about seven digits, which count for less far from the origin. The upper bound spares
-/// the details of a distant mesh that was saved with more.
-double tolerance_for(const Box& box) {
-  const double size = norm(box.extent());
-  return std::clamp(2e-7 * norm(box.centre()), 1e-6 * size, 3e-5 * size);
-}
+/// Over a mesh's diagonal. A wider tolerance would blur its details.
+constexpr double widest_tolerance = 3e-5;
 
 /// Numbers points, giving the same number to those within the tolerance of an earlier one.
 class VertexGrid {
@@ -123,21 +115,30 @@ void mend_t_junctions(Surface& surface) {
 
 }  // namespace
 
-void Surface::pair_edges() {
+void Surface::for_each_shared_edge(const std::function<void(std::span<const int>)>& visit) const {
   std::vector<std::pair<std::uint64_t, int>> edges(3 * faces.size());
   for (int edge = 0; edge < std::ssize(edges); ++edge) {
     const std::uint64_t least = std::min(tail(edge), head(edge));
     edges[edge] = {least << 32 | std::max(tail(edge), head(edge)), edge};
   }
   std::ranges::stable_sort(edges, {}, &std::pair<std::uint64_t, int>::first);
-  twin.assign(edges.size(), branching_edge);
-  for (std::size_t first = 0, last = 0; first < edges.size(); first = last) {
-    while (last < edges.size() && edges[last].first == edges[first].first) ++last;
-    if (last - first == 1) twin[edges[first].second] = open_edge;
-    if (last - first != 2) continue;
-    twin[edges[first].second] = edges[first + 1].second;
-    twin[edges[first + 1].second] = edges[first].second;
+  std::vector<int> group;
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    group.push_back(edges[i].second);
+    if (i + 1 < edges.size() && edges[i + 1].first == edges[i].first) continue;
+    visit(group);
+    group.clear();
   }
+}
+
+void Surface::pair_edges() {
+  twin.assign(3 * faces.size(), branching_edge);
+  for_each_shared_edge([&](std::span<const int> edges) {
+    if (edges.size() == 1) twin[edges[0]] = open_edge;
+    if (edges.size() != 2) return;
+    twin[edges[0]] = edges[1];
+    twin[edges[1]] = edges[0];
+  });
 }
 
 std::vector<std::vector<int>> Surface::smooth_patches() const {
@@ -167,10 +168,34 @@ std::vector<bool> Surface::watertight_faces() const {
   return watertight;
 }
 
-Surface weld(const std::vector<Triangle>& triangles) {
+double tolerance_for(const Box& box) {
+  // Seven digits count for less far from the origin.
+  const double size = norm(box.extent());
+  return std::clamp(2e-7 * norm(box.centre()), 1e-6 * size, widest_tolerance * size);
+}
+
+std::optional<double> tolerance_for_decimals(const std::vector<Triangle>& triangles) {
+  const auto rounded_to = [&](double step) {
+    return std::ranges::all_of(triangles, [&](const Triangle& t) {
+      for (int i = 0; i < 9; ++i) {
+        if (std::abs(std::remainder(t[i / 3][i % 3], step)) > step / 100) return false;
+      }
+      return true;
+    });
+  };
   const Box box = box_of(triangles);
-  Surface surface{.tolerance = tolerance_for(box)};
-  VertexGrid grid(surface, box.low);
+  const double widest = widest_tolerance * norm(box.extent());
+  // Rounding can put a corner two steps off the plane of three others.
+  double step = std::pow(10, std::ceil(std::log10(tolerance_for(box) / 2)));
+  if (!rounded_to(step)) return std::nullopt;
+  while (step <= 3 * widest && rounded_to(10 * step)) step *= 10;
+  // Still rounder numbers are a designer's, and exact.
+  return step <= 3 * widest ? std::optional(std::min(2 * step, widest)) : std::nullopt;
+}
+
+Surface weld(const std::vector<Triangle>& triangles, double tolerance) {
+  Surface surface{.tolerance = tolerance};
+  VertexGrid grid(surface, box_of(triangles).low);
   for (const Triangle& t : triangles) {
     std::array face{grid.number(t.a), grid.number(t.b), grid.number(t.c)};
     // Winding is never relied on, so duplicates can be made to look alike.

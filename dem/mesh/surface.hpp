@@ -2,11 +2,20 @@
 #pragma once
 
 #include <array>
+#include <functional>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "dem/mesh/triangle.hpp"
+#include "dem/mesh/box_tree.hpp"
 
 namespace grainpack {
+
+/// Of 35 degrees: a chamfer is sharp, and a circle of twelve sides is smooth.
+inline constexpr double sharp_cosine = 0.82;
+
+/// Caps numbered below this are the faces of the bounding box.
+inline constexpr int box_caps = 6;
 
 /// Edge `3 * f + k` runs from corner k of face f to the next corner.
 struct Surface {
@@ -22,6 +31,8 @@ struct Surface {
   /// For each edge, the same edge in the one other face that has it, or a constant from above.
   std::vector<int> twin;
 
+  /// How uneven a plane may be in a file with few digits, such as hundredths on a part of 100.
+  double roughness() const { return 100 * tolerance; }
   int face_count() const { return static_cast<int>(faces.size()); }
   int tail(int edge) const { return faces[edge / 3][edge % 3]; }
   int head(int edge) const { return faces[edge / 3][(edge + 1) % 3]; }
@@ -31,6 +42,8 @@ struct Surface {
     return {vertices[faces[face][0]], vertices[faces[face][1]], vertices[faces[face][2]]};
   }
 
+  /// Calls `visit` with each group of edges that join the same two vertices.
+  void for_each_shared_edge(const std::function<void(std::span<const int>)>& visit) const;
   /// Sets `twin` from `faces`.
   void pair_edges();
   /// The faces of each patch, a stretch of surface with no sharp edge across it.
@@ -39,19 +52,13 @@ struct Surface {
   std::vector<bool> watertight_faces() const;
 };
 
+/// The tolerance for a mesh in this box that was saved with seven digits or more.
+double tolerance_for(const Box& box);
+
+/// A wider one, if the coordinates were rounded to so few decimals that they need it.
+std::optional<double> tolerance_for_decimals(const std::vector<Triangle>& triangles);
+
 /// Merges close vertices, drops duplicate and degenerate triangles, and mends T-junctions.
-Surface weld(const std::vector<Triangle>& triangles);
-
-/// Closes whatever may be an opening. Too many caps do no harm: those that turn out to lie within a
-/// region, outside all regions or on a wall are dropped later.
-/// Caps numbered below this are the faces of the bounding box.
-inline constexpr int box_caps = 6;
-
-/// Spans the loops of open edges, and the sharp rims where a thick wall ends.
-void cap_rims(Surface& surface);
-
-/// Adds the faces of the bounding box, for openings that have no rim: rounded lips, troughs, and
-/// boxes built of separate plates.
-void cap_with_box(Surface& surface);
+Surface weld(const std::vector<Triangle>& triangles, double tolerance);
 
 }  // namespace grainpack
