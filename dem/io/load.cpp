@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dem/io/bed_bounds.hpp"
 #include "dem/measure/interior.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"

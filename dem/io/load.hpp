@@ -26,7 +26,4 @@ bool lacks_container(const ParsedFile& parsed, const Settings& settings);
 /// A walled box that stands in for the container where there is none.
 Container box_round_grains(const ParsedFile& parsed, const Settings& settings);
 
-/// Warns if the bed is far from filling a simulation box, which is then not its container.
-void warn_of_empty_room(const Packing& packing, const std::string& file, const Warn& warn);
-
 }  // namespace grainpack

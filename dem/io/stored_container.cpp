@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numbers>
 
-#include "dem/mesh/box_tree.hpp"
+#include "dem/io/bed_bounds.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/read_job.hpp"
@@ -27,47 +26,11 @@ bool is_flat(const ParsedFile& parsed) {
          });
 }
 
-/// Of the grains' surfaces.
-Box bounds_of(const std::vector<Grain>& grains) {
-  Box box;
-  for (const auto& [centre, radius] : grains) {
-    box.include(centre - Vec3{radius, radius, radius});
-    box.include(centre + Vec3{radius, radius, radius});
-  }
-  return box;
-}
-
-std::string coordinates_text(Vec3 point, int dim) {
-  const std::array values{point.x, point.y, point.z};
-  return fmt::format("{:.7g}", fmt::join(std::span(values).first(dim), ","));
-}
-
-std::string box_flags(const Box& box, int dim) {
-  return fmt::format("--box {} --origin={}", coordinates_text(box.high - box.low, dim),
-                     coordinates_text(box.low, dim));
-}
-
 [[noreturn]] void ask_for_container(const ParsedFile& parsed, const std::string& file) {
   throw InputError(fmt::format(
       "{} holds no container; give it with --box and --periodic, --cylinder, --sphere or --mesh. "
       "The grains just fit into {}",
       file, box_flags(bounds_of(parsed.grains), is_flat(parsed) ? 2 : 3)));
-}
-
-/// Whether the grains keep out of the corners of their bounds, as in a cylinder about z.
-bool is_round(const Packing& packing, const Box& bed) {
-  // A fifth of a square lies outside its circle, so this many grains do not miss that by chance.
-  constexpr Index least_grains = 50;
-  const Vec3 middle = 0.5 * (bed.low + bed.high);
-  const double radius = std::max(bed.high.x - middle.x, bed.high.y - middle.y);
-  const double least = std::min(bed.high.x - middle.x, bed.high.y - middle.y);
-  const auto within = [&](const Grain& grain) {
-    const Vec3 offset = grain.position - middle;
-    return std::hypot(offset.x, offset.y) + 0.75 * grain.radius <= radius;
-  };
-  const auto& periodic = packing.container.bounds.periodic;
-  return packing.count() >= least_grains && !periodic[0] && !periodic[1] && least > 0.9 * radius &&
-         std::ranges::all_of(packing.grains, within);
 }
 
 Container from_flags(const ParsedFile& parsed, const Setting& shape, const Settings& settings,
@@ -160,43 +123,6 @@ Container box_round_grains(const ParsedFile& parsed, const Settings& settings) {
   Box box = bounds_of(parsed.grains);
   if (dim == 2) box.low.z = box.high.z = 0;
   return {.bounds = {.dim = dim, .low = box.low, .high = box.high}, .up = dim - 1};
-}
-
-void warn_of_empty_room(const Packing& packing, const std::string& file, const Warn& warn) {
-  // Fewer grains are no bed, and less room shifts a porosity by under 0.02.
-  constexpr Index least_grains = 20;
-  constexpr double least_room = 0.03;
-  if (packing.count() < least_grains) return;
-  const Domain cell = packing.container.filled_bounds();
-  Box bed = bounds_of(packing.grains);
-  double share = 1;
-  std::string periodic;
-  for (int axis = 0; axis < cell.dim; ++axis) {
-    // A bed on a floor may leave room along a periodic axis too, but its box is then the cell.
-    if (cell.periodic[axis]) periodic += "xyz"[axis];
-    bed.low[axis] = cell.periodic[axis] ? cell.low[axis] : std::max(bed.low[axis], cell.low[axis]);
-    bed.high[axis] =
-        cell.periodic[axis] ? cell.high[axis] : std::min(bed.high[axis], cell.high[axis]);
-    share *= (bed.high[axis] - bed.low[axis]) / cell.extent()[axis];
-  }
-  std::string flags =
-      box_flags(bed, cell.dim) + (periodic.empty() ? "" : " --periodic " + periodic);
-  if (is_round(packing, bed)) {
-    share *= std::numbers::pi / 4;
-    const Vec3 extent = bed.high - bed.low;
-    const double diameter = std::max(extent.x, extent.y);
-    const Vec3 base{bed.low.x + extent.x / 2, bed.low.y + extent.y / 2, bed.low.z};
-    flags = fmt::format("{} --origin={}{}",
-                        cell.dim == 3 ? fmt::format("--cylinder {:.7g},{:.7g}", diameter, extent.z)
-                                      : fmt::format("--dim 2 --sphere {:.7g}", diameter),
-                        coordinates_text(base, cell.dim), periodic.empty() ? "" : " --periodic z");
-  }
-  if (share > 1 - least_room) return;
-  warn(
-      fmt::format("{}: the grains take up only {:.0f}% of its simulation box, and the rest counts "
-                  "as pores; for "
-                  "the bed itself, give its container, such as {}",
-                  file, 100 * share, flags));
 }
 
 Container choose_container(const ParsedFile& parsed, const std::string& file,

@@ -87,9 +87,9 @@ TEST_F(Inspect, AModulusGivesTheStressOfTheNormalForces) {
 
 TEST_F(Inspect, APaddedBoxDrawsAdviceThatGivesTheBedsPorosity) {
   for (const bool round : {false, true}) {
-    write_dump(lattice(9, 0.5, round), "ff ff ff", -1, 10);
+    write_dump(lattice(9, 0.5, round), round ? "ff ff ff" : "pp pp pp", -2, 11);
     const double count = inspect("")["count"];
-    const std::string lead = "such as ";
+    const std::string lead = "just fit into ";
     ASSERT_THAT(err, HasSubstr(lead));
     const std::string advice = err.substr(err.find(lead) + lead.size());
     EXPECT_THAT(advice, testing::StartsWith(round ? "--cylinder 9,9" : "--box 9,9,9"));

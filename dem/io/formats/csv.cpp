@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "dem/files/text_file.hpp"
+#include "dem/io/formats/csv_headings.hpp"
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/formats/grain_properties.hpp"
 #include "dem/io/formats/write_rows.hpp"
@@ -16,6 +17,7 @@
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
+namespace csv {
 namespace {
 
 using sieve::in_quotes;
@@ -23,53 +25,7 @@ using sieve::Records;
 
 constexpr std::int64_t most_bytes = std::int64_t{16} << 30;
 
-/// The first three are the axes.
-enum Role { x, y, z, radius, diameter, id, species, density, roles };
-
-struct Column {
-  std::size_t place = 0;
-  std::optional<Unit> unit;
-  /// Of a density, to kg/m^3.
-  double factor = 1;
-};
-
 using CsvColumns = std::array<std::optional<Column>, roles>;
-
-bool is_among(std::string_view word, std::string_view words) {
-  return fmt::format(" {} ", words).find(fmt::format(" {} ", word)) != std::string::npos;
-}
-
-/// Knows "x", "Position X", "Points:0", "radius_mm" and "Diameter (um)". Gives `roles` for others.
-Role role_of(const std::string& heading, Column& column) {
-  std::string plain = lower_case(heading);
-  for (char& c : plain) {
-    if (std::string_view("_-.:#/()[]").find(c) != std::string_view::npos) c = ' ';
-  }
-  std::string name;
-  for (const std::string_view word : split(plain, ' ')) {
-    if (const auto found = find_unit(word)) {
-      column.unit = found;
-    } else if (!is_among(word, "particle grain pos position center centre coord coordinate")) {
-      name += word;
-    }
-  }
-  // What is left of g/cm3, g cm-3 and the like.
-  if (is_among(name, "densitygcm3 densitygcm^3 densitygcm³ densityg3 densitygcc densitygml")) {
-    column.factor = 1000;
-    return density;
-  }
-  constexpr std::array<std::string_view, roles> names{
-      "x posx points0",
-      "y posy points1",
-      "z posz points2",
-      "radius r rad",
-      "diameter d dia diam",
-      "id identifier particleid",
-      "species type types typeid particletype material materialid matid phase phaseid",
-      "density rho densitykgm3 densitykgm^3 densitykgm³ densitykg3"};
-  const auto* found = std::ranges::find_if(names, [&](auto all) { return is_among(name, all); });
-  return static_cast<Role>(found - names.begin());
-}
 
 /// A spreadsheet's errors, such as #DIV/0!, #N/A and ####, start like a comment, but stand in a
 /// row.
@@ -261,11 +217,12 @@ class Table {
 };
 
 }  // namespace
+}  // namespace csv
 
 ParsedFile read_csv(const InputFile& file) {
   check_row_count(file.path);
-  const std::string text = sieve::read_table_file(file, most_bytes);
-  return Table(text, file.path.string()).read();
+  const std::string text = sieve::read_table_file(file, csv::most_bytes);
+  return csv::Table(text, file.path.string()).read();
 }
 
 bool has_density_column(const PackingReport& report) {
