@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "dem/files/text_file.hpp"
+#include "dem/io/solvers/baranau.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/errors.hpp"
@@ -37,6 +38,9 @@ ParsedFile read_xyzd(const InputFile& file) {
       throw InputError(fmt::format("{} grain {}: {}. A .xyzd file holds little-endian doubles",
                                    path.string(), parsed.grains.size(), *fault));
     }
+  }
+  if (const auto warning = unscaled_diameters(path, parsed.grains)) {
+    parsed.warnings.push_back(*warning);
   }
   return parsed;
 }
