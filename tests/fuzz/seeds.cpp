@@ -7,9 +7,38 @@
 #include "dem/io/checkpoint/encoding.hpp"
 #include "dem/io/format_table.hpp"
 #include "dem/io/formats/header.hpp"
+#include "dem/mesh/cavity.hpp"
+#include "tests/fuzz/inputs.hpp"
+#include "tests/support/gzip.hpp"
+#include "tests/support/meshes.hpp"
 #include "tests/support/scratch.hpp"
 
 namespace grainpack::test {
+namespace {
+
+/// Two grains of two species, in the box that the mode "boxed" names.
+PackingReport boxed_pair() {
+  return {.packing = {.container = {.bounds = {.high = {9, 9, 9}}},
+                      .unit = *find_unit("mm"),
+                      .grains = {{{1, 1, 1}, 0.5}, {{2, 1, 1}, 0.5}},
+                      .ids = {1, 2},
+                      .species = {1, 2},
+                      .densities = {2500, 7800}}};
+}
+
+std::string written_as(const Format& format, const PackingReport& report) {
+  const Scratch scratch;
+  format.write(scratch / "seed", report);
+  return scratch.read("seed");
+}
+
+std::string in_utf16(std::string_view ascii) {
+  std::string text = "\xFF\xFE";
+  for (const char c : ascii) text += {c, '\0'};
+  return text;
+}
+
+}  // namespace
 
 std::vector<std::string> sieve_seeds() {
   return {
@@ -20,12 +49,45 @@ std::vector<std::string> sieve_seeds() {
       "\n\"Sieve\",\"Size\",\"Passing\"\n3/8 in,9.5 mm,100%\nNo. 4,4.75 mm,80%\nNo. 200,75 um,0%\n",
       "mm bins\nsize,volume\n0.1-0.2,30\n0.2-0.5,50\n0.5-1,20\n",
       "\nfrom (um),to (um),number %\n10,20,30\n20,50,70\n",
-      "=B\nsize (mm),A passing,B passing\n1,0,0\n2,40,70\n4,100,100\n",
+      "column=B\nsize (mm),A passing,B passing\n1,0,0\n2,40,70\n4,100,100\n",
       "\nsize (mm),1,2,4\npassing,0,40,100\n",
       "mm passing\n0.1 0\n0.2 0.5\n0.4 1\n",
       "diameters\n1\n2.5\n1e-1\n",
       "diameters\nid;radius (mm)\n1;0,5\n2;0,75\n",
+      "cp1252\nsize (\xB5m);passing\n10;0\n20;40,5\n40;100\n",
+      "utf-16\n" + in_utf16("size (um)\tpassing\r\n10\t0\r\n20\t100\r\n"),
+      "gzip diameters\n1\n2\n",
+      "gzipped\n" + gzipped("size (mm),passing\n1,0\n2,100\n"),
   };
+}
+
+std::vector<std::string> workbook_seeds() {
+  const std::string parts = R"(@_rels/.rels
+<Relationships><Relationship Id="a" Type="/officeDocument" Target="xl/w.xml"/></Relationships>
+@xl/_rels/w.xml.rels
+<Relationships><Relationship Id="a" Type="/worksheet" Target="1.xml"/>
+<Relationship Id="b" Type="/worksheet" Target="/xl/2.xml"/>
+<Relationship Id="c" Type="/sharedStrings" Target="t.xml"/>
+<Relationship Id="d" Type="/styles" Target="s.xml"/></Relationships>
+@xl/w.xml
+<workbook><sheets><sheet name="Sand" r:id="a"/><sheet name="List" state="hidden" r:id="b"/></sheets>
+<calcPr fullCalcOnLoad="1"/></workbook>
+@xl/t.xml
+<sst><si><t>Size (mm)</t></si><si><r><t>Pass</t></r><r><t>ing_x000D_</t></r></si></sst>
+@xl/s.xml
+<styleSheet><numFmts><numFmt numFmtId="164" formatCode="0.0&quot; mm&quot;;[Red]0"/></numFmts>
+<cellXfs><xf/><xf numFmtId="9"/><xf numFmtId="164"/><xf numFmtId="14"/></cellXfs></styleSheet>
+@xl/2.xml
+<worksheet><sheetData><row><c t="inlineStr"><is><t>diameter</t></is></c></row>
+<row><c><v>1.5</v></c></row><row><c><v>2</v></c></row></sheetData></worksheet>
+@xl/1.xml
+<worksheet><sheetData><row r="1"><c t="str"><v>Lab</v></c><c s="3"><v>45000</v></c></row>
+<row r="3"><c r="B3" t="s"><v>0</v></c><c r="C3" t="s"><v>1</v></c></row>
+<row><c r="B4" s="2"><v>4</v></c><c s="1"><v>1</v></c></row>
+<row><c r="B5" s="2"><v>2</v></c><c s="1"><f>C4/2</f><v>0.5</v></c></row>
+<row><c r="B6" s="2"><v>1</v></c><c s="1"><v>0</v></c></row></sheetData></worksheet>
+)";
+  return {"\n" + parts, "diameters sheet=List\n" + parts, "zipped sheet=Sand\n" + zipped(parts)};
 }
 
 std::vector<std::string> packing_seeds() {
@@ -35,6 +97,8 @@ std::vector<std::string> packing_seeds() {
       ("dump\nITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp pp ff\n0 9\n0 9\n"
        "0 9\nITEM: ATOMS id type xs ys zs radius\n1 1 0.1 0.1 0.1 0.5\n2 1 0.3 0.1 0.1 0.5\n"),
       "yade boxed\n#format x_y_z_r\n1 1 1 0.5\n2 1 1 0.5\n",
+      "csv boxed utf-16\n" + in_utf16("x,y,z,radius\r\n1,1,1,0.5\r\n"),
+      ".csv boxed gzipped\n" + gzipped("x,y,z,radius\n1,1,1,0.5\n"),
   };
   const Scratch scratch;
   PackingReport report{.packing = {.grains = {{{1, 1, 0}, 0.5}, {{2, 1, 0}, 0.5}}, .ids = {1, 2}}};
@@ -53,6 +117,62 @@ std::vector<std::string> packing_seeds() {
     }
   }
   seeds.push_back("xyzd flat\n" + scratch.read("xyzd"));
+  for (const Format& format : formats()) {
+    if (format.read == nullptr || format.write == nullptr || is_vtk(format)) continue;
+    const std::string file = written_as(format, boxed_pair());
+    seeds.push_back(fmt::format("{} boxed\n{}", format.name, file));
+    seeds.push_back(fmt::format("{} boxed gzip\n{}", format.extension, file));
+  }
+  return seeds;
+}
+
+std::vector<std::string> vtk_seeds() {
+  const std::string points = R"(<Points><DataArray type="Float32" NumberOfComponents="3"
+format="ascii">1 1 1 2 1 1</DataArray></Points>
+<PointData Scalars="radius"><DataArray type="Int64" Name="id" format="ascii">7 9</DataArray>
+)";
+  const std::string radii =
+      R"(<DataArray type="Float64" Name="radius" format="ascii">0.5 0.5</DataArray></PointData>)";
+  const std::string cells = R"(
+<DataArray type="Int32" Name="connectivity" format="ascii">0 1</DataArray>
+<DataArray type="Int32" Name="offsets" format="ascii">1 2</DataArray>)";
+  const std::string polydata = R"(vtp boxed
+<?xml version="1.0"?>
+<VTKFile type="PolyData" version="0.1" byte_order="LittleEndian"><PolyData>
+)";
+  std::vector<std::string> seeds{
+      polydata + R"(<Piece NumberOfPoints="2" NumberOfVerts="2">)" + points + radii + "<Verts>" +
+          cells + "</Verts></Piece></PolyData></VTKFile>\n",
+      // The appended data are a count of bytes, and the bytes.
+      polydata + R"(<Piece NumberOfPoints="2">)" + points +
+          R"(<DataArray type="UInt8" Name="Diameter" format="appended" offset="0"/></PointData>)"
+          R"(</Piece></PolyData><AppendedData encoding="raw">_)" +
+          std::string("\2\0\0\0\1\1", 6) + "</AppendedData></VTKFile>\n",
+      R"(vtu boxed gzip
+<VTKFile type="UnstructuredGrid" version="1.0" header_type="UInt64"><UnstructuredGrid>
+<Piece NumberOfPoints="2" NumberOfCells="2">)" +
+          points + radii + "<Cells>" + cells +
+          R"(<DataArray type="UInt8" Name="types" format="ascii">1 1</DataArray></Cells>)"
+          "</Piece></UnstructuredGrid></VTKFile>\n",
+      ("vtk boxed\n# vtk DataFile Version 2.0\nbed\nASCII\nDATASET POLYDATA\nPOINTS 2 float\n"
+       "1 1 1 2 1 1\nVERTICES 2 4\n1 0\n1 1\nPOINT_DATA 2\nSCALARS radius float 1\n"
+       "LOOKUP_TABLE default\n0.5 0.5\nVECTORS v double\n0 0 0 0 0 1\n"),
+      ("vtk boxed\n# vtk DataFile Version 5.1\nbed\nASCII\nDATASET UNSTRUCTURED_GRID\n"
+       "FIELD FieldData 1\nTIME 1 1 double\n0.5\nPOINTS 2 double\n1 1 1 2 1 1\nCELLS 3 2\n"
+       "OFFSETS vtktypeint64\n0 1 2\nCONNECTIVITY vtktypeint64\n0 1\nCELL_TYPES 2\n1\n1\n"
+       "POINT_DATA 2\nFIELD FieldData 3\nid 1 2 int\n1 2\ntype 1 2 int\n1 2\n"
+       "diameter 1 2 double\n1 1\n"),
+  };
+  PackingReport in_a_mesh = boxed_pair();
+  Container& container = in_a_mesh.packing.container;
+  container.kind = &*std::ranges::find(container_kinds(), true, &ContainerKind::faceted);
+  container.cavity = std::make_shared<const Cavity>(find_cavity(box({}, {9, 9, 9}), {}));
+  for (const Format& format : formats()) {
+    if (!is_vtk(format)) continue;
+    for (const PackingReport& report : {boxed_pair(), in_a_mesh}) {
+      seeds.push_back(fmt::format("{}\n{}", format.name, written_as(format, report)));
+    }
+  }
   return seeds;
 }
 
@@ -114,6 +234,8 @@ std::vector<std::string> mesh_seeds() {
       ("stl\nsolid s\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
        "endloop\nendfacet\nendsolid s\n"),
       "stl\n" + std::string(80, ' ') + '\1' + std::string(53, '\0'),
+      "obj gzip\nv 0 0 0\rv 1 0 0\rv 0 1 0\rf 1 2 3\r",
+      "obj gzipped\n" + gzipped("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"),
       "obj\n# square\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 \\\n0\nvn 0 0 1\nf 1//1 2//1 3//1 -1\n",
       ("ply\nply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
        "property double z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"

@@ -7,7 +7,9 @@
 namespace grainpack::test {
 
 std::vector<std::string> sieve_seeds();
+std::vector<std::string> workbook_seeds();
 std::vector<std::string> packing_seeds();
+std::vector<std::string> vtk_seeds();
 std::vector<std::string> checkpoint_seeds();
 std::vector<std::string> sizes_seeds();
 std::vector<std::string> job_seeds();

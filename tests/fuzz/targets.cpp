@@ -20,23 +20,15 @@
 #include "dem/protocols/initial_sample.hpp"
 #include "dem/sieve/diameter_list.hpp"
 #include "dem/sieve/sieve_report.hpp"
+#include "tests/fuzz/cavity.hpp"
+#include "tests/fuzz/inputs.hpp"
 #include "tests/fuzz/seeds.hpp"
 #include "tests/support/command_line.hpp"
-#include "tests/support/scratch.hpp"
 
 namespace grainpack::test {
 namespace {
 
 const Warn unheard = [](const std::string&) {};
-
-const Scratch& scratch() {
-  static const Scratch folder;
-  return folder;
-}
-
-void insist(bool holds, const char* claim) {
-  if (!holds) throw std::logic_error(fmt::format("the input was taken, but not: {}", claim));
-}
 
 void check_diameters(const std::vector<double>& diameters) {
   insist(std::ranges::all_of(diameters, [](double d) { return std::isfinite(d) && d > 0; }),
@@ -51,16 +43,14 @@ void check_distribution(const SizeDistribution& sizes) {
   check_diameters({sizes.quantile(0.5, Basis::mass), sizes.mean_volume()});
 }
 
-void feed_sieve(std::string_view bytes) {
-  const std::string_view mode = take_line(bytes);
-  const std::filesystem::path file = scratch().write("sieve.csv", bytes);
-  if (mode == "diameters") return check_diameters(read_diameters(file, Unit{}));
-  SieveOptions options;
-  if (mode.starts_with("mm")) options.unit = find_unit("mm");
+void read_sizes(const InputFile& file, const Mode& mode) {
+  const std::optional<std::string> sheet = mode.value("sheet");
+  if (mode.has("diameters")) return check_diameters(read_diameters(file, Unit{}, sheet));
+  SieveOptions options{.column = mode.value("column"), .sheet = sheet};
+  if (mode.has("mm")) options.unit = find_unit("mm");
   for (const SieveKind kind : {SieveKind::passing, SieveKind::retained, SieveKind::bins}) {
-    if (mode.ends_with(name(kind))) options.kind = kind;
+    if (mode.has(name(kind))) options.kind = kind;
   }
-  if (mode.starts_with('=')) options.column = mode.substr(1);
   const SieveCurve curve = read_sieve(file, options);
   insist(std::ranges::is_sorted(curve.points, {}, &SievePoint::passing), "passing rises");
   const SizeDistribution sizes(curve.bands(Unit{}), curve.basis, 3);
@@ -70,7 +60,20 @@ void feed_sieve(std::string_view bytes) {
          "there is a report");
 }
 
-/// VTK parses its own files. Of those, only the header is read here.
+void feed_sieve(std::string_view bytes) {
+  const Mode mode(take_line(bytes));
+  read_sizes(mode.write("sieve.csv", bytes), mode);
+}
+
+/// Few changes to a zip archive get past its checksums, so the input is zipped here, unless it is
+/// said to be "zipped" already.
+void feed_workbook(std::string_view bytes) {
+  const Mode mode(take_line(bytes));
+  read_sizes(mode.write("book.xlsx", mode.has("zipped") ? std::string(bytes) : zipped(bytes)),
+             mode);
+}
+
+/// The header of a VTK file, without the time that VTK takes to get to it.
 ParsedFile read_bare_header(const std::filesystem::path& path) {
   Cavity cavity;
   cavity.walls = {{{-9, -9, -9}, {9, -9, -9}, {0, 9, -9}}};
@@ -81,21 +84,40 @@ ParsedFile read_bare_header(const std::filesystem::path& path) {
   return stored;
 }
 
-void feed_packing(std::string_view bytes) {
-  static constexpr Format header{.name = "header", .read = read_bare_header};
-  const std::string_view mode = take_line(bytes);
-  const std::string_view kind = mode.substr(0, mode.find(' '));
-  const auto found = std::ranges::find(formats(), kind, &Format::name);
-  const bool own = found != formats().end() && found->read != nullptr && !kind.starts_with("vt");
-  const Settings settings = flags(mode.ends_with(" boxed")  ? "--box 9,9,9 --periodic x --unit mm"
-                                  : mode.ends_with(" flat") ? "--box 9,9"
-                                                            : "");
+/// Without a format, the file's name and its text choose one.
+void load_packing(const Format* format, const InputFile& file, const Mode& mode) {
+  std::string words = mode.has("boxed")  ? "--box 9,9,9 --periodic x --unit mm"
+                      : mode.has("flat") ? "--box 9,9"
+                                         : "";
+  if (!file.encoding.empty())
+    words += (words.empty() ? "--encoding " : " --encoding ") + file.encoding;
   const PackingReport report =
-      load({own ? &*found : &header, scratch().write("packing", bytes)}, settings, unheard);
+      load(format != nullptr ? FormatFile{format, file.path} : find_format(file.path, Access::read),
+           flags(words), unheard);
   static const auto exec = lm::make_executor(lm::Backend::serial);
   const Statistics statistics = measure(report.packing, *exec, report.statistics.contact_gap);
   insist(std::isfinite(statistics.solid_fraction) && std::isfinite(statistics.max_overlap),
          "the statistics are finite");
+}
+
+/// The mode names a format of the table, or its extension. VTK's have a target of their own.
+void feed_packing(std::string_view bytes) {
+  static constexpr Format header{.name = "header", .read = read_bare_header};
+  const Mode mode(take_line(bytes));
+  for (const Format& format : formats()) {
+    if (format.read == nullptr || is_vtk(format)) continue;
+    if (mode.has(format.name)) return load_packing(&format, mode.write("packing", bytes), mode);
+    if (!mode.has(format.extension)) continue;
+    return load_packing(nullptr, mode.write(fmt::format("packing{}", format.extension), bytes),
+                        mode);
+  }
+  load_packing(&header, mode.write("packing", bytes), mode);
+}
+
+void feed_vtk(std::string_view bytes) {
+  const Mode mode(take_line(bytes));
+  const char* name = mode.has("vtk") ? "bed.vtk" : mode.has("vtu") ? "bed.vtu" : "bed.vtp";
+  load_packing(nullptr, mode.write(name, bytes), mode);
 }
 
 /// The input has no checksum. It is given the right one, or few inputs would get past that.
@@ -124,7 +146,7 @@ void feed_sizes(std::string_view bytes) {
 }
 
 void feed_job(std::string_view bytes) {
-  const Settings settings = read_job_file(scratch().write("job.toml", bytes));
+  const Settings settings = read_job_file(Mode("").write("job.toml", bytes).path);
   // These would open whatever file the fuzzer spells, and they have targets of their own.
   for (const char* name : {"sieve", "diameters", "mesh"}) {
     if (const Setting* file = settings.find(name)) file->refuse("it names another file");
@@ -140,23 +162,30 @@ void feed_job(std::string_view bytes) {
 }
 
 void feed_mesh(std::string_view bytes) {
-  const std::string_view kind = take_line(bytes);
-  const std::string name = fmt::format("mesh.{}", kind == "obj" || kind == "ply" ? kind : "stl");
-  for (const Triangle& triangle : read_mesh(scratch().write(name, bytes))) {
+  const Mode mode(take_line(bytes));
+  const char* name = mode.has("obj") ? "mesh.obj" : mode.has("ply") ? "mesh.ply" : "mesh.stl";
+  for (const Triangle& triangle : read_mesh(mode.write(name, bytes).path)) {
     insist(std::isfinite(norm(triangle.a)), "corners are finite");
   }
 }
 
 }  // namespace
 
+void insist(bool holds, const char* claim) {
+  if (!holds) throw std::logic_error(fmt::format("the input was taken, but not: {}", claim));
+}
+
 std::span<const FuzzTarget> fuzz_targets() {
   static constexpr std::array targets{
       FuzzTarget{"sieve", feed_sieve, sieve_seeds},
+      FuzzTarget{"workbook", feed_workbook, workbook_seeds},
       FuzzTarget{"packing", feed_packing, packing_seeds},
+      FuzzTarget{"vtk", feed_vtk, vtk_seeds},
       FuzzTarget{"checkpoint", feed_checkpoint, checkpoint_seeds},
       FuzzTarget{"sizes", feed_sizes, sizes_seeds},
       FuzzTarget{"job", feed_job, job_seeds},
       FuzzTarget{"mesh", feed_mesh, mesh_seeds},
+      FuzzTarget{"cavity", feed_cavity, cavity_seeds},
   };
   return targets;
 }

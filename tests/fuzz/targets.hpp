@@ -19,4 +19,7 @@ struct FuzzTarget {
 
 std::span<const FuzzTarget> fuzz_targets();
 
+/// Throws std::logic_error if a claim about what was read does not hold.
+void insist(bool holds, const char* claim);
+
 }  // namespace grainpack::test
