@@ -36,9 +36,11 @@ std::span<const Format> formats() {
       Format{"xyz", ".xyz", all, write_xyz, read_xyz},
       Format{"xyz", ".extxyz", all, write_xyz, read_xyz},
       Format{"xyzd", ".xyzd", geometry, write_xyzd, read_xyzd},
-      Format{"mfix", ".dat", geometry, write_mfix},
-      Format{"mercury", ".mercury", geometry, write_mercury},
-      Format{"kratos", ".mdpa", geometry, write_kratos},
+      Format{"mfix", ".dat", {.species = true, .densities = true}, write_mfix, read_mfix},
+      Format{"lethe", ".input", geometry, write_lethe, read_lethe},
+      Format{"mercury", ".mercury", {.species = true, .container = true}, write_mercury},
+      Format{
+          "kratos", ".mdpa", {1, int_id, true, true, true}, write_kratos, nullptr, add_kratos_deck},
   };
   return table;
 }

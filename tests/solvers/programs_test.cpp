@@ -1,27 +1,17 @@
-// Runs the files and their decks in the real LAMMPS, LIGGGHTS and YADE.
-#include <fmt/format.h>
-
-#include <cstdlib>
+// Runs whole beds, through their files and decks, in the real programs.
 #include <numbers>
-#include <sstream>
 
 #include "dem/mesh/cavity.hpp"
-#include "dem/options/outputs.hpp"
 #include "dem/protocols/generate.hpp"
+#include "tests/solvers/dem_program.hpp"
 #include "tests/solvers/format_named.hpp"
-#include "tests/solvers/yade_driver.hpp"
 #include "tests/support/meshes.hpp"
-#include "tests/support/scratch.hpp"
 
 namespace grainpack::test {
 namespace {
 
 constexpr int steps = 1000;
 constexpr Material material{.density = 1900, .young = 2e6, .poisson = 0.25, .gravity = 7};
-/// Debian's YADE belongs to Debian's Python, which need not be the first on the path. Its link in
-/// dist-packages leads nowhere, so the folder is named.
-constexpr std::string_view yade_python =
-    "PYTHONPATH=$(echo /usr/lib/*/yade-double/py) timeout 100 /usr/bin/python3";
 
 struct Bed {
   std::string name;
@@ -65,27 +55,18 @@ PackingReport pressed(const Bed& bed) {
       .count = bed.count};
   PackingReport report{.packing = generate(job, *lm::make_executor(lm::Backend::serial, 1)).packing,
                        .material = material};
-  for (Grain& grain : report.packing.grains) grain.radius *= 1.05;
-  return report;
-}
-
-/// What a program says of a grain, in SI units.
-struct State {
-  double mass = 0;
-  Grain grain;
-  Vec3 force;
-};
-
-std::vector<State> states_in(const std::string& dump) {
-  std::istringstream rows(dump.substr(dump.find('\n', dump.rfind("ITEM: ATOMS"))));
-  std::vector<State> states;
-  std::size_t id = 0;
-  for (State s; rows >> id >> s.mass >> s.grain.position.x >> s.grain.position.y >>
-                s.grain.position.z >> s.grain.radius >> s.force.x >> s.force.y >> s.force.z;) {
-    states.resize(std::max(states.size(), id));
-    states[id - 1] = s;
+  Packing& packing = report.packing;
+  for (Grain& grain : packing.grains) grain.radius *= 1.05;
+  for (Index i = 0; i < packing.count(); ++i) {
+    packing.ids[i] = 3 * i + 2;
+    // One bed is plain. In the others species 2 has no grains, or else species 1 has none.
+    if (bed.name == "sphere") continue;
+    packing.species.push_back(i % 2 == 0                                     ? 3
+                              : bed.name == "slab" || bed.name == "periodic" ? 2
+                                                                             : 1);
+    packing.densities.push_back(std::array{1100, 2650, 4300}[i % 3]);
   }
-  return states;
+  return report;
 }
 
 /// From b to the nearest image of a.
@@ -110,8 +91,9 @@ double wall_distance(const Container& container, Vec3 at) {
   return distance;
 }
 
-double mass_of(double radius) {
-  return material.density * 4 / 3 * std::numbers::pi * std::pow(radius, 3);
+double mass_of(const Packing& packing, Index i) {
+  const double radius = packing.unit.metres() * packing.grains[i].radius;
+  return packing.density_of(i, material) * 4 / 3 * std::numbers::pi * std::pow(radius, 3);
 }
 
 /// Hertz's force between two bodies of the material.
@@ -126,9 +108,10 @@ struct Load {
   int across_faces = 0;
 };
 
-Load load_on(const Packing& packing, const Grain& grain, double gravity) {
+Load load_on(const Packing& packing, Index i, double gravity) {
+  const Grain& grain = packing.grains[i];
   const double metres = packing.unit.metres();
-  Load load{-gravity * mass_of(grain.radius * metres) * unit_vector(packing.container.up)};
+  Load load{-gravity * mass_of(packing, i) * unit_vector(packing.container.up)};
   for (const Grain& other : packing.grains) {
     const Vec3 between = offset(packing.container.bounds, grain.position, other.position);
     const double overlap = grain.radius + other.radius - norm(between);
@@ -159,75 +142,29 @@ Vec3 push_of_box(const Packing& packing, const Grain& grain) {
 class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::string>> {
  protected:
   void SetUp() override {
-    const std::string probe =
-        program == "yade"
-            ? fmt::format("{} -c 'import importlib.util as u; exit(not u.find_spec(\"yade\"))'",
-                          yade_python)
-            : "command -v " + executable();
-    if (!succeeds(probe)) GTEST_SKIP() << program << " is not installed";
+    if (!program.installed()) GTEST_SKIP() << program.name() << " is not installed";
     report = pressed(bed_named(bed));
-    write_files();
-    ASSERT_TRUE(succeeds(command())) << scratch.read("log");
-  }
-
-  std::string executable() const { return program == "lammps" ? "lmp" : "liggghts"; }
-
-  bool succeeds(const std::string& line) const {
-    // A lone Open MPI process then starts no daemon, and looks for no network.
-    return std::system(
-               fmt::format("cd '{}' && export OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_btl=self "
-                           "OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1 && {} >log 2>&1",
-                           scratch.folder().string(), line)
-                   .c_str()) == 0;
-  }
-
-  void write_files() {
-    const Format& format = format_named(program);
-    const std::string awkward_name = fmt::format("it's a $x ${{y}} #1 \\ & {}.v2.grains",
-                                                 program == "lammps" ? "bed" : "b\u00e9d");
-    format.write(scratch / awkward_name, report);
-    Outputs outputs{Settings{}};
-    format.add_deck(scratch / awkward_name, report, outputs);
-    outputs.write();
-    std::filesystem::rename(outputs.names().front(), scratch / "deck");
-  }
-
-  std::string command() const {
-    if (program == "yade") {
-      scratch.write("driver.py", std::string(yade_driver));
-      return fmt::format("{} driver.py deck {}", yade_python, steps);
-    }
-    std::string input = "include deck\n";
-    for (const auto& [name, run] : {std::pair{"start", 0}, {"end", steps}}) {
-      input += fmt::format(
-          "dump {0} all custom {1} {0}.dump id mass x y z radius fx fy fz\n"
-          "dump_modify {0} first yes format {2}\"%d{3}\"\nrun {4}\nundump {0}\n",
-          name, steps / 2, program == "lammps" ? "line " : "",
-          " %.17g %.17g %.17g %.17g %.17g %.17g %.17g %.17g", run);
-    }
-    scratch.write("input", input + "write_data saved.data\n");
-    return executable() + " -in input -var steps 0";
+    program.write(report, fmt::format("it's a $x ${{y}} #1 \\ & {}.v2.grains",
+                                      program.name() == "lammps" ? "bed" : "b\u00e9d"));
   }
 
   /// The LAMMPS deck stands a box in for a mesh.
-  bool has_walls() const { return program != "lammps" || bed != "mesh"; }
+  bool has_walls() const { return program.name() != "lammps" || bed != "mesh"; }
 
-  void expect_same_grains(const std::vector<State>& start) const {
+  void expect_same_grains(const Frame& start) const {
     const Packing& packing = report.packing;
     const double metres = packing.unit.metres();
-    double mass = 0;
-    double expected_mass = 0;
     for (Index i = 0; i < packing.count(); ++i) {
       const Grain& grain = packing.grains[i];
       EXPECT_LT(norm(1 / metres * start[i].grain.position - grain.position), 1e-12);
       EXPECT_NEAR(start[i].grain.radius / metres, grain.radius, 1e-12);
-      mass += start[i].mass;
-      expected_mass += mass_of(grain.radius * metres);
+      EXPECT_NEAR(start[i].mass / mass_of(packing, i), 1, 1e-12);
+      EXPECT_EQ(start[i].species, packing.species_of(i));
+      EXPECT_EQ(start[i].id, program.name() == "yade" ? i : packing.ids[i]);
     }
-    EXPECT_NEAR(mass / expected_mass, 1, 1e-12);
   }
 
-  void expect_hertz_forces(const std::vector<State>& start) const {
+  void expect_hertz_forces(const Frame& start) const {
     const Packing& packing = report.packing;
     const Container& container = packing.container;
     const bool falls = has_walls() && !container.bounds.periodic[container.up];
@@ -236,7 +173,7 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
     int on_walls = 0;
     for (Index i = 0; i < packing.count(); ++i) {
       const Grain& grain = packing.grains[i];
-      const Load load = load_on(packing, grain, falls ? material.gravity : 0);
+      const Load load = load_on(packing, i, falls ? material.gravity : 0);
       const Vec3 rest = start[i].force - load.force;
       const double distance = wall_distance(container, grain.position);
       if (container.kind->name == "box") {
@@ -257,7 +194,7 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
   }
 
   /// A missing wall lets grains out, and too long a step shoots them through each other.
-  void expect_held(const std::vector<State>& end) const {
+  void expect_held(const Frame& end) const {
     const Packing& packing = report.packing;
     const Container& container = packing.container;
     const double per_metre = 1 / packing.unit.metres();
@@ -277,14 +214,14 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
   }
 
   /// Our reader against the program's own writer.
-  void expect_read_back(std::string_view format, std::string_view file,
-                        const std::vector<State>& end, double tolerance) const {
-    const ParsedFile stored = format_named(format).read(scratch / file);
+  void expect_read_back(std::string_view format, std::string_view file, const Frame& end,
+                        double tolerance) const {
+    const ParsedFile stored = format_named(format).read(program.folder() / file);
     ASSERT_EQ(stored.grains.size(), end.size()) << file;
     Domain bounds = report.packing.container.bounds;
     bounds.high = bounds.low + report.packing.unit.metres() * bounds.extent();
     for (std::size_t i = 0; i < end.size(); ++i) {
-      const Grain& grain = end.at(stored.ids[i] - 1).grain;
+      const Grain& grain = end.at(format == "yade" ? i : stored.ids[i] / 3).grain;
       EXPECT_NEAR(stored.grains[i].radius / grain.radius, 1, tolerance) << file;
       EXPECT_LT(norm(offset(bounds, stored.grains[i].position, grain.position)) / grain.radius,
                 100 * tolerance)
@@ -292,25 +229,26 @@ class RealProgram : public testing::TestWithParam<std::tuple<std::string, std::s
     }
   }
 
-  const std::string program = std::get<0>(GetParam());
+  DemProgram program{std::get<0>(GetParam())};
   const std::string bed = std::get<1>(GetParam());
-  Scratch scratch;
   PackingReport report;
 };
 
 TEST_P(RealProgram, LoadsAndStepsTheBed) {
-  const std::vector<State> start = states_in(scratch.read("start.dump"));
-  const std::vector<State> end = states_in(scratch.read("end.dump"));
+  const std::vector<Frame> frames = program.run({.steps = steps, .steps_per_frame = steps});
+  ASSERT_EQ(frames.size(), 2);
+  const Frame& start = frames.front();
+  const Frame& end = frames.back();
   ASSERT_EQ(std::ssize(start), report.packing.count());
   ASSERT_EQ(std::ssize(end), report.packing.count());
   expect_same_grains(start);
   expect_hertz_forces(start);
   expect_held(end);
-  EXPECT_EQ(scratch.read("log").find("no mesh walls") == std::string::npos, has_walls());
-  if (program != "yade") {
-    expect_read_back("dump", "end.dump", end, 1e-14);
+  EXPECT_EQ(program.folder().read("log").find("no mesh walls") == std::string::npos, has_walls());
+  if (program.takes_commands()) {
+    expect_read_back("dump", "frames.dump", end, 1e-14);
     expect_read_back("data", "saved.data", end, 1e-14);
-  } else if (bed == "periodic") {
+  } else if (program.name() == "yade" && bed == "periodic") {
     // YADE saves six digits.
     expect_read_back("yade", "saved.txt", end, 1e-5);
     expect_read_back("yade", "exported.txt", end, 1e-5);
@@ -318,7 +256,7 @@ TEST_P(RealProgram, LoadsAndStepsTheBed) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, RealProgram,
-                         testing::Combine(testing::Values("lammps", "liggghts", "yade"),
+                         testing::Combine(testing::ValuesIn(dem_programs()),
                                           testing::Values("periodic", "walled", "slab", "plane",
                                                           "disc", "tube", "sphere", "mesh")),
                          [](const auto& test) {

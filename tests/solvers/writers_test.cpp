@@ -1,5 +1,6 @@
 #include <random>
 
+#include "dem/model/limits.hpp"
 #include "dem/options/outputs.hpp"
 #include "tests/solvers/format_named.hpp"
 #include "tests/support/scratch.hpp"
@@ -92,6 +93,25 @@ TEST_F(Writer, RoundTripsAreExact) {
     ASSERT_EQ(round_trip("data").density, report.material.density);
     ASSERT_EQ(round_trip("xyzd").grains, packing.grains);
 
+    // These two are in metres, in which the least length is a limit too.
+    const double least = std::ranges::min(packing.grains, {}, &Grain::radius).radius;
+    for (const char* format : {"mfix", "lethe"}) {
+      if (2 * least * packing.unit.metres() < limits::least_length) {
+        ASSERT_THAT([&] { round_trip(format); }, Refuses("the diameter is"));
+        continue;
+      }
+      const ParsedFile stored = round_trip(format);
+      ASSERT_EQ(stored.unit, Unit{});
+      ASSERT_EQ(stored.grains.size(), packing.grains.size());
+      ASSERT_THAT(stored.losses, testing::IsEmpty());
+      const double metres = packing.unit.metres();
+      for (Index i = 0; i < packing.count(); ++i) {
+        const auto& [centre, radius] = packing.grains[i];
+        ASSERT_DOUBLE_EQ(stored.grains[i].radius, metres * radius);
+        ASSERT_LT(norm(stored.grains[i].position - metres * centre), 1e-15 * metres * norm(centre));
+      }
+    }
+
     // YADE's cell starts at the origin, and other cells come back as their image there.
     const ParsedFile stored = round_trip("yade");
     ASSERT_EQ(stored.container.has_value(),
@@ -134,17 +154,13 @@ TEST_F(Writer, DataRenumbersIdsThatLammpsCannotHold) {
   }
 }
 
-TEST_F(Writer, MfixLayouts) {
-  EXPECT_EQ(text("mfix"), "1 2 -1 0.5 2650 0 0 0\n3 6 1.5 0.25 2650 0 0 0\n");
-  flatten();
-  EXPECT_EQ(text("mfix"), "1 2 0.5 2650 0 0\n3 6 0.25 2650 0 0\n");
-}
-
 TEST_F(Writer, MercuryLayouts) {
   EXPECT_EQ(text("mercury"),
             "2 0 0 0 -2 4 8 2\n1 2 -1 0 0 0 0.5 0 0 0 0 0 0 0\n3 6 1.5 0 0 0 0.25 0 0 0 0 0 0 0\n");
+  report.packing.species = {3, 1};
+  EXPECT_THAT(text("mercury"), HasSubstr("\n1 2 -1 0 0 0 0.5 0 0 0 0 0 0 2\n"));
   flatten();
-  EXPECT_EQ(text("mercury"), "2 0 0 0 4 8\n1 2 0 0 0.5 0 0 0\n3 6 0 0 0.25 0 0 0\n");
+  EXPECT_EQ(text("mercury"), "2 0 0 0 4 8\n1 2 0 0 0.5 0 0 2\n3 6 0 0 0.25 0 0 0\n");
 }
 
 TEST_F(Writer, KratosLayouts) {
@@ -157,6 +173,32 @@ TEST_F(Writer, KratosLayouts) {
   }
   flatten();
   EXPECT_THAT(text("kratos"), HasSubstr("Begin Elements CylinderParticle2D\n"));
+}
+
+TEST_F(Writer, KratosGetsAMaterialForEachSpeciesAndDensity) {
+  report.packing.species = {2, 2};
+  report.packing.densities = {7800, 950};
+  for (const char* block :
+       {"Begin Properties 1\nPARTICLE_DENSITY 950\n", "Begin Properties 2\nPARTICLE_DENSITY 7800\n",
+        "\n7 2 7\n3 1 3\n", "DEMParts_species_2\nBegin SubModelPartNodes\n3\nEnd",
+        "DEMParts_species_2_2\nBegin SubModelPartNodes\n7\nEnd"}) {
+    EXPECT_THAT(text("kratos"), HasSubstr(block));
+  }
+  const Outputs outputs = decks("kratos", "bed.mdpa");
+  EXPECT_THAT(outputs.names(),
+              ElementsAre(scratch / "bed.kratos.py", scratch / "bed.materials.json"));
+  outputs.write();
+  EXPECT_THAT(scratch.read("bed.materials.json"),
+              testing::AllOf(HasSubstr("\"SpheresPart.DEMParts_species_2_2\""),
+                             HasSubstr("\"PARTICLE_DENSITY\": 7800.0")));
+
+  for (int i = 0; i < 99; ++i) {
+    report.packing.grains.push_back({{1, 1, 1}, 0.1});
+    report.packing.species.push_back(1);
+    report.packing.densities.push_back(2000 + i);
+  }
+  EXPECT_THAT([&] { outputs.write(); },
+              testing::ThrowsMessage<std::runtime_error>(HasSubstr("each of the 101 pairs")));
 }
 
 TEST_F(Writer, APlainDataFileGetsDecksForBothPrograms) {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "dem/io/formats/formats.hpp"
+#include "dem/io/solvers/grain_materials.hpp"
 
 namespace grainpack {
 
 void write_kratos(const std::filesystem::path& path, const PackingReport& report);
 void write_lammps_data(const std::filesystem::path& path, const PackingReport& report);
+void write_lethe(const std::filesystem::path& path, const PackingReport& report);
 void write_mercury(const std::filesystem::path& path, const PackingReport& report);
 void write_mfix(const std::filesystem::path& path, const PackingReport& report);
 void write_xyz(const std::filesystem::path& path, const PackingReport& report);
@@ -15,10 +17,17 @@ void write_yade(const std::filesystem::path& path, const PackingReport& report);
 
 ParsedFile read_lammps_data(const InputFile& file);
 ParsedFile read_lammps_dump(const InputFile& file);
+ParsedFile read_lethe(const InputFile& file);
+ParsedFile read_mfix(const InputFile& file);
 ParsedFile read_xyz(const InputFile& file);
 ParsedFile read_xyzd(const InputFile& file);
 ParsedFile read_yade(const InputFile& file);
 
+/// The sub model part of each material, by which the materials file names its grains.
+std::vector<std::string> kratos_part_names(const GrainMaterials& materials);
+
+void add_kratos_deck(const std::filesystem::path& path, const PackingReport& report,
+                     Outputs& outputs);
 void add_lammps_deck(const std::filesystem::path& path, const PackingReport& report,
                      Outputs& outputs);
 void add_liggghts_deck(const std::filesystem::path& path, const PackingReport& report,

@@ -43,7 +43,7 @@ variable young index {}
 variable poisson index {}
 variable friction index {}
 variable restitution index {}
-# A tenth of the smallest grain's Rayleigh time. It goes as 1/sqrt(young).
+# A tenth of the shortest Rayleigh time of any grain. It goes as 1/sqrt(young).
 variable timestep index {:.4g}
 variable steps index {}
 
@@ -60,18 +60,20 @@ newton off
 std::string loading_commands(const Scene& scene, const std::string& data_word) {
   std::string text = fmt::format("read_data {}\n", data_word);
   if (scene.scale != 1) {
-    text += fmt::format("\n# From the file's lengths to metres.\nchange_box all");
+    text += fmt::format(
+        "\n# From the file's lengths to metres. Each grain keeps its density.\nchange_box all");
     for (int axis = 0; axis < scene.box.dim; ++axis) {
       text += fmt::format(" {0} final $({1}*{0}lo) $({1}*{0}hi)", "xyz"[axis], scene.scale);
     }
     text += fmt::format(R"( remap units box
-fix stored all store/state 0 radius
-variable diameter atom 2*{}*f_stored
+fix stored all store/state 0 radius mass
+variable diameter atom 2*{0}*f_stored[1]
+variable scaled_mass atom {0}^3*f_stored[2]
 set group all diameter v_diameter
-set group all density {}
+set group all mass v_scaled_mass
 unfix stored
 )",
-                        scene.scale, scene.material.density);
+                        scene.scale);
   }
   std::string spans;
   for (int axis = 0; axis < scene.box.dim; ++axis) {
@@ -85,8 +87,7 @@ unfix stored
 }
 
 std::string motion_commands(const Scene& scene) {
-  std::string text =
-      fmt::format("neighbor {:.4g} bin\nneigh_modify delay 0", scene.least_diameter / 4);
+  std::string text = fmt::format("neighbor {:.4g} bin\nneigh_modify delay 0", scene.skin());
   // The smallest grains that fit around the largest, two deep, can outnumber the default of 2000.
   const double ratio = scene.most_diameter / scene.least_diameter;
   const auto around = std::min(static_cast<Index>(8 * (ratio + 2) * (ratio + 2)), scene.count);
@@ -103,7 +104,7 @@ std::string motion_commands(const Scene& scene) {
 
 thermo_style custom step time atoms ke
 thermo 100
-# dump frames all custom 100 frames.dump id x y z radius vx vy vz
+# dump frames all custom 100 frames.dump id type x y z radius mass vx vy vz
 run ${steps}
 )";
 }

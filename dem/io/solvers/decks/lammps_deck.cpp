@@ -10,47 +10,143 @@
 namespace grainpack {
 namespace {
 
+constexpr std::string_view damping_commands = R"deck(
+if "${restitution} <= 0 || ${restitution} > 1" then &
+  "print 'ERROR: restitution must be above 0, and at most 1'" "quit 1"
+# The damping that makes a Hertz contact rebound with that restitution, at any speed.
+variable hertz_eta equal -sqrt(5)*ln(v_restitution)/sqrt(ln(v_restitution)^2+PI^2)
+# Older versions of LAMMPS lack "damping coeff_restitution". Their "damping tsuji" puts its number
+# through this polynomial, so Newton's method finds the number that gives that damping.
+variable tsuji_eta equal 1.2728-4.2783*v_tsuji+11.087*v_tsuji^2-22.348*v_tsuji^3+&
+27.467*v_tsuji^4-18.022*v_tsuji^5+4.8218*v_tsuji^6
+variable tsuji_slope equal -4.2783+22.174*v_tsuji-67.044*v_tsuji^2+109.868*v_tsuji^3-&
+90.11*v_tsuji^4+28.9308*v_tsuji^5
+variable tsuji_next equal v_tsuji-(v_tsuji_eta-v_hertz_eta)/v_tsuji_slope
+variable tsuji equal v_restitution^2
+variable tsuji equal ${tsuji_next}
+variable tsuji equal ${tsuji_next}
+variable tsuji equal ${tsuji_next}
+variable tsuji equal ${tsuji_next}
+if "$(version) >= 20240829" then &
+  "variable damping_model string coeff_restitution" &
+  "variable pair_damping equal v_restitution" &
+else &
+  "variable damping_model string tsuji" &
+  "variable pair_damping equal v_tsuji"
+if "$(version) >= 20230328 && ${pair_damping} < 0" then &
+  "print 'ERROR: this LAMMPS takes no restitution below 0.114; use 29Aug2024 or later'" "quit 1"
+)deck";
+
 constexpr std::string_view contact_law =
-    "hertz/material ${young} ${restitution} ${poisson} &\n"
-    "  tangential mindlin NULL 1 ${friction} damping tsuji";
+    "hertz/material ${young} ${pair_damping} ${poisson} &\n"
+    "  tangential mindlin NULL 1 ${friction} damping ${damping_model}";
 
 /// Versions of LAMMPS differ in what hertz/material means at a wall, so the stiffness is spelt out.
-constexpr std::string_view wall_stiffness = R"(
+constexpr std::string_view wall_variables = R"deck(
 # Hertz and Mindlin, against a rigid wall.
 variable wall_kn equal 4/3*v_young/(1-v_poisson^2)
 variable wall_kt equal 4*v_young/((1+v_poisson)*(2-v_poisson))
-)";
+# Before 28Mar2023, each run command changes the "damping tsuji" of a wall. There the walls get no
+# damping of their own, and dashpots, below, act along their normals. Move a dashpot with its wall.
+variable needs_dashpots equal version<20230328
+if ${needs_dashpots} then &
+  "variable wall_model string velocity" &
+  "variable wall_damping equal 0" &
+  "compute wall_r all property/atom radius" &
+  "variable dashpot atom -v_hertz_eta*sqrt(mass*v_wall_kn*sqrt(c_wall_r))" &
+else &
+  "variable wall_model string ${damping_model}" &
+  "variable wall_damping equal v_pair_damping"
+)deck";
 constexpr std::string_view wall_law =
-    "hertz ${wall_kn} ${restitution} &\n"
-    "  tangential mindlin ${wall_kt} 1 ${friction} damping tsuji";
+    "hertz ${wall_kn} ${wall_damping} &\n"
+    "  tangential mindlin ${wall_kt} 1 ${friction} damping ${wall_model}";
+
+/// Opens the commands of a wall's dashpot. Formulas are slow, so it acts only outside `core`, the
+/// region in which no grain can touch the wall. It ends with the wall's fix.
+std::string dashpot_opening(std::string_view fix, std::string_view core) {
+  return fmt::format(R"deck(if ${{needs_dashpots}} then &
+  "region {0}_near {1} side out units box" &
+  "group {0}_near dynamic all region {0}_near every 1" &
+  "variable {0}_eta atom is_defined(fix,{0})*v_dashpot" &)deck",
+                     fix, core);
+}
+
+/// A Hertz contact's damping goes as the fourth root of its overlap.
+std::string fourth_root(std::string_view overlap) {
+  return fmt::format("sqrt(sqrt(({0})*({0}>0)))", overlap);
+}
+
+double wall_reach(const Scene& scene) { return scene.most_diameter / 2 + scene.skin(); }
+
+/// The walls across an axis, in one fix. Without `low`, there is only the upper one.
+std::string plane_commands(const Scene& scene, std::string_view fix, int axis,
+                           std::optional<double> low, double high) {
+  const char x = "xyz"[axis];
+  std::string roots = fourth_root(fmt::format("c_wall_r+{}-({})", x, high));
+  if (low) roots += "+" + fourth_root(fmt::format("c_wall_r-{}+({})", x, *low));
+  const double top = high - wall_reach(scene);
+  std::array<std::string, 3> core{"INF INF", "INF INF", "INF INF"};
+  core[axis] = fmt::format(
+      "{} {}", low ? fmt::to_string(std::min(*low + wall_reach(scene), top)) : "INF", top);
+  std::array<std::string, 3> force{"0", "0", "0"};
+  force[axis] = fmt::format("v_{}_dashpot", fix);
+  return fmt::format(R"deck(fix {0} all wall/gran granular {1} {2}plane {3} {4}
+{5}
+  "variable {0}_dashpot atom v_{0}_eta*v{2}*({6})" &
+  "fix {0}_dashpot {0}_near addforce {7}"
+)deck",
+                     fix, wall_law, x, low ? fmt::to_string(*low) : "NULL", high,
+                     dashpot_opening(fix, fmt::format("block {}", fmt::join(core, " "))), roots,
+                     fmt::join(force, " "));
+}
+
+std::string round_wall_commands(const Scene& scene) {
+  const bool sphere = scene.container.round_axes() == 3;
+  const Vec3 at = scene.centre;
+  const auto region = [&](double radius) {
+    return sphere ? fmt::format("sphere {} {} {} {}", at.x, at.y, at.z, radius)
+                  : fmt::format("cylinder z {} {} {} INF INF", at.x, at.y, radius);
+  };
+  // The core never vanishes, as a grain right at the centre has no direction outwards.
+  const double core = std::max(scene.radius - wall_reach(scene), 1e-6 * scene.radius);
+  // LAMMPS counts the wall's mean curvature in R*.
+  return fmt::format(R"deck(region round {0} side in units box
+fix round all wall/gran/region granular {1} region round
+{2}
+  "variable out_x atom x-({3})" "variable out_y atom y-({4})" "variable out_z atom {5}" &
+  "variable out_2 atom v_out_x*v_out_x+v_out_y*v_out_y+v_out_z*v_out_z" &
+  "variable round_root atom {6}/sqrt(sqrt(1-c_wall_r/{7}))" &
+  "variable round_push atom v_round_eta*v_round_root*(vx*v_out_x+vy*v_out_y+vz*v_out_z)/v_out_2" &
+  "variable round_x atom v_round_push*v_out_x" &
+  "variable round_y atom v_round_push*v_out_y" &
+  "variable round_z atom v_round_push*v_out_z" &
+  "fix round_dashpot round_near addforce v_round_x v_round_y {8}"
+)deck",
+                     region(scene.radius), wall_law, dashpot_opening("round", region(core)), at.x,
+                     at.y, sphere ? fmt::format("z-({})", at.z) : "0",
+                     fourth_root(fmt::format("c_wall_r+sqrt(v_out_2)-{}", scene.radius)),
+                     (sphere ? 1 : 2) * scene.radius, sphere ? "v_round_z" : "0");
+}
 
 std::string wall_commands(const Scene& scene) {
   const Container& container = scene.container;
   const Domain& bounds = container.bounds;
-  std::string text(has_walls(container) ? wall_stiffness : "");
+  std::string text(has_walls(container) ? wall_variables : "");
   if (container.kind->faceted) {
+    // Newer versions of LAMMPS stop at an apostrophe here.
     text +=
-        "print \"WARNING: this deck has no mesh walls, so it walls the mesh's bounding box and "
+        "print \"WARNING: this deck has no mesh walls, so it walls the bounding box of the mesh "
+        "and "
         "leaves gravity out. The LIGGGHTS and YADE decks have the mesh.\"\n";
   }
   for (int axis = container.round_axes(); axis < bounds.dim; ++axis) {
     if (bounds.periodic[axis]) continue;
-    text += fmt::format("fix {0}walls all wall/gran granular {1} {0}plane {2} {3}\n", "xyz"[axis],
-                        wall_law, bounds.low[axis], bounds.high[axis]);
+    text += plane_commands(scene, fmt::format("{}walls", "xyz"[axis]), axis, bounds.low[axis],
+                           bounds.high[axis]);
   }
-  if (scene.lid) {
-    text += fmt::format("fix lid all wall/gran granular {} {}plane NULL {}\n", wall_law,
-                        "xyz"[container.up], *scene.lid);
-  }
-  if (container.round_axes() == 0) return text;
-  const auto [x, y, z] = scene.centre;
-  text += container.round_axes() == 3
-              ? fmt::format("region round sphere {} {} {} {}", x, y, z, scene.radius)
-              : fmt::format("region round cylinder z {} {} {} INF INF", x, y, scene.radius);
-  return text + fmt::format(
-                    " side in units box\n"
-                    "fix round all wall/gran/region granular {} region round\n",
-                    wall_law);
+  if (scene.lid) text += plane_commands(scene, "lid", container.up, std::nullopt, *scene.lid);
+  return container.round_axes() == 0 ? text : text + round_wall_commands(scene);
 }
 
 std::string deck(Scene scene, const std::string& data_word) {
@@ -59,13 +155,13 @@ std::string deck(Scene scene, const std::string& data_word) {
   return fmt::format(R"(# A starter deck from grainpack. In its folder, run: lmp -in THIS_FILE
 {}atom_style sphere
 comm_modify vel yes
-{}
+{}{}
 pair_style granular
 pair_coeff * * {}
 {}
 {})",
-                     opening_commands(scene), loading_commands(scene, data_word), contact_law,
-                     wall_commands(scene), motion_commands(scene));
+                     opening_commands(scene), loading_commands(scene, data_word), damping_commands,
+                     contact_law, wall_commands(scene), motion_commands(scene));
 }
 
 }  // namespace

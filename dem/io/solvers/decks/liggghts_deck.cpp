@@ -19,22 +19,31 @@ std::string stl(const Scene& scene) {
 }
 
 std::string liggghts_walls(const Scene& scene, const std::string& stl_word) {
+  const std::uint32_t type = scene.species + 1;
   std::string text;
   for (const auto& [axis, at, facing] : scene.flat_walls) {
-    text += fmt::format("fix {0}{1} all wall/gran {2} primitive type 2 {0}plane {3}\n", "xyz"[axis],
-                        facing > 0 ? "low" : "high", liggghts_law, at);
+    text += fmt::format("fix {0}{1} all wall/gran {2} primitive type {3} {0}plane {4}\n",
+                        "xyz"[axis], facing > 0 ? "low" : "high", liggghts_law, type, at);
   }
   const int round_axes = scene.container.round_axes();
   if (round_axes == 2) {
-    text += fmt::format("fix round all wall/gran {} primitive type 2 zcylinder {} {} {}\n",
-                        liggghts_law, scene.radius, scene.centre.x, scene.centre.y);
+    text += fmt::format("fix round all wall/gran {} primitive type {} zcylinder {} {} {}\n",
+                        liggghts_law, type, scene.radius, scene.centre.x, scene.centre.y);
   }
   if (round_axes == 3 || scene.container.kind->faceted) {
     // The default precision of 1e-8 m would merge the corners of a small container.
     text += fmt::format(
-        "fix surface all mesh/surface file {} type 2 precision {:.3g} curvature_tolerant yes\n"
+        "fix surface all mesh/surface file {} type {} precision {:.3g} curvature_tolerant yes\n"
         "fix walls all wall/gran {} mesh n_meshes 1 meshes surface\n",
-        stl_word, 1e-6 * scene.least_diameter, liggghts_law);
+        stl_word, type, 1e-6 * scene.least_diameter, liggghts_law);
+  }
+  if (!scene.has_first_species) {
+    text += fmt::format(
+        R"(# LIGGGHTS stops unless type 1 is in use, so it goes to a wall that acts on no grain.
+group nothing type 1
+fix unused nothing wall/gran {} primitive type 1 xplane {}
+)",
+        liggghts_law, scene.box.low.x - scene.box.extent().x);
   }
   return text;
 }
@@ -43,27 +52,30 @@ std::string sphere_mass_commands(const Scene& scene) {
   if (scene.box.dim == 3) return "";
   return fmt::format(R"(
 # The grains are spheres in a plane, but LIGGGHTS has given them the mass of discs.
-variable sphere_mass atom 4/3*PI*r^3*{}
+variable sphere_mass atom 4/3*mass*r/{}
 set group all mass v_sphere_mass
 )",
-                     scene.material.density);
+                     scene.scale);
 }
 
 /// LIGGGHTS wants one value for each type in use, and for each pair of them.
 std::string material_commands(const Scene& scene) {
-  const int types = has_walls(scene.container) ? 2 : 1;
-  const auto repeated = [](std::string_view value, int times) {
+  const bool walls = has_walls(scene.container);
+  const std::uint32_t types = scene.species + (walls ? 1 : 0);
+  const auto repeated = [](std::string_view value, std::uint32_t times) {
     return fmt::to_string(fmt::join(std::vector(times, value), " "));
   };
   return fmt::format(
-      R"({0}fix young all property/global youngsModulus peratomtype ${{young}}{1}
+      R"({0}fix young all property/global youngsModulus peratomtype {1}
 fix poisson all property/global poissonsRatio peratomtype {2}
 fix friction all property/global coefficientFriction peratomtypepair {3} {4}
 fix restitution all property/global coefficientRestitution peratomtypepair {3} {5}
 )",
-      types == 2 ? "# Type 2 is the walls, which are as good as rigid.\n" : "",
-      types == 2 ? " $(1e9*v_young)" : "", repeated("${poisson}", types), types,
-      repeated("${friction}", types * types), repeated("${restitution}", types * types));
+      walls ? fmt::format("# Type {} is the walls, which are as good as rigid.\n", types) : "",
+      repeated("${young}", scene.species) +
+          (walls ? fmt::format(" $({:g}*v_young)", Scene::rigid) : ""),
+      repeated("${poisson}", types), types, repeated("${friction}", types * types),
+      repeated("${restitution}", types * types));
 }
 
 std::string liggghts_script(const Scene& scene, const std::string& data_word,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 #include <numbers>
 
 #include "dem/model/errors.hpp"
@@ -13,9 +14,9 @@ namespace {
 
 /// The time in which a surface wave goes half way round a grain. Hertz contacts are stable well
 /// below it.
-double rayleigh_time(double diameter, const Material& material) {
+double rayleigh_time(double diameter, double density, const Material& material) {
   const double shear_modulus = material.young / (2 * (1 + material.poisson));
-  return std::numbers::pi * diameter / 2 * std::sqrt(material.density / shear_modulus) /
+  return std::numbers::pi * diameter / 2 * std::sqrt(density / shear_modulus) /
          (0.1631 * material.poisson + 0.8766);
 }
 
@@ -41,14 +42,22 @@ Container container_in_metres(const Packing& packing) {
 
 Scene scene_of(const PackingReport& report) {
   const Packing& packing = report.packing;
-  Scene scene{.scale = packing.unit.metres(),
-              .container = container_in_metres(packing),
-              .count = packing.count(),
-              .material = report.material};
+  Scene scene{
+      .scale = packing.unit.metres(),
+      .container = container_in_metres(packing),
+      .count = packing.count(),
+      .species = packing.species_count(),
+      .has_first_species = packing.species.empty() || std::ranges::min(packing.species) == 1,
+      .material = report.material};
   const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
   scene.least_diameter = 2 * least.radius * scene.scale;
   scene.most_diameter = 2 * most.radius * scene.scale;
-  scene.time_step = rayleigh_time(scene.least_diameter, scene.material) / 10;
+  scene.time_step = std::numeric_limits<double>::infinity();
+  for (Index i = 0; i < packing.count(); ++i) {
+    const double time = rayleigh_time(2 * packing.grains[i].radius * scene.scale,
+                                      packing.density_of(i, report.material), report.material);
+    scene.time_step = std::min(scene.time_step, time / 10);
+  }
 
   const Container& container = scene.container;
   const Domain& bounds = container.bounds;
@@ -81,6 +90,16 @@ int round_wall_sides(const Scene& scene, int most) {
   // The corners of a polygon of n sides stand R (pi / n)^2 / 2 outside its circle.
   const double sides = std::numbers::pi * std::sqrt(50 * scene.radius / scene.least_diameter);
   return static_cast<int>(std::clamp<double>(std::ceil(sides), 32, most));
+}
+
+std::string listed(Vec3 v) { return fmt::format("{}, {}, {}", v.x, v.y, v.z); }
+
+std::string listed(const std::vector<Triangle>& triangles) {
+  std::string text;
+  for (const auto& [a, b, c] : triangles) {
+    text += fmt::format("{}, {}, {}\n", listed(a), listed(b), listed(c));
+  }
+  return text;
 }
 
 std::filesystem::path beside(const std::filesystem::path& packing_file, std::string_view ending) {

@@ -37,6 +37,10 @@ struct Scene {
   Index count = 0;
   double least_diameter = 0;
   double most_diameter = 0;
+  /// The highest species, and whether any grain is of the first.
+  std::uint32_t species = 1;
+  bool has_first_species = true;
+  /// Grains may have densities of their own, which their file holds.
   Material material;
   /// It pulls down the container's up axis. 0 if that axis is periodic, where nothing would land,
   /// or if the bed is in equilibrium without it.
@@ -48,6 +52,13 @@ struct Scene {
   /// A packing says nothing of these, so they are common values for the user to change.
   static constexpr double restitution = 0.5;
   static constexpr int steps = 1000;
+  /// A wall that is so many times as stiff as the grains is as good as rigid.
+  static constexpr double rigid = 1e9;
+
+  Vec3 gravity_vector() const { return Vec3{} - gravity * unit_vector(container.up); }
+  bool has_periodic_axis() const { return box.periodic != std::array<bool, 3>{}; }
+  /// How far beyond contact a neighbour list reaches.
+  double skin() const { return least_diameter / 4; }
 };
 
 Scene scene_of(const PackingReport& report);
@@ -65,5 +76,12 @@ void add_scene_file(Outputs& outputs, const std::filesystem::path& path,
 /// The walls of a mesh or a sphere, in metres, and none for other shapes. A sphere's triangles lie
 /// outside it, so that they cut no grain.
 std::vector<Triangle> wall_triangles(const Scene& scene);
+
+/// Flat sides outside a cylinder's wall, or a disc's, in `rings` from `bottom` to `top`.
+std::vector<Triangle> tube_triangles(const Scene& scene, double bottom, double top, int rings = 1);
+
+/// For Python scripts: numbers between commas, and a line for each triangle.
+std::string listed(Vec3 v);
+std::string listed(const std::vector<Triangle>& triangles);
 
 }  // namespace grainpack

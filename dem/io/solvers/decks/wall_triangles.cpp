@@ -1,6 +1,7 @@
 #include "dem/io/solvers/decks/scene.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "dem/mesh/cavity.hpp"
 
@@ -47,6 +48,26 @@ std::vector<Triangle> wall_triangles(const Scene& scene) {
   double nearest = 1;
   for (const Triangle& t : sphere) nearest = std::min(nearest, norm(closest_point(t, {})));
   return placed(sphere, scene.radius / nearest, scene.centre);
+}
+
+std::vector<Triangle> tube_triangles(const Scene& scene, double bottom, double top, int rings) {
+  const int sides = round_wall_sides(scene, 512);
+  const double radius = scene.radius / std::cos(std::numbers::pi / sides);
+  const auto corner = [&](int side, int ring) {
+    const double angle = 2 * std::numbers::pi * (side % sides) / sides;
+    return Vec3{scene.centre.x + radius * std::cos(angle),
+                scene.centre.y + radius * std::sin(angle), bottom + (top - bottom) * ring / rings};
+  };
+  std::vector<Triangle> triangles;
+  for (int side = 0; side < sides; ++side) {
+    for (int ring = 0; ring < rings; ++ring) {
+      const Vec3 first = corner(side, ring);
+      const Vec3 opposite = corner(side + 1, ring + 1);
+      triangles.push_back({first, corner(side + 1, ring), opposite});
+      triangles.push_back({first, opposite, corner(side, ring + 1)});
+    }
+  }
+  return triangles;
 }
 
 }  // namespace grainpack

@@ -15,13 +15,14 @@ import yade
 from yade import pack, utils, wrapper
 
 # All values are in SI units.
-DENSITY = {density}
+# The species and the density of each material.
+DENSITIES = [{materials}]
 YOUNG = {young}
 POISSON = {poisson}
 FRICTION = {friction}
 RESTITUTION = {restitution}
 GRAVITY = ({gravity})
-# A tenth of the smallest grain's Rayleigh time. It goes as sqrt(DENSITY / YOUNG).
+# A tenth of the shortest Rayleigh time of any grain. It goes as sqrt(density / YOUNG).
 TIME_STEP = {time_step:.4g}
 STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else {steps}
 # Metres per length of the file.
@@ -30,19 +31,24 @@ SCALE = {scale}
 sim = yade.O
 
 
-def material(young):
+def material(young, **others):
     angle = math.atan(FRICTION)
-    return wrapper.FrictMat(density=DENSITY, young=young, poisson=POISSON, frictionAngle=angle)
+    return sim.materials.append(
+        wrapper.FrictMat(young=young, poisson=POISSON, frictionAngle=angle, **others)
+    )
 
 
-GRAIN = sim.materials.append(material(YOUNG))
+GRAINS = [material(YOUNG, density=rho, label=f"species_{{n}}") for n, rho in DENSITIES]
 # Walls are rigid and flat. YADE takes a box to be curved like the grain that it touches, which
 # softens the contact by sqrt(2), and the negative modulus makes up for just that.
-FACET = sim.materials.append(material(1e9 * YOUNG))
-PLATE = sim.materials.append(material(YOUNG / (math.sqrt(0.5) - 1)))
+FACET = material({rigid:g} * YOUNG)
+PLATE = material(YOUNG / (math.sqrt(0.5) - 1))
 grains = pack.SpherePack()
 grains.load({file:?})
-sim.bodies.append([utils.sphere(SCALE * at, SCALE * r, material=GRAIN) for at, r in grains])
+# For each row of the file, its place in DENSITIES.
+MATERIAL_OF = {material_of}
+for row, (at, r) in enumerate(grains):
+    sim.bodies.append(utils.sphere(SCALE * at, SCALE * r, material=GRAINS[MATERIAL_OF[row]]))
 {boundaries}
 sim.engines = [
     wrapper.ForceResetter(),
@@ -66,12 +72,8 @@ if STEPS > 0:
 print(f"step {{sim.iter}}: kinetic energy {{utils.kineticEnergy():.3g}} J")
 )";
 
-std::string listed(Vec3 v) { return fmt::format("{}, {}, {}", v.x, v.y, v.z); }
-
-bool has_periodic_axis(const Scene& scene) { return scene.box.periodic != std::array<bool, 3>{}; }
-
 std::string cell(const Scene& scene) {
-  if (!has_periodic_axis(scene)) return "";
+  if (!scene.has_periodic_axis()) return "";
   Vec3 lengths = scene.box.extent();
   if (scene.box.dim == 2) lengths.z = 4 * scene.most_diameter;
   for (int axis = 0; axis < scene.box.dim; ++axis) {
@@ -103,44 +105,25 @@ std::string plate(const Scene& scene, const FlatWall& wall) {
       listed(centre), listed(half));
 }
 
-/// Flat sides outside the circle, in rings that are short enough for a periodic cell.
-std::string tube(const Scene& scene) {
+/// In rings that are short enough for a periodic cell.
+std::vector<Triangle> tube(const Scene& scene) {
   const Domain& bounds = scene.container.bounds;
   const double half = scene.box.dim == 2 ? scene.most_diameter / 2 : bounds.extent().z / 2;
-  return fmt::format(R"(
-SIDES, RINGS = {}, {}
-AXIS_X, AXIS_Y = {}, {}
-BOTTOM, TOP = {}, {}
-RADIUS = {} / math.cos(math.pi / SIDES)
-
-
-def corner(side, ring):
-    angle = 2 * math.pi * side / SIDES
-    z = BOTTOM + (TOP - BOTTOM) * ring / RINGS
-    return (AXIS_X + RADIUS * math.cos(angle), AXIS_Y + RADIUS * math.sin(angle), z)
-
-
-for side in range(SIDES):
-    for ring in range(RINGS):
-        a, b = corner(side, ring), corner(side + 1, ring)
-        c, d = corner(side + 1, ring + 1), corner(side, ring + 1)
-        sim.bodies.append([utils.facet(t, material=FACET) for t in ([a, b, c], [a, c, d])])
-)",
-                     round_wall_sides(scene, 512), bounds.periodic[2] ? 4 : 1, scene.centre.x,
-                     scene.centre.y, scene.centre.z - half, scene.centre.z + half, scene.radius);
+  return tube_triangles(scene, scene.centre.z - half, scene.centre.z + half,
+                        bounds.periodic[2] ? 4 : 1);
 }
 
 std::string facets(const std::vector<Triangle>& triangles) {
   if (triangles.empty()) return "";
-  std::string text = "\n# Three corners to a line.\nTRIANGLES = \"\"\"\n";
-  for (const auto& [a, b, c] : triangles) {
-    text += fmt::format("{}, {}, {}\n", listed(a), listed(b), listed(c));
-  }
-  return text + R"("""
+  return fmt::format(R"(
+# Three corners to a line. A grain on an edge between facets is pushed by each of them.
+TRIANGLES = """
+{}"""
 for line in TRIANGLES.strip().splitlines():
     v = [float(word) for word in line.split(",")]
     sim.bodies.append(utils.facet([v[0:3], v[3:6], v[6:9]], material=FACET))
-)";
+)",
+                     listed(triangles));
 }
 
 std::string boundaries(const Scene& scene) {
@@ -148,26 +131,37 @@ std::string boundaries(const Scene& scene) {
   if (scene.box.dim == 2) text += "for body in sim.bodies:\n    body.state.blockedDOFs = \"zXY\"\n";
   text += cell(scene);
   for (const FlatWall& wall : scene.flat_walls) text += plate(scene, wall);
-  return text + (scene.container.round_axes() == 2 ? tube(scene) : facets(wall_triangles(scene)));
+  return text + facets(scene.container.round_axes() == 2 ? tube(scene) : wall_triangles(scene));
 }
 
 /// The first sort misses a plate's contacts if it runs along an axis that the plate wraps around.
 std::string collider_options(const Scene& scene) {
-  if (!has_periodic_axis(scene) || scene.flat_walls.empty()) return "";
+  if (!scene.has_periodic_axis() || scene.flat_walls.empty()) return "";
   return fmt::format("\n        allowBiggerThanPeriod=True,\n        sortAxis={},",
                      scene.flat_walls.front().axis);
 }
 
-std::string yade_script(const Scene& scene, const std::string& file) {
-  const Material& material = scene.material;
+/// The file of grains has no species or densities, so the script has them.
+std::string yade_script(const Scene& scene, const std::string& file,
+                        const GrainMaterials& materials) {
+  std::vector<std::string> pairs;
+  std::vector<std::size_t> places(scene.count);
+  for (const auto& [material, grains] : materials) {
+    for (const Index i : grains) places[i] = pairs.size();
+    pairs.push_back(fmt::format("({}, {})", material.species, material.density));
+  }
+  const std::string material_of =
+      materials.size() == 1
+          ? "[0] * len(grains)"
+          : fmt::format(R"([int(word) for word in "{}".split()])", fmt::join(places, " "));
   // The escapes of {:?} are Python's too.
   return fmt::format(
-      script, fmt::arg("density", material.density), fmt::arg("young", material.young),
-      fmt::arg("poisson", material.poisson), fmt::arg("friction", scene.friction),
-      fmt::arg("restitution", Scene::restitution),
-      fmt::arg("gravity", listed(Vec3{} - scene.gravity * unit_vector(scene.container.up))),
-      fmt::arg("time_step", scene.time_step), fmt::arg("steps", Scene::steps),
-      fmt::arg("scale", scene.scale), fmt::arg("file", file),
+      script, fmt::arg("materials", fmt::to_string(fmt::join(pairs, ", "))),
+      fmt::arg("material_of", material_of), fmt::arg("young", scene.material.young),
+      fmt::arg("poisson", scene.material.poisson), fmt::arg("friction", scene.friction),
+      fmt::arg("restitution", Scene::restitution), fmt::arg("rigid", Scene::rigid),
+      fmt::arg("gravity", listed(scene.gravity_vector())), fmt::arg("time_step", scene.time_step),
+      fmt::arg("steps", Scene::steps), fmt::arg("scale", scene.scale), fmt::arg("file", file),
       fmt::arg("boundaries", boundaries(scene)), fmt::arg("collider", collider_options(scene)));
 }
 
@@ -175,9 +169,10 @@ std::string yade_script(const Scene& scene, const std::string& file) {
 
 void add_yade_deck(const std::filesystem::path& path, const PackingReport& report,
                    Outputs& outputs) {
-  add_scene_file(
-      outputs, beside(path, ".yade.py"), report,
-      [file = path.filename().string()](const Scene& scene) { return yade_script(scene, file); });
+  add_scene_file(outputs, beside(path, ".yade.py"), report,
+                 [&report, file = path.filename().string()](const Scene& scene) {
+                   return yade_script(scene, file, grain_materials(report));
+                 });
 }
 
 }  // namespace grainpack
