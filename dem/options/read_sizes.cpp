@@ -190,7 +190,7 @@ void read_sizes(const Settings& settings, Job& job, const Warn& warn) {
   if (list != nullptr) {
     if (basis == Basis::mass) forbid(settings, "by", "--diameters lists single grains");
     job.diameters = list->columns.empty() ? read_diameters(input_file(settings, list->path()),
-                                                           job.unit, sheet_of(settings))
+                                                           job.unit, sheet_of(settings), warn)
                                           : checked_diameters(*list, job.unit);
     return;
   }

@@ -73,7 +73,7 @@ std::optional<double> read_with(std::string_view digits, char decimal) {
 int rows_of_numbers(std::string_view text, char separator) {
   const auto is_figure = [](const std::string& cell) { return to_figure(cell).has_value(); };
   const auto holds_separator = [](const std::string& cell) {
-    return cell.find(',') != npos && !to_figure(cell);
+    return cell.ends_with(',') || (cell.find(',') != npos && !to_figure(cell));
   };
   int rows = 0;
   for (Records records(text, separator); records.next();) {

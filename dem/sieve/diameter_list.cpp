@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "dem/files/text_file.hpp"
 #include "dem/model/errors.hpp"
@@ -28,6 +29,8 @@ constexpr std::int64_t most_list_bytes = std::int64_t{4} << 30;
 /// No text holds it, so it leaves a line in one piece.
 constexpr char no_separator = '\0';
 
+constexpr std::array list_separators{'\t', ';', '|', ',', ' '};
+
 struct Layout {
   char separator = no_separator;
   int first_line = 1;
@@ -36,6 +39,13 @@ struct Layout {
   std::size_t width = 1;
   bool headed = false;
   Heading heading;
+  /// The text over the sizes, and its line.
+  std::string name;
+  int header_line = 0;
+  /// Another column might have been meant.
+  bool has_rival = false;
+  /// Words right over a list with no header, which may as well be a spoilt first grain.
+  std::string title;
 };
 
 [[noreturn]] void refuse(const TableText& file, int line, std::string_view why) {
@@ -59,6 +69,7 @@ struct Header {
   std::string_view words;
   std::string_view units;
   int line = 0;
+  int last_line = 0;
 
   Cells names(char separator) const {
     Cells cells = cells_of(words, separator);
@@ -72,7 +83,7 @@ struct Header {
 
 /// The layout of a table under `header`, if that names a column of sizes and `row` fits it.
 std::optional<Layout> table_layout(const Header& header, std::string_view row) {
-  for (const char separator : {'\t', ';', '|', ',', ' '}) {
+  for (const char separator : list_separators) {
     const Cells names = header.names(separator);
     const Cells cells = cells_of(row, separator);
     if (names.size() < 2 || cells.size() < 2) continue;
@@ -80,12 +91,22 @@ std::optional<Layout> table_layout(const Header& header, std::string_view row) {
     const bool remark = read_heading(names[1]).only_units || sieve::has_digit(names[1]);
     if (to_figure(row) && (separator == ' ' || remark)) continue;
     std::optional<Layout> best;
-    for (std::size_t i = 0; i < std::min(names.size(), cells.size()); ++i) {
+    for (std::size_t i = 0; i < names.size(); ++i) {
       const Heading heading = read_heading(names[i]);
-      const bool is_data = to_figure(cells[i]) || (separator != ' ' && starts_as_number(row));
-      if (!heading.size || heading.is_share() || !is_data) continue;
-      if (best && !(best->heading.radius && !heading.radius)) continue;
-      best = {.separator = separator, .column = i, .width = names.size(), .heading = heading};
+      if (!heading.size || heading.is_share()) continue;
+      const bool is_data = (i < cells.size() && to_figure(cells[i])) ||
+                           (separator != ' ' && starts_as_number(row) && i < cells.size());
+      if (!is_data) continue;
+      if (!best || (best->heading.radius && !heading.radius)) {
+        best = {.separator = separator,
+                .column = i,
+                .width = names.size(),
+                .heading = heading,
+                .name = names[i],
+                .header_line = header.line};
+      } else if (best->heading.radius == heading.radius) {
+        best->has_rival = true;
+      }
     }
     if (best) return best;
   }
@@ -105,12 +126,13 @@ void check_one_row_per_grain(const TableText& file, int line, const Cells& names
 }
 
 /// Sizes in a unit that is not known must not pass for sizes in the job's unit.
-void check_unit(const TableText& file, int line, std::string_view name) {
-  if (name.find_first_of("([") != std::string_view::npos && !read_heading(name).unit) {
-    refuse(file, line,
-           fmt::format("{} names no known unit; write {}, or remove the brackets", in_quotes(name),
-                       unit_names));
-  }
+void check_unit(const TableText& file, const Layout& layout, Unit unit) {
+  const Heading heading = read_heading(layout.name);
+  const bool brackets = layout.name.find_first_of("([") != std::string::npos;
+  if (heading.unit || !(brackets || (heading.lost_unit && unit.name != "um"))) return;
+  refuse(file, layout.header_line,
+         fmt::format("{} names no known unit; write {}{}{}", in_quotes(layout.name), unit_names,
+                     brackets ? ", or remove the brackets" : "", encoding_hint(file.text)));
 }
 
 std::string_view take_list_line(std::string_view& text) {
@@ -134,6 +156,13 @@ void allow_for_margins(std::string_view row, Layout& layout) {
   }
 }
 
+bool has_size_heading(std::string_view line) {
+  const auto is_size = [](const std::string& name) { return read_heading(name).size; };
+  return std::ranges::any_of(list_separators, [&](char separator) {
+    return std::ranges::any_of(cells_of(line, separator), is_size);
+  });
+}
+
 Layout find_layout(const TableText& file) {
   std::string_view text = file.text;
   Header header;
@@ -144,29 +173,31 @@ Layout find_layout(const TableText& file) {
     const std::string_view line = take_list_line(text);
     if (line.find_first_not_of(",;\t \"") == std::string_view::npos) continue;
     if (auto table = table_layout(header, line)) {
-      const Cells names = header.names(table->separator);
-      check_one_row_per_grain(file, header.line, names);
-      check_unit(file, header.line, names[table->column]);
+      check_one_row_per_grain(file, header.line, header.names(table->separator));
       if (!table->heading.unit) table->heading.unit = title_unit;
-      table->first_line = number;
+      table->first_line = header.last_line + 1;
       table->headed = true;
       return *table;
     }
     if (starts_as_number(line)) {
       if (read_heading(header.words).size) {
-        check_unit(file, header.line, fmt::format("{}{}", header.words, header.units));
+        single.name = fmt::format("{}{}", header.words, header.units);
+        single.header_line = header.line;
       }
-      // Under a header, words are a spoilt first grain and no title.
       if (!single.headed) single.first_line = number;
+      const bool adjoins = header.line > 0 && header.line + 1 == number;
+      if (!single.headed && adjoins && !header.words.starts_with("# ")) single.title = header.words;
       allow_for_margins(line, single);
       return single;
     }
+    // Under a header of sizes, other words are a spoilt first grain and no title.
     const Heading heading = read_heading(line);
     if (heading.only_units) {
       header.units = line;
-    } else {
+      header.last_line = number;
+    } else if (has_size_heading(line) || !has_size_heading(header.words)) {
       title_unit = single.heading.unit;
-      header = {.words = line, .line = number};
+      header = {.words = line, .line = number, .last_line = number};
     }
     if (heading.size || heading.only_units) {
       if (heading.unit) single.heading.unit = heading.unit;
@@ -175,7 +206,8 @@ Layout find_layout(const TableText& file) {
       single.first_line = number + 1;
     }
   }
-  throw InputError(fmt::format("{} holds no diameters; give one on each line", file.name));
+  throw InputError(fmt::format("{} holds no diameters; give one on each line{}", file.name,
+                               encoding_hint(file.text)));
 }
 
 bool is_summary(std::string_view first_cell) {
@@ -201,6 +233,8 @@ void for_each_grain(const TableText& file, const Layout& layout, Use use) {
     const auto figure = to_figure(cell);
     if (!figure || figure->percent || figure->grams) {
       if (cells.size() == 1 && cells.front().find_first_not_of(",;") == std::string::npos) continue;
+      if (cell.empty())
+        refuse(file, records.line(), "the diameter is missing; give it, or remove the row");
       refuse(file, records.line(),
              fmt::format("{} is not a diameter; give one on each line, or head their column "
                          "\"diameter\"",
@@ -210,8 +244,17 @@ void for_each_grain(const TableText& file, const Layout& layout, Use use) {
   }
 }
 
-std::vector<double> diameters_of(const TableText& file, Unit unit) {
+std::vector<double> diameters_of(const TableText& file, Unit unit, const Warn& warn) {
   const Layout layout = find_layout(file);
+  check_unit(file, layout, unit);
+  if (layout.has_rival && warn) {
+    warn(fmt::format("{}: several columns hold sizes, and the first, {}, is read",
+                     file.place(layout.header_line), in_quotes(layout.name)));
+  }
+  if (!layout.title.empty() && warn) {
+    warn(fmt::format("{}: {} is no diameter, so it is taken for a title",
+                     file.place(layout.first_line - 1), in_quotes(layout.title)));
+  }
   // Without a comma in the text, there is no decimal mark to find out.
   sieve::DecimalMarks marks;
   if (file.text.find(',') != std::string_view::npos) {
@@ -250,18 +293,24 @@ std::vector<double> diameters_of(const TableText& file, Unit unit) {
 }  // namespace
 
 std::vector<double> parse_diameters(std::string_view text, const std::string& file, Unit unit) {
-  return diameters_of({.text = text, .name = file}, unit);
+  return diameters_of({.text = text, .name = file}, unit, {});
 }
 
 std::vector<double> read_diameters(const InputFile& file, Unit unit,
-                                   const std::optional<std::string>& sheet) {
+                                   const std::optional<std::string>& sheet, const Warn& warn) {
   check_row_count(file.path);
   const auto fit = [&](const TableText& source) {
-    return find_layout(source).headed ? sieve::Fit::sure : sieve::Fit::possible;
+    const Layout layout = find_layout(source);
+    if (layout.headed) return sieve::Fit::sure;
+    // With no header, a sheet counts if it holds two or more diameters, and nothing else.
+    int count = 0;
+    for_each_grain(source, layout, [&](auto...) { ++count; });
+    return count > 1 ? sieve::Fit::sure : sieve::Fit::possible;
   };
   std::vector<double> diameters;
-  sieve::read_size_file(file, sheet, most_list_bytes, "diameters", fit,
-                        [&](const TableText& source) { diameters = diameters_of(source, unit); });
+  sieve::read_size_file(
+      file, sheet, most_list_bytes, "diameters", fit,
+      [&](const TableText& source) { diameters = diameters_of(source, unit, warn); });
   return diameters;
 }
 

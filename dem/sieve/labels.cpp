@@ -22,7 +22,10 @@ Words words_of(std::string_view text) {
     // A micro sign that was lost on the way must not leave metres behind, so "?m" is one word.
     const bool letter = upper || ('a' <= c && c <= 'z') || c == '?' || (c & 0x80) != 0;
     const bool inside = letter || is_numeral(c);
-    const bool hump = upper && 'a' <= before && before <= 'z' && words.back().size() > 2;
+    // "UnderSize" and "OverSize" are one word, and name no size.
+    const bool hump =
+        upper && 'a' <= before && before <= 'z' && words.back().size() > 2 &&
+        !(c == 'S' && (words.back().ends_with("nder") || words.back().ends_with("ver")));
     if ((!inside || hump) && !words.back().empty()) words.emplace_back();
     if (inside) words.back() += c;
     before = c;
@@ -34,10 +37,32 @@ Words words_of(std::string_view text) {
 
 /// `known` is a list of words between spaces. One that ends in '*' takes any ending.
 bool is_one_of(std::string_view word, std::string_view known) {
-  return std::ranges::any_of(split(known, ' '), [&](std::string_view entry) {
-    return entry.ends_with('*') ? word.starts_with(entry.substr(0, entry.size() - 1))
-                                : word == entry;
-  });
+  while (!known.empty()) {
+    const std::string_view entry = take_word(known);
+    if (entry.ends_with('*') ? word.starts_with(entry.substr(0, entry.size() - 1)) : word == entry)
+      return true;
+  }
+  return false;
+}
+
+bool has_one_of(const Words& words, std::string_view known) {
+  return std::ranges::any_of(words, [&](const auto& word) { return is_one_of(word, known); });
+}
+
+bool is_lost_micrometre(const std::string& word) {
+  const auto is_lost = [](char c) { return c == '?' || (c & 0x80) != 0; };
+  return word.size() > 1 && word.back() == 'm' && !find_unit(word) &&
+         std::all_of(word.begin(), word.end() - 1, is_lost);
+}
+
+/// "d50", "Dv90", "x10", "Dx (50)" or "D[4,3]".
+bool is_d_value(const Words& words) {
+  if (words.empty()) return false;
+  const std::string& word = words.front();
+  const std::size_t digits = std::min(word.find_first_of("0123456789"), word.size());
+  if (!is_one_of(word.substr(0, digits), "d dv dx x")) return false;
+  return digits == word.size() ? words.size() > 1 && is_numeral(words[1].front())
+                               : word.size() == digits + 2;
 }
 
 /// The one unit of length among the words.
@@ -59,14 +84,17 @@ std::optional<Unit> unit_among(const Words& words) {
 
 Heading read_heading(std::string_view text) {
   const Words words = words_of(text);
-  const auto says = [&](std::string_view known) {
-    return std::ranges::any_of(words, [&](const auto& word) { return is_one_of(word, known); });
-  };
+  const auto says = [&](std::string_view known) { return has_one_of(words, known); };
+  const auto shows = [&](std::string_view part) { return text.find(part) != text.npos; };
   const auto is_unit = [](const std::string& word) {
-    return find_unit(word) || is_one_of(word, "g kg grams percent");
+    return find_unit(word) || is_lost_micrometre(word) || is_one_of(word, "g kg grams percent");
   };
   Heading heading{.unit = unit_among(words)};
   heading.only_units = std::ranges::all_of(words, is_unit);
+  heading.only_qualifies = std::ranges::all_of(words, [&](const std::string& word) {
+    return is_unit(word) || is_one_of(word, "lower upper mid middle center centre");
+  });
+  heading.lost_unit = std::ranges::any_of(words, is_lost_micrometre);
   // A lone letter is a symbol only where it starts the heading; "sample D" is a name.
   const bool symbol = !words.empty() && std::all_of(words.begin() + 1, words.end(), is_unit);
   heading.radius = says("radius radii raio rayon radio") || (symbol && words.front() == "r");
@@ -76,22 +104,33 @@ Heading read_heading(std::string_view text) {
                      "ouverture* taille* tama* korngr* maschenweite* durchmesser edge*");
   heading.sieve = says("sieve* screen* peneira* tamis* tamiz* sieb*");
 
-  heading.percent = text.find('%') != std::string_view::npos || says("percent* pct porcent*");
+  // Under "g or %", the shares are scaled by their sum.
+  heading.percent = (shows("%") && !shows("g or %")) || says("percent* pct porcent*");
   // Everyday words, such as those of "Over bank", need a percent sign to tell the kind.
   heading.passing = says(
                         "pass passing passed passes passant* passa pasa pasante finer undersize* "
-                        "tamisat* durchgang* siebdurchgang* cdf") ||
+                        "tamisat* durchgang* siebdurchgang* cdf perp") ||
                     (heading.percent && says("under below smaller"));
   heading.retained = says(
                          "retain* ret retid* retenid* retenu* refus* r\u00fcckstand* "
                          "r\u00dcckstand* rueckstand* siebr* coarser oversize*") ||
                      (heading.percent && says("over above larger"));
-  heading.cumulative = says("cum cumul* accum* acum*");
+  // In ISO 9276, a capital Q is cumulative, and 3 means by volume and 0 by number.
+  const bool capital_q = heading.percent && says("q3 q0") && shows("Q");
+  heading.cumulative = says("cum cumul* accum* acum*") || capital_q;
+  if ((heading.cumulative || heading.percent) && !has_digit(text)) {
+    heading.passing = heading.passing || shows("<");
+    heading.retained = heading.retained || shows(">");
+  }
+  heading.complement = capital_q && (shows("1-Q") || shows("1 - Q") || shows("100-Q"));
+  heading.retained = heading.retained || heading.complement;
+  heading.per_size =
+      (heading.unit && (shows("%/") || shows("[1/") || shows("(1/"))) || says("q3lg q0lg");
   heading.individual = says("indiv* diff differential incremental");
   heading.grams =
       !heading.percent && (says("kg gram* gm lb lbs") || (says("g") && words.size() > 1) ||
                            text == "g" || text == "(g)" || text == "[g]");
-  const bool counts = says("number count counts q0");
+  const bool counts = says("number count counts q0 p0");
   heading.by_number =
       counts && !heading.sieve && (heading.percent || heading.states_kind() || words.size() == 1);
   heading.amount = heading.individual ||
@@ -103,12 +142,21 @@ Heading read_heading(std::string_view text) {
     heading.unit.reset();
   }
   if (heading.unit && heading.unit->name == "in" && heading.is_share()) heading.unit.reset();
+  heading.phi = !heading.unit && !heading.is_share() && says("phi \u03c6 \u03a6 \u03d5");
+  heading.statistic = is_d_value(words);
+  const std::string_view samples =
+      "sample specimen borehole amostra muestra probe echantillon \u00e9chantillon";
+  heading.identifies = says(samples);
+  heading.key =
+      heading.identifies && std::ranges::all_of(words, [&](const std::string& word) {
+        return is_one_of(word, samples) || is_one_of(word, "id identity name no nr number ref");
+      });
   heading.numbering =
       !heading.unit && !heading.is_share() &&
-      (says("mesh phi index unnamed") || text == "#" ||
+      (says("mesh index unnamed") || text == "#" ||
        (heading.sieve && (says("no nr number designation") || text.ends_with('#'))) ||
        (words.size() == 1 && says("no nr id row")));
-  heading.aside = says("tare spec specs specification* limit*") ||
+  heading.aside = heading.per_size || says("tare spec specs specification* limit*") ||
                   (heading.sieve && heading.grams &&
                    (!heading.retained || text.find('+') != std::string_view::npos));
 
@@ -119,7 +167,7 @@ Heading read_heading(std::string_view text) {
 }
 
 RowLabel read_row_label(std::string_view text) {
-  if (text.starts_with('<') && has_digit(text)) return RowLabel::pan;
+  if (text.starts_with('<') && has_digit(text) && !text.ends_with('>')) return RowLabel::pan;
   if (text.starts_with('>') && has_digit(text)) return RowLabel::oversize;
   const Words words = words_of(text);
   if (words.empty()) return RowLabel::none;
@@ -128,11 +176,17 @@ RowLabel read_row_label(std::string_view text) {
     return RowLabel::pan;
   }
   if (is_one_of(first, "total* sum summe soma suma subtotal")) return RowLabel::total;
-  const bool d_value = first.size() == 3 && first[0] == 'd' && is_numeral(first[1]);
-  if (d_value || is_one_of(first, "cu cc mean median average loss fineness")) {
+  if ((first.front() == 'd' && is_d_value(words)) ||
+      is_one_of(first, "cu cc mean median average loss fineness")) {
     return RowLabel::statistic;
   }
   return RowLabel::none;
+}
+
+bool is_property(std::string_view text) {
+  return text.ends_with(':') || has_one_of(words_of(text),
+                                           "mass* weight wt peso moisture water humid* density "
+                                           "gravity depth date operator temperature");
 }
 
 bool is_sieve_name(std::string_view text) {
@@ -148,5 +202,10 @@ bool is_sieve_name(std::string_view text) {
 }
 
 bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_numeral); }
+
+std::string joined(std::string first, std::string_view second) {
+  if (!first.empty() && !second.empty()) first += ' ';
+  return std::move(first.append(second));
+}
 
 }  // namespace grainpack::sieve

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "dem/model/units.hpp"
@@ -16,14 +17,25 @@ struct Heading {
   std::optional<Unit> unit;
   /// Nothing but units, as in the second row of a header: "(mm)", "%".
   bool only_units = false;
+  /// Nothing but units and edges, as in "(Lower)".
+  bool only_qualifies = false;
+  /// What may have been a micro sign stands before an m, as in "?m".
+  bool lost_unit = false;
   Edge edge = Edge::unstated;
 
   bool size = false;
   bool radius = false;
   bool sieve = false;
-  /// Mesh numbers, phi values or row numbers.
+  /// Krumbein's scale: the size is 2^-phi mm.
+  bool phi = false;
+  /// Mesh numbers or row numbers.
   bool numbering = false;
-  /// Tare weights and the limits of a specification.
+  /// One size of a whole sample, such as its d50.
+  bool statistic = false;
+  /// Has a word such as "sample" or "borehole". A key has little else, as in "Sample ID".
+  bool identifies = false;
+  bool key = false;
+  /// Tare weights, the limits of a specification, and densities.
   bool aside = false;
 
   bool passing = false;
@@ -36,7 +48,12 @@ struct Heading {
   bool percent = false;
   bool grams = false;
   bool by_number = false;
+  /// "1-Q3" of ISO 9276, which is given at the upper edge of a bin, as Q3 is.
+  bool complement = false;
+  /// A density, as in "q3 [%/um]".
+  bool per_size = false;
 
+  bool names_sizes() const { return size || sieve || phi || unit || lost_unit; }
   bool states_kind() const { return passing || retained || cumulative; }
   bool is_share() const { return states_kind() || amount || percent || grams; }
 };
@@ -48,9 +65,18 @@ enum class RowLabel { none, pan, oversize, total, statistic };
 
 RowLabel read_row_label(std::string_view text);
 
+/// Whether the label is that of a fact about the whole sample, such as "Dry mass (g)".
+bool is_property(std::string_view text);
+
 /// "#200", "No. 4", "3/8 in" or "1 1/2"".
 bool is_sieve_name(std::string_view text);
 
 bool has_digit(std::string_view text);
+
+/// With a blank between them, unless one is empty.
+std::string joined(std::string first, std::string_view second);
+
+/// No more of a cell or a title is read, so that a huge one cannot slow the search for the table.
+inline constexpr std::size_t most_title_length = 1000;
 
 }  // namespace grainpack::sieve

@@ -3,333 +3,181 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "dem/model/errors.hpp"
-#include "dem/model/text.hpp"
+#include "dem/sieve/header.hpp"
+#include "dem/sieve/sample_names.hpp"
+#include "dem/sieve/series.hpp"
 
 namespace grainpack::sieve {
 namespace {
 
-/// How surely a column holds sizes, from least to most.
-enum class Evidence { against, none, sieve_word, size_word, unit };
-
-/// A column's longest stretch of numbers.
-struct Run {
-  SizeColumn sizes;
-  int count = 0;
-  bool sieve_names = false;
-  Evidence evidence = Evidence::against;
+/// What a block gives, or a whole sheet as it is now turned.
+struct Search {
+  std::vector<Sample> samples;
+  /// The numbers that it accounts for: sizes, and shares that are named or behave as such.
+  std::size_t explained = 0;
 };
 
-/// Good enough to compare the cells of one column while the decimal mark is unknown.
-double rough_value(const Figure& figure) {
-  const double value = figure.with_point ? *figure.with_point : *figure.with_comma;
-  return value * (figure.unit ? figure.unit->nanometres : 1);
+/// A line of sizes is in order unless it is named. Under words of their own, numbers are a row.
+bool may_run_along_line(const Sheet& sheet, const Run& run) {
+  const auto is_headed = [&](int row) {
+    const Cell& above = sheet.at(row, run.sizes.column - 1);
+    return above.is_words() && !has_digit(above.text);
+  };
+  if (run.rows.size() < 3) return false;
+  return run.sizes.heading.size ||
+         (Series(sheet, run.sizes.column, run.rows).is_ordered() &&
+          (run.sizes.is_named() || !std::ranges::all_of(run.rows, is_headed)));
 }
 
-std::vector<double> rough_values(const Sheet& sheet, int column, const SizeColumn& rows) {
-  DecimalMarks marks;
-  std::vector<Figure> figures;
-  for (int row = rows.first; row <= rows.last; ++row) {
-    const auto& figure = sheet.at(row, column).figure;
-    if (!figure || sheet.label(row) != RowLabel::none) continue;
-    marks.note(*figure);
-    figures.push_back(*figure);
-  }
-  std::vector<double> values;
-  for (Figure& figure : figures) {
-    if ((marks.comma || (!marks.point && sheet.marks().comma)) && figure.with_comma)
-      figure.with_point.reset();
-    values.push_back(rough_value(figure));
-  }
-  return values;
-}
-
-bool is_ordered(const std::vector<double>& values) {
-  return std::ranges::adjacent_find(values, std::greater_equal()) == values.end() ||
-         std::ranges::adjacent_find(values, std::less_equal()) == values.end();
-}
-
-bool counts_rows(const std::vector<double>& values) {
-  const auto skips = [](double a, double b) { return b != a + 1; };
-  return values.size() > 2 && (values.front() == 0 || values.front() == 1) &&
-         std::ranges::adjacent_find(values, skips) == values.end();
-}
-
-Run longest_run(const Sheet& sheet, int column) {
-  Run best;
-  Run run;
-  for (int row = 0; row < sheet.rows(); ++row) {
-    const Cell& cell = sheet.at(row, column);
-    if (sheet.label(row) != RowLabel::none || cell.text.empty() || cell.text == "-") continue;
-    const bool name = is_sieve_name(cell.text);
-    if (cell.figure || name) {
-      if (run.count++ == 0) run.sizes.first = row;
-      run.sizes.last = row;
-      run.sieve_names = run.sieve_names || name;
-      if (run.count > best.count) best = run;
-    } else if (!cell.text.starts_with('#')) {
-      run = {};
-    }
-  }
-  best.sizes.column = column;
-  return best;
-}
-
-int header_row(const Sheet& sheet, const SizeColumn& sizes) {
-  for (int row = sizes.first - 1; row >= 0; --row) {
-    if (sheet.label(row) != RowLabel::none || sheet.at(row, sizes.column).text == "-") continue;
-    for (int column = 0; column < sheet.columns(); ++column) {
-      const Cell& cell = sheet.at(row, column);
-      if (!cell.text.empty() && !cell.figure) return row;
-    }
-  }
-  return -1;
-}
-
-std::string joined(const std::string& first, const std::string& second) {
-  return first.empty() || second.empty() ? first + second : first + " " + second;
-}
-
-/// The text over a column, with the one above it if it is only the end of a heading.
-std::string heading_text(const Sheet& sheet, int header, int column) {
-  const std::string& text = sheet.at(header, column).text;
-  const Cell& above = sheet.at(header - 1, column);
-  if (sheet.transposed() || above.figure || !read_heading(text).only_units) return text;
-  return joined(above.text, text);
-}
-
-Evidence weigh(const Sheet& sheet, const Run& run) {
+/// The column as a sample of `run`, unless it holds something other than shares.
+std::optional<Sample> share_column(const Sheet& sheet, const Run& run, int column) {
   const SizeColumn& sizes = run.sizes;
-  const Heading& heading = sizes.heading;
-  if (run.count < 2 || run.sieve_names || heading.numbering) return Evidence::against;
-  const auto& first = sheet.at(sizes.first, sizes.column).figure;
-  const auto& last = sheet.at(sizes.last, sizes.column).figure;
-  if (first->percent || first->grams || heading.percent || heading.grams) return Evidence::against;
-  if (heading.unit || (first->unit && last->unit)) return Evidence::unit;
-  if (heading.states_kind()) return Evidence::against;
-  if (heading.size) return Evidence::size_word;
-  if (heading.amount) return Evidence::against;
-  return heading.sieve ? Evidence::sieve_word : Evidence::none;
-}
-
-Run examine(const Sheet& sheet, int column) {
-  Run run = longest_run(sheet, column);
-  if (run.count < 2) return run;
-  SizeColumn& sizes = run.sizes;
-  sizes.header = header_row(sheet, sizes);
-  sizes.heading = read_heading(heading_text(sheet, sizes.header, column));
-  if (sheet.transposed()) {
-    // Before an export's sizes stands their label, or else the heading of some other field.
-    const Heading& label = sizes.heading;
-    const bool over_a_field = sizes.header > 0 && sheet.at(sizes.header, column + 1).figure;
-    if (over_a_field || !(label.size || label.sieve || label.only_units || label.is_share())) {
-      const bool sample = sizes.header == 0 && !label.unit;
-      sizes.heading = {.unit = over_a_field || sample ? std::nullopt : label.unit};
-    }
+  const Series series(sheet, column, run.rows);
+  if (column == sizes.column || column == sizes.other_edge ||
+      series.values.size() < std::min<std::size_t>(2, run.rows.size() - 1)) {
+    return std::nullopt;
   }
-  run.evidence = weigh(sheet, run);
-  return run;
+  const std::string text = heading_text(sheet, sizes, column);
+  const Heading heading = read_heading(text);
+  const bool is_share = heading.is_share() || sheet.at(sizes.first, column).text.ends_with('%');
+  const auto is_name = [&](int row) { return is_sieve_name(sheet.at(row, column).text); };
+  const bool other_field =
+      !sheet.transposed() && (heading.unit || heading.numbering || heading.phi || heading.key ||
+                              std::ranges::any_of(run.rows, is_name));
+  // Before the sizes stand titles, row numbers, the numbers of sieves and that of the test.
+  const bool label =
+      column < sizes.column && (sheet.transposed() || text.empty() || heading.names_sizes() ||
+                                series.changes() == 0 || series.counts_rows());
+  if (!is_share && (other_field || label)) return std::nullopt;
+  return Sample{.sizes = sizes, .column = column, .is_grading = is_share};
 }
 
-/// Whether each row's bin runs from `sizes` to the next column.
-bool has_both_edges(const Sheet& sheet, const SizeColumn& sizes) {
-  const int next = sizes.column + 1;
-  const Edge edge = read_heading(heading_text(sheet, sizes.header, next)).edge;
-  if (sizes.heading.edge == Edge::lower && edge == Edge::upper) return true;
-  if (sizes.heading.edge == Edge::upper && edge == Edge::lower) return true;
-  const auto a = rough_values(sheet, sizes.column, sizes);
-  const auto b = rough_values(sheet, next, sizes);
-  return a.size() > 2 && a.size() == b.size() && sheet.at(sizes.first, next + 1).figure &&
-         (std::equal(a.begin() + 1, a.end(), b.begin()) ||
-          std::equal(b.begin() + 1, b.end(), a.begin()));
-}
-
-/// The columns that most surely hold sizes. Samples that stand side by side each have their own.
-std::vector<Run> size_runs(const Sheet& sheet) {
-  std::vector<Run> runs;
-  Evidence best = Evidence::none;
-  int longest = 0;
-  for (int column = 0; column < sheet.columns(); ++column) {
-    runs.push_back(examine(sheet, column));
-    best = std::max(best, runs.back().evidence);
-    longest = std::max(longest, runs.back().count);
-  }
-  std::vector<Run> chosen;
-  for (Run& run : runs) {
-    if (run.evidence != best || (best == Evidence::none && 3 * run.count < longest)) continue;
-    const bool adjoins = !chosen.empty() && chosen.back().sizes.column + 1 == run.sizes.column;
-    if (adjoins && chosen.back().sizes.other_edge) continue;
-    if (has_both_edges(sheet, run.sizes)) run.sizes.other_edge = run.sizes.column + 1;
-    if (!adjoins) {
-      chosen.push_back(run);
-    } else if (const auto& unit = run.sizes.heading.unit;
-               run.count >= chosen.back().count && !(unit && unit->name == "in")) {
-      // The same sieves twice: their openings follow their names, and inches are rounded.
-      chosen.back() = run;
-    }
-    if (best == Evidence::none) break;
-  }
-  return chosen;
-}
-
-/// How many sizes there are, if they are in order as sizes usually are.
-int ordered_count(const Sheet& sheet, const std::vector<Run>& runs) {
-  if (runs.empty()) return 0;
-  const SizeColumn& sizes = runs.front().sizes;
-  return is_ordered(rough_values(sheet, sizes.column, sizes)) ? runs.front().count : 0;
-}
-
-std::vector<Run> orient(Sheet& sheet) {
-  std::vector<Run> down = size_runs(sheet);
-  const int down_count = ordered_count(sheet, down);
-  const Evidence down_evidence = down.empty() ? Evidence::against : down.front().evidence;
-  sheet.transpose();
-  std::vector<Run> along = size_runs(sheet);
-  if (const int count = ordered_count(sheet, along); count > 2) {
-    const Evidence evidence = along.front().evidence;
-    const bool named = down_evidence <= Evidence::none && evidence > Evidence::none;
-    // A few fields of an export, such as "d50 (um)", also look like short columns of sizes.
-    const bool longer =
-        evidence >= down_evidence ? count > down_count : count > 3 * down.front().count;
-    if (named || longer) return along;
-  }
-  sheet.transpose();
-  return down;
-}
-
-/// The text of a merged cell is saved in the first of its columns.
-const std::string& spanning_text(const Sheet& sheet, int row, int column) {
-  while (column > 0 && sheet.at(row, column).text.empty()) --column;
-  return sheet.at(row, column).text;
-}
-
-/// What the rows above the header say, such as "Percent passing" or "Sizes in mm".
-Heading read_titles(const Sheet& sheet, const SizeColumn& sizes) {
-  std::string kinds;
-  std::string units;
-  const int rows = sheet.transposed() ? sizes.first + 1 : sizes.header + 1;
-  const int columns = sheet.transposed() ? sizes.column + 1 : sheet.columns();
-  const int lines = sheet.transposed() ? columns : rows;
-  for (int line = 0; line < lines; ++line) {
-    std::string text;
-    for (int i = 0; i < (sheet.transposed() ? rows : columns); ++i) {
-      const Cell& cell = sheet.transposed() ? sheet.at(i, line) : sheet.at(line, i);
-      const bool is_header = line + 1 == lines && (sheet.transposed() ? i > 0 : i > sizes.column);
-      if (!is_header) text = joined(text, cell.text);
-    }
-    // With a number it is a result or a note: "Passing No. 200: 4%", "Core diameter 50 mm".
-    if (has_digit(text)) continue;
-    const Heading heading = read_heading(text);
-    if (heading.states_kind() || (heading.amount && heading.percent)) kinds = joined(kinds, text);
-    if (heading.size || lower_case(text).find("unit") != std::string::npos) {
-      if (heading.unit) units = joined(units, fmt::format("({})", heading.unit->name));
-    }
-  }
-  Heading titles = read_heading(kinds);
-  titles.unit = read_heading(units).unit;
-  return titles;
-}
-
-/// In an export with one sample on each line, the fields before the shares describe the sample.
-void name_line(const Sheet& sheet, Sample& sample) {
-  std::string kinds;
-  for (int row = 0; row < sample.sizes.first; ++row) {
-    const Cell& cell = sheet.at(row, sample.column);
-    const std::string field = lower_case(sheet.at(row, sample.sizes.column).text);
-    const bool is_name = field.starts_with("sample") || field == "name";
-    if (cell.text.empty() || sheet.label(row) == RowLabel::pan) continue;
-    if (field.ends_with("name") ? is_name : sample.name.empty() && (is_name || !cell.figure)) {
-      sample.name = cell.text;
-    }
-    if (!cell.figure) kinds = joined(kinds, cell.text);
-  }
-  sample.heading = read_heading(kinds);
-}
-
-/// Adds the row above the header where it tells the kind, or tells equal headings apart.
-void name_columns(const Sheet& sheet, std::vector<Sample>& samples) {
-  std::map<std::string, int> uses;
-  for (Sample& sample : samples) {
-    sample.name = heading_text(sheet, sample.sizes.header, sample.column);
-    ++uses[sample.name];
-  }
-  for (Sample& sample : samples) {
-    const int row = sample.sizes.header - 1;
-    const std::string& above = spanning_text(sheet, row, sample.column);
-    const Heading own = read_heading(sample.name);
-    const bool over_it = !sheet.at(row, sample.column).text.empty() && !has_digit(above);
-    const bool completes = over_it && read_heading(above).states_kind();
-    if (!sample.name.starts_with(above) && !sample.name.empty() &&
-        (uses[sample.name] > 1 || (completes && own.is_share()))) {
-      sample.name = joined(above, sample.name);
-    }
-    sample.heading = read_heading(sample.name);
-    const Heading group = read_heading(above);
-    if (!own.is_share() && group.states_kind() && !has_digit(above)) sample.heading = group;
-  }
-}
-
-std::vector<Sample> share_columns(const Sheet& sheet, const std::vector<Run>& runs) {
+/// For each run, its shares: those up to the next sizes, or back to the last if shares come first.
+std::vector<Sample> share_columns(const Sheet& sheet, const Block& block) {
+  const SizeColumn& last = block.back().sizes;
+  const bool shares_first = block.size() > 1 && !sheet.at(last.first, last.column + 1).figure &&
+                            share_column(sheet, block.front(), block.front().sizes.column - 1);
   std::vector<Sample> samples;
-  auto run = runs.begin();
-  for (int column = 0; column < sheet.columns(); ++column) {
-    if (run + 1 != runs.end() && (run + 1)->sizes.column == column) ++run;
-    const SizeColumn& sizes = run->sizes;
-    if (column == sizes.column || column == sizes.other_edge) continue;
-    const std::vector<double> values = rough_values(sheet, column, sizes);
-    if (std::ssize(values) < std::min(2, run->count - 1)) continue;
-    const std::string text = heading_text(sheet, sizes.header, column);
-    const Heading heading = read_heading(text);
-    const bool is_share = heading.is_share() || sheet.at(sizes.first, column).text.ends_with('%');
-    if (!is_share && !sheet.transposed()) {
-      if (heading.unit || heading.numbering || longest_run(sheet, column).sieve_names) continue;
+  for (std::size_t i = 0; i < block.size(); ++i) {
+    const auto edge = [&](std::size_t run) {
+      if (run == 0 || run == block.size()) return run == 0 ? 0 : sheet.columns();
+      return block[shares_first ? run - 1 : run].sizes.column;
+    };
+    for (int column = edge(i); column < edge(i + 1); ++column) {
+      if (const auto sample = share_column(sheet, block[i], column)) samples.push_back(*sample);
     }
-    if (!is_share && column < sizes.column) {
-      // Before the sizes stand titles, row numbers, the numbers of sieves and that of the test.
-      const bool constant = std::ranges::count(values, values.front()) == std::ssize(values);
-      const bool labels = text.empty() || heading.sieve || heading.size;
-      if (sheet.transposed() || labels || constant || counts_rows(values)) continue;
-    }
-    samples.push_back({.sizes = sizes, .column = column});
   }
   return samples;
+}
+
+/// A sample for each column of shares and each group of rows. The titles start at row `top`.
+Search read_block(const Sheet& sheet, const Block& block, int top) {
+  Search search;
+  std::vector<Sample> columns = share_columns(sheet, block);
+  if (columns.empty()) return search;
+  name_samples(sheet, top, columns);
+  for (const Run& run : block) {
+    for (const auto& group : group_rows(sheet, run.sizes)) {
+      std::vector<int> rows;
+      std::ranges::set_intersection(group->rows, run.rows, std::back_inserter(rows));
+      const bool named = run.sizes.is_named();
+      if (Series(sheet, run.sizes.column, rows).is_ordered()) search.explained += rows.size();
+      if (named) search.explained += rows.size();
+      for (const Sample& column : columns) {
+        if (column.sizes.column != run.sizes.column || column.sizes.first != run.sizes.first)
+          continue;
+        const Series shares(sheet, column.column, rows);
+        // What names a group is the same in all its rows.
+        if (!group->name.empty() && shares.changes() == 0 && !column.is_grading) continue;
+        Sample& sample = search.samples.emplace_back(column);
+        sample.group = group;
+        sample.is_grading =
+            column.is_grading || column.heading.is_share() || shares.behaves_as_shares();
+        sample.is_monotone = shares.is_monotone();
+        const bool has_name = named && !sample.name.empty() && !to_figure(sample.name);
+        if (sample.is_grading || has_name) search.explained += shares.values.size();
+      }
+    }
+  }
+  return search;
+}
+
+Search search_sheet(const Sheet& sheet) {
+  Search search;
+  // For each sample, how surely its block is a grading, and how long that is.
+  std::vector<std::pair<int, std::size_t>> ranks;
+  int top = 0;
+  for (const Block& block : find_blocks(sheet)) {
+    if (sheet.transposed() && !may_run_along_line(sheet, block.front())) continue;
+    const Search found = read_block(sheet, block, top);
+    if (found.samples.empty()) continue;
+    const SizeColumn& sizes = block.front().sizes;
+    const bool graded = std::ranges::any_of(found.samples, &Sample::is_grading);
+    // What a slip in one size has cut off is no table of its own.
+    const bool cut_off =
+        !sizes.is_named() && top > 0 && sizes.header == top && !sheet.follows_gap(top);
+    const int rank = cut_off ? -1 : (sizes.is_named() ? 2 : 0) + (graded ? 1 : 0);
+    search.samples.insert(search.samples.end(), found.samples.begin(), found.samples.end());
+    ranks.resize(search.samples.size(), {rank, block.front().rows.size()});
+    search.explained += found.explained;
+    top = sizes.last + 1;
+  }
+  const auto best = std::ranges::max_element(ranks);
+  for (std::size_t i = 0; i < ranks.size(); ++i) {
+    // A table of a few percentiles often goes with the full one.
+    search.samples[i].outranked =
+        ranks[i].first < best->first || 2 * ranks[i].second < best->second;
+  }
+  name_blocks(sheet, search.samples);
+  return search;
+}
+
+[[noreturn]] void refuse_sheet(const Sheet& sheet) {
+  const std::vector<Block> blocks = find_blocks(sheet);
+  if (blocks.empty()) {
+    throw InputError(fmt::format(
+        "{}: found no column of two or more sizes; a sieve file has sizes in one column and shares "
+        "in another, and names such as #200 need their openings beside them{}",
+        sheet.name(), sheet.encoding_hint()));
+  }
+  const SizeColumn& sizes = blocks.back().front().sizes;
+  throw InputError(fmt::format(
+      "{}: found no shares beside the sizes; a sieve file needs a column of openings and one of "
+      "shares. For one diameter per grain, use --diameters",
+      sheet.place(sizes.first, sizes.column)));
+}
+
+void check_for_row_numbers(const Sheet& sheet, const std::vector<Sample>& samples) {
+  const Sample& first = *std::ranges::find(samples, false, &Sample::outranked);
+  const SizeColumn& sizes = first.sizes;
+  if (!sizes.is_named() && std::ranges::count(samples, first.group, &Sample::group) > 1 &&
+      Series(sheet, sizes.column, first.group->rows).counts_rows()) {
+    throw InputError(fmt::format(
+        "{}: the first column may hold sizes or row numbers; head the sizes, as in \"Size (mm)\"",
+        sheet.place(sizes.first, sizes.column)));
+  }
 }
 
 }  // namespace
 
-std::vector<Sample> find_samples(Sheet& sheet) {
-  std::vector<Run> runs = orient(sheet);
-  if (runs.empty()) {
-    throw InputError(fmt::format(
-        "{}: found no column of two or more sizes; a sieve file has sizes in one column and shares "
-        "in another, and names such as #200 need their openings beside them",
-        sheet.name()));
+std::vector<Sample> find_samples(Sheet& sheet,
+                                 const std::function<bool(const Sample&)>& is_asked_for) {
+  const auto merit = [&](const Search& search) {
+    return std::pair(std::ranges::any_of(search.samples, is_asked_for), search.explained);
+  };
+  Search search = search_sheet(sheet);
+  const auto down = merit(search);
+  sheet.transpose();
+  if (Search along = search_sheet(sheet); merit(along) > down) {
+    search = std::move(along);
+  } else {
+    sheet.transpose();
   }
-  std::vector<Sample> samples = share_columns(sheet, runs);
-  const SizeColumn& sizes = runs.front().sizes;
-  const std::string place = sheet.place(sizes.first, sizes.column);
-  if (samples.empty()) {
-    throw InputError(fmt::format(
-        "{}: found no shares beside the sizes; a sieve file needs a column of openings and one of "
-        "shares. For one diameter per grain, use --diameters",
-        place));
-  }
-  if (runs.front().evidence == Evidence::none && samples.size() > 1 &&
-      counts_rows(rough_values(sheet, sizes.column, sizes))) {
-    throw InputError(fmt::format(
-        "{}: the first column may hold sizes or row numbers; head the sizes, as in \"Size (mm)\"",
-        place));
-  }
-  if (!sheet.transposed()) name_columns(sheet, samples);
-  const Heading titles = read_titles(sheet, sizes);
-  for (Sample& sample : samples) {
-    if (sheet.transposed()) name_line(sheet, sample);
-    if (!sample.heading.is_share() && !sample.heading.aside) sample.heading = titles;
-    if (!sample.sizes.heading.unit) sample.sizes.heading.unit = titles.unit;
-  }
-  return samples;
+  if (search.samples.empty()) refuse_sheet(sheet);
+  check_for_row_numbers(sheet, search.samples);
+  return search.samples;
 }
 
 }  // namespace grainpack::sieve

@@ -1,36 +1,37 @@
-// Where on a sheet the sizes and the shares are.
+// The samples on a sheet: in each block, the columns of shares beside the sizes.
+//
+// The sheet is searched as it stands and transposed. The search that finds the sample that is asked
+// for wins, or else the one that accounts for more of the numbers.
 #pragma once
 
-#include <optional>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "dem/sieve/sheet.hpp"
+#include "dem/sieve/row_groups.hpp"
 
 namespace grainpack::sieve {
-
-struct SizeColumn {
-  int column = 0;
-  /// The first and last rows that hold a size.
-  int first = 0;
-  int last = 0;
-  /// The nearest row above them with words in it, or -1.
-  int header = -1;
-  Heading heading;
-  /// Where bins have both edges, the column of the other one.
-  std::optional<int> other_edge;
-};
 
 /// A column of shares, and the sizes that go with it.
 struct Sample {
   SizeColumn sizes;
   int column = 0;
+  std::shared_ptr<RowGroup> group;
   /// Empty if it has no heading.
   std::string name;
   Heading heading;
+  /// Its heading or its numbers say that it holds shares.
+  bool is_grading = false;
+  bool is_monotone = false;
+  /// Another table on the sheet is more surely a grading.
+  bool outranked = false;
+
+  std::string full_name() const { return joined(group->name, name); }
 };
 
 /// At least one, or else throws InputError. Transposes a sheet whose samples run along lines.
-std::vector<Sample> find_samples(Sheet& sheet);
+std::vector<Sample> find_samples(Sheet& sheet,
+                                 const std::function<bool(const Sample&)>& is_asked_for);
 
 }  // namespace grainpack::sieve

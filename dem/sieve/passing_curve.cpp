@@ -4,16 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "dem/model/errors.hpp"
+#include "dem/sieve/series.hpp"
 
 namespace grainpack::sieve {
 namespace {
-
-/// Rounded shares miss their total by up to this much of it.
-constexpr double rounding = 0.02;
-
-bool is_near(double value, double whole) { return std::abs(value - whole) <= rounding * whole; }
 
 /// What the shares look like, smallest size first.
 struct Shape {
@@ -46,14 +43,19 @@ class CurveMaker {
   CurveMaker(const Sheet& sheet, const Sample& sample, const SieveOptions& options)
       : readings_(take_readings(sheet, sample, options.unit)),
         shape_(shape_of(readings_)),
-        edge_(sample.sizes.heading.edge),
+        // "Upper phi" may mean either edge.
+        edge_(sample.sizes.heading.phi && sample.sizes.heading.edge != Edge::middle
+                  ? Edge::unstated
+                  : sample.sizes.heading.edge),
+        hint_(sheet.encoding_hint()),
         flag_(options.kind) {
     curve_.file = sheet.name();
-    curve_.column =
-        sample.name.empty() ? fmt::format("{}", sheet.number(sample.column)) : sample.name;
+    curve_.column = sample.full_name();
+    if (curve_.column.empty()) curve_.column = fmt::format("{}", sheet.number(sample.column));
     curve_.unit = readings_.unit;
     place_ = fmt::format("{}, column {}", curve_.file, in_quotes(curve_.column));
     if (sample.sizes.heading.radius) warn("its sizes are radii, and are doubled");
+    if (sample.sizes.heading.phi) warn("its sizes are phi values, and are read as 2^-phi mm");
     if (heading().by_number) {
       curve_.basis = Basis::number;
       warn("its shares count grains, not mass, so they go with --by number");
@@ -62,9 +64,13 @@ class CurveMaker {
 
   SieveCurve make() {
     if (shape_.sum == 0) refuse("all the shares are zero; pick another with --sieve-column");
+    if (heading().per_size)
+      refuse("it holds a density, not shares; pick another with --sieve-column");
     curve_.kind = kind();
     if (curve_.kind == SieveKind::passing) {
       from_passing();
+    } else if (heading().complement && has_ranges()) {
+      from_complement();
     } else if (curve_.kind == SieveKind::retained && is_cumulative()) {
       from_cumulative_retained();
     } else {
@@ -73,6 +79,11 @@ class CurveMaker {
     if (curve_.points.size() < 2 || curve_.points.back().passing <= curve_.finer()) {
       refuse("nothing lies between the smallest and the largest size; add the sieves around it");
     }
+    if (readings_.disorder) {
+      curve_.warnings.push_back(
+          fmt::format("{}: the size is out of order, so the rows are sorted", *readings_.disorder));
+    }
+    if (curve_.finer() + curve_.coarser() > 0) warn_of_stray_row();
     warn_of_ends();
     return curve_;
   }
@@ -141,7 +152,8 @@ class CurveMaker {
             "upper edges, head them \"Upper size\"");
       }
     }
-    refuse("cannot tell what the shares are; pass --sieve-kind passing, retained or bins");
+    refuse(fmt::format(
+        "cannot tell what the shares are; pass --sieve-kind passing, retained or bins{}", hint_));
   }
 
   bool is_cumulative() const {
@@ -200,6 +212,16 @@ class CurveMaker {
       before = *row.share;
       add_cumulative(row, row.upper.value_or(row.size), before / total, total);
     }
+  }
+
+  /// What is coarser than the upper edge of each bin.
+  void from_complement() {
+    const double total = whole();
+    for (Reading& row : readings_.rows) {
+      if (row.share) row.share = std::max(0.0, total - *row.share);
+    }
+    from_passing();
+    curve_.form = "cumulative share retained";
   }
 
   void from_cumulative_retained() {
@@ -303,6 +325,20 @@ class CurveMaker {
       throw InputError(fmt::format("{}: the size is out of order; correct it, or sort the rows",
                                    *readings_.disorder));
     }
+    if (readings_.interruption) {
+      throw InputError(
+          fmt::format("{}: text breaks the table in two; remove the row, or what follows it",
+                      *readings_.interruption));
+    }
+    // Unless the pan is known, a row under the table may be the pan by another name.
+    if (readings_.pan || (heading().percent && shape_.sum >= 99.5)) readings_.stray.reset();
+    if (readings_.stray && !is_property(readings_.stray->label)) {
+      throw InputError(
+          fmt::format("{}: {} is not a size; give the opening as a number, label the row Pan or "
+                      "Total, or remove it",
+                      readings_.stray->place, in_quotes(readings_.stray->label)));
+    }
+    warn_of_stray_row();
     double finer = readings_.pan.value_or(0) + unlisted_pan();
     double coarser = readings_.oversize.value_or(0);
     for (const SizeBand& bin : bins()) {
@@ -313,6 +349,14 @@ class CurveMaker {
       if (bin.high > 0) curve_.points.push_back({bin.high, finer});
     }
     for (SievePoint& point : curve_.points) point.passing /= finer + coarser;
+  }
+
+  void warn_of_stray_row() {
+    if (const auto stray = std::exchange(readings_.stray, std::nullopt)) {
+      curve_.warnings.push_back(
+          fmt::format("{}: {} is neither a size nor the pan, so its row is left out", stray->place,
+                      in_quotes(stray->label)));
+    }
   }
 
   void warn_of_ends() {
@@ -330,6 +374,7 @@ class CurveMaker {
   Readings readings_;
   Shape shape_;
   Edge edge_;
+  std::string_view hint_;
   std::optional<SieveKind> flag_;
   std::string place_;
   SieveCurve curve_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
@@ -10,7 +11,8 @@
 namespace grainpack::sieve {
 namespace {
 
-bool is_empty(const Cell& cell) { return cell.text.empty() || cell.text == "-"; }
+/// A spreadsheet's 100 less a running sum may end this far below zero.
+constexpr double arithmetic_noise = 1e-9;
 
 /// Reads the rows of one sample.
 class Reader {
@@ -35,8 +37,9 @@ class Reader {
   Readings read() {
     check_above();
     bool ended = false;
-    for (int row = sizes_.header + 1; row < sheet_.rows(); ++row) {
-      ended = ended || (row > sizes_.last && sheet_.follows_gap(row));
+    for (const int row : sample_.group->rows) {
+      const bool closed = sheet_.follows_gap(row) || readings_.total || sheet_.transposed();
+      ended = ended || (row > sizes_.last && closed);
       read_row(row, ended);
     }
     sort_rows();
@@ -51,6 +54,10 @@ class Reader {
   }
 
   void choose_unit(std::optional<Unit> flag) {
+    if (sizes_.heading.phi) {
+      readings_.unit = flag.value_or(*find_unit("mm"));
+      return;
+    }
     std::optional<Unit> stated = sizes_.heading.unit;
     bare_unit_ = stated ? stated : flag;
     for (int row = sizes_.first; row <= sizes_.last && !sizes_.heading.unit; ++row) {
@@ -73,7 +80,14 @@ class Reader {
                          "separator",
                          text, *figure.with_comma, *figure.with_point));
     }
-    if (*number < 0) refuse(row, column, text + " is negative; sizes and shares cannot be");
+    if (column == sample_.column) {
+      if (*number < -arithmetic_noise)
+        refuse(row, column, text + " is negative; a share cannot be");
+      if (*number < 0) return 0;
+    } else if (*number < 0 && !sizes_.heading.phi) {
+      refuse(row, column,
+             text + " is negative; if the sizes are on the phi scale, head them \"Phi\"");
+    }
     if (*number > limits::most_length) refuse(row, column, text + " is too large to be right");
     return *number;
   }
@@ -82,11 +96,17 @@ class Reader {
     const std::string text = in_quotes(sheet_.at(row, column).text);
     if (!figure || figure->percent || figure->grams) refuse_size(row, column);
     const double number = value(row, column, *figure);
+    if (sizes_.heading.phi) {
+      // From a kilometre to a nanometre.
+      if (std::abs(number) > 20) refuse(row, column, text + " is too far from 0 to be a phi value");
+      return convert(std::exp2(-number), *find_unit("mm"), readings_.unit);
+    }
     if (number == 0) return 0;
     const auto unit = figure->unit ? figure->unit : bare_unit_;
     if (!unit) {
       refuse(row, column,
-             fmt::format("the size {} has no unit; pass --sieve-unit with {}", text, unit_names));
+             fmt::format("the size {} has no unit; pass --sieve-unit with {}{}", text, unit_names,
+                         sheet_.encoding_hint()));
     }
     if (number < limits::least_length) refuse(row, column, text + " is too small to be right");
     return convert(number, *unit, readings_.unit) * (sizes_.heading.radius ? 2 : 1);
@@ -102,7 +122,7 @@ class Reader {
   std::optional<double> share(int row) {
     const int column = sample_.column;
     const Cell& cell = sheet_.at(row, column);
-    if (is_empty(cell)) return std::nullopt;
+    if (cell.is_empty()) return std::nullopt;
     if (!cell.figure || cell.range_end || cell.figure->unit) {
       refuse(row, column,
              in_quotes(cell.text) + " is not a share; give a number, or leave the cell empty");
@@ -113,13 +133,12 @@ class Reader {
   }
 
   bool has_both_numbers(int row) const {
-    return sheet_.label(row) == RowLabel::none && sheet_.at(row, sizes_.column).figure &&
-           sheet_.at(row, sample_.column).figure;
+    return sheet_.label(row, sizes_.column) == RowLabel::none &&
+           sheet_.at(row, sizes_.column).figure && sheet_.at(row, sample_.column).figure;
   }
 
   bool heads_sizes(int row) const {
-    const Heading heading = read_heading(sheet_.at(row, sizes_.column).text);
-    return heading.size || heading.sieve || heading.unit;
+    return read_heading(sheet_.at(row, sizes_.column).text).names_sizes();
   }
 
   /// A slip in a size must not turn its row, and those before it, into titles.
@@ -135,24 +154,30 @@ class Reader {
     if (sheet_.at(header, sample_.column).figure && (like_a_size || like_a_row)) {
       refuse_size(header, sizes_.column);
     }
-    int in_a_row = 0;
-    for (int row = 0; row < header; ++row) {
-      in_a_row = has_both_numbers(row) ? in_a_row + 1 : 0;
-      if (in_a_row > (named ? 2 : 0)) refuse_second_table(header);
-    }
+    const bool heads_table = named || sheet_.follows_gap(header);
+    // Along a line, the first size may be an edge with no share.
+    const bool size_before = sheet_.transposed()
+                                 ? sheet_.at(header - 1, sizes_.column).figure.has_value()
+                                 : header > 0 && has_both_numbers(header - 1);
+    if (!heads_table && size_before && sheet_.at(header, sizes_.column).is_words())
+      refuse_break(header);
   }
 
-  [[noreturn]] void refuse_second_table(int row) const {
+  [[noreturn]] void refuse_break(int row) const {
+    if (sheet_.at(row, sample_.column).figure) refuse_size(row, sizes_.column);
     refuse(row, sizes_.column,
-           "text breaks the table in two; keep one table in a file, with each sample in a column "
-           "of its own");
+           "text breaks the table in two; remove the row, or give the second table a header, such "
+           "as \"Size (mm)\"");
   }
 
   /// "0.3,96,2" must not pass for 96 and a remark.
   void check_commas(int row) const {
     const int next = sample_.column + 1;
     if (sheet_.separator() != ',' || sheet_.transposed() || !sheet_.at(row, next).figure) return;
-    const bool headed = !sheet_.at(sizes_.header, sample_.column).text.empty();
+    // Under a merged heading, the columns are named further down.
+    if (sizes_.header + 1 < sizes_.first && sheet_.at(sizes_.header + 1, next).is_words()) return;
+    const bool headed =
+        sizes_.header_rows > 0 && !sheet_.at(sizes_.header, sample_.column).text.empty();
     const bool unexpected =
         headed ? sheet_.at(sizes_.header, next).text.empty()
                : !sheet_.at(row == sizes_.first ? row + 1 : row - 1, next).figure &&
@@ -168,24 +193,41 @@ class Reader {
     if (const auto amount = share(row)) sum = sum.value_or(0) + *amount;
   }
 
-  /// `ended` says that an empty line lies between the table and this row.
+  /// `ended` says that this row lies under the table, and apart from it.
   void read_row(int row, bool ended) {
     const Cell& cell = sheet_.at(row, sizes_.column);
     const bool has_share = sheet_.at(row, sample_.column).figure.has_value();
-    const RowLabel label = sheet_.label(row);
+    // In a row of units, a dash over the sizes is no pan.
+    const Cell& unit = sheet_.at(row, sample_.column);
+    if (row < sizes_.first && unit.is_words() && read_heading(unit.text).only_units) return;
+    const RowLabel label = sheet_.label(row, sizes_.column);
     if (label == RowLabel::total && has_share) readings_.total = share(row);
     if (label == RowLabel::total || label == RowLabel::statistic) return;
-    if (label == RowLabel::oversize) return add(readings_.oversize, row);
-    if (label == RowLabel::pan || cell.text == "-") return add(readings_.pan, row);
+    // On the phi scale, "<-1" is coarse and ">4" is fine.
+    const bool reversed = sizes_.heading.phi && has_digit(cell.text);
+    if (label == RowLabel::oversize) return add(reversed ? readings_.pan : readings_.oversize, row);
+    if (label == RowLabel::pan || cell.text == "-") {
+      return add(reversed ? readings_.oversize : readings_.pan, row);
+    }
 
-    if (row > sizes_.last && has_both_numbers(row)) refuse_second_table(first_text_after());
+    if (row > sizes_.last && has_both_numbers(row)) refuse_break(first_text_after());
     if (row < sizes_.first && sheet_.transposed() && !heads_sizes(sizes_.header)) return;
+    if (row < sizes_.first && is_property(cell.text) && !read_heading(cell.text).states_kind())
+      return;
     if (row > sizes_.last || !cell.figure) {
-      const bool footnote = row > sizes_.last && !cell.text.empty() &&
-                            !has_digit(cell.text.substr(0, 1)) && (ended || sheet_.transposed());
-      if (has_share && !footnote) refuse_size(row, sizes_.column);
+      const bool inside = !readings_.rows.empty() && row < sizes_.last;
+      if (inside && sheet_.follows_gap(row) && !cell.text.starts_with('#') && !cell.is_empty()) {
+        interruption_ = sheet_.place(row, sizes_.column);
+      }
+      if (!has_share) return;
+      const bool footer = row > sizes_.last && !has_digit(cell.text.substr(0, 1)) &&
+                          (sheet_.words(row) > 0 || readings_.pan);
+      if (!footer) refuse_size(row, sizes_.column);
+      if (!ended && !readings_.stray && sheet_.words(row) > 0)
+        readings_.stray = {sheet_.place(row, sizes_.column), words_in(row)};
       return;
     }
+    readings_.interruption = interruption_;
     check_commas(row);
     Reading reading{.place = sheet_.place(row, sample_.column),
                     .size = size(row, sizes_.column, cell.figure)};
@@ -197,6 +239,13 @@ class Reader {
     if (reading.size == 0 && !reading.upper) return add(readings_.pan, row);
     reading.share = share(row);
     readings_.rows.push_back(reading);
+  }
+
+  /// The nearest words before the share.
+  std::string words_in(int row) const {
+    int column = std::max(sizes_.column, sample_.column);
+    while (column > 0 && !sheet_.at(row, column).is_words()) --column;
+    return sheet_.at(row, column).text;
   }
 
   int first_text_after() const {
@@ -222,9 +271,10 @@ class Reader {
       }
       if (i == 0) continue;
       if (rows[i - 1].size == rows[i].size) {
-        throw InputError(fmt::format(
-            "{}: the size {:g} comes twice; give each size once, and each sample its own column",
-            rows[i].place, rows[i].size));
+        throw InputError(
+            fmt::format("{}: the size {:g} comes twice; give each size once, and each sample a "
+                        "column or a name of its own",
+                        rows[i].place, rows[i].size));
       }
       if (rows[i - 1].upper.has_value() != rows[i].upper.has_value()) {
         throw InputError(fmt::format("{}: ranges and single sizes are mixed; use one or the other",
@@ -239,6 +289,8 @@ class Reader {
   DecimalMarks size_marks_;
   DecimalMarks share_marks_;
   std::optional<Unit> bare_unit_;
+  /// It counts only if a size follows it.
+  std::optional<std::string> interruption_;
   Readings readings_;
 };
 

@@ -20,6 +20,12 @@ struct Reading {
   std::optional<double> share;
 };
 
+/// A row right under the table, with a share but words for a size.
+struct StrayRow {
+  std::string place;
+  std::string label;
+};
+
 /// The numbers of one sample, before anything is known of what its shares mean.
 struct Readings {
   Unit unit;
@@ -27,6 +33,9 @@ struct Readings {
   std::vector<Reading> rows;
   /// Whether the file has the sizes in rising or falling order; if not, where it breaks it.
   std::optional<std::string> disorder;
+  /// Where a gap and a subtitle stand between two sizes.
+  std::optional<std::string> interruption;
+  std::optional<StrayRow> stray;
   std::optional<double> pan;
   std::optional<double> oversize;
   std::optional<double> total;

@@ -6,6 +6,7 @@
 
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
+#include "dem/sieve/ags.hpp"
 
 namespace grainpack::sieve {
 namespace {
@@ -13,8 +14,23 @@ namespace {
 constexpr std::size_t most_rows_or_columns = 10'000;
 constexpr std::size_t most_cells = 1'000'000;
 
+/// The opening in "No. 4 (4.75 mm)" or "4.75 mm (No. 4)".
+std::optional<Figure> opening_beside_name(std::string_view text) {
+  const std::size_t open = text.find('(');
+  if (open == std::string_view::npos || !text.ends_with(')')) return std::nullopt;
+  std::string_view name = trim(text.substr(0, open));
+  std::string_view opening = trim(text.substr(open + 1, text.size() - open - 2));
+  const auto is_name = [](std::string_view part) {
+    return is_sieve_name(part) || part.ends_with("in") || part.ends_with("in.");
+  };
+  if (!is_name(name)) std::swap(name, opening);
+  return is_name(name) && has_digit(name) ? to_figure(opening) : std::nullopt;
+}
+
 Cell to_cell(const std::string& text) {
-  Cell cell{.text = text, .figure = to_figure(text)};
+  Cell cell{.text = text.substr(0, most_title_length), .figure = to_figure(text)};
+  if (!cell.figure) cell.figure = opening_beside_name(text);
+  if (!cell.figure) cell.label = read_row_label(cell.text);
   if (cell.figure || text.size() > 64) return cell;
   for (const std::string_view dash : {"-", " to "}) {
     for (auto at = text.find(dash, 1); at != std::string::npos; at = text.find(dash, at + 1)) {
@@ -63,13 +79,35 @@ std::vector<std::string> fit_header(const std::vector<std::string>& words, std::
   return cells;
 }
 
+/// Between blanks, cuts each line of words so that it fits the next row of numbers.
+void fit_headers(std::string_view text, const std::vector<int>& lines,
+                 std::vector<std::vector<std::string>>& rows) {
+  const auto is_figure = [](const std::string& cell) { return to_figure(cell).has_value(); };
+  const auto is_data = [&](const std::vector<std::string>& row) {
+    return row.size() > 1 && is_figure(row.back()) && is_figure(row[row.size() - 2]);
+  };
+  const auto first_data = std::ranges::find_if(rows, is_data);
+  auto data = first_data;
+  for (Records whole(text, '\0'); data != rows.end() && whole.next();) {
+    const auto line = std::ranges::lower_bound(lines, whole.line());
+    if (line == lines.end() || *line != whole.line() || whole.cells().empty()) continue;
+    const auto row = rows.begin() + (line - lines.begin());
+    if (row > data) data = std::find_if(row, rows.end(), is_data);
+    // Further down, a row that ends in a number may be the pan, or a row with a slip.
+    if (row == data || data == rows.end() ||
+        (row > first_data && (is_figure(row->back()) || is_figure(row->front()))))
+      continue;
+    *row = fit_header(*row, whole.cells().front(), data->size());
+  }
+}
+
 }  // namespace
 
 Sheet::Sheet(const TableText& source)
-    : name_(source.name),
-      line_word_(source.sheet ? "row" : "line"),
-      separator_(source.sheet ? '\t' : find_separator(source.text)) {
-  const std::string_view text = source.text;
+    : source_(source), separator_(source.sheet ? '\t' : find_separator(source.text)) {
+  const std::optional<std::string> ags = ags_gradings(source, separator_);
+  if (ags) separator_ = '\t';
+  const std::string_view text = ags ? *ags : source.text;
   std::vector<std::vector<std::string>> rows;
   std::size_t widest = 0;
   for (Records records(text, separator_); records.next();) {
@@ -78,25 +116,13 @@ Sheet::Sheet(const TableText& source)
     lines_.push_back(records.line());
     widest = std::max(widest, rows.back().size());
     if (std::max(widest, rows.size()) > most_rows_or_columns || widest * rows.size() > most_cells) {
-      throw InputError(fmt::format(
-          "{} line {}: a sieve file may have {} rows or columns and {} cells; for one diameter "
-          "per grain, use --diameters",
-          name_, records.line(), most_rows_or_columns, most_cells));
+      throw InputError(
+          fmt::format("{}: a sieve file may have {} rows or columns and {} cells; for one diameter "
+                      "per grain, use --diameters",
+                      source.place(records.line()), most_rows_or_columns, most_cells));
     }
   }
-  if (separator_ == ' ') {
-    const auto is_figure = [](const std::string& cell) { return to_figure(cell).has_value(); };
-    const auto data = std::ranges::find_if(rows, [&](const auto& row) {
-      return row.size() > 1 && is_figure(row.back()) && is_figure(row[row.size() - 2]);
-    });
-    const auto header_rows = data == rows.end() ? 0 : data - rows.begin();
-    for (Records lines(text, '\0'); header_rows > 0 && lines.next();) {
-      const auto row = std::ranges::lower_bound(lines_, lines.line()) - lines_.begin();
-      if (row >= header_rows) break;
-      if (lines_[row] != lines.line() || lines.cells().empty()) continue;
-      rows[row] = fit_header(rows[row], lines.cells().front(), data->size());
-    }
-  }
+  if (separator_ == ' ') fit_headers(text, lines_, rows);
   for (const auto& row : rows) {
     auto& cells = cells_.emplace_back();
     for (const std::string& cell : row) {
@@ -105,12 +131,12 @@ Sheet::Sheet(const TableText& source)
     }
     width_ = std::max(width_, static_cast<int>(row.size()));
   }
-  label_rows();
+  summarize_rows();
 }
 
 void Sheet::transpose() {
   transposed_ = !transposed_;
-  label_rows();
+  summarize_rows();
 }
 
 const Cell& Sheet::at(int row, int column) const {
@@ -126,25 +152,63 @@ bool Sheet::follows_gap(int row) const {
 }
 
 std::string Sheet::place(int row, int column) const {
-  if (transposed_)
-    return fmt::format("{} {} {}, column {}", name_, line_word_, lines_[column], row + 1);
-  return fmt::format("{} {} {}", name_, line_word_, lines_[row]);
+  const std::string text = source_.place(line(row, column));
+  return transposed_ ? fmt::format("{}, column {}", text, row + 1) : text;
 }
 
-void Sheet::label_rows() {
-  labels_.assign(rows(), RowLabel::none);
-  for (int row = 0; row < rows(); ++row) {
-    RowLabel label = RowLabel::none;
-    int figures = 0;
-    for (int column = 0; column < columns(); ++column) {
-      const Cell& cell = at(row, column);
-      // Words after the first two numbers are remarks.
-      if (!cell.figure && figures < 2 && label == RowLabel::none) label = read_row_label(cell.text);
-      if (cell.figure) ++figures;
-    }
-    // Without a number, "Total passing" or "Mean size" is a heading.
-    if (figures > 0 || label == RowLabel::pan) labels_[row] = label;
+RowLabel Sheet::label(int row, int column) const {
+  const RowSummary& summary = summaries_[row];
+  const Cell& cell = at(row, column);
+  // Without a number, "Total passing" or "Bottom depth" is a heading.
+  if (summary.figures == 0) {
+    return summary.label == RowLabel::pan && summary.words <= 2 ? RowLabel::pan : RowLabel::none;
   }
+  if (cell.label != RowLabel::none) return cell.label;
+  if (cell.is_empty() && at(row, column + 1).label == RowLabel::pan) return RowLabel::pan;
+  if (cell.figure && summary.figures == 1 && is_property(at(row, column - 1).text)) {
+    return RowLabel::statistic;
+  }
+  if (!cell.figure || column < summary.label_column) return summary.label;
+  // A label speaks of the number after it, and not of a table further along the row.
+  const bool starts_table = column > summary.label_column + 1 && at(row, column + 1).figure &&
+                            summary.label != RowLabel::pan;
+  return column == summary.value_column && !starts_table ? summary.label : RowLabel::none;
+}
+
+Sheet::RowSummary Sheet::summarize(int row) const {
+  RowSummary summary;
+  int last_words = 0;
+  for (int column = 0; column < columns(); ++column) {
+    const Cell& cell = at(row, column);
+    if (cell.is_words()) {
+      ++summary.words;
+      if (summary.figures == 0) last_words = column;
+      // Words after the first two numbers are remarks.
+      if (summary.figures < 2 && summary.label == RowLabel::none && cell.label != RowLabel::none) {
+        summary.label = cell.label;
+        summary.label_column = column;
+        summary.value_column.reset();
+      }
+    } else if (cell.figure) {
+      ++summary.figures;
+      if (!summary.value_column) summary.value_column = column;
+    }
+  }
+  const std::string& words = at(row, last_words).text;
+  if (summary.figures == 0 && summary.words == 1 && !has_digit(words.substr(0, 1))) {
+    const Heading heading = read_heading(words);
+    if (!heading.size && !heading.unit) summary.note = words;
+  }
+  if (const std::string& first = at(row, 0).text;
+      first.starts_with('#') && !is_sieve_name(first) && !at(row, 0).figure) {
+    summary.note = first;
+  }
+  return summary;
+}
+
+void Sheet::summarize_rows() {
+  summaries_.clear();
+  for (int row = 0; row < rows(); ++row) summaries_.push_back(summarize(row));
 }
 
 }  // namespace grainpack::sieve

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "dem/model/errors.hpp"
@@ -21,48 +22,93 @@ using sieve::Sample;
 using sieve::Sheet;
 
 std::string list_of(const Sheet& sheet, const std::vector<Sample>& samples) {
-  constexpr std::size_t most = 40;
-  std::string list;
-  for (std::size_t i = 0; i < std::min(samples.size(), most); ++i) {
-    const Sample& sample = samples[i];
-    const auto namesakes = std::ranges::count(samples, sample.name, &Sample::name);
+  const bool one_heading =
+      std::ranges::count(samples, samples.front().name, &Sample::name) == std::ssize(samples);
+  std::map<std::string, int> uses;
+  for (const Sample& sample : samples) ++uses[sample.full_name()];
+  std::vector<std::string> names;
+  for (const Sample& sample : samples) {
+    const std::string name =
+        one_heading && !sample.group->name.empty() ? sample.group->name : sample.full_name();
     const std::string number = fmt::format("{}", sheet.number(sample.column));
-    if (i > 0) list += ", ";
-    if (sample.name.empty()) {
-      list += number;
-    } else {
-      list += sieve::in_quotes(sample.name) + (namesakes > 1 ? fmt::format(" ({})", number) : "");
-    }
+    const std::string which = uses[sample.full_name()] > 1 ? fmt::format(" ({})", number) : "";
+    names.push_back(name.empty() ? number : sieve::in_quotes(name) + which);
   }
-  return samples.size() > most ? fmt::format("{} and {} more", list, samples.size() - most) : list;
+  return sieve::listed(names);
 }
 
 template <class Test>
-std::vector<Sample> those(std::vector<Sample> samples, Test test) {
-  std::erase_if(samples, [&](const Sample& sample) { return !test(sample); });
-  return samples;
+std::vector<Sample> those(const std::vector<Sample>& samples, Test test) {
+  std::vector<Sample> found;
+  std::ranges::copy_if(samples, std::back_inserter(found), test);
+  return found;
 }
 
-/// By the whole heading, else by number, else by whole words of the heading.
+/// Those that pass the test, unless none does.
+template <class Test>
+std::vector<Sample> preferring(const std::vector<Sample>& samples, Test test) {
+  return std::ranges::any_of(samples, test) ? those(samples, test) : samples;
+}
+
+/// Whether `part` stands in `text` with an end of it, or one of `bounds`, on either side.
+bool has_bounded(const std::string& text, std::string_view part, std::string_view bounds) {
+  const auto is_bound = [&](std::size_t at) {
+    return at >= text.size() || bounds.find(text[at]) != bounds.npos;
+  };
+  for (auto at = text.find(part); at != text.npos && !part.empty(); at = text.find(part, at + 1)) {
+    if (is_bound(at - 1) && is_bound(at + part.size())) return true;
+  }
+  return false;
+}
+
+/// How well a sample answers to --sieve-column, from least to most.
+enum class Match { none, scattered, beside_punctuation, number, words, first_words, whole };
+
+Match match(const Sheet& sheet, const Sample& sample, const std::string& column) {
+  constexpr std::string_view punctuation = " ()[]/%,:;_";
+  const std::string wanted = lower_case(trim(column));
+  const std::string name = lower_case(sample.full_name());
+  const std::string group = lower_case(sample.group->name);
+  if (name == wanted || lower_case(sample.name) == wanted) return Match::whole;
+  if (!group.empty() && group == wanted) return Match::whole;
+  if (!group.empty() && name.starts_with(wanted + " ")) return Match::first_words;
+  // "2" must not quietly mean "Sample 1" because that is the second column.
+  if (has_bounded(name, wanted, " ")) return Match::words;
+  if (to_number(wanted) == sheet.number(sample.column)) return Match::number;
+  if (has_bounded(name, wanted, punctuation)) return Match::beside_punctuation;
+  // "BH1 4.50" may leave out fields that stand between its words.
+  const std::string all = sieve::joined(lower_case(sample.group->context), name);
+  const auto is_there = [&](std::string_view part) { return has_bounded(all, part, punctuation); };
+  const bool found =
+      group.empty() ? is_there(wanted) : std::ranges::all_of(split(wanted, ' '), is_there);
+  return found ? Match::scattered : Match::none;
+}
+
+std::vector<Sample> samples_of(Sheet& sheet, const SieveOptions& options) {
+  return sieve::find_samples(sheet, [&](const Sample& sample) {
+    if (!options.column) return false;
+    // A number may be that of a column or a line alike, so only a whole name turns the sheet.
+    return match(sheet, sample, *options.column) >=
+           (to_number(*options.column) ? Match::whole : Match::words);
+  });
+}
+
+/// The samples that answer best to --sieve-column.
 std::vector<Sample> named(const Sheet& sheet, const std::vector<Sample>& samples,
                           const std::string& column) {
-  const std::string wanted = lower_case(trim(column));
-  auto found = those(samples, [&](const Sample& s) { return lower_case(s.name) == wanted; });
-  if (found.empty()) {
-    found = those(samples,
-                  [&](const Sample& s) { return to_number(wanted) == sheet.number(s.column); });
-    // "2" must not quietly mean "Sample 1" because that is the second column.
-    const auto by_words = those(samples, [&](const Sample& s) {
-      return fmt::format(" {} ", lower_case(s.name)).find(fmt::format(" {} ", wanted)) !=
-             std::string::npos;
-    });
-    if (!by_words.empty()) found = by_words;
+  Match best = Match::none;
+  for (const Sample& sample : samples) best = std::max(best, match(sheet, sample, column));
+  if (best == Match::none) {
+    throw InputError(fmt::format("{} has no column {}; --sieve-column may be {}{}", sheet.name(),
+                                 sieve::in_quotes(column), list_of(sheet, samples),
+                                 sheet.encoding_hint()));
   }
-  if (found.empty()) {
-    throw InputError(fmt::format("{} has no column {}; --sieve-column may be {}", sheet.name(),
-                                 sieve::in_quotes(column), list_of(sheet, samples)));
-  }
-  return found;
+  const auto is_best = [&](const Sample& s) { return match(sheet, s, column) == best; };
+  // Q3 and q3 are different columns.
+  const auto has_case = [&](const Sample& s) {
+    return s.full_name().find(trim(column)) != std::string::npos;
+  };
+  return preferring(those(samples, is_best), has_case);
 }
 
 /// Whether two curves are the same between their ends, but for the rounding of a lab sheet.
@@ -83,7 +129,9 @@ std::optional<SieveCurve> worked_sample(const Sheet& sheet, const std::vector<Sa
   for (const Sample& sample : samples) {
     const Heading& h = sample.heading;
     const bool new_form = forms.insert({h.passing, h.retained, h.cumulative, h.percent}).second;
-    if (!h.is_share() || !new_form) return std::nullopt;
+    const bool same_rows = sample.sizes.header == samples.front().sizes.header &&
+                           sample.group->name == samples.front().group->name;
+    if (!h.is_share() || !new_form || !same_rows) return std::nullopt;
   }
   const auto merit = [&](const Sample& sample) {
     const Heading& h = sample.heading;
@@ -105,19 +153,55 @@ std::optional<SieveCurve> worked_sample(const Sheet& sheet, const std::vector<Sa
   return curve;
 }
 
-SieveCurve curve_of(const sieve::TableText& source, const SieveOptions& options) {
-  Sheet sheet(source);
-  std::vector<Sample> samples = sieve::find_samples(sheet);
-  if (options.column) samples = named(sheet, samples, *options.column);
-  const auto proper = those(samples, [](const Sample& sample) { return !sample.heading.aside; });
-  if (!proper.empty()) samples = proper;
+/// Leaves out what stands beside a grading: lesser tables, tare weights, the shapes of the grains.
+std::vector<Sample> likeliest(std::vector<Sample> samples) {
+  samples = preferring(samples, [](const Sample& sample) { return !sample.outranked; });
+  samples = preferring(samples, [](const Sample& sample) { return !sample.heading.aside; });
+  // Beside a running total, another sample would run through the same range.
+  const auto runs_up = [](const Sample& s) { return s.heading.passing || s.heading.cumulative; };
+  if (std::ranges::none_of(samples, runs_up)) return samples;
+  return preferring(samples, [](const Sample& s) { return s.is_grading || s.is_monotone; });
+}
+
+SieveCurve one_curve(const Sheet& sheet, const std::vector<Sample>& samples,
+                     const SieveOptions& options) {
   if (samples.size() == 1) return sieve::passing_curve(sheet, samples.front(), options);
   if (auto curve = worked_sample(sheet, samples, options)) return *curve;
   const bool ragged = sheet.separator() == ',' && samples.back().name.empty();
   throw InputError(fmt::format(
-      "{} has several samples; pick one with --sieve-column: {}{}", source.name,
+      "{} has several samples; pick one with --sieve-column: {}{}", sheet.name(),
       list_of(sheet, samples),
       ragged ? ". If its commas are decimal marks, separate the cells with semicolons" : ""));
+}
+
+SieveCurve curve_of(const sieve::TableText& source, const SieveOptions& options) {
+  Sheet sheet(source);
+  std::vector<Sample> samples = samples_of(sheet, options);
+  if (options.column) samples = named(sheet, samples, *options.column);
+  SieveCurve curve = one_curve(sheet, likeliest(samples), options);
+  const auto others = those(samples, [](const Sample& sample) {
+    return sample.outranked && (sample.is_grading || sample.sizes.heading.names_sizes());
+  });
+  if (!others.empty() && others.size() < samples.size()) {
+    curve.warnings.push_back(
+        fmt::format("{}: this table is passed over; to read it, pass --sieve-column with {}",
+                    sheet.place(others.front().sizes.first, others.front().sizes.column),
+                    list_of(sheet, others)));
+  }
+  return curve;
+}
+
+/// A sheet with a slip in it must still count, or the sheet next to it would be read instead.
+sieve::Fit grading_fit(const sieve::TableText& source, const SieveOptions& options) {
+  Sheet sheet(source);
+  const std::vector<Sample> samples = samples_of(sheet, options);
+  const bool sure = std::ranges::any_of(samples, [](const Sample& sample) {
+    return sample.is_grading || sample.sizes.heading.size || sample.sizes.heading.sieve;
+  });
+  const bool answers = std::ranges::any_of(samples, [&](const Sample& sample) {
+    return !options.column || match(sheet, sample, *options.column) != Match::none;
+  });
+  return sure && answers ? sieve::Fit::sure : sieve::Fit::possible;
 }
 
 }  // namespace
@@ -141,11 +225,7 @@ SieveCurve parse_sieve(std::string_view text, const std::string& file,
 }
 
 SieveCurve read_sieve(const InputFile& file, const SieveOptions& options) {
-  const auto fit = [&](const sieve::TableText& source) {
-    Sheet sheet(source);
-    sieve::find_samples(sheet);
-    return sieve::Fit::sure;
-  };
+  const auto fit = [&](const sieve::TableText& source) { return grading_fit(source, options); };
   SieveCurve curve;
   sieve::read_size_file(file, options.sheet, limits::text_file_bytes, "a grading", fit,
                         [&](const sieve::TableText& source) {

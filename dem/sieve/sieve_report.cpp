@@ -4,8 +4,8 @@
 
 #include <array>
 #include <cmath>
-#include "dem/files/packing_json.hpp"
 
+#include "dem/files/packing_json.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/model/size_distribution.hpp"
 
@@ -20,6 +20,15 @@ std::optional<double> measured(const SieveCurve& curve, int percent, Unit unit) 
   const double share = (percent / 100.0 - curve.finer()) / within;
   if (share < -1e-12 || share > 1 + 1e-12) return std::nullopt;
   return SizeDistribution(curve.bands(unit), Basis::mass, 3).quantile(share, Basis::mass);
+}
+
+/// Cu and Cc of the whole sample, if its d10 and d60 lie on the curve.
+std::optional<Grading> measured_grading(const SieveCurve& curve, Unit unit) {
+  const auto d10 = measured(curve, 10, unit);
+  const auto d30 = measured(curve, 30, unit);
+  const auto d60 = measured(curve, 60, unit);
+  if (!d10 || !d30 || !d60) return std::nullopt;
+  return Grading{.cu = *d60 / *d10, .cc = *d30 * *d30 / (*d10 * *d60)};
 }
 
 bool has_mass_outside(const SieveCurve& curve) { return curve.finer() + curve.coarser() > 0; }
@@ -49,18 +58,23 @@ std::string table_text(const SieveCurve& curve) {
   return text;
 }
 
-std::string outside_text(const SieveCurve& curve, Unit unit) {
-  if (!has_mass_outside(curve)) return line("outside", "nothing; the curve runs from 0 to 100%");
+std::string measured_text(const SieveCurve& curve, Unit unit) {
   std::string values;
   for (const int percent : percents) {
     const auto size = measured(curve, percent, unit);
     values += fmt::format("{}d{} {}", values.empty() ? "" : ", ", percent,
                           size ? fmt::format("{:.4g} {}", *size, unit.name) : "off the curve");
   }
+  const auto whole = measured_grading(curve, unit);
+  values += whole ? fmt::format("; Cu {:.3g}, Cc {:.3g}", whole->cu, whole->cc) : "; no Cu or Cc";
+  return line("as measured", values);
+}
+
+std::string outside_text(const SieveCurve& curve) {
+  if (!has_mass_outside(curve)) return line("outside", "nothing; the curve runs from 0 to 100%");
   return line("outside", fmt::format("{:.3g}% finer and {:.3g}% coarser than the curve's ends: "
                                      "left out, and the rest scaled to 100%",
-                                     100 * curve.finer(), 100 * curve.coarser())) +
-         line("as measured", values);
+                                     100 * curve.finer(), 100 * curve.coarser()));
 }
 
 }  // namespace
@@ -74,20 +88,24 @@ Grading grading(const SizeDistribution& sizes) {
 }
 
 std::string sieve_report_text(const SieveCurve& curve, const SizeDistribution& sizes, Unit unit) {
-  std::string text = line("file", curve.file) + line("column", curve.column) +
-                     line("unit", curve.unit.name) +
+  std::string text = line("file", curve.file) + (curve.sheet ? line("sheet", *curve.sheet) : "") +
+                     line("column", curve.column) + line("unit", curve.unit.name) +
                      line("kind", fmt::format("{} ({})", name(curve.kind), curve.form));
-  text += fmt::format("\n{}\n{}", table_text(curve), outside_text(curve, unit));
-  if (const double share = trimmed_share(curve, sizes, unit); share > 0) {
-    text += line("trimmed", fmt::format("{:.3g}% of the curve is left out", 100 * share));
+  text += fmt::format("\n{}\n{}", table_text(curve), outside_text(curve));
+  const double trimmed = trimmed_share(curve, sizes, unit);
+  if (trimmed > 0) {
+    text += line("trimmed", fmt::format("{:.3g}% of the curve is left out", 100 * trimmed));
   }
+  const bool rescaled = has_mass_outside(curve) || trimmed > 0;
+  if (rescaled) text += measured_text(curve, unit);
+  const std::string_view label = rescaled ? " (of the rescaled curve)" : "";
   const Grading g = grading(sizes);
   text += line("to be packed",
                fmt::format("{:.4g} to {:.4g} {}, size ratio {:.4g}", sizes.smallest(),
                            sizes.largest(), unit.name, sizes.largest() / sizes.smallest()));
-  text += line("by mass", fmt::format("d10 {1:.4g} {0}, d50 {2:.4g} {0}, d90 {3:.4g} {0}",
-                                      unit.name, g.d10, g.d50, g.d90));
-  text += line("grading", fmt::format("Cu {:.3g}, Cc {:.3g}", g.cu, g.cc));
+  text += line("by mass", fmt::format("d10 {1:.4g} {0}, d50 {2:.4g} {0}, d90 {3:.4g} {0}{4}",
+                                      unit.name, g.d10, g.d50, g.d90, label));
+  text += line("grading", fmt::format("Cu {:.3g}, Cc {:.3g}{}", g.cu, g.cc, label));
   const double count = fair_count(sizes);
   const std::string_view remedy =
       count > limits::grains ? "; that is over the limit, so narrow the sizes with --trim" : "";
@@ -101,6 +119,7 @@ std::string sieve_report_json(const SieveCurve& curve, const SizeDistribution& s
   Json report;
   report["format"] = 1;
   report["file"] = curve.file;
+  if (curve.sheet) report["sheet"] = *curve.sheet;
   report["column"] = curve.column;
   report["kind"] = name(curve.kind);
   report["file_unit"] = curve.unit.name;
@@ -117,11 +136,16 @@ std::string sieve_report_json(const SieveCurve& curve, const SizeDistribution& s
   report["left_out"]["finer"] = curve.finer();
   report["left_out"]["coarser"] = curve.coarser();
   report["left_out"]["trimmed"] = trimmed_share(curve, sizes, unit);
-  if (has_mass_outside(curve)) {
+  const bool rescaled = has_mass_outside(curve) || trimmed_share(curve, sizes, unit) > 0;
+  report["rescaled"] = rescaled;
+  if (rescaled) {
     for (const int percent : percents) {
       const auto size = measured(curve, percent, unit);
       report["measured"][fmt::format("d{}", percent)] = size ? Json(*size) : Json();
     }
+    const auto whole = measured_grading(curve, unit);
+    report["measured"]["cu"] = whole ? Json(whole->cu) : Json();
+    report["measured"]["cc"] = whole ? Json(whole->cc) : Json();
   }
   for (const SievePoint& point : curve.points) {
     Json& row = report["table"].emplace_back();

@@ -46,6 +46,24 @@ TEST(DiameterList, RefusesWhatIsNoListOfGrains) {
   expect_refusal("id,diameter\n1,1,5\n", "more cells than the header");
   expect_refusal("Size (mm),Passing\n1,0\n2,100\n", "--sieve");
   expect_refusal("Diameter (?m)\n250\n", "unit");
+  expect_refusal("Diameter \xB5m\n250\n", "--encoding");
+  expect_refusal("Seed,Diameter\nrye,\noat,2\n", "line 2: the diameter is missing");
+  expect_refusal("Seed;d\nrye;lost\noat;2\n", R"(line 2: "lost" is not a diameter)");
+}
+
+TEST(DiameterList, WarnsOfWhatItPassesOver) {
+  const test::Scratch scratch;
+  const auto warnings_of = [&](std::string_view text) {
+    std::string all;
+    read_diameters(scratch.write("d.txt", text), in_mm, {},
+                   [&](const std::string& w) { all += w; });
+    return all;
+  };
+  EXPECT_THAT(warnings_of("#DIV/0!\n1\n"),
+              ::testing::HasSubstr(R"(line 1: "#DIV/0!" is no diameter)"));
+  EXPECT_THAT(warnings_of("Dry size,Wet size\n1,2\n"),
+              ::testing::HasSubstr(R"(the first, "Dry size")"));
+  EXPECT_EQ(warnings_of("Lot 4\nradius,diameter\n1,2\n"), "");
 }
 
 TEST(DiameterList, NumbersReadBackExactly) {

@@ -6,48 +6,15 @@
 #include <cmath>
 #include <random>
 
-#include "tests/support/scratch.hpp"
+#include "tests/sieve/curves.hpp"
 
 namespace grainpack {
 namespace {
 
-using test::Refuses;
+using namespace test;
 using ::testing::Contains;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
-
-const Unit mm = *find_unit("mm");
-const Unit um = *find_unit("um");
-
-struct Case {
-  std::string text;
-  SieveOptions options;
-};
-
-SieveCurve parse(std::string_view text, const SieveOptions& options = {}) {
-  return parse_sieve(text, "sand.csv", options);
-}
-
-/// `expected` is in millimetres.
-void expect_curve(const Case& given, const std::vector<SievePoint>& expected) {
-  SCOPED_TRACE(given.text);
-  SieveCurve curve;
-  ASSERT_NO_THROW(curve = parse(given.text, given.options));
-  ASSERT_EQ(curve.points.size(), expected.size());
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    EXPECT_NEAR(convert(curve.points[i].size, curve.unit, mm) / expected[i].size, 1, 1e-9);
-    EXPECT_NEAR(curve.points[i].passing, expected[i].passing, 1e-9);
-  }
-}
-
-/// 12.5% of the mass from 0.25 to 0.5 mm, 62.5% from there to 1 mm and 25% from there to 2 mm.
-void expect_sand(const std::vector<Case>& cases) {
-  for (const Case& given : cases) expect_curve(given, {{0.25, 0}, {0.5, 0.125}, {1, 0.75}, {2, 1}});
-}
-
-void expect_refusal(std::string_view text, const std::string& cause, SieveOptions options = {}) {
-  EXPECT_THAT([&] { parse(text, options); }, Refuses(cause)) << text;
-}
 
 TEST(SieveFile, ReadsPassingCurves) {
   expect_sand({
@@ -240,9 +207,9 @@ TEST(SieveFile, ASlipInASizeNeverShortensTheTable) {
       expect_refusal(text, sizes[slip] + "o\" is not a size", {.unit = mm});
     }
   }
-  const std::string table = "Size (mm),Passing\n4,100\n2,50\n1,0\n";
-  expect_refusal(table + "\n" + table, "one table");
-  expect_refusal(table + "\n" + table + "0.5,0\n", "one table");
+  const std::string table = "Size (mm),Passing\n4,100\n2,50\n1,10\n";
+  expect_refusal(table + "\n" + table, R"(--sieve-column: "line 2", "line 7")");
+  expect_refusal(table + "n/a,n/a\n0.5,5\n0.25,0\n", "line 5: text breaks the table");
 }
 
 TEST(SieveFile, ReadsFiles) {

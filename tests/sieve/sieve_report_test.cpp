@@ -68,6 +68,19 @@ TEST(SieveReport, GivesTheMeasuredValuesWhenMassIsLeftOut) {
               HasSubstr("d10 off the curve, d30 2 mm, d50 8 mm"));
 }
 
+TEST(SieveReport, TellsTheMeasuredGradingFromTheRescaledOne) {
+  const SieveCurve curve =
+      parse_sieve("Size (mm),Passing\n0.1,5\n0.2,10\n1,30\n2,60\n5,100\n", "a.csv", {});
+  const auto report = json_of(curve, sizes_of(curve));
+  EXPECT_NEAR(report["measured"]["cu"], 10, 1e-9);
+  EXPECT_NEAR(report["measured"]["cc"], 2.5, 1e-9);
+  EXPECT_EQ(report["rescaled"], true);
+  const std::string text = sieve_report_text(curve, sizes_of(curve), millimetre);
+  EXPECT_THAT(text, HasSubstr("; Cu 10, Cc 2.5\n"));
+  EXPECT_THAT(text,
+              ::testing::ContainsRegex("grading +Cu [0-9.]+, Cc [0-9.]+ .of the rescaled curve"));
+}
+
 TEST(SieveReport, JsonSurvivesTextThatIsNotUtf8) {
   const SieveCurve curve = parse_sieve("Size (millimetre),Areia m\xE9\n1,0\n2,100\n", "a.csv", {});
   EXPECT_EQ(json_of(curve, sizes_of(curve))["column"], "Areia m\ufffd");
