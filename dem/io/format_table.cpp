@@ -14,6 +14,7 @@ std::span<const Format> formats() {
   constexpr Holds all{0, any_id, true, true, true, true};
   constexpr Holds columns{0, any_id, true, true};
   constexpr Holds atoms{1, int_id, true, true, true, true};
+  constexpr Holds elements{1, int_id, true, true, true};
   constexpr Holds geometry;
   // Nobody expects the grains back from a picture.
   constexpr Holds picture = all;
@@ -39,8 +40,7 @@ std::span<const Format> formats() {
       Format{"mfix", ".dat", {.species = true, .densities = true}, write_mfix, read_mfix},
       Format{"lethe", ".input", geometry, write_lethe, read_lethe},
       Format{"mercury", ".mercury", {.species = true, .container = true}, write_mercury},
-      Format{
-          "kratos", ".mdpa", {1, int_id, true, true, true}, write_kratos, nullptr, add_kratos_deck},
+      Format{"kratos", ".mdpa", elements, write_kratos, nullptr, add_kratos_deck},
   };
   return table;
 }

@@ -47,7 +47,7 @@ void warn_of_losses(const Settings& settings, const PackingReport& report, const
     Holds holds = file.format->holds;
     if (file.format->write == write_csv) holds.densities = has_density_column(report);
     if (file.format->add_deck != nullptr && is_on(settings, "decks")) {
-      holds.densities = holds.elasticity = true;
+      holds.species = holds.densities = holds.elasticity = true;
     }
     if (const auto lost = left_out(holds, report); !lost.empty()) {
       warn(fmt::format("{} holds the grains without {}; a .vtp keeps everything",

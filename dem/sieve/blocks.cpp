@@ -84,7 +84,10 @@ std::optional<int> other_edge(const Sheet& sheet, const Run& run) {
     if (other.aside || !likely) continue;
     if (edge && sizes.heading.edge == (other.edge == Edge::lower ? Edge::upper : Edge::lower))
       return column;
-    if (!other.is_share() && sheet.at(sizes.first, std::max(column, sizes.column) + 1).figure &&
+    // The last column is the shares, whatever its numbers, unless its heading says otherwise.
+    const bool spare =
+        other.names_sizes() || sheet.at(sizes.first, std::max(column, sizes.column) + 1).figure;
+    if (!other.is_share() && spare &&
         Series(sheet, column, run.rows).follows(Series(sheet, sizes.column, run.rows))) {
       return column;
     }

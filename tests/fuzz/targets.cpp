@@ -74,11 +74,11 @@ void feed_workbook(std::string_view bytes) {
 }
 
 /// The header of a VTK file, without the time that VTK takes to get to it.
-ParsedFile read_bare_header(const std::filesystem::path& path) {
+ParsedFile read_bare_header(const InputFile& file) {
   Cavity cavity;
   cavity.walls = {{{-9, -9, -9}, {9, -9, -9}, {0, 9, -9}}};
   cavity.two_sided = {0};
-  ParsedFile stored = read_header(read_file(path, 1 << 20), cavity);
+  ParsedFile stored = read_header(read_file(file.path, 1 << 20), cavity);
   stored.grains = {{{1, 1, 0}, 0.5}, {{2, 1, 0}, 0.5}};
   stored.ids = {1, 2};
   return stored;

@@ -28,6 +28,7 @@ TEST(SieveLayout, BinsWithBothEdgesUseBoth) {
       {sized, {.column = "p3", .kind = SieveKind::bins}},
       {sized, {.column = "Q3"}},
       {sized, {.column = "1-Q3"}},
+      {"p3 [%],[mm],Size class\n12.5,0.5,0.25\n62.5,1,0.5\n25,2,1\n"},
       {"From,To (mm),Volume %\n0.25,0.5,12.5\n0.5,1,62.5\n1,2,25\n"},
       {"Lower (mm),Mid (mm),Upper (mm),%\n0.25,0.35,0.5,12.5\n0.5,0.7,1,62.5\n1,1.4,2,25\n"},
   });

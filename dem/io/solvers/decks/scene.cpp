@@ -24,7 +24,7 @@ Container container_in_metres(const Packing& packing) {
   Container container = packing.container;
   Domain& bounds = container.bounds;
   const int up = container.up;
-  if (traits(packing.state).has_lid && container.is_flat_across(container.up)) {
+  if (packing.has_lid() && container.is_flat_across(container.up)) {
     bounds = container.filled_bounds();
   } else if (container.fill_height && up >= container.round_axes() && !bounds.periodic[up]) {
     // The top of a settled bed is free, and may reach above the rim.
