@@ -19,13 +19,13 @@ Evidence weigh(const Sheet& sheet, const Run& run) {
   const Heading& heading = run.sizes.heading;
   const Series series(sheet, run.sizes.column, run.rows);
   const bool sieve_names = series.values.size() < run.rows.size();
-  if (sieve_names || heading.numbering || heading.statistic || heading.per_size)
+  if (sieve_names || heading.numbering || heading.location || heading.statistic || heading.per_size)
     return Evidence::against;
   const Figure& first = *sheet.at(run.sizes.first, run.sizes.column).figure;
   const Figure& last = *sheet.at(run.sizes.last, run.sizes.column).figure;
   if (first.percent || first.grams || heading.percent || heading.grams) return Evidence::against;
   if (heading.phi) return Evidence::phi;
-  // A depth has a unit too, but stays the same from row to row.
+  // Other lengths of a sample have a unit too, but stay the same from row to row.
   const bool steady = 2 * series.changes() < run.rows.size() - 1;
   if (steady && !heading.size && !heading.sieve) return Evidence::against;
   if (heading.unit || heading.lost_unit || (first.unit && last.unit)) return Evidence::unit;
@@ -37,9 +37,12 @@ Evidence weigh(const Sheet& sheet, const Run& run) {
 
 /// Whether a row such as "Span, 1.3" has its number under the sizes, but is not like their rows.
 bool is_lone_result(const Sheet& sheet, int row, const SizeColumn& sizes) {
-  const Cell& label = sheet.at(row, sizes.column - 1);
-  return sheet.figures(row) == 1 && label.is_words() && !is_sieve_name(label.text) &&
-         (sheet.follows_gap(sizes.last + 1) || !sheet.at(sizes.last, sizes.column - 1).is_words());
+  const auto is_labelled = [&](int at) {
+    const Cell& label = sheet.at(at, sizes.column - 1);
+    return label.is_words() && !is_sieve_name(label.text);
+  };
+  return sheet.figures(row) == 1 && is_labelled(row) &&
+         (sheet.follows_gap(sizes.last + 1) || row > sizes.last + 1 || !is_labelled(sizes.last));
 }
 
 /// Whether the row is a comment or a subtitle, and the table goes on under it.

@@ -143,6 +143,8 @@ Heading read_heading(std::string_view text) {
   }
   if (heading.unit && heading.unit->name == "in" && heading.is_share()) heading.unit.reset();
   heading.phi = !heading.unit && !heading.is_share() && says("phi \u03c6 \u03a6 \u03d5");
+  heading.location = !heading.size && !heading.sieve &&
+                     says("depth elevation easting northing chainage tiefe profond* profund*");
   heading.statistic = is_d_value(words);
   const std::string_view samples =
       "sample specimen borehole amostra muestra probe echantillon \u00e9chantillon";
@@ -186,7 +188,8 @@ RowLabel read_row_label(std::string_view text) {
 bool is_property(std::string_view text) {
   return text.ends_with(':') || has_one_of(words_of(text),
                                            "mass* weight wt peso moisture water humid* density "
-                                           "gravity depth date operator temperature");
+                                           "gravity depth date operator temperature cobble* "
+                                           "gravel sand");
 }
 
 bool is_sieve_name(std::string_view text) {

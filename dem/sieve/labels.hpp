@@ -28,6 +28,8 @@ struct Heading {
   bool sieve = false;
   /// Krumbein's scale: the size is 2^-phi mm.
   bool phi = false;
+  /// A length that says where the sample was taken, such as its depth.
+  bool location = false;
   /// Mesh numbers or row numbers.
   bool numbering = false;
   /// One size of a whole sample, such as its d50.
@@ -53,7 +55,7 @@ struct Heading {
   /// A density, as in "q3 [%/um]".
   bool per_size = false;
 
-  bool names_sizes() const { return size || sieve || phi || unit || lost_unit; }
+  bool names_sizes() const { return size || sieve || phi || ((unit || lost_unit) && !location); }
   bool states_kind() const { return passing || retained || cumulative; }
   bool is_share() const { return states_kind() || amount || percent || grams; }
 };

@@ -199,8 +199,9 @@ Sheet::RowSummary Sheet::summarize(int row) const {
     const Heading heading = read_heading(words);
     if (!heading.size && !heading.unit) summary.note = words;
   }
-  if (const std::string& first = at(row, 0).text;
-      first.starts_with('#') && !is_sieve_name(first) && !at(row, 0).figure) {
+  const std::string& first = at(row, 0).text;
+  const bool heads_row_numbers = first == "#" && separator_ != ' ' && summary.words > 2;
+  if (first.starts_with('#') && !heads_row_numbers && !is_sieve_name(first) && !at(row, 0).figure) {
     summary.note = first;
   }
   return summary;

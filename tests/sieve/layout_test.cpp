@@ -64,6 +64,11 @@ TEST(SieveLayout, FactsAroundTheTableAreNoPartOfIt) {
       {"Job,7,,Size (mm),Passing\nDepth,3,,2,100\nTotal "
        "mass,400,,1,75\nD50,0.8,,0.5,12.5\n,,,0.25,0\n"},
       {"Sieve,Passing\nNo. 10 (2 mm),100\n1 mm (No. 18),75\n#35 (500 um),12.5\n#60 (0.25 mm),0\n"},
+      {"Sieve,Size (mm),Retained (%)\n#10,2,0\n#18,1,25\n#35,0.5,62.5\n#60,0.25,12.5\nPan,-,0\n"
+       "Gravel (%),0\nSand (%),100\nFines (%),0\n"},
+      {"Size (mm),Retained (g)\n2,0\n1,100\n0.5,250\n0.25,50\nSand (%),100\nFines (%),0\n"},
+      {"Depth (m),1.5\nJob,7\n#,Size (mm),Passing\n1,2,100\n2,1,75\n3,0.5,12.5\n4,0.25,0\n"},
+      {"Depth (m),1.5,2\nSize (mm),2,1,0.5,0.25\nPassing,100,75,12.5,0\n"},
       {plain_header + "Sieving\n2,100\n1,75\n\nSedimentation\n0.5,12.5\n0.25,0\nChecked\n2024\n"},
   });
 }
