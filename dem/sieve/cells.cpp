@@ -42,10 +42,11 @@ void make_plain(std::string& cell) {
   cell = plain;
 }
 
-/// Whether a word between blanks belongs to the one before it, as in "75 um" or "size (mm)".
-bool is_suffix(std::string_view word) {
+/// Whether a word between blanks belongs to the one before it: "75 um", "size (mm)" or "No. 4".
+bool goes_with(std::string_view before, std::string_view word) {
+  const bool numbers_sieve = before == "No." && !word.empty() && is_digit(word.front());
   return word == "%" || word == "g" || word.starts_with('(') || word.starts_with('[') ||
-         find_unit(word);
+         find_unit(word) || before == "#" || numbers_sieve;
 }
 
 /// The value of `digits` if `decimal` is its decimal mark and any other mark groups thousands.
@@ -100,7 +101,7 @@ bool Records::next() {
   cells_.clear();
   while (true) {
     std::string cell = take_cell();
-    if (separator_ == ' ' && !cells_.empty() && (is_suffix(cell) || cells_.back() == "#")) {
+    if (separator_ == ' ' && !cells_.empty() && goes_with(cells_.back(), cell)) {
       cells_.back() += " " + cell;
     } else if (cells_.size() <= most_kept_cells) {
       cells_.push_back(std::move(cell));

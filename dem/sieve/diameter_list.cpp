@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "dem/files/text_file.hpp"
 #include "dem/model/errors.hpp"
@@ -81,30 +82,54 @@ struct Header {
   }
 };
 
+bool has_brackets(std::string_view name) { return name.find_first_of("([") != name.npos; }
+
+/// "Area", "Volume (um^3)" or "Size [mm2]". The diameter of a circle of equal area is a length.
+bool is_no_length(std::string_view name) {
+  const auto shows = [&](std::string_view part) { return name.find(part) != name.npos; };
+  if (std::ranges::any_of(std::array{"m^", "m2", "m3", "m\u00b2", "m\u00b3"}, shows) &&
+      has_brackets(name))
+    return true;
+  const std::string quantity = lower_case(trim(name.substr(0, name.find_first_of("([_,"))));
+  return quantity == "area" || quantity == "volume" || quantity == "perimeter" ||
+         quantity == "mass" || quantity == "weight";
+}
+
+/// How surely a column holds the diameters, or 0. Image analysis calls a measured line a length.
+int size_merit(std::string_view name) {
+  const Heading heading = read_heading(name);
+  if (heading.is_share() || is_no_length(name)) return 0;
+  if (!heading.size) return sieve::has_word(name, "length") ? 1 : 0;
+  const bool unknown_unit = !heading.unit && has_brackets(name);
+  return (unknown_unit ? 2 : 4) + (heading.radius ? 0 : 1);
+}
+
 /// The layout of a table under `header`, if that names a column of sizes and `row` fits it.
 std::optional<Layout> table_layout(const Header& header, std::string_view row) {
   for (const char separator : list_separators) {
     const Cells names = header.names(separator);
     const Cells cells = cells_of(row, separator);
-    if (names.size() < 2 || cells.size() < 2) continue;
+    // The cells at the end of a row may be empty.
+    const std::size_t width =
+        separator == ' ' ? cells.size() : std::ranges::count(row, separator) + 1;
+    if (names.size() < 2 || width < 2) continue;
     // "Diameter, mm" and "Sizes, sample 3" over "1,25" are one column with decimal commas.
     const bool remark = read_heading(names[1]).only_units || sieve::has_digit(names[1]);
     if (to_figure(row) && (separator == ' ' || remark)) continue;
     std::optional<Layout> best;
     for (std::size_t i = 0; i < names.size(); ++i) {
-      const Heading heading = read_heading(names[i]);
-      if (!heading.size || heading.is_share()) continue;
       const bool is_data = (i < cells.size() && to_figure(cells[i])) ||
-                           (separator != ' ' && starts_as_number(row) && i < cells.size());
-      if (!is_data) continue;
-      if (!best || (best->heading.radius && !heading.radius)) {
+                           (separator != ' ' && starts_as_number(row) && i < width);
+      const int merit = size_merit(names[i]);
+      if (merit == 0 || !is_data) continue;
+      if (!best || merit > size_merit(best->name)) {
         best = {.separator = separator,
                 .column = i,
                 .width = names.size(),
-                .heading = heading,
+                .heading = read_heading(names[i]),
                 .name = names[i],
                 .header_line = header.line};
-      } else if (best->heading.radius == heading.radius) {
+      } else if (merit == size_merit(best->name)) {
         best->has_rival = true;
       }
     }
@@ -128,7 +153,7 @@ void check_one_row_per_grain(const TableText& file, int line, const Cells& names
 /// Sizes in a unit that is not known must not pass for sizes in the job's unit.
 void check_unit(const TableText& file, const Layout& layout, Unit unit) {
   const Heading heading = read_heading(layout.name);
-  const bool brackets = layout.name.find_first_of("([") != std::string::npos;
+  const bool brackets = has_brackets(layout.name);
   if (heading.unit || !(brackets || (heading.lost_unit && unit.name != "um"))) return;
   refuse(file, layout.header_line,
          fmt::format("{} names no known unit; write {}{}{}", in_quotes(layout.name), unit_names,
@@ -180,12 +205,24 @@ Layout find_layout(const TableText& file) {
       return *table;
     }
     if (starts_as_number(line)) {
+      const bool adjoins = header.line > 0 && header.line + 1 == number;
+      if (is_no_length(header.words)) {
+        refuse(file, header.line,
+               in_quotes(header.words) + " heads no lengths; give the diameters or the radii");
+      }
+      // Whatever it calls them, "Major axis (um)" heads the sizes.
+      if (const auto unit = read_heading(header.words).unit; unit && adjoins && !single.headed &&
+                                                             has_brackets(header.words) &&
+                                                             !sieve::has_digit(header.words)) {
+        single.heading.unit = unit;
+        single.headed = true;
+        single.first_line = number;
+      }
       if (read_heading(header.words).size) {
         single.name = fmt::format("{}{}", header.words, header.units);
         single.header_line = header.line;
       }
       if (!single.headed) single.first_line = number;
-      const bool adjoins = header.line > 0 && header.line + 1 == number;
       if (!single.headed && adjoins && !header.words.starts_with("# ")) single.title = header.words;
       allow_for_margins(line, single);
       return single;
@@ -210,9 +247,14 @@ Layout find_layout(const TableText& file) {
                                encoding_hint(file.text)));
 }
 
-bool is_summary(std::string_view first_cell) {
-  const std::string word = lower_case(first_cell);
-  return word.starts_with("total") || word == "sum" || word == "mean" || word == "average";
+/// Spreadsheets and image analysis label the statistics that they put under the grains.
+bool is_summary(const std::string& cell) {
+  if (cell.empty() || sieve::has_digit(cell.substr(0, 1))) return false;
+  const std::string word = lower_case(cell);
+  constexpr std::array statistics{
+      "sum", "mean", "average", "median",  "sd",   "std", "stdev", "std dev", "standard deviation",
+      "min", "max",  "minimum", "maximum", "count"};
+  return word.starts_with("total") || std::ranges::find(statistics, word) != statistics.end();
 }
 
 /// Calls `use(line, text, figure)` for each grain.
@@ -222,7 +264,10 @@ void for_each_grain(const TableText& file, const Layout& layout, Use use) {
     const Cells& cells = records.cells();
     if (records.line() < layout.first_line || cells.empty()) continue;
     if (cells.size() == 1 && cells.front().starts_with("# ")) continue;
-    if (layout.width > 1 && is_summary(cells.front())) continue;
+    // Words after the size are remarks on a grain.
+    const std::size_t labels = std::min(cells.size(), std::max<std::size_t>(layout.column, 1));
+    if (layout.width > 1 && std::ranges::any_of(std::span(cells).first(labels), is_summary))
+      continue;
     if (cells.size() > layout.width) {
       refuse(file, records.line(),
              "this row has more cells than the header; with decimal commas, separate the cells "
@@ -249,6 +294,10 @@ std::vector<double> diameters_of(const TableText& file, Unit unit, const Warn& w
   check_unit(file, layout, unit);
   if (layout.has_rival && warn) {
     warn(fmt::format("{}: several columns hold sizes, and the first, {}, is read",
+                     file.place(layout.header_line), in_quotes(layout.name)));
+  }
+  if (layout.width > 1 && !layout.name.empty() && !layout.heading.size && warn) {
+    warn(fmt::format("{}: no column is headed as diameters, so {} is read as them",
                      file.place(layout.header_line), in_quotes(layout.name)));
   }
   if (!layout.title.empty() && warn) {

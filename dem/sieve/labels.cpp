@@ -80,6 +80,22 @@ std::optional<Unit> unit_among(const Words& words) {
   return found;
 }
 
+/// Tells the weighings of a sieve apart, once the rest of the heading is read.
+void read_weighing(std::string_view text, const Words& words, Heading& heading) {
+  if (heading.percent || heading.unit || heading.size) return;
+  const bool weighed = heading.grams || heading.amount;
+  const bool holder = heading.sieve || has_one_of(words, "tare tara container dish tin");
+  const bool with_soil = text.find('+') != text.npos || has_one_of(words, "full loaded incl*") ||
+                         (has_one_of(words, "and with plus") &&
+                          has_one_of(words, "soil sample material aggregate sand powder"));
+  heading.net = has_one_of(words, "net netto");
+  heading.gross = !heading.net && (has_one_of(words, "gross brutto") || (holder && with_soil));
+  heading.tare = !heading.net && !heading.gross &&
+                 (has_one_of(words, "tare") || (weighed && has_one_of(words, "empty")) ||
+                  (holder && weighed && !heading.retained && !has_one_of(words, "on in soil")));
+  heading.aside = heading.tare || (heading.gross && (weighed || holder));
+}
+
 }  // namespace
 
 Heading read_heading(std::string_view text) {
@@ -101,7 +117,8 @@ Heading read_heading(std::string_view text) {
   heading.size = heading.radius || (symbol && is_one_of(words.front(), "d dp")) ||
                  says(
                      "size* diam* di\u00e2m* di\u00e1m* dia opening* aperture* abertura* "
-                     "ouverture* taille* tama* korngr* maschenweite* durchmesser edge*");
+                     "ouverture* taille* tama* korngr* maschenweite* durchmesser edge* "
+                     "feret minferet eqdia* ecd");
   heading.sieve = says("sieve* screen* peneira* tamis* tamiz* sieb*");
 
   // Under "g or %", the shares are scaled by their sum.
@@ -142,7 +159,16 @@ Heading read_heading(std::string_view text) {
     heading.unit.reset();
   }
   if (heading.unit && heading.unit->name == "in" && heading.is_share()) heading.unit.reset();
+  heading.bounds_class = heading.unit && text.find_first_of("([") != text.npos &&
+                         !heading.percent && !heading.grams && !heading.amount &&
+                         is_one_of(words.front(), "pass* retain*");
+  if (heading.bounds_class) {
+    heading.edge = heading.passing ? Edge::upper : Edge::lower;
+    heading.passing = heading.retained = false;
+  }
+  read_weighing(text, words, heading);
   heading.phi = !heading.unit && !heading.is_share() && says("phi \u03c6 \u03a6 \u03d5");
+  heading.phi_sign = heading.phi && !says("phi");
   heading.location = !heading.size && !heading.sieve &&
                      says("depth elevation easting northing chainage tiefe profond* profund*");
   heading.statistic = is_d_value(words);
@@ -158,9 +184,7 @@ Heading read_heading(std::string_view text) {
       (says("mesh index unnamed") || text == "#" ||
        (heading.sieve && (says("no nr number designation") || text.ends_with('#'))) ||
        (words.size() == 1 && says("no nr id row")));
-  heading.aside = heading.per_size || says("tare spec specs specification* limit*") ||
-                  (heading.sieve && heading.grams &&
-                   (!heading.retained || text.find('+') != std::string_view::npos));
+  heading.aside = heading.aside || heading.per_size || says("spec specs specification* limit*");
 
   if (says("lower low min minimum from")) heading.edge = Edge::lower;
   if (says("upper high max maximum to")) heading.edge = Edge::upper;
@@ -175,8 +199,12 @@ RowLabel read_row_label(std::string_view text) {
   if (words.empty()) return RowLabel::none;
   const std::string& first = words.front();
   if (is_one_of(first, "pan receiver bottom fundo fondo fond prato boden schale")) {
-    return RowLabel::pan;
+    // "Pan No." and "Bottom depth" are facts of the test, but "Pan (No. 200)" is the pan.
+    const bool is_fact =
+        !has_digit(text) && has_one_of(words, "no nr number id tare empty depth elevation level");
+    return is_fact ? RowLabel::statistic : RowLabel::pan;
   }
+  if (lower_case(text).find(" in pan") != text.npos && first != "total") return RowLabel::pan;
   if (is_one_of(first, "total* sum summe soma suma subtotal")) return RowLabel::total;
   if ((first.front() == 'd' && is_d_value(words)) ||
       is_one_of(first, "cu cc mean median average loss fineness")) {
@@ -186,10 +214,24 @@ RowLabel read_row_label(std::string_view text) {
 }
 
 bool is_property(std::string_view text) {
-  return text.ends_with(':') || has_one_of(words_of(text),
-                                           "mass* weight wt peso moisture water humid* density "
-                                           "gravity depth date operator temperature cobble* "
-                                           "gravel sand");
+  return text.ends_with(':') || has_word(text,
+                                         "mass* weight wt peso moisture water humid* density "
+                                         "gravity depth date operator temperature cobble* "
+                                         "gravel sand");
+}
+
+bool may_be_fines(std::string_view text) {
+  return has_word(text, "fines wash* decant* passing finer") && !has_word(text, "before after");
+}
+
+bool is_sample_mass(std::string_view text) {
+  const Heading heading = read_heading(text);
+  return has_word(text, "mass weight wt") && has_word(text, "total dry initial original sample") &&
+         !has_word(text, "wet moist") && !heading.percent && !heading.aside;
+}
+
+bool has_word(std::string_view text, std::string_view known) {
+  return has_one_of(words_of(text), known);
 }
 
 bool is_sieve_name(std::string_view text) {

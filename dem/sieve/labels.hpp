@@ -22,12 +22,16 @@ struct Heading {
   /// What may have been a micro sign stands before an m, as in "?m".
   bool lost_unit = false;
   Edge edge = Edge::unstated;
+  /// "Passing sieve (mm)" or "Retained on (mm)". Side by side, they head the edges of classes.
+  bool bounds_class = false;
 
   bool size = false;
   bool radius = false;
   bool sieve = false;
   /// Krumbein's scale: the size is 2^-phi mm.
   bool phi = false;
+  /// The Greek letter alone, which engineers also write for a diameter.
+  bool phi_sign = false;
   /// A length that says where the sample was taken, such as its depth.
   bool location = false;
   /// Mesh numbers or row numbers.
@@ -37,8 +41,12 @@ struct Heading {
   /// Has a word such as "sample" or "borehole". A key has little else, as in "Sample ID".
   bool identifies = false;
   bool key = false;
-  /// Tare weights, the limits of a specification, and densities.
+  /// Tare and gross weights, the limits of a specification, and densities.
   bool aside = false;
+  /// The weight of the empty sieve, of the sieve with its soil, or outright of the soil alone.
+  bool tare = false;
+  bool gross = false;
+  bool net = false;
 
   bool passing = false;
   bool retained = false;
@@ -69,6 +77,16 @@ RowLabel read_row_label(std::string_view text);
 
 /// Whether the label is that of a fact about the whole sample, such as "Dry mass (g)".
 bool is_property(std::string_view text);
+
+/// Whether the label may be that of soil finer than the last sieve, such as "Washed out".
+bool may_be_fines(std::string_view text);
+
+/// Whether the label is that of the whole dry sample's mass.
+bool is_sample_mass(std::string_view text);
+
+/// Whether one of the text's words is among `known`, a list between spaces in which a final '*'
+/// takes any ending.
+bool has_word(std::string_view text, std::string_view known);
 
 /// "#200", "No. 4", "3/8 in" or "1 1/2"".
 bool is_sieve_name(std::string_view text);

@@ -38,17 +38,27 @@ Shape shape_of(const Readings& readings) {
   return shape;
 }
 
+/// Which point of its class each size is, by their heading or the sign before them.
+Edge stated_edge(const Sheet& sheet, const SizeColumn& sizes, const Readings& readings) {
+  const Heading& heading = sizes.heading;
+  // "Upper phi" may mean either edge.
+  if (heading.phi) return heading.edge == Edge::middle ? Edge::middle : Edge::unstated;
+  const std::string& first = sheet.at(sizes.first, sizes.column).text;
+  if (first.starts_with('<')) return Edge::upper;
+  if (first.starts_with('>') || (first.starts_with('+') && readings.pan)) return Edge::lower;
+  // On its own, "Passing size (mm)" heads plain sieves.
+  return heading.bounds_class ? Edge::unstated : heading.edge;
+}
+
 class CurveMaker {
  public:
-  CurveMaker(const Sheet& sheet, const Sample& sample, const SieveOptions& options)
-      : readings_(take_readings(sheet, sample, options.unit)),
+  CurveMaker(const Sheet& sheet, const Sample& sample, Readings readings,
+             std::optional<SieveKind> flag)
+      : readings_(std::move(readings)),
         shape_(shape_of(readings_)),
-        // "Upper phi" may mean either edge.
-        edge_(sample.sizes.heading.phi && sample.sizes.heading.edge != Edge::middle
-                  ? Edge::unstated
-                  : sample.sizes.heading.edge),
+        edge_(stated_edge(sheet, sample.sizes, readings_)),
         hint_(sheet.encoding_hint()),
-        flag_(options.kind) {
+        flag_(flag) {
     curve_.file = sheet.name();
     curve_.column = sample.full_name();
     if (curve_.column.empty()) curve_.column = fmt::format("{}", sheet.number(sample.column));
@@ -76,6 +86,9 @@ class CurveMaker {
     } else {
       from_amounts();
     }
+    if (has_open_top() && !curve_.points.empty() &&
+        curve_.points.back().size == rows().back().upper)
+      curve_.points.pop_back();
     if (curve_.points.size() < 2 || curve_.points.back().passing <= curve_.finer()) {
       refuse("nothing lies between the smallest and the largest size; add the sieves around it");
     }
@@ -92,6 +105,12 @@ class CurveMaker {
   const Heading& heading() const { return readings_.heading; }
   const std::vector<Reading>& rows() const { return readings_.rows; }
   bool has_ranges() const { return rows().front().upper.has_value(); }
+  /// Instruments close their last class with a size such as 1,000,000 um, which is no edge.
+  bool has_open_top() const {
+    if (!has_ranges() || rows().size() < 3) return false;
+    const double upper = *rows().back().upper;
+    return upper > 50 * rows().back().size && (upper >= 1e5 || upper * curve_.unit.metres() >= 1);
+  }
 
   [[noreturn]] void refuse(std::string_view why) const {
     throw InputError(fmt::format("{}: {}", place_, why));
@@ -134,7 +153,9 @@ class CurveMaker {
     if (heading().cumulative && shape_.last > shape_.first) return SieveKind::passing;
 
     const bool own_shares = heading().grams || heading().individual;
-    const bool climbs = shape_.rises && !own_shares && readings_.pan.value_or(0) == 0;
+    const bool pan_is_a_point = readings_.pan_size && readings_.pan <= shape_.first && !adds_up();
+    const bool climbs =
+        shape_.rises && !own_shares && (readings_.pan.value_or(0) == 0 || pan_is_a_point);
     if (has_ranges() && !(climbs && shape_.last == whole())) return SieveKind::bins;
     if (climbs && shape_.last == whole()) return SieveKind::passing;
     // As amounts, these would be more than the whole, with most of it above the largest sieve.
@@ -142,6 +163,9 @@ class CurveMaker {
         shape_.sum > 1.2 * whole()) {
       return SieveKind::passing;
     }
+    const bool stays_on_sieves =
+        edge_ == Edge::lower && readings_.pan && (heading().grams || adds_up());
+    if (stays_on_sieves && readings_.pan < shape_.first) return SieveKind::retained;
     if (!shape_.rises && !shape_.falls && (heading().amount || heading().grams || adds_up())) {
       if (readings_.pan && (heading().amount || heading().grams)) return SieveKind::retained;
       if (has_spare_edge() || edge_ != Edge::unstated) return SieveKind::bins;
@@ -190,13 +214,28 @@ class CurveMaker {
     curve_.points.push_back({.size = size, .passing = passing});
   }
 
+  /// With neither end of the sample on the curve, the totals may belong to the other edges.
+  void warn_of_edge(std::string_view edge) {
+    warn(
+        fmt::format("each running total is taken at the {} edge of its class; if it belongs to "
+                    "the other, give only those edges as sizes",
+                    edge));
+  }
+
   void from_passing() {
     const double total = heading().grams ? readings_.total.value_or(shape_.most) : whole();
     curve_.form = heading().grams ? "mass passing"
                   : total == 1    ? "fraction passing"
                                   : "percent passing";
-    if (has_ranges() && rows().front().size > 0) curve_.points.push_back({rows().front().size, 0});
-    double before = 0;
+    // What passes the first class, or the size in "<63", is the first point.
+    // Beside the pan, such a column may also repeat the whole, or hold a 0 that says nothing.
+    const Reading& first = rows().front();
+    double before = readings_.pan <= shape_.first ? readings_.pan.value_or(0) : 0;
+    const double start = readings_.pan_size && before > 0 ? *readings_.pan_size : first.size;
+    if (start > 0 && (start < first.size || has_ranges())) {
+      curve_.points.push_back({std::min(start, first.size), before / total});
+    }
+    if (has_ranges() && shape_.first == 0 && !is_near(shape_.last, total)) warn_of_edge("upper");
     for (const Reading& row : rows()) {
       if (!row.share) {
         skip_empty(row, "that size is left out");
@@ -220,6 +259,8 @@ class CurveMaker {
     for (Reading& row : readings_.rows) {
       if (row.share) row.share = std::max(0.0, total - *row.share);
     }
+    if (readings_.pan) readings_.pan = std::max(0.0, total - *readings_.pan);
+    shape_ = shape_of(readings_);
     from_passing();
     curve_.form = "cumulative share retained";
   }
@@ -229,6 +270,8 @@ class CurveMaker {
     const double finest = std::max(shape_.most, readings_.pan.value_or(0));
     const double total = masses ? std::max(finest, readings_.total.value_or(0)) : whole();
     curve_.form = masses ? "cumulative mass retained" : "cumulative share retained";
+    if (has_ranges() && shape_.last == 0 && !readings_.pan && !is_near(shape_.first, total))
+      warn_of_edge("lower");
     double before = shape_.first;
     // Where the bin before ends, so that a gap between bins stays empty.
     double edge = 0;
@@ -305,6 +348,12 @@ class CurveMaker {
     if (readings_.total && !is_near(shape_.sum, *readings_.total)) {
       warn(fmt::format("the shares add up to {:g}, but its total is {:g}; their sum is used",
                        shape_.sum, *readings_.total));
+    } else if (!heading().percent && !adds_up() && readings_.sample_mass > shape_.sum &&
+               !is_near(shape_.sum, *readings_.sample_mass)) {
+      warn(
+          fmt::format("the masses add up to {:g}, but the sample weighs {:g}; if the rest was "
+                      "washed out, add it to the pan",
+                      shape_.sum, *readings_.sample_mass));
     }
     if (!heading().percent || (!readings_.percent_signs && is_near(shape_.sum, 1))) return 0;
     const bool may_lack_pan = curve_.kind == SieveKind::retained && !readings_.pan;
@@ -319,6 +368,28 @@ class CurveMaker {
     return 0;
   }
 
+  /// Unless all of the sample is accounted for, a row under the table may hold some of it.
+  void check_footers() {
+    std::optional<StrayRow>& stray = readings_.stray;
+    const auto is_result = [](const StrayRow& row) { return read_heading(row.label).percent; };
+    const bool complete = heading().percent && shape_.sum >= 99.5;
+    if (readings_.pan || complete) stray.reset();
+    if (stray && !is_property(stray->label) && !is_result(*stray)) {
+      throw InputError(
+          fmt::format("{}: {} is not a size; give the opening as a number, label the row Pan or "
+                      "Total, or remove it",
+                      stray->place, in_quotes(stray->label)));
+    }
+    const std::optional<StrayRow>& fines = readings_.fines;
+    if (fines && !complete && !(readings_.pan && is_result(*fines))) stray = fines;
+    warn_of_stray_row();
+    if (const auto& pan = readings_.doubtful_pan) {
+      curve_.warnings.push_back(fmt::format(
+          "{}: {} is taken for the soil in the pan; if it is the pan's own weight, remove the row",
+          pan->place, in_quotes(pan->label)));
+    }
+  }
+
   void from_amounts() {
     if (readings_.disorder) {
       // Unlike a cumulative curve, amounts would not show a slip in a size once it is sorted.
@@ -330,15 +401,7 @@ class CurveMaker {
           fmt::format("{}: text breaks the table in two; remove the row, or what follows it",
                       *readings_.interruption));
     }
-    // Unless the pan is known, a row under the table may be the pan by another name.
-    if (readings_.pan || (heading().percent && shape_.sum >= 99.5)) readings_.stray.reset();
-    if (readings_.stray && !is_property(readings_.stray->label)) {
-      throw InputError(
-          fmt::format("{}: {} is not a size; give the opening as a number, label the row Pan or "
-                      "Total, or remove it",
-                      readings_.stray->place, in_quotes(readings_.stray->label)));
-    }
-    warn_of_stray_row();
+    check_footers();
     double finer = readings_.pan.value_or(0) + unlisted_pan();
     double coarser = readings_.oversize.value_or(0);
     for (const SizeBand& bin : bins()) {
@@ -382,8 +445,9 @@ class CurveMaker {
 
 }  // namespace
 
-SieveCurve passing_curve(const Sheet& sheet, const Sample& sample, const SieveOptions& options) {
-  return CurveMaker(sheet, sample, options).make();
+SieveCurve passing_curve(const Sheet& sheet, const Sample& sample, Readings readings,
+                         std::optional<SieveKind> kind) {
+  return CurveMaker(sheet, sample, std::move(readings), kind).make();
 }
 
 }  // namespace grainpack::sieve

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
+#include "dem/sieve/weighings.hpp"
 
 namespace grainpack::sieve {
 namespace {
@@ -18,7 +20,7 @@ constexpr double arithmetic_noise = 1e-9;
 class Reader {
  public:
   Reader(const Sheet& sheet, const Sample& sample, std::optional<Unit> flag)
-      : sheet_(sheet), sample_(sample), sizes_(sample.sizes) {
+      : sheet_(sheet), sample_(sample), sizes_(sample.sizes), tare_(tare_column(sheet, sample)) {
     for (int row = sizes_.first; row <= sizes_.last; ++row) {
       for (const int column : {sizes_.column, other_edge(), sample_.column}) {
         const Cell& cell = sheet_.at(row, column);
@@ -31,6 +33,9 @@ class Reader {
     if (!size_marks_.point && !size_marks_.comma) size_marks_ = share_marks_;
     if (!share_marks_.point && !share_marks_.comma) share_marks_ = size_marks_;
     readings_.heading = sample.heading;
+    if (tare_ && !sample.heading.passing)
+      readings_.heading.retained = readings_.heading.grams = true;
+    readings_.sample_mass = sample_mass(sheet, sample);
     choose_unit(flag);
   }
 
@@ -72,7 +77,8 @@ class Reader {
   }
 
   double value(int row, int column, const Figure& figure) const {
-    const auto number = (column == sample_.column ? share_marks_ : size_marks_).value(figure);
+    const bool is_share = column == sample_.column || column == tare_;
+    const auto number = (is_share ? share_marks_ : size_marks_).value(figure);
     const std::string text = in_quotes(sheet_.at(row, column).text);
     if (!number) {
       refuse(row, column,
@@ -80,7 +86,7 @@ class Reader {
                          "separator",
                          text, *figure.with_comma, *figure.with_point));
     }
-    if (column == sample_.column) {
+    if (is_share) {
       if (*number < -arithmetic_noise)
         refuse(row, column, text + " is negative; a share cannot be");
       if (*number < 0) return 0;
@@ -123,13 +129,27 @@ class Reader {
     const int column = sample_.column;
     const Cell& cell = sheet_.at(row, column);
     if (cell.is_empty()) return std::nullopt;
-    if (!cell.figure || cell.range_end || cell.figure->unit) {
+    if (!cell.figure || cell.range_end || cell.bound || cell.figure->unit) {
       refuse(row, column,
              in_quotes(cell.text) + " is not a share; give a number, or leave the cell empty");
     }
     if (cell.figure->percent) readings_.percent_signs = readings_.heading.percent = true;
     if (cell.figure->grams) readings_.heading.grams = true;
-    return value(row, column, *cell.figure);
+    const double weight = value(row, column, *cell.figure);
+    return tare_ ? less_tare(row, weight) : weight;
+  }
+
+  double less_tare(int row, double gross) const {
+    const auto& figure = sheet_.at(row, *tare_).figure;
+    if (!figure) refuse(row, *tare_, "the weight of the empty sieve is missing; give it");
+    const double tare = value(row, *tare_, *figure);
+    if (gross < tare) {
+      refuse(
+          row, *tare_,
+          fmt::format("the sieve weighs {:g} with its soil and {:g} without; correct one of them",
+                      gross, tare));
+    }
+    return gross - tare;
   }
 
   bool has_both_numbers(int row) const {
@@ -176,6 +196,11 @@ class Reader {
     if (sheet_.separator() != ',' || sheet_.transposed() || !sheet_.at(row, next).figure) return;
     // Under a merged heading, the columns are named further down.
     if (sizes_.header + 1 < sizes_.first && sheet_.at(sizes_.header + 1, next).is_words()) return;
+    for (int row_above = std::max(0, sizes_.header - most_rows_of_facts); row_above < sizes_.first;
+         ++row_above) {
+      const bool names_samples = read_heading(sheet_.at(row_above, sizes_.column).text).key;
+      if (names_samples && sheet_.at(row_above, next).is_words()) return;
+    }
     const bool headed =
         sizes_.header_rows > 0 && !sheet_.at(sizes_.header, sample_.column).text.empty();
     const bool unexpected =
@@ -193,6 +218,35 @@ class Reader {
     if (const auto amount = share(row)) sum = sum.value_or(0) + *amount;
   }
 
+  /// A row with only one of the two edges of a class is open at the other.
+  RowLabel label_of(int row) const {
+    const RowLabel label = sheet_.label(row, sizes_.column);
+    const Cell& cell = sheet_.at(row, sizes_.column);
+    const Cell& other = sheet_.at(row, other_edge());
+    const Edge edge = sizes_.heading.edge;
+    const bool is_open = (cell.is_empty() && other.figure) || (cell.figure && other.is_empty());
+    const bool adjoins = sizes_.first - 1 <= row && row <= sizes_.last + 1;
+    if (label != RowLabel::none) return label;
+    if (is_open && adjoins && !sizes_.heading.phi && (edge == Edge::lower || edge == Edge::upper)) {
+      return cell.is_empty() == (edge == Edge::lower) ? RowLabel::pan : RowLabel::oversize;
+    }
+    return cell.text == "-" ? RowLabel::pan : label;
+  }
+
+  void read_pan(int row) {
+    const Cell& cell = sheet_.at(row, sizes_.column);
+    if (const std::string words = words_in(row); has_word(words, "weight mass wt")) {
+      if (readings_.pan) return;
+      if (!has_word(words, "in on retained")) {
+        readings_.doubtful_pan = {sheet_.place(row, sizes_.column), words};
+      }
+    }
+    add(readings_.pan, row);
+    if (cell.bound && (cell.bound->unit || bare_unit_) && !sizes_.heading.phi) {
+      readings_.pan_size = size(row, sizes_.column, cell.bound);
+    }
+  }
+
   /// `ended` says that this row lies under the table, and apart from it.
   void read_row(int row, bool ended) {
     const Cell& cell = sheet_.at(row, sizes_.column);
@@ -200,14 +254,20 @@ class Reader {
     // In a row of units, a dash over the sizes is no pan.
     const Cell& unit = sheet_.at(row, sample_.column);
     if (row < sizes_.first && unit.is_words() && read_heading(unit.text).only_units) return;
-    const RowLabel label = sheet_.label(row, sizes_.column);
-    if (label == RowLabel::total && has_share) readings_.total = share(row);
+    const RowLabel label = label_of(row);
+    const bool is_footer =
+        label == RowLabel::statistic || (label == RowLabel::none && row > sizes_.last);
+    if (is_footer && has_share && may_be_fines(words_in(row)) &&
+        sheet_.at(row, sample_.column).figure->with_point != 0) {
+      readings_.fines = {sheet_.place(row, sizes_.column), words_in(row)};
+    }
+    const bool can_weigh = has_share && (!tare_ || sheet_.at(row, *tare_).figure);
+    if (label == RowLabel::total && can_weigh) readings_.total = share(row);
     if (label == RowLabel::total || label == RowLabel::statistic) return;
-    // On the phi scale, "<-1" is coarse and ">4" is fine.
-    const bool reversed = sizes_.heading.phi && has_digit(cell.text);
-    if (label == RowLabel::oversize) return add(reversed ? readings_.pan : readings_.oversize, row);
-    if (label == RowLabel::pan || cell.text == "-") {
-      return add(reversed ? readings_.oversize : readings_.pan, row);
+    if (label != RowLabel::none) {
+      // On the phi scale, "<-1" is coarse and ">4" is fine.
+      const bool reversed = sizes_.heading.phi && has_digit(cell.text);
+      return (label == RowLabel::pan) != reversed ? read_pan(row) : add(readings_.oversize, row);
     }
 
     if (row > sizes_.last && has_both_numbers(row)) refuse_break(first_text_after());
@@ -256,6 +316,12 @@ class Reader {
 
   void sort_rows() {
     auto& rows = readings_.rows;
+    // Sieving and sedimentation may both list the size at which they meet.
+    const auto repeats = [&](const Reading& a, const Reading& b) {
+      return readings_.heading.passing && a.size == b.size && a.upper == b.upper &&
+             a.share == b.share;
+    };
+    rows.erase(std::unique(rows.begin(), rows.end(), repeats), rows.end());
     if (rows.size() < 2) refuse(sizes_.first, sizes_.column, "a curve needs at least two sizes");
     const bool rising = rows.front().size < rows.back().size;
     for (std::size_t i = 1; i < rows.size() && !readings_.disorder; ++i) {
@@ -286,6 +352,7 @@ class Reader {
   const Sheet& sheet_;
   const Sample& sample_;
   const SizeColumn& sizes_;
+  std::optional<int> tare_;
   DecimalMarks size_marks_;
   DecimalMarks share_marks_;
   std::optional<Unit> bare_unit_;
@@ -298,6 +365,34 @@ class Reader {
 
 Readings take_readings(const Sheet& sheet, const Sample& sample, std::optional<Unit> unit) {
   return Reader(sheet, sample, unit).read();
+}
+
+std::optional<Readings> join_readings(std::vector<Readings> parts) {
+  const Unit unit = parts.front().unit;
+  for (Readings& part : parts) {
+    for (Reading& row : part.rows) {
+      row.size = convert(row.size, part.unit, unit);
+      if (row.upper) row.upper = convert(*row.upper, part.unit, unit);
+    }
+    if (part.pan_size) part.pan_size = convert(*part.pan_size, part.unit, unit);
+    part.unit = unit;
+  }
+  std::ranges::sort(parts, {}, [](const Readings& part) { return part.rows.front().size; });
+  Readings whole = parts.front();
+  for (const Readings& part : std::span(parts).subspan(1)) {
+    const Reading& last = whole.rows.back();
+    const Reading& next = part.rows.front();
+    const bool overlaps =
+        last.upper ? !next.upper || next.size < *last.upper : next.upper || next.size <= last.size;
+    // Only the finest part has a pan, but for the one that the fines went on from.
+    const bool has_pan = part.pan && !part.heading.passing;
+    if (overlaps || has_pan || whole.oversize || part.disorder || part.interruption)
+      return std::nullopt;
+    whole.rows.insert(whole.rows.end(), part.rows.begin(), part.rows.end());
+    whole.oversize = part.oversize;
+    if (part.total) whole.total = part.total;
+  }
+  return whole;
 }
 
 }  // namespace grainpack::sieve

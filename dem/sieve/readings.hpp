@@ -36,9 +36,17 @@ struct Readings {
   /// Where a gap and a subtitle stand between two sizes.
   std::optional<std::string> interruption;
   std::optional<StrayRow> stray;
+  /// A row under the table that may hold what was washed out, or passed the last sieve.
+  std::optional<StrayRow> fines;
+  /// A row such as "Pan weight (g)" that is taken for the pan, but might be its tare.
+  std::optional<StrayRow> doubtful_pan;
   std::optional<double> pan;
+  /// The size in "<63".
+  std::optional<double> pan_size;
   std::optional<double> oversize;
   std::optional<double> total;
+  /// The largest that the titles or the footers give.
+  std::optional<double> sample_mass;
   /// The shares' heading, with what the cells' own % and g add.
   Heading heading;
   /// The cells themselves have % signs, so 0.9 cannot be a fraction.
@@ -48,8 +56,14 @@ struct Readings {
 /// Throws InputError for any cell of the table that is not understood. `unit` is --sieve-unit.
 Readings take_readings(const Sheet& sheet, const Sample& sample, std::optional<Unit> unit);
 
-/// Settles what a sample's shares mean, and turns them into a curve of passing shares.
-/// Throws InputError where the sheet and the options leave that open, or disagree.
-SieveCurve passing_curve(const Sheet& sheet, const Sample& sample, const SieveOptions& options);
+/// The parts of one table that goes on in another column or on another page. Empty if their sizes
+/// overlap.
+std::optional<Readings> join_readings(std::vector<Readings> parts);
+
+/// Settles what the readings of a sample mean, and turns them into a curve of passing shares.
+/// Throws InputError where the sheet and `kind`, which is --sieve-kind, leave that open or
+/// disagree.
+SieveCurve passing_curve(const Sheet& sheet, const Sample& sample, Readings readings,
+                         std::optional<SieveKind> kind);
 
 }  // namespace grainpack::sieve

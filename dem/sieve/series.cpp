@@ -31,9 +31,10 @@ bool Series::is_monotone() const {
 }
 
 bool Series::counts_rows() const {
-  const auto skips = [](double a, double b) { return b != a + 1; };
-  return values.size() > 2 && (values.front() == 0 || values.front() == 1) &&
-         std::ranges::adjacent_find(values, skips) == values.end();
+  const auto skips = [](double a, double b) { return std::abs(b - a) != 1; };
+  if (values.size() < 3 || !is_monotone()) return false;
+  const double least = std::ranges::min(values);
+  return (least == 0 || least == 1) && std::ranges::adjacent_find(values, skips) == values.end();
 }
 
 bool Series::behaves_as_shares() const {
@@ -51,6 +52,25 @@ bool Series::follows(const Series& other) const {
     if (values[i] == other.values[i - 1] || values[i - 1] == other.values[i]) ++shifted;
   }
   return 2 * shifted > values.size();
+}
+
+bool Series::sums(const Series& shares) const {
+  if (values.size() < 3 || !is_monotone()) return false;
+  const double rise = std::abs(values.back() - values.front());
+  // A row's own share is in its total, or only in that of the next.
+  for (const std::size_t shift : {0, 1}) {
+    if (shift + values.size() - 1 > shares.values.size()) break;
+    const auto first = shares.values.begin() + static_cast<std::ptrdiff_t>(shift);
+    const double sum = std::accumulate(first, first + std::ssize(values) - 1, 0.0);
+    double own = 0;
+    bool fits = sum > 0 && rise > 0;
+    for (std::size_t i = 1; i < values.size() && fits; ++i) {
+      own += shares.values[shift + i - 1];
+      fits = std::abs(std::abs(values[i] - values.front()) / rise - own / sum) < sheet_rounding;
+    }
+    if (fits) return true;
+  }
+  return false;
 }
 
 }  // namespace grainpack::sieve

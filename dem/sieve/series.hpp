@@ -11,6 +11,9 @@ namespace grainpack::sieve {
 /// Rounded shares miss their total by up to 2% of it.
 inline bool is_near(double sum, double whole) { return std::abs(sum - whole) <= 0.02 * whole; }
 
+/// How far two columns of one sample may differ, as a share of it, with whole percents in one.
+inline constexpr double sheet_rounding = 0.015;
+
 struct Series {
   /// Skips the cells with no number. The values are only good for comparing with one another, as
   /// the decimal mark is not yet settled.
@@ -25,6 +28,8 @@ struct Series {
   bool behaves_as_shares() const;
   /// Most values are those of `other` one row on, as the two edges of bins are.
   bool follows(const Series& other) const;
+  /// They are the running total of `shares`, on any scale and in either direction.
+  bool sums(const Series& shares) const;
 
   std::vector<double> values;
 };

@@ -32,9 +32,14 @@ Cell to_cell(const std::string& text) {
   if (!cell.figure) cell.figure = opening_beside_name(text);
   if (!cell.figure) cell.label = read_row_label(cell.text);
   if (cell.figure || text.size() > 64) return cell;
-  for (const std::string_view dash : {"-", " to "}) {
+  if (text.starts_with('<') || text.starts_with('>'))
+    cell.bound = to_figure(trim(cell.text.substr(1)));
+  // In mineral processing, "-1000+710" passes one sieve and stays on the other.
+  for (const std::string_view dash : {"-", " to ", "+", "/+"}) {
+    const std::size_t sign = dash.ends_with('+') ? 1 : 0;
+    if (sign == 1 && !text.starts_with('-')) break;
     for (auto at = text.find(dash, 1); at != std::string::npos; at = text.find(dash, at + 1)) {
-      auto start = to_figure(trim(std::string_view(text).substr(0, at)));
+      auto start = to_figure(trim(std::string_view(text).substr(sign, at - sign)));
       const auto end = to_figure(trim(std::string_view(text).substr(at + dash.size())));
       if (!start || !end) continue;
       if (!start->unit) start->unit = end->unit;
@@ -42,6 +47,16 @@ Cell to_cell(const std::string& text) {
     }
   }
   return cell;
+}
+
+/// Beside "-106+75" or "+75", "-75" is the pan, and "+106" is all that is coarser.
+void read_sign(Cell& cell, const Cell& next) {
+  if (!cell.figure || cell.range_end) return;
+  const bool coarse = cell.text.starts_with('+') && next.text.starts_with('-') && next.range_end;
+  const bool fine =
+      cell.text.starts_with('-') && next.figure && next.text.ends_with("+" + cell.text.substr(1));
+  if (coarse || fine)
+    cell = {.text = cell.text, .label = fine ? RowLabel::pan : RowLabel::oversize};
 }
 
 /// Empty, or a line drawn under a header.
@@ -131,7 +146,28 @@ Sheet::Sheet(const TableText& source)
     }
     width_ = std::max(width_, static_cast<int>(row.size()));
   }
+  read_signs();
   summarize_rows();
+}
+
+void Sheet::read_signs() {
+  for (int row = 0; row < rows(); ++row) {
+    for (int column = 0; column < std::ssize(cells_[row]); ++column) {
+      for (const int step : {-1, 1}) read_sign(cells_[row][column], at(row + step, column));
+      // Next to other sizes, "<63" is the pan. In a column of such bounds alone, it is a sieve.
+      const auto is_like = [&](int other) {
+        return at(other, column).bound && at(other, column).text[0] == at(row, column).text[0];
+      };
+      if (!at(row, column).bound || is_like(row - 1) || at(row - 1, column).figure) continue;
+      int end = row + 1;
+      while (is_like(end)) ++end;
+      for (int i = row; i < end && end > row + 1 && !at(end, column).figure; ++i) {
+        Cell& cell = cells_[i][column];
+        cell.figure = cell.bound;
+        cell.label = RowLabel::none;
+      }
+    }
+  }
 }
 
 void Sheet::transpose() {

@@ -16,6 +16,8 @@ struct Cell {
   /// If the cell is a range, such as "75-106", `figure` is its start and this its end.
   std::optional<Figure> range_end;
   RowLabel label = RowLabel::none;
+  /// The number in "<63" or ">2 mm".
+  std::optional<Figure> bound;
 
   bool is_empty() const { return text.empty() || text == "-"; }
   bool is_words() const { return !is_empty() && !figure; }
@@ -69,6 +71,7 @@ class Sheet {
     std::optional<int> value_column;
   };
 
+  void read_signs();
   RowSummary summarize(int row) const;
   void summarize_rows();
 

@@ -3,15 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 #include <map>
-#include <set>
 
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
-#include "dem/sieve/readings.hpp"
+#include "dem/sieve/one_curve.hpp"
+#include "dem/sieve/series.hpp"
 #include "dem/sieve/size_file.hpp"
 
 namespace grainpack {
@@ -75,7 +73,8 @@ Match match(const Sheet& sheet, const Sample& sample, const std::string& column)
   // "2" must not quietly mean "Sample 1" because that is the second column.
   if (has_bounded(name, wanted, " ")) return Match::words;
   if (to_number(wanted) == sheet.number(sample.column)) return Match::number;
-  if (has_bounded(name, wanted, punctuation)) return Match::beside_punctuation;
+  if (has_bounded(name, wanted, punctuation) || has_bounded(name, wanted + ".", punctuation))
+    return Match::beside_punctuation;
   // "BH1 4.50" may leave out fields that stand between its words.
   const std::string all = sieve::joined(lower_case(sample.group->context), name);
   const auto is_there = [&](std::string_view part) { return has_bounded(all, part, punctuation); };
@@ -85,12 +84,20 @@ Match match(const Sheet& sheet, const Sample& sample, const std::string& column)
 }
 
 std::vector<Sample> samples_of(Sheet& sheet, const SieveOptions& options) {
-  return sieve::find_samples(sheet, [&](const Sample& sample) {
+  std::vector<Sample> samples = sieve::find_samples(sheet, [&](const Sample& sample) {
     if (!options.column) return false;
     // A number may be that of a column or a line alike, so only a whole name turns the sheet.
     return match(sheet, sample, *options.column) >=
            (to_number(*options.column) ? Match::whole : Match::words);
   });
+  // With a unit of length, the Greek letter stands for a diameter, unless a size rules that out.
+  for (Sample& sample : samples) {
+    Heading& heading = sample.sizes.heading;
+    if (!options.unit || !heading.phi_sign) continue;
+    const sieve::Series sizes(sheet, sample.sizes.column, sample.group->rows);
+    heading.phi = std::ranges::any_of(sizes.values, [](double size) { return size < 0; });
+  }
+  return samples;
 }
 
 /// The samples that answer best to --sieve-column.
@@ -111,62 +118,18 @@ std::vector<Sample> named(const Sheet& sheet, const std::vector<Sample>& samples
   return preferring(those(samples, is_best), has_case);
 }
 
-/// Whether two curves are the same between their ends, but for the rounding of a lab sheet.
-bool agree(const SieveCurve& a, const SieveCurve& b) {
-  const SizeDistribution first(a.bands(a.unit), Basis::mass, 3);
-  const SizeDistribution second(b.bands(a.unit), Basis::mass, 3);
-  return std::ranges::all_of(a.points, [&](const SievePoint& point) {
-    return std::abs(first.passing(point.size, Basis::mass) -
-                    second.passing(point.size, Basis::mass)) < 0.015;
-  });
-}
-
-/// A lab sheet works one sample through several columns: mass retained, percent retained, percent
-/// passing. Gives its curve, or nothing if the columns are different samples.
-std::optional<SieveCurve> worked_sample(const Sheet& sheet, const std::vector<Sample>& samples,
-                                        const SieveOptions& options) {
-  std::set<std::array<bool, 4>> forms;
-  for (const Sample& sample : samples) {
-    const Heading& h = sample.heading;
-    const bool new_form = forms.insert({h.passing, h.retained, h.cumulative, h.percent}).second;
-    const bool same_rows = sample.sizes.header == samples.front().sizes.header &&
-                           sample.group->name == samples.front().group->name;
-    if (!h.is_share() || !new_form || !same_rows) return std::nullopt;
-  }
-  const auto merit = [&](const Sample& sample) {
-    const Heading& h = sample.heading;
-    const bool asked = options.kind == SieveKind::passing    ? h.passing
-                       : options.kind == SieveKind::retained ? h.retained
-                                                             : options.kind && !h.states_kind();
-    // Cumulative columns allow for what was washed out before sieving.
-    return std::array{asked, h.passing, h.cumulative, h.retained, h.percent};
-  };
-  const Sample& best = *std::ranges::max_element(samples, {}, merit);
-  SieveCurve curve = sieve::passing_curve(sheet, best, options);
-  for (const Sample& other : samples) {
-    // Bins whose edges are not stated cannot be compared.
-    if (&other == &best || !other.heading.states_kind()) continue;
-    if (!agree(curve, sieve::passing_curve(sheet, other, {.unit = options.unit}))) {
-      return std::nullopt;
-    }
-  }
-  return curve;
-}
-
 /// Leaves out what stands beside a grading: lesser tables, tare weights, the shapes of the grains.
 std::vector<Sample> likeliest(std::vector<Sample> samples) {
   samples = preferring(samples, [](const Sample& sample) { return !sample.outranked; });
   samples = preferring(samples, [](const Sample& sample) { return !sample.heading.aside; });
+  samples = preferring(samples, [](const Sample& sample) { return !sample.heading.tare; });
   // Beside a running total, another sample would run through the same range.
   const auto runs_up = [](const Sample& s) { return s.heading.passing || s.heading.cumulative; };
   if (std::ranges::none_of(samples, runs_up)) return samples;
   return preferring(samples, [](const Sample& s) { return s.is_grading || s.is_monotone; });
 }
 
-SieveCurve one_curve(const Sheet& sheet, const std::vector<Sample>& samples,
-                     const SieveOptions& options) {
-  if (samples.size() == 1) return sieve::passing_curve(sheet, samples.front(), options);
-  if (auto curve = worked_sample(sheet, samples, options)) return *curve;
+[[noreturn]] void refuse_several(const Sheet& sheet, const std::vector<Sample>& samples) {
   const bool ragged = sheet.separator() == ',' && samples.back().name.empty();
   throw InputError(fmt::format(
       "{} has several samples; pick one with --sieve-column: {}{}", sheet.name(),
@@ -176,9 +139,12 @@ SieveCurve one_curve(const Sheet& sheet, const std::vector<Sample>& samples,
 
 SieveCurve curve_of(const sieve::TableText& source, const SieveOptions& options) {
   Sheet sheet(source);
-  std::vector<Sample> samples = samples_of(sheet, options);
-  if (options.column) samples = named(sheet, samples, *options.column);
-  SieveCurve curve = one_curve(sheet, likeliest(samples), options);
+  const std::vector<Sample> all = samples_of(sheet, options);
+  const std::vector<Sample> samples = options.column ? named(sheet, all, *options.column) : all;
+  const std::vector<Sample> chosen = likeliest(samples);
+  auto found = sieve::one_curve(sheet, chosen, all, options);
+  if (!found) refuse_several(sheet, chosen);
+  SieveCurve curve = std::move(*found);
   const auto others = those(samples, [](const Sample& sample) {
     return sample.outranked && (sample.is_grading || sample.sizes.heading.names_sizes());
   });

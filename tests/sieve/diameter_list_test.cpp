@@ -23,6 +23,12 @@ TEST(DiameterList, KeepsTheOrderInEveryForm) {
            "id,x,y,z,radius\n1,0,0,0,0.75\n2,5,0,0,0.125\n3,9,0,0,1\n",
            "name;radius;diameter [cm]\na;1;0,15\nb;1;0,025\nc;1;0,2\n",
            "id,diameter\n,(um)\n1,1500\n2,250\n3,2000\nTotal,3750\n",
+           " ,Label,Area,Feret,FeretX\n1,a.tif,1,1.5,7\n2,a.tif,1,0.25,7\n3,a.tif,1,2,7\n4,Mean,1,"
+           "1.25,7\n5,SD,0,0.9,0\n6,Min,1,0.25,7\n7,Max,1,2,7\n",
+           "n,Angle,Length\n1,40,1.5\n2,10,0.25\n3,0,2\n",
+           "Diameter (px),EqDiameter (mm)\n30,1.5\n5,0.25\n40,2\n",
+           "Major axis (um)\n1500\n250\n2000\n",
+           "id,diameter,remark\n1,1.5\n2,0.25,min\n3,2,max\n",
            "id d\n1 1.5\n2 0.25\n3 2\n",
        }) {
     EXPECT_THAT(parse_diameters(text, "d.txt", in_mm),
@@ -48,6 +54,10 @@ TEST(DiameterList, RefusesWhatIsNoListOfGrains) {
   expect_refusal("Diameter (?m)\n250\n", "unit");
   expect_refusal("Diameter \xB5m\n250\n", "--encoding");
   expect_refusal("Seed,Diameter\nrye,\noat,2\n", "line 2: the diameter is missing");
+  expect_refusal("id,Diameter\n1,\n2,2\n", "line 2: the diameter is missing");
+  for (const std::string heading : {"Area", "Area (mm^2)", "Size [\u00b5m\u00b3]", "volume_mm3"}) {
+    expect_refusal(heading + "\n1.5\n2\n", "heads no lengths");
+  }
   expect_refusal("Seed;d\nrye;lost\noat;2\n", R"(line 2: "lost" is not a diameter)");
 }
 
@@ -63,6 +73,7 @@ TEST(DiameterList, WarnsOfWhatItPassesOver) {
               ::testing::HasSubstr(R"(line 1: "#DIV/0!" is no diameter)"));
   EXPECT_THAT(warnings_of("Dry size,Wet size\n1,2\n"),
               ::testing::HasSubstr(R"(the first, "Dry size")"));
+  EXPECT_THAT(warnings_of("n,Length\n1,2\n"), ::testing::HasSubstr(R"("Length" is read as them)"));
   EXPECT_EQ(warnings_of("Lot 4\nradius,diameter\n1,2\n"), "");
 }
 

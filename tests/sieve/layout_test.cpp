@@ -41,6 +41,9 @@ TEST(SieveLayout, HeadersMayTakeSeveralRows) {
        "250,12.5,0\n500,62.5,12.5\n1000,25,75\n2000,,100\n"},
       {"Size (mm),Passing,\n,A,B\n2,100,100\n1,90,75\n0.5,40,12.5\n0.25,0,0\n", {.column = "B"}},
       {"Size (mm),Passing\n-,%\n" + sand_rows},
+      {"Sample ID:,A,B\nDate:\nAperture (um),Weight retained "
+       "(g)\n2000,0,0\n1000,100,9\n500,250,4\n250,50,1\n",
+       {.column = "A"}},
       {"Aperture (um),Weight retained (g or %)\nSample name:,A,B\nDry weight:,50,40\n"
        "2000,0,0\n1000,9,10\n500,40,25\n250,1,5\n",
        {.column = "B"}},
@@ -68,6 +71,9 @@ TEST(SieveLayout, FactsAroundTheTableAreNoPartOfIt) {
        "Gravel (%),0\nSand (%),100\nFines (%),0\n"},
       {"Size (mm),Retained (g)\n2,0\n1,100\n0.5,250\n0.25,50\nSand (%),100\nFines (%),0\n"},
       {"Depth (m),1.5\nJob,7\n#,Size (mm),Passing\n1,2,100\n2,1,75\n3,0.5,12.5\n4,0.25,0\n"},
+      {"Sieve  Size (mm)  Passing\nNo. 10  2  100\nNo. 18  1  75\nNo. 35  0.5  12.5\nNo. 60  0.25  "
+       "0\n"},
+      {"Stack,Size (mm),Passing\n4,2,100\n3,1,75\n2,0.5,12.5\n1,0.25,0\n"},
       {"Depth (m),1.5,2\nSize (mm),2,1,0.5,0.25\nPassing,100,75,12.5,0\n"},
       {plain_header + "Sieving\n2,100\n1,75\n\nSedimentation\n0.5,12.5\n0.25,0\nChecked\n2024\n"},
   });
