@@ -77,7 +77,8 @@ void warn_of_empty_room(const Packing& packing, const std::string& file, const W
   if (share > 1 - least_room) return;
   warn(fmt::format(
       "{}: the grains take up only {:.0f}% of its simulation box, and the rest counts as pores. "
-      "For the bed's own porosity, give its real container; the grains just fit into {}{}",
+      "Give its real container. For the porosity, though not for wall contacts, the stress or a "
+      "deck, it is enough that the grains just fit into {}{}",
       file, 100 * share, round ? round_flags(bed, cell.dim) : box_flags(bed, cell.dim),
       periodic.empty() ? "" : " --periodic " + periodic));
 }

@@ -164,6 +164,7 @@ void choose_material(const ParsedFile& parsed, const Settings& settings, Packing
   if (!packing.densities.empty()) material.density = mean_density(packing);
   material = read_material(settings, material);
 
+  report.source->material = parsed.material;
   report.source->lists_density =
       parsed.density && !parsed.material && material.density != Material{}.density;
 

@@ -53,6 +53,12 @@ void warn_of_losses(const Settings& settings, const PackingReport& report, const
       warn(fmt::format("{} holds the grains without {}; a .vtp keeps everything",
                        file.path.string(), fmt::join(lost, ", ")));
     }
+    if (settings.find("bonds") != nullptr && !holds_ids(holds, report.packing.ids)) {
+      warn(
+          fmt::format("--bonds lists the ids of {}, and not the numbers in {}; take the bonds "
+                      "from that file instead",
+                      report.source->name, file.path.string()));
+    }
   }
   if (!writes_grains) return;
   for (const std::string& loss : report.source->losses) {

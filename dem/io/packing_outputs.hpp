@@ -23,6 +23,10 @@ bool outputs_need_container(const Settings& settings);
 /// For a packing that was read, warns of all that its file held and those of `--output` will not.
 void warn_of_losses(const Settings& settings, const PackingReport& report, const Warn& warn);
 
+/// For a packing that was read and measured, warns if its overlaps may throw the grains apart once
+/// a starter deck is run.
+void warn_of_unrest(const Settings& settings, const PackingReport& report, const Warn& warn);
+
 /// The path of a setting whose name ends in `extension`. Refuses any other.
 std::filesystem::path path_ending_in(const Setting& setting, std::string_view extension);
 

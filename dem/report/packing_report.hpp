@@ -29,6 +29,8 @@ struct Source {
   bool has_container = true;
   /// Whether it gives all grains one unusual density in a column, and not as a part of a material.
   bool lists_density = false;
+  /// The one that it names, before any option changed it.
+  std::optional<Material> material;
 };
 
 /// All that the writers draw on.

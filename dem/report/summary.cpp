@@ -93,11 +93,11 @@ Lines mechanics_lines(const PackingReport& report) {
   const Mechanics& mechanics = *report.mechanics;
   const int dim = report.packing.container.dim();
   const double step = std::pow(10, std::floor(std::log10(mechanics.mean_stress)) - 3);
-  const std::string balance =
-      traits(report.packing.state).bears_load
-          ? fmt::format("without friction; unbalanced force ratio {:.2g}",
-                        mechanics.unbalanced_force_ratio)
-          : "from the overlaps by Hertz's law; these and the stress leave out any friction";
+  const std::string balance = traits(report.packing.state).bears_load
+                                  ? fmt::format("without friction; unbalanced force ratio {:.2g}",
+                                                mechanics.unbalanced_force_ratio)
+                                  : "from the overlaps by Hertz's law, with any walls rigid; these "
+                                    "and the stress leave out any friction";
   return {
       {"stress", fmt::format("mean {:.5g} {}; {}", mechanics.mean_stress, dim == 3 ? "Pa" : "N/m",
                              tensor_text(mechanics.stress, dim, step))},

@@ -38,6 +38,7 @@ Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
     if (traits(report.packing.state).bears_load || settings.find("young") != nullptr) {
       report.mechanics = measure_mechanics(report.packing, report.material, report.threads);
     }
+    warn_of_unrest(settings, report, warn);
   }
   warn_of_losses(settings, report, warn);
   outputs.write();

@@ -1,4 +1,6 @@
 // What `convert` keeps, and what it says of the rest.
+#include <numbers>
+
 #include "tests/support/program.hpp"
 
 namespace grainpack::test {
@@ -104,6 +106,93 @@ TEST_F(Convert, WarnsOfVelocitiesUnlessTheGrainsRest) {
     ASSERT_EQ(convert("moving.data b.csv --unit m"), 0);
     EXPECT_EQ(err.find("Velocities") != std::string::npos, speed == "2");
   }
+}
+
+TEST_F(Convert, NamesEverySectionOfADataFileThatItLeavesOut) {
+  std::string text = scratch.read("mix.data");
+  text.insert(text.find("Atoms"), "Pair Coeffs # granular\n\n1 hertz 1e8 0.5\n\n");
+  scratch.write("a.data", text + "\nwear\n\n7 0.1\n\nVelocities\n\n7 0 0 0 0 0 0\n\n2\n\n7 5\n");
+  ASSERT_EQ(convert("a.data - --unit m"), 0) << err;
+  EXPECT_EQ(out, mix_rows);
+  EXPECT_THAT(err, HasSubstr(R"(left out: "Pair Coeffs", "wear", "2")"));
+}
+
+TEST_F(Convert, TakesTheUnitsAndTheTypeLabelsOfADataFile) {
+  scratch.write(
+      "a.data",
+      "LAMMPS data file via write_data, version 22 Jul 2025, timestep = 0, units = cgs\n\n"
+      "2 atoms\n3 atom types\n0 9 xlo xhi\n0 9 ylo yhi\n0 9 zlo zhi\n\n"
+      "Atom Type Labels\n\n1 glass\n2 clay\n3 Steel\n\n"
+      "Atoms # sphere\n\n1 Steel 2 7.75 1 1 1\n2 glass 1 2.5 4 1 1\n");
+  ASSERT_EQ(convert("a.data - --unit mm"), 0) << err;
+  EXPECT_EQ(out, "id,x,y,z,radius,species,density\n1,10,10,10,10,3,7750\n2,40,10,10,5,1,2500\n");
+  EXPECT_THAT(err, HasSubstr(R"(left out: "Atom Type Labels")"));
+}
+
+TEST_F(Convert, NamesTheArraysOfAVtkFilesCells) {
+  scratch.write("a.vtk",
+                "# vtk DataFile Version 3.0\n\nASCII\nDATASET POLYDATA\nPOINTS 1 float\n1 1 1\n"
+                "VERTICES 1 2\n1 0\nCELL_DATA 1\nSCALARS type int\nLOOKUP_TABLE default\n2\n"
+                "POINT_DATA 1\nSCALARS radius float\nLOOKUP_TABLE default\n1\n");
+  scratch.write("a.vtp", R"(<VTKFile type="PolyData"><PolyData><Piece NumberOfPoints="1">
+<Points><DataArray type="Float32" NumberOfComponents="3" format="ascii">1 1 1</DataArray></Points>
+<PointData><DataArray type="Float32" Name="radius" format="ascii">1</DataArray></PointData>
+<CellData><DataArray type="Int32" Name="type" format="ascii">2</DataArray></CellData>
+</Piece></PolyData></VTKFile>)");
+  for (const std::string name : {"a.vtk", "a.vtp"}) {
+    ASSERT_EQ(convert(name + " b.csv --unit m"), 0) << err;
+    EXPECT_THAT(err, HasSubstr("left out: \"type (of the cells)\""));
+  }
+}
+
+TEST_F(Convert, SaysWhenBondsDoNotGoWithRenumberedGrains) {
+  for (const int first : {0, 1}) {
+    scratch.write("a.csv", fmt::format("id,x,y,z,radius\n{},1,1,1,1\n2,3,1,1,1\n", first));
+    ASSERT_EQ(convert("a.csv b.data --box 4,4,4 --unit m --bonds bonds.csv"), 0);
+    EXPECT_EQ(err.find("--bonds lists the ids of a.csv") != std::string::npos, first == 0);
+  }
+}
+
+TEST_F(Convert, WarnsOfADeckThatMayThrowTheGrainsApart) {
+  const auto warnings = [&](const std::string& input) {
+    EXPECT_EQ(convert(input + " -o c.lmp --decks"), 0) << err;
+    return err;
+  };
+  ASSERT_EQ(pack("--count 60 --porosity 0.45 --unit mm -o free.vtp"), 0) << err;
+  EXPECT_EQ(warnings("free.vtp c.vtp"), "");
+  EXPECT_THAT(warnings("free.vtp c.vtp --periodic none"), HasSubstr("each other or a wall"));
+
+  scratch.write("soft.csv", "x,y,z,radius\n1,1,1,1\n2.98,1,1,1\n");
+  EXPECT_THAT(warnings("soft.csv c.vtp --unit m --box 4,2,2"), HasSubstr("give --young"));
+  EXPECT_EQ(warnings("soft.csv c.vtp --unit m --box 4,2,2 --young 5e6"), "");
+
+  ASSERT_EQ(pack("--count 60 --state stressed --stress 1e4 --box 4,4,auto --periodic xy --unit mm "
+                 "-o loaded.vtp"),
+            0)
+      << err;
+  EXPECT_EQ(warnings("loaded.vtp c.vtp"), "");
+  const std::string deck = scratch.read("c.lammps.in");
+  // A fill height within the bed only bounds what is measured.
+  EXPECT_EQ(warnings("loaded.vtp c.vtp --fill-height 2"), "");
+  EXPECT_EQ(scratch.read("c.lammps.in"), deck);
+  EXPECT_THAT(warnings("loaded.vtp c.vtp --young 7e10"), HasSubstr("pack it again"));
+  EXPECT_THAT(warnings("loaded.vtp c.vtp --periodic none"), HasSubstr("unbalanced force ratio"));
+}
+
+TEST_F(Convert, FindsEachMaterialOfADumpThroughItsRoundedMasses) {
+  std::string dump =
+      "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n50\nITEM: BOX BOUNDS pp pp pp\n"
+      "0 99\n0 9\n0 9\nITEM: ATOMS x y z radius mass\n";
+  for (int i = 0; i < 50; ++i) {
+    const double radius = 0.3 + i / 97.0;
+    const double mass = (i % 2 == 0 ? 2500 : 7800) * 4 * std::numbers::pi / 3 * std::pow(radius, 3);
+    dump += fmt::format("{} 1 1 {:g} {:g}\n", 2 * i, radius, mass);
+  }
+  scratch.write("a.dump", dump);
+  ASSERT_EQ(shell("grainpack convert a.dump - --unit m | tail -n +2 | sed 's/.*,//' | sort -u"), 0);
+  ASSERT_EQ(std::ranges::count(out, '\n'), 2) << out;
+  EXPECT_NEAR(std::stod(out), 2500, 0.03);
+  EXPECT_NEAR(std::stod(out.substr(out.find('\n'))), 7800, 0.08);
 }
 
 const std::string dump_in_cgs =

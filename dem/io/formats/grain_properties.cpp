@@ -72,7 +72,9 @@ void TypeLabels::set_species(ParsedFile& parsed) && {
   parsed.species = std::move(rows_);
 }
 
-void set_densities(ParsedFile& parsed, std::vector<double> densities, double tolerance) {
+void set_densities(ParsedFile& parsed, std::vector<double> densities) {
+  // The last digits vary where a program has worked a density out from the mass.
+  constexpr double tolerance = 1e-9;
   if (densities.empty()) return;
   const auto positive = [](double density) { return density > 0 && std::isfinite(density); };
   if (!std::ranges::all_of(densities, positive)) {

@@ -21,10 +21,8 @@ class TypeLabels {
   std::vector<std::uint32_t> rows_;
 };
 
-/// Sets one `density` if all agree within `tolerance`, as a share, and else `densities`. The
-/// default covers the last digits, which vary where a program has worked a density out from the
-/// mass.
-void set_densities(ParsedFile& parsed, std::vector<double> densities, double tolerance = 1e-9);
+/// Sets one `density` if all agree, and else `densities`.
+void set_densities(ParsedFile& parsed, std::vector<double> densities);
 
 /// Notes as a loss that these columns or arrays, if there are any, are not read.
 void note_unread(ParsedFile& parsed, const std::vector<std::string>& names);

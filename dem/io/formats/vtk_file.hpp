@@ -45,6 +45,8 @@ struct VtkArray {
 struct VtkPiece {
   VtkArray points;
   std::vector<VtkArray> point_data;
+  /// The names of the arrays of its cells.
+  std::vector<std::string> cell_data;
 };
 
 struct VtkFile {

@@ -165,7 +165,8 @@ class LegacySections {
     const bool keep = kept_ != nullptr && needed_(name) &&
                       (is_field || (components == 1 && find_number_type(type)));
     VtkArray array = read_array(std::move(name), type, tuples, components, keep);
-    if (kept_ != nullptr) kept_->push_back(std::move(array));
+    if (kept_ == nullptr) return piece_.cell_data.push_back(std::move(array.name));
+    kept_->push_back(std::move(array));
   }
 
   /// Starts at the end of the line that announces it.
@@ -229,7 +230,7 @@ class LegacySections {
   bool has_offsets_ = false;
   VtkPiece piece_;
   std::vector<VtkArray> fields_;
-  /// Where the arrays of the present part go, and their length. Those of cells go nowhere.
+  /// Where the arrays of the present part go, and their length. Those of cells are only named.
   std::vector<VtkArray>* kept_ = &fields_;
   Index tuples_ = 0;
 };

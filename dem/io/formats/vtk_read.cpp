@@ -91,6 +91,10 @@ class VtkGrains {
         continue;
       unread_.push_back(array.name);
     }
+    for (const std::string& array : piece.cell_data) {
+      const std::string name = array + " (of the cells)";
+      if (std::ranges::count(unread_, name) == 0) unread_.push_back(name);
+    }
     const VtkArray& points = piece.points;
     parsed_.grains.reserve(count);
     for (Index i = 0; i < count; ++i) {

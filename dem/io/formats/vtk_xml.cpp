@@ -174,6 +174,9 @@ VtkPiece read_piece(pugi::xml_node node, const XmlArrays& arrays, ArrayFilter ne
                          find_number_type(array.attribute("type").value());
     piece.point_data.push_back(is_read ? arrays.read(array, count) : VtkArray{name});
   }
+  for (const pugi::xml_node array : node.child("CellData").children()) {
+    piece.cell_data.emplace_back(array.attribute("Name").value());
+  }
   return piece;
 }
 

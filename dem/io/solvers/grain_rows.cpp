@@ -33,7 +33,11 @@ void GrainRows::add(const Columns& columns) {
   if (const auto fault = grain_fault(grain)) lines_.refuse(*fault);
   stored_.grains.push_back(grain);
   stored_.ids.push_back(columns.id ? lines_.whole_number(*columns.id) : stored_.grains.size());
-  if (columns.type) types_.add(lines_.word(*columns.type));
+  if (columns.type) {
+    const std::string_view type = lines_.word(*columns.type);
+    const auto declared = type_numbers_.find(type);
+    types_.add(declared == type_numbers_.end() ? type : declared->second);
+  }
   if (columns.density) densities_.push_back(to_number(lines_.word(*columns.density)).value_or(0));
   line_numbers_.push_back(lines_.line_number());
 }

@@ -28,9 +28,13 @@ struct Columns {
   }
 };
 
+/// The numbers that a file declares for the names of its types.
+using TypeNumbers = std::map<std::string_view, std::string_view>;
+
 class GrainRows {
  public:
-  explicit GrainRows(const Lines& lines) : lines_(lines) {}
+  explicit GrainRows(const Lines& lines, TypeNumbers type_numbers = {})
+      : lines_(lines), type_numbers_(std::move(type_numbers)) {}
 
   /// Takes the grain of the present line.
   void add(const Columns& columns);
@@ -39,6 +43,7 @@ class GrainRows {
 
  private:
   const Lines& lines_;
+  TypeNumbers type_numbers_;
   ParsedFile stored_;
   std::vector<Index> line_numbers_;
   TypeLabels types_;

@@ -4,6 +4,7 @@
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/lammps_dump.hpp"
+#include "dem/io/solvers/lammps_units.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
@@ -17,6 +18,14 @@ struct DataHeader {
   Domain cell;
   std::array<bool, 3> has_span{};
   std::optional<Remarks> remarks;
+  /// `write_data` ends its title in "units = si".
+  std::string_view units;
+};
+
+/// What stands between the header and the atoms.
+struct Preamble {
+  std::vector<std::string> unread;
+  TypeNumbers type_numbers;
 };
 
 /// Rows start with a number, and the heading of a section with a capital.
@@ -24,6 +33,9 @@ bool at_heading(const Lines& lines) {
   const char first = lines.words().front().front();
   return 'A' <= first && first <= 'Z';
 }
+
+/// The section of a `fix property/atom` has whatever name its user gave it.
+bool at_later_heading(const Lines& lines) { return at_heading(lines) || lines.words().size() == 1; }
 
 void read_header_line(const Lines& lines, DataHeader& header) {
   const auto& words = lines.words();
@@ -70,6 +82,9 @@ DataHeader read_header(Lines& lines) {
     const auto& words = lines.words();
     const bool is_title = lines.line_number() == 1 &&
                           (words.size() != 2 || words[1] != "atoms" || !to_number(words[0]));
+    if (is_title && words.size() > 2 && words.end()[-3] == "units" && words.end()[-2] == "=") {
+      header.units = words.back();
+    }
     if (words.empty() || is_title) continue;
     if (at_heading(lines)) break;
     read_header_line(lines, header);
@@ -83,13 +98,24 @@ DataHeader read_header(Lines& lines) {
   return header;
 }
 
-/// Moves to the Atoms heading, and gives the column of the diameter. Density, x, y and z follow it.
-std::size_t find_atoms(Lines& lines) {
-  bool has_masses = false;
+/// Moves to the Atoms heading.
+Preamble read_preamble(Lines& lines) {
+  Preamble preamble;
   while (lines.words().empty() || lines.words().front() != "Atoms") {
-    has_masses = has_masses || (!lines.words().empty() && lines.words().front() == "Masses");
+    const auto& words = lines.words();
+    if (!words.empty() && at_heading(lines) && !to_number(words.back())) {
+      preamble.unread.push_back(fmt::to_string(fmt::join(words, " ")));
+    } else if (words.size() == 2 && !preamble.unread.empty() &&
+               preamble.unread.back() == "Atom Type Labels") {
+      preamble.type_numbers.emplace(words[1], words[0]);
+    }
     if (!lines.next()) lines.refuse("the file ends before its Atoms section");
   }
+  return preamble;
+}
+
+/// At the Atoms heading. Density, x, y and z follow the diameter.
+std::size_t diameter_column(const Lines& lines, bool has_masses) {
   const std::string_view style = lines.comment().substr(0, lines.comment().find(' '));
   if (style == "bpm/sphere") return 3;
   if (style == "sphere" || style == "granular" || (style.empty() && !has_masses)) return 2;
@@ -108,8 +134,8 @@ std::vector<std::string> sections_with_values(Lines& lines) {
   for (bool more = !lines.words().empty(); more; more = lines.next_with_words()) {
     const auto& words = lines.words();
     const auto counts = [](std::string_view word) { return to_number(word) != 0; };
-    if (at_heading(lines)) {
-      heading = words.front();
+    if (at_later_heading(lines)) {
+      heading = fmt::to_string(fmt::join(words, " "));
     } else if (!heading.empty() && std::any_of(words.begin() + 1, words.end(), counts)) {
       sections.push_back(std::exchange(heading, {}));
     }
@@ -118,9 +144,12 @@ std::vector<std::string> sections_with_values(Lines& lines) {
 }
 
 ParsedFile read_atoms(Lines& lines, Index count) {
-  const std::size_t size = find_atoms(lines);
+  Preamble preamble = read_preamble(lines);
+  // A sphere's mass follows from its density, whatever that section says.
+  const bool has_masses = std::erase(preamble.unread, "Masses") > 0;
+  const std::size_t size = diameter_column(lines, has_masses);
   const Columns columns{0, {size + 2, size + 3, size + 4}, size, true, size - 1, size + 1};
-  GrainRows rows(lines);
+  GrainRows rows(lines, std::move(preamble.type_numbers));
   std::size_t width = size + 5;
   for (Index row = 0; row < count; ++row) {
     lines.next_row(row, count);
@@ -132,11 +161,12 @@ ParsedFile read_atoms(Lines& lines, Index count) {
     // Refuses a density that is no number.
     lines.number(size + 1);
   }
-  if (lines.next_with_words() && !at_heading(lines)) {
+  if (lines.next_with_words() && !at_later_heading(lines)) {
     lines.refuse(fmt::format("Atoms has more than the {} rows that the header gives", count));
   }
   ParsedFile parsed = std::move(rows).finish();
-  note_unread(parsed, sections_with_values(lines));
+  std::ranges::move(sections_with_values(lines), std::back_inserter(preamble.unread));
+  note_unread(parsed, preamble.unread);
   return parsed;
 }
 
@@ -151,6 +181,7 @@ ParsedFile read_lammps_data(const InputFile& file) {
     restore_container(*header.remarks, header.cell, parsed);
     return parsed;
   }
+  apply_lammps_units(header.units, parsed);
   const Container box = box_of_cell(header.cell, parsed.grains);
   if (box.dim() == 3 && box.bounds.extent().z == 0) {
     lines.refuse("the grains do not lie in z = 0, but no line 'zlo zhi' gives the box a depth");

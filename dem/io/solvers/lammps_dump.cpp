@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/lammps_dump.hpp"
+#include "dem/io/solvers/lammps_units.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
 
@@ -37,15 +39,10 @@ void find_item(Lines& lines, std::string_view item) {
 }
 
 /// Only the first frame names the units.
-std::optional<Unit> read_units(Lines& lines) {
-  if (!at_item(lines, "UNITS")) return std::nullopt;
+std::string_view read_units(Lines& lines) {
+  if (!at_item(lines, "UNITS")) return {};
   next_value(lines);
-  const std::string_view style = lines.words().front();
-  return find_unit(style == "si"      ? "m"
-                   : style == "cgs"   ? "cm"
-                   : style == "micro" ? "um"
-                   : style == "nano"  ? "nm"
-                                      : "");
+  return lines.words().front();
 }
 
 Bounds read_bounds(Lines& lines) {
@@ -128,19 +125,32 @@ std::vector<std::string> unread_columns(const DumpLayout& layout) {
   return unread;
 }
 
-/// A density in one of LAMMPS's styles of units, in kg/m^3.
-double density_unit(std::optional<Unit> length) {
-  if (!length || length->name == "m") return 1;
-  return length->name == "nm" ? 1e6 : 1e3;
+/// Gives one value to each set of densities that lie within `tolerance`, and apart from the rest.
+void merge_roundings(std::vector<double>& densities, double tolerance) {
+  std::vector<std::size_t> order(densities.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t grain) { return densities[grain]; });
+  const auto apart = [&](std::size_t low, std::size_t high) {
+    return densities[order[high]] > (1 + tolerance) * densities[order[low]];
+  };
+  for (std::size_t first = 0, end = 1; end <= order.size(); ++end) {
+    if (end < order.size() && !apart(end - 1, end)) continue;
+    if (!apart(first, end - 1)) {
+      const double median = densities[order[(first + end) / 2]];
+      for (std::size_t i = first; i < end; ++i) densities[order[i]] = median;
+    }
+    first = end;
+  }
 }
 
 void densities_from_masses(std::vector<double> masses, ParsedFile& parsed) {
   // A dump has six digits unless told otherwise, and the radius enters as its cube.
   constexpr double rounding = 1e-4;
   for (std::size_t i = 0; i < masses.size(); ++i) {
-    masses[i] *= density_unit(parsed.unit) / grain_volume(2 * parsed.grains[i].radius, 3);
+    masses[i] /= grain_volume(2 * parsed.grains[i].radius, 3);
   }
-  set_densities(parsed, std::move(masses), rounding);
+  merge_roundings(masses, rounding);
+  set_densities(parsed, std::move(masses));
 }
 
 /// Undoes the scaling. A shrink-wrapped face runs through centres, so it moves out to the surfaces.
@@ -170,7 +180,7 @@ ParsedFile read_dump_lines(Lines& lines) {
   if (!lines.next_with_words() || !at_item(lines, "")) {
     lines.refuse("a LAMMPS dump starts with 'ITEM: TIMESTEP'");
   }
-  const std::optional<Unit> unit = read_units(lines);
+  const std::string_view units = read_units(lines);
   lines.skip_to_last("ITEM: TIMESTEP");
   next_value(lines);
   find_item(lines, "NUMBER OF ATOMS");
@@ -196,8 +206,8 @@ ParsedFile read_dump_lines(Lines& lines) {
                     excerpt(lines.text()), count));
   }
   ParsedFile parsed = std::move(rows).finish();
-  parsed.unit = unit;
   densities_from_masses(std::move(masses), parsed);
+  apply_lammps_units(units, parsed);
   note_unread(parsed, unread_columns(layout));
   fit_together(parsed.grains, layout, bounds);
   if (!layout.columns.position[2]) bounds.cell.dim = 2;

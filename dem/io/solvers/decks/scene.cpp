@@ -26,7 +26,8 @@ Container container_in_metres(const Packing& packing) {
   const int up = container.up;
   if (packing.has_lid() && container.is_flat_across(container.up)) {
     bounds = container.filled_bounds();
-  } else if (container.fill_height && up >= container.round_axes() && !bounds.periodic[up]) {
+  } else if (!traits(packing.state).has_lid && container.fill_height &&
+             up >= container.round_axes() && !bounds.periodic[up]) {
     // The top of a settled bed is free, and may reach above the rim.
     for (const Grain& grain : packing.grains) {
       bounds.high[up] = std::max(bounds.high[up], grain.position[up] + grain.radius);

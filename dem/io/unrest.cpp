@@ -1,0 +1,55 @@
+// A bed that was read may overlap in ways that its starter deck cannot hold still.
+#include <fmt/core.h>
+
+#include "dem/io/packing_outputs.hpp"
+#include "dem/options/values.hpp"
+
+namespace grainpack {
+namespace {
+
+/// Overlaps are over the smaller diameter. Below this one, they may be the rounding of a file.
+constexpr double least_real_overlap = 1e-4;
+/// Even soft grains in a DEM run overlap by less.
+constexpr double most_likely_overlap = 0.05;
+/// The loaded states end far below this unbalanced force ratio.
+constexpr double most_ratio_at_rest = 0.05;
+
+/// Empty if there is no reason for doubt.
+std::string cause_of_unrest(const Settings& settings, const PackingReport& report) {
+  const Material& now = report.material;
+  const double overlap = report.statistics.max_overlap;
+  if (traits(report.packing.state).bears_load) {
+    const Material before = report.source->material.value_or(Material{});
+    const bool reweighed = traits(report.packing.state).settles &&
+                           (now.density != before.density || now.gravity != before.gravity);
+    if (now.young != before.young || now.poisson != before.poisson || reweighed) {
+      return "its overlaps bear its load only with the material that it was packed with; pack it "
+             "again with the new one";
+    }
+    if (report.mechanics->unbalanced_force_ratio <= most_ratio_at_rest) return {};
+    return fmt::format("its unbalanced force ratio is {:.2g}; check the container and --periodic",
+                       report.mechanics->unbalanced_force_ratio);
+  }
+  if (overlap > most_likely_overlap) {
+    return fmt::format(
+        "grains overlap each other or a wall by up to {:.2g} of a diameter; check "
+        "the container and --periodic",
+        overlap);
+  }
+  if (overlap <= least_real_overlap || settings.find("young") != nullptr) return {};
+  return fmt::format(
+      "grains overlap by up to {:.2g} of a diameter, and the deck has a Young's "
+      "modulus of {:g} Pa; give --young of the run that made them",
+      overlap, now.young);
+}
+
+}  // namespace
+
+void warn_of_unrest(const Settings& settings, const PackingReport& report, const Warn& warn) {
+  if (!is_on(settings, "decks")) return;
+  if (const std::string cause = cause_of_unrest(settings, report); !cause.empty()) {
+    warn(fmt::format("{} may fly apart in the deck: {}", report.source->name, cause));
+  }
+}
+
+}  // namespace grainpack
