@@ -76,10 +76,16 @@ int rows_of_numbers(std::string_view text, char separator) {
   const auto holds_separator = [](const std::string& cell) {
     return cell.ends_with(',') || (cell.find(',') != npos && !to_figure(cell));
   };
+  // As "85-2;22" does, when "0,85-2;22,7" is cut at its commas.
+  const auto spans_cells = [](const std::string& cell) {
+    const std::size_t at = cell.find_first_of(";\t", 1);
+    return at != npos && is_digit(cell[at - 1]) && is_digit(cell[at + 1]);
+  };
   int rows = 0;
   for (Records records(text, separator); records.next();) {
     const auto& cells = records.cells();
     if (separator == ' ' && std::ranges::any_of(cells, holds_separator)) continue;
+    if (separator == ',' && std::ranges::any_of(cells, spans_cells)) continue;
     // The size may be a range, "Pan" or a sieve's name, so one number is enough to count.
     const auto figures = std::ranges::count_if(cells, is_figure);
     if (cells.size() > 1) rows += static_cast<int>(std::min<std::ptrdiff_t>(figures, 2));

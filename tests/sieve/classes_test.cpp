@@ -20,6 +20,7 @@ TEST(SieveClasses, AClassMayBeNamedByItsTwoSieves) {
       {"Passing size (mm),% retained,% passing\n2,0,100\n1,25,75\n0.5,62.5,12.5\n0.25,12.5,0\n"},
       {"Size (mm),Retained (g)\n2,0\n1,100\n0.5,250\n0.25,50\n<0.25,0\n<0.075,0\n"},
       {"Size (mm),Passing\n2,100\n1,75\n0.5,12.5\n0.25,0\n<0.25,100\n"},
+      {"Size (mm);Retained (%)\npan;0,0\n0,25-0,5;12,5\n0,5-1;62,5\n1-2;25,0\n>2,0;0,0\n"},
       {"Size (mm);Q3 [%]\n<0,25;0\n< 0,5;12,5\n<1;75\n<2;100\n"},
   });
   expect_refusal("Size (mm),Passing\n2,100\n1,75\n0.5,<1\n0.25,<0.1\n", "is not a share");
