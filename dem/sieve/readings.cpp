@@ -140,9 +140,10 @@ class Reader {
   }
 
   double less_tare(int row, double gross) const {
-    const auto& figure = sheet_.at(row, *tare_).figure;
-    if (!figure) refuse(row, *tare_, "the weight of the empty sieve is missing; give it");
-    const double tare = value(row, *tare_, *figure);
+    const Cell& cell = sheet_.at(row, *tare_);
+    if (cell.is_empty()) refuse(row, *tare_, "the weight of the empty sieve is missing; give it");
+    if (!cell.figure) refuse(row, *tare_, in_quotes(cell.text) + " is not a weight; give a number");
+    const double tare = value(row, *tare_, *cell.figure);
     if (gross < tare) {
       refuse(
           row, *tare_,

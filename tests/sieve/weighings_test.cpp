@@ -35,6 +35,7 @@ TEST(SieveWeighings, AWeightThatMayHoldTheSieveIsNeverReadAsSoil) {
   const std::string head = "Size (mm),Tare (g),Gross (g)\n2,500,500\n";
   expect_refusal(head + "1,480,470\n0.5,450,700\n", "line 3: the sieve weighs 470");
   expect_refusal(head + "1,,470\n0.5,450,700\n", "line 3: the weight of the empty sieve");
+  expect_refusal(head + "1,n/a,470\n0.5,450,700\n", R"(line 3: "n/a" is not a weight)");
 }
 
 TEST(SieveWeighings, FactsOfThePanAreNotItsSoil) {
