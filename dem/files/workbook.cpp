@@ -1,42 +1,22 @@
 #include "dem/files/workbook.hpp"
 
 #include <fmt/core.h>
-#include <zip.h>
 
-#include <array>
 #include <limits>
 #include <map>
 #include <pugixml.hpp>
 
 #include "dem/files/number_format.hpp"
+#include "dem/files/office_package.hpp"
 #include "dem/files/text_file.hpp"
-#include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
 namespace {
 
-/// For the file, and for all that is unpacked from it. A full column of numbers fits.
-constexpr std::int64_t most_workbook_bytes = 128 << 20;
 /// The format's own limits: row 1,048,576 and column XFD.
 constexpr std::int64_t last_sheet_row = 1 << 20;
 constexpr std::int64_t last_sheet_column = 1 << 14;
-
-constexpr std::string_view zip_signature = "PK\x03\x04";
-/// Of .xls, and of an .xlsx that is locked with a password.
-constexpr std::string_view compound_file_signature = "\xD0\xCF\x11\xE0";
-
-/// Writers differ in the prefixes that they give to XML names.
-bool has_local_name(std::string_view name, std::string_view local) {
-  return name.substr(name.find(':') + 1) == local;
-}
-
-template <class Use>
-void for_each_element(pugi::xml_node parent, std::string_view name, Use use) {
-  for (const pugi::xml_node child : parent) {
-    if (has_local_name(child.name(), name)) use(child);
-  }
-}
 
 pugi::xml_node element(pugi::xml_node parent, std::string_view name) {
   return parent.find_child([&](pugi::xml_node node) { return has_local_name(node.name(), name); });
@@ -71,93 +51,7 @@ std::int64_t column_number(std::string_view reference) {
   return number;
 }
 
-/// A zip archive of XML parts, which name one another through relationships.
-class Package {
- public:
-  struct Link {
-    std::string type;
-    std::string part;
-  };
-
-  explicit Package(const std::filesystem::path& path)
-      : name_(path.string()), bytes_(read_file(path, most_workbook_bytes)) {
-    if (bytes_.starts_with(compound_file_signature)) {
-      refuse(
-          "is an .xls workbook, or has a password; save it as .xlsx with no password, or as CSV");
-    }
-    zip_source_t* source = zip_source_buffer_create(bytes_.data(), bytes_.size(), 0, nullptr);
-    if (source == nullptr) throw std::bad_alloc();
-    archive_.reset(zip_open_from_source(source, ZIP_RDONLY, nullptr));
-    if (!archive_) {
-      zip_source_free(source);
-      damaged("its zip archive cannot be opened");
-    }
-  }
-
-  [[noreturn]] void refuse(std::string_view why) const {
-    throw InputError(fmt::format("{} {}", name_, why));
-  }
-  [[noreturn]] void damaged(std::string_view why) const {
-    refuse(fmt::format("is damaged: {}; save the workbook again", why));
-  }
-
-  /// Counts what is unpacked, so that a small file cannot fill the memory.
-  void spend(std::size_t bytes) {
-    spent_ += static_cast<std::int64_t>(bytes);
-    if (spent_ <= most_workbook_bytes) return;
-    refuse(fmt::format("unpacks to more than the limit of {} MiB; save the sheet as CSV",
-                       most_workbook_bytes >> 20));
-  }
-
-  bool has(const std::string& part) const {
-    return zip_name_locate(archive_.get(), part.c_str(), ZIP_FL_NOCASE) >= 0;
-  }
-
-  pugi::xml_document xml(const std::string& part) {
-    const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
-        zip_fopen(archive_.get(), part.c_str(), ZIP_FL_NOCASE), zip_fclose);
-    if (!file) damaged(fmt::format("{}: {}", part, zip_strerror(archive_.get())));
-    std::string text;
-    // The size that the archive states may be false, so this reads in blocks.
-    std::array<char, 1 << 16> block;
-    while (const zip_int64_t count = zip_fread(file.get(), block.data(), block.size())) {
-      if (count < 0) damaged(fmt::format("{}: {}", part, zip_file_strerror(file.get())));
-      spend(count);
-      text.append(block.data(), count);
-    }
-    // A parsed tag or attribute takes up to 64 bytes, so the tersest count as more than their text.
-    const std::size_t nodes = std::ranges::count(text, '<') + std::ranges::count(text, '=');
-    spend(std::max(5 * nodes, text.size()) - text.size());
-    pugi::xml_document document;
-    const auto result = document.load_buffer(text.data(), text.size(),
-                                             pugi::parse_default | pugi::parse_ws_pcdata_single);
-    if (!result) damaged(fmt::format("{}: {}", part, result.description()));
-    return document;
-  }
-
-  /// By id. The package's own are those of the empty name.
-  std::map<std::string, Link> links(const std::filesystem::path& part) {
-    const std::filesystem::path folder = part.parent_path();
-    const pugi::xml_document list = xml(folder / "_rels" / (part.filename().string() + ".rels"));
-    std::map<std::string, Link> links;
-    for_each_element(list.document_element(), "Relationship", [&](pugi::xml_node link) {
-      const std::string_view type = link.attribute("Type").value();
-      const auto target = (folder / link.attribute("Target").value()).lexically_normal();
-      spend(target.native().size());
-      links[link.attribute("Id").value()] = {std::string(type.substr(type.rfind('/') + 1)),
-                                             target.relative_path()};
-    });
-    return links;
-  }
-
- private:
-  std::string name_;
-  std::string bytes_;
-  std::unique_ptr<zip_t, void (*)(zip_t*)> archive_{nullptr, zip_discard};
-  std::int64_t spent_ = 0;
-};
-
-std::string workbook_part(Package& package) {
+std::string workbook_part(OfficePackage& package) {
   if (package.has("content.xml")) {
     package.refuse("is an OpenDocument file; save it as .xlsx or as CSV");
   }
@@ -170,7 +64,7 @@ std::string workbook_part(Package& package) {
 }
 
 /// One for each style of cell.
-std::vector<NumberFormat> number_formats(pugi::xml_node styles, Package& package) {
+std::vector<NumberFormat> number_formats(pugi::xml_node styles, OfficePackage& package) {
   std::map<int, NumberFormat> custom;
   for_each_element(element(styles, "numFmts"), "numFmt", [&](pugi::xml_node format) {
     custom.emplace(format.attribute("numFmtId").as_int(), format.attribute("formatCode").value());
@@ -265,7 +159,7 @@ struct Workbook::Contents {
     return place;
   }
 
-  Package package;
+  OfficePackage package;
   /// Of each tab.
   std::vector<std::string> parts;
   std::vector<std::string> strings;
@@ -278,7 +172,7 @@ struct Workbook::Contents {
 
 Workbook::Workbook(const std::filesystem::path& path)
     : name_(path.string()), contents_(std::make_unique<Contents>(path)) {
-  Package& package = contents_->package;
+  OfficePackage& package = contents_->package;
   const std::string part = workbook_part(package);
   const pugi::xml_document document = package.xml(part);
   const pugi::xml_node book = document.document_element();
