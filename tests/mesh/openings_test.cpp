@@ -252,7 +252,7 @@ OpenVessel screw_feeder(Dice& dice, bool closed) {
               plate({-1, -1, -1}, {0, 2, 0}, {0, 0, 2}), plate({-1, -1, -1}, {0, 0, 2}, {2, 0, 0}),
               plate({-1, 1, -1}, {2, 0, 0}, {0, 0, 2})});
   const Mesh ends = joined({lofted({hopper.back(), square(0, 6 + cone)}),
-                            lofted({pipe.back(), Hoop(4 * steps, Vec3{6, 0, 0})})});
+                            lofted({pipe.back(), Hoop(pipe.back().size(), Vec3{6, 0, 0})})});
   // The divergence theorem, for each part with its ends.
   const auto volume_of = [](std::vector<Hoop> hoops, Vec3 start, Vec3 end) {
     hoops.emplace_back(hoops[0].size(), end);

@@ -23,8 +23,8 @@ TEST(DiameterList, KeepsTheOrderInEveryForm) {
            "id,x,y,z,radius\n1,0,0,0,0.75\n2,5,0,0,0.125\n3,9,0,0,1\n",
            "name;radius;diameter [cm]\na;1;0,15\nb;1;0,025\nc;1;0,2\n",
            "id,diameter\n,(um)\n1,1500\n2,250\n3,2000\nTotal,3750\n",
-           " ,Label,Area,Feret,FeretX\n1,a.tif,1,1.5,7\n2,a.tif,1,0.25,7\n3,a.tif,1,2,7\n4,Mean,1,"
-           "1.25,7\n5,SD,0,0.9,0\n6,Min,1,0.25,7\n7,Max,1,2,7\n",
+           (" ,Label,Area,Feret,FeretX\n1,a.tif,1,1.5,7\n2,a.tif,1,0.25,7\n3,a.tif,1,2,7\n"
+            "4,Mean,1,1.25,7\n5,SD,0,0.9,0\n6,Min,1,0.25,7\n7,Max,1,2,7\n"),
            "n,Angle,Length\n1,40,1.5\n2,10,0.25\n3,0,2\n",
            "Diameter (px),EqDiameter (mm)\n30,1.5\n5,0.25\n40,2\n",
            "Major axis (um)\n1500\n250\n2000\n",

@@ -1,4 +1,6 @@
 // Sheets of weights: tares, the pan, and what was washed out.
+#include <fmt/core.h>
+
 #include "tests/sieve/curves.hpp"
 
 namespace grainpack {
@@ -17,8 +19,8 @@ TEST(SieveWeighings, TheTareIsTakenFromAGrossWeight) {
        {"Tare (g),Gross (g)", "Mass of sieve (g),Mass of sieve + soil (g)", "Tare,Tare + sample",
         "Empty sieve (g),Sieve and retained soil (g)",
         "Sieve weight,Weight of sieve with sample"}) {
-    expect_sand({{"Size (mm)," + headings + "\n" + weighed_rows},
-                 {"Size (mm)," + headings + "\n" + weighed_rows + "Total,,400\n"}});
+    const std::string sheet = fmt::format("Size (mm),{}\n{}", headings, weighed_rows);
+    expect_sand({{sheet}, {sheet + "Total,,400\n"}});
   }
   expect_sand({
       {"Size (mm),Tare (g),Net (g)\n2,2,0\n1,2,100\n0.5,2,250\n0.25,2,50\nPan,2,0\n"},

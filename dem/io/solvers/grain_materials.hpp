@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "dem/report/packing_report.hpp"
 
@@ -11,7 +12,9 @@ struct GrainMaterial {
   std::uint32_t species = 1;
   double density = 0;
 
-  auto operator<=>(const GrainMaterial&) const = default;
+  bool operator<(const GrainMaterial& other) const {
+    return std::tie(species, density) < std::tie(other.species, other.density);
+  }
 };
 
 /// Each pair of species and density that occurs, in order, with its grains' places in the packing.
