@@ -38,10 +38,18 @@ std::vector<Case> gpu_cases(const fs::path& silo) {
       {"1e6 dense, ratio 2", {}, {{"count", "1e6"}, {"sizes", "uniform:1,2"}, {"state", "dense"}}}};
 }
 
+/// Equal spheres from loose to jammed: 1e6 of them on the GPU, or else 1e4 on one core.
+void towards_jamming(lm::Backend backend) {
+  const std::string count = backend == lm::Backend::cuda ? "1e6" : "1e4";
+  print_heading(*lm::make_executor(backend));
+  for (const double fraction : {0.55, 0.58, 0.60, 0.62, 0.625, 0.63, 0.635, 0.64, 0.642})
+    time_case({count + " free", fraction, {{"count", count}}}, backend);
+  time_case({count + " jammed", {}, {{"count", count}}}, backend);
+}
+
 void on_one_core(const fs::path& folder) {
   const auto exec = lm::make_executor(lm::Backend::serial);
-  print_heading(*exec);
-  time_case({"1e4 jammed", {}, {{"count", "1e4"}}}, lm::Backend::serial);
+  towards_jamming(lm::Backend::serial);
   const Case job_case = equal_spheres("1e5");
   const double seconds = time_command(job_case, lm::Backend::serial, folder);
   const auto peer = pack_with_lammps(100'000, *job_case.solid_fraction, folder);
@@ -59,6 +67,23 @@ void on_all_threads() {
   const std::optional<double> one = time_on(lm::Backend::serial);
   const std::optional<double> all = time_on(lm::Backend::cpu);
   if (one && all) fmt::print("All threads are {:.1f} times as fast as one.\n", *one / *all);
+}
+
+void on_a_busy_machine(const fs::path& folder) {
+  const auto exec = lm::make_executor(lm::Backend::cpu);
+  fmt::print("\n{}, commands side by side\n{:<22} {:>5} {:>14} {:>10} {:>6}\n", exec->description(),
+             "job", "jobs", "--threads 1, s", "default, s", "ratio");
+  for (const Case& job_case :
+       {Case{"3000 jammed", {}, {{"count", "3000"}}}, equal_spheres("2e4")}) {
+    Case on_one = job_case;
+    on_one.flags.emplace_back("threads", "1");
+    for (const int jobs : {1, exec->threads() + 1}) {
+      const double one = time_side_by_side(on_one, jobs, folder);
+      const double all = time_side_by_side(job_case, jobs, folder);
+      fmt::print("{:<22} {:>5} {:>14.3f} {:>10.3f} {:>6.2f}\n", job_case.name, jobs, one, all,
+                 all / one);
+    }
+  }
 }
 
 /// The bytes read and written per second, in the best of several copies of a gibibyte.
@@ -87,6 +112,7 @@ void on_the_gpu(const fs::path& folder) {
     time_case(job_case, lm::Backend::cuda);
   for (const char* count : {"1e4", "1e6"})
     time_command(equal_spheres(count), lm::Backend::cuda, folder);
+  towards_jamming(lm::Backend::cuda);
   const double step = step_rate(equal_spheres("1e7"));
   const double copy = copy_rate();
   fmt::print(
@@ -100,8 +126,8 @@ void on_the_gpu(const fs::path& folder) {
 int main(int argc, char** argv) {
   using namespace grainpack;
   const std::string_view part = argc == 2 ? argv[1] : "";
-  if (argc > 1 && part != "cpu" && part != "threads" && part != "gpu") {
-    fmt::print(stderr, "usage: packing_benchmark [cpu|threads|gpu]\n");
+  if (argc > 1 && part != "cpu" && part != "threads" && part != "busy" && part != "gpu") {
+    fmt::print(stderr, "usage: packing_benchmark [cpu|threads|busy|gpu]\n");
     return 2;
   }
   const lm::TemporaryFolder temporary;
@@ -110,6 +136,7 @@ int main(int argc, char** argv) {
   try {
     if (part.empty() || part == "cpu") on_one_core(folder);
     if (part.empty() || part == "threads") on_all_threads();
+    if (part.empty() || part == "busy") on_a_busy_machine(folder);
     if (part.empty() || part == "gpu") on_the_gpu(folder);
   } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", error.what());

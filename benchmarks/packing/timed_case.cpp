@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "analysis/core/stage_clock.hpp"
@@ -24,6 +25,17 @@ Job job_of(const Case& job_case) {
   Job job = read_job(settings, [](const std::string&) {});
   job.solid_fraction = job_case.solid_fraction;
   return job;
+}
+
+std::vector<std::string> command_of(const Case& job_case, lm::Backend backend) {
+  std::vector<std::string> command{
+      std::filesystem::canonical("/proc/self/exe").replace_filename("grainpack"), "pack", "--quiet",
+      fmt::format("--backend={}", name(backend))};
+  if (job_case.solid_fraction)
+    command.push_back(fmt::format("--solid-fraction={}", *job_case.solid_fraction));
+  for (const auto& [flag, value] : job_case.flags)
+    command.push_back(fmt::format("--{}={}", flag, value));
+  return command;
 }
 
 }  // namespace
@@ -83,16 +95,9 @@ std::optional<double> time_case(const Case& job_case, lm::Backend backend) try {
 
 double time_command(const Case& job_case, lm::Backend backend,
                     const std::filesystem::path& folder) {
-  std::vector<std::string> command{
-      std::filesystem::canonical("/proc/self/exe").replace_filename("grainpack"),
-      "pack",
-      "--quiet",
-      "--output=" + (folder / "bed.vtp").string(),
-      "--json=" + (folder / "bed.json").string(),
-      fmt::format("--backend={}", name(backend)),
-      fmt::format("--solid-fraction={}", job_case.solid_fraction.value())};
-  for (const auto& [flag, value] : job_case.flags)
-    command.push_back(fmt::format("--{}={}", flag, value));
+  std::vector<std::string> command = command_of(job_case, backend);
+  command.push_back("--output=" + (folder / "bed.vtp").string());
+  command.push_back("--json=" + (folder / "bed.json").string());
   std::string& seed_flag = command.emplace_back();
 
   std::vector<double> solve;
@@ -113,6 +118,26 @@ double time_command(const Case& job_case, lm::Backend backend,
   fmt::print("{} as a command with a .vtp file: {:.3f} s ({:.3f} to {:.3f}), solve {:.4f} s\n",
              job_case.name, whole[middle], whole.front(), whole.back(), solve[middle]);
   return whole[middle];
+}
+
+double time_side_by_side(const Case& job_case, int jobs, const std::filesystem::path& folder) {
+  std::vector<double> seconds;
+  for (int seed = 1; seed <= job_case.seeds; ++seed) {
+    const lm::Stopwatch stopwatch;
+    std::vector<std::future<int>> statuses;
+    for (int job = 0; job < jobs; ++job) {
+      lm::Process process{command_of(job_case, lm::Backend::cpu)};
+      process.command.push_back(fmt::format("--seed={}", seed));
+      process.command.push_back(fmt::format("--json={}/{}.json", folder.string(), job));
+      statuses.push_back(std::async(std::launch::async, lm::run_process, process));
+    }
+    for (std::future<int>& status : statuses) {
+      if (status.get() != 0) throw std::runtime_error("the command failed for " + job_case.name);
+    }
+    seconds.push_back(stopwatch.seconds());
+  }
+  std::ranges::sort(seconds);
+  return seconds[job_case.seeds / 2];
 }
 
 double step_rate(const Case& job_case) {

@@ -31,6 +31,10 @@ std::optional<double> time_case(const Case& job_case, lm::Backend backend);
 /// returns the median of its seconds.
 double time_command(const Case& job_case, lm::Backend backend, const std::filesystem::path& folder);
 
+/// Runs so many copies of the command at once on the CPU, and returns the median of the seconds
+/// until all have ended.
+double time_side_by_side(const Case& job_case, int jobs, const std::filesystem::path& folder);
+
 /// The bytes per second of the step's declared work on the GPU.
 double step_rate(const Case& job_case);
 

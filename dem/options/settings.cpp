@@ -86,7 +86,8 @@ std::span<const Option> pack_options() {
 
       {"seed", "Run", "S", "Another seed gives another packing (default 1)"},
       {"backend", "Run", "NAME", "auto (default), serial, cpu or cuda"},
-      {"threads", "Run", "T", "Threads of the cpu back end (default all)"},
+      {"threads", "Run", "T",
+       "Threads of the cpu back end (default one for each core that is allowed)"},
       {"solver", "Run", "NAME", "sparse (default), or dense for up to some thousand grains"},
       {"time-limit", "Run", "SECONDS", "Give up after this long, with status 4"},
       {"quiet", "Run", "", "Print only warnings and errors", "", Takes::nothing},

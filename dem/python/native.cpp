@@ -2,7 +2,6 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
-#include <omp.h>
 
 #include <string_view>
 
@@ -143,5 +142,4 @@ NB_MODULE(_native, module) {
   grainpack::bind_specimen(module);
   module.def("pack", grainpack::pack_for_python, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("load", grainpack::load_for_python);
-  module.def("end_idle_threads", [] { omp_pause_resource_all(omp_pause_soft); });
 }

@@ -7,7 +7,7 @@ namespace lm {
 
 enum class Backend {
   serial,  ///< One CPU thread.
-  cpu,     ///< OpenMP threads.
+  cpu,     ///< Host threads.
   cuda,    ///< The first visible NVIDIA GPU.
 };
 

@@ -1,12 +1,11 @@
 #include "lm_optimizer/exec/executor.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 
 #include "lm_optimizer/exec/config.hpp"
 #include "lm_optimizer/exec/device.hpp"
 #include "lm_optimizer/exec/host_executor.hpp"
+#include "lm_optimizer/exec/threads.hpp"
 
 namespace lm {
 
@@ -26,7 +25,7 @@ void Executor::release(void* memory, std::size_t bytes) noexcept {
 std::unique_ptr<Executor> make_executor(Backend backend, int threads) {
   if (backend == Backend::serial) return std::make_unique<HostExecutor>(backend, 1);
   if (backend == Backend::cpu) {
-    return std::make_unique<HostExecutor>(backend, threads > 0 ? threads : omp_get_max_threads());
+    return std::make_unique<HostExecutor>(backend, threads > 0 ? threads : default_threads());
   }
   if constexpr (cuda_built) {
     return device::make_executor();

@@ -8,6 +8,7 @@
 #include "lm_optimizer/exec/config.hpp"
 #include "lm_optimizer/exec/device.hpp"
 #include "lm_optimizer/exec/executor.hpp"
+#include "lm_optimizer/exec/threads.hpp"
 
 namespace lm {
 
@@ -18,10 +19,13 @@ inline constexpr Index host_chunk = 512;
 template <class Body>
 void for_each_chunk(int threads, Index count, const Body& body, Index size = host_chunk) {
   const Index chunks = divide_up(count, size);
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (threads > 1 && chunks > 1)
-  for (Index chunk = 0; chunk < chunks; ++chunk) {
+  const auto run = [&](Index chunk) {
     body(chunk, chunk * size, std::min(count, (chunk + 1) * size));
-  }
+  };
+  using Run = decltype(run);
+  share_chunks(
+      threads, chunks, [](const void* bound, Index chunk) { (*static_cast<Run*>(bound))(chunk); },
+      &run);
 }
 
 template <class Kernel>

@@ -4,7 +4,7 @@
 
 namespace lm {
 
-/// The serial and the OpenMP back end, which differ only in their thread count.
+/// The serial and the threaded back end, which differ only in their thread count.
 class HostExecutor final : public Executor {
  public:
   using Executor::Executor;

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import logging
-import os
 import warnings
 from collections.abc import Callable
 from functools import cached_property
@@ -23,9 +22,6 @@ if TYPE_CHECKING:
     from grainpack._options import File, LoadOptions, PackOptions, SaveOptions
 
 _log = logging.getLogger("grainpack")
-
-# A forked child, as in multiprocessing, would wait for ever for OpenMP threads that it lacks.
-os.register_at_fork(before=_native.end_idle_threads)
 
 
 class Packing:
