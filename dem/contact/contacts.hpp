@@ -53,11 +53,18 @@ struct Contacts {
 
   /// Calls `visit(residual)` for those among places [first, last) of grain i's row whose gap is
   /// under `near` times their span. The walls, which are few, all count as place 0.
-  template <class Visit>
+  template <bool WithMesh = true, class Visit>
   LM_HOST_DEVICE void for_each(Index i, Index first, Index last, double near, Visit visit) const {
     const Grain own = grains[i];
     const Index wall_places = wall_count[i];
-    if (first == 0 && wall_places > 0) for_each_wall(own, near, visit);
+    if (first == 0 && wall_places > 0) {
+      const auto visit_wall = [&](const WallContact& wall) { visit(at_wall(own, wall)); };
+      if constexpr (WithMesh) {
+        walls.for_each_near(own.position, wall_reach(own, near), visit_wall);
+      } else {
+        walls.for_each_plain_wall(own.position, wall_reach(own, near), visit_wall);
+      }
+    }
 
     // One loop, as a grain with many earlier neighbours has few later ones, and a GPU's threads
     // wait for the longest in each loop.
@@ -78,21 +85,22 @@ struct Contacts {
     for_each(i, 0, own_size(i), 0, visit);
   }
 
- private:
-  template <class Visit>
-  LM_HOST_DEVICE void for_each_wall(const Grain& own, double near, Visit& visit) const {
-    const double span = own.radius + wall_clearance;
-    walls.for_each_near(own.position, (1 + inflation + near) * span, [&](const WallContact& wall) {
-      const double room = spare_tight_fits ? wall.room : std::numeric_limits<double>::infinity();
-      visit(Contact{.wall = wall.wall,
-                    .overlap = std::min((1 + inflation) * span, room) - wall.distance,
-                    .normal = wall.normal,
-                    .weight = weight_per_radius * own.radius,
-                    .span = span,
-                    .violated = wall.distance < std::min(span, room)});
-    });
+  LM_HOST_DEVICE double wall_reach(const Grain& own, double near) const {
+    return (1 + inflation + near) * (own.radius + wall_clearance);
   }
 
+  LM_HOST_DEVICE Contact at_wall(const Grain& own, const WallContact& wall) const {
+    const double span = own.radius + wall_clearance;
+    const double room = spare_tight_fits ? wall.room : std::numeric_limits<double>::infinity();
+    return {.wall = wall.wall,
+            .overlap = std::min((1 + inflation) * span, room) - wall.distance,
+            .normal = wall.normal,
+            .weight = weight_per_radius * own.radius,
+            .span = span,
+            .violated = wall.distance < std::min(span, room)};
+  }
+
+ private:
   template <class Visit>
   LM_HOST_DEVICE void visit_pair(Index i, const Grain& own, Neighbor neighbor, double near,
                                  Visit& visit) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dem/contact/contacts.hpp"
+#include "dem/contact/facet_shares.hpp"
 #include "dem/contact/laws.hpp"
 
 namespace grainpack {
@@ -20,8 +21,12 @@ struct OverlapPenalty {
 
   LM_HOST_DEVICE double scale(Index i) const { return contacts.scale(i); }
   LM_HOST_DEVICE static Leeway leeway(Index /*i*/, double bound) { return {bound}; }
-  /// The contact as a linear spring with its force and its stiffness.
-  LM_HOST_DEVICE static Contact as_spring(Index /*i*/, const Contact& contact) { return contact; }
+  /// As `Contacts::for_each`, with each contact as a linear spring of its force and its stiffness.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_spring(Index i, Index first, Index last, double near,
+                                      Visit visit) const {
+    contacts.for_each(i, first, last, near, visit);
+  }
 };
 
 /// Checkpoints hold these numbers.
@@ -79,11 +84,35 @@ struct Forces {
     return law({contact.overlap, weight, weight / (2 * contacts.weight_per_radius), wall});
   }
 
-  LM_HOST_DEVICE Contact as_spring(Index i, Contact contact) const {
-    const Response now = response(i, contact);
-    if (contact.overlap > 0) contact.overlap = now.push / now.stiffness;
-    contact.weight = now.stiffness;
-    return contact;
+  /// Calls `visit(contact, response)` for the first `last` places of grain i's row.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_force(Index i, Index last, Visit visit) const {
+    contacts.for_each<!shares_facets<Law>>(i, 0, last, Law::reach, [&](const Contact& contact) {
+      visit(contact, response(i, contact));
+    });
+    if constexpr (shares_facets<Law>) {
+      if (contacts.wall_count[i] == 0) return;
+      const FacetShares<Law> facets = facets_of(i);
+      for (int k = 0; k < facets.count(); ++k) {
+        Contact contact = at_facet(i, facets.touch(k));
+        const Response alone = response(i, contact);
+        const double share = facets.share(k);
+        // So that the deepest overlap is met, whichever facets bear it.
+        if (k == 0) contact.overlap = facets.deepest();
+        visit(contact,
+              Response{share * alone.push, 0, share * alone.stiffness, share * alone.cost});
+      }
+    }
+  }
+
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_spring(Index i, Index first, Index last, double near,
+                                      Visit visit) const {
+    contacts.for_each<!shares_facets<Law>>(
+        i, first, last, near, [&](const Contact& contact) { visit(as_spring(i, contact)); });
+    if constexpr (shares_facets<Law>) {
+      if (first == 0 && contacts.wall_count[i] > 0) for_each_facet_spring(i, near, visit);
+    }
   }
 
   /// Growth closes gaps as a shift does, and so takes a part of the step's bound.
@@ -117,6 +146,63 @@ struct Forces {
     const double shortfall = size_shortfall(i);
     return size_stiffness(i) * shortfall * shortfall / 2 -
            dot(weight_of(i), contacts.grains[i].position - contacts.walls.box.low);
+  }
+
+ private:
+  LM_HOST_DEVICE Contact as_spring(Index i, Contact contact) const {
+    const Response now = response(i, contact);
+    if (contact.overlap > 0) contact.overlap = now.push / now.stiffness;
+    contact.weight = now.stiffness;
+    return contact;
+  }
+
+  LM_HOST_DEVICE FacetShares<Law> facets_of(Index i) const {
+    static_assert(FacetShares<Law>::capacity <= Walls::most_facet_contacts);
+    const Grain own = contacts.grains[i];
+    return {contacts.walls.mesh, own.position, contacts.wall_reach(own, 0)};
+  }
+
+  LM_HOST_DEVICE Contact at_facet(Index i, const FacetTouch& touch) const {
+    Contact contact =
+        contacts.at_wall(contacts.grains[i], {WallId::facet(touch.triangle), 0, touch.normal, 0});
+    contact.overlap = touch.overlap;
+    return contact;
+  }
+
+  /// A spring for each term of the facets' energy, and for the walls that the grain may run into.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_facet_spring(Index i, double near, Visit& visit) const {
+    using Term = typename FacetShares<Law>::Term;
+    const FacetShares<Law> facets = facets_of(i);
+    int room = Walls::most_facet_contacts;
+    // The facet's own spring, turned along the term's slope and scaled to its force.
+    const auto visit_term = [&](const FacetTouch& touch, const Term& term) {
+      Contact spring = as_spring(i, at_facet(i, touch));
+      const double steepness = norm(term.slope) / Law::root_energy_slope(touch.overlap);
+      // A term this flat has no force to speak of.
+      if (!(steepness > 1e-6) || room-- <= 0) return;
+      spring.overlap *= term.value / (Law::root_energy(touch.overlap) * steepness);
+      spring.weight *= steepness * steepness;
+      spring.normal = normalized(term.slope);
+      visit(spring);
+    };
+    for (int k = 0; k < facets.count(); ++k) {
+      const Term term = facets.term(k);
+      // A spring only pushes, and the square of a term does not depend on its sign.
+      visit_term(facets.touch(k), term.value < 0 ? Term{-term.value, -1 * term.slope} : term);
+    }
+    const Grain own = contacts.grains[i];
+    contacts.walls.for_each_facet(own.position, contacts.wall_reach(own, near),
+                                  [&](const WallContact& wall) {
+                                    const Contact contact = contacts.at_wall(own, wall);
+                                    if (contact.overlap <= 0) {
+                                      if (room-- > 0) visit(as_spring(i, contact));
+                                      return;
+                                    }
+                                    const FacetTouch touch{0, contact.overlap, contact.normal};
+                                    if (!facets.bears_from(touch.normal))
+                                      visit_term(touch, facets.term_of_idle(touch));
+                                  });
   }
 };
 

@@ -32,6 +32,9 @@ struct LinearLaw {
   static constexpr double reach = 0;
   /// The stiffness of a typical contact, over its weight.
   LM_HOST_DEVICE static double relative_stiffness() { return 1; }
+  /// In proportion to the root of the cost, for `FacetShares`.
+  LM_HOST_DEVICE static double root_energy(double overlap) { return overlap; }
+  LM_HOST_DEVICE static double root_energy_slope(double /*overlap*/) { return 1; }
 
   LM_HOST_DEVICE Response operator()(const Indentation& at) const {
     const double overlap = std::max(at.overlap, 0.0);
@@ -52,6 +55,12 @@ struct HertzLaw {
   double strain = 0;
 
   LM_HOST_DEVICE double relative_stiffness() const { return 1.5 * std::sqrt(strain); }
+  LM_HOST_DEVICE static double root_energy(double overlap) {
+    return overlap * std::sqrt(std::sqrt(overlap));
+  }
+  LM_HOST_DEVICE static double root_energy_slope(double overlap) {
+    return 1.25 * std::sqrt(std::sqrt(overlap));
+  }
 
   LM_HOST_DEVICE double force(double overlap, double reduced_radius, bool at_wall) const {
     if (overlap <= 0) return 0;
@@ -65,6 +74,16 @@ struct HertzLaw {
     return {push, 0, 1.5 * ((at.at_wall ? 2 : 1) * modulus) * root, 0.4 * push * at.overlap};
   }
 };
+
+/// A law in a mesh, whose facets share their forces by `FacetShares`. It is a type of its own so
+/// that the kernels for other containers need no room for that.
+template <class Law>
+struct AmongFacets : Law {};
+
+template <class Law>
+inline constexpr bool shares_facets = false;
+template <class Law>
+inline constexpr bool shares_facets<AmongFacets<Law>> = true;
 
 /// A spring, and a pull that closes small gaps. The pull fades out at `range` times the span, and
 /// at contact it is the force of an overlap of `strain`. It goes on within an overlap, so that the

@@ -28,7 +28,8 @@ struct WallContact {
 };
 
 /// The nearest places at which a mesh faces a point. A flat wall gives one, however it is cut into
-/// triangles, and a corner gives one per side.
+/// triangles, and a corner gives one per side. This serves to count contacts and to find overlaps.
+/// Forces need `FacetShares`, as a place comes and goes here while it still overlaps.
 class MeshContacts {
  public:
   static constexpr int capacity = 6;
@@ -78,6 +79,8 @@ class MeshContacts {
 };
 
 struct Walls {
+  static constexpr int most_facet_contacts = 8;
+
   /// The bounding box of the part that is filled.
   Domain box;
   /// Which of its faces are walls.
@@ -91,9 +94,9 @@ struct Walls {
 
   LM_HOST_DEVICE bool has_mesh() const { return mesh.walls.size > 0; }
 
-  /// The most contacts that `for_each_near` gives.
+  /// The most contacts that `for_each_near` gives, or that bear a load.
   LM_HOST_DEVICE int most_contacts() const {
-    int count = (round_axes > 0 ? 1 : 0) + (has_mesh() ? MeshContacts::capacity : 0);
+    int count = (round_axes > 0 ? 1 : 0) + (has_mesh() ? most_facet_contacts : 0);
     for (int axis = 0; axis < 3; ++axis) count += int{low_face[axis]} + int{high_face[axis]};
     return count;
   }
@@ -125,17 +128,20 @@ struct Walls {
   template <class Visit>
   LM_HOST_DEVICE void for_each_near(Vec3 point, double reach, Visit visit) const {
     for_each_plain_wall(point, reach, visit);
-    if (has_mesh()) {
-      MeshContacts contacts;
-      mesh.for_each_near(point, reach, [&](Vec3 closest, int triangle) {
-        contacts.add(closest - point, triangle);
-      });
-      for (int k = 0; k < contacts.count(); ++k) {
-        const double distance = norm(contacts.offset(k));
-        visit(WallContact{WallId::facet(contacts.triangle(k)), distance,
-                          (distance > 0 ? -1 / distance : 0) * contacts.offset(k),
-                          std::numeric_limits<double>::infinity()});
-      }
+    if (has_mesh()) for_each_facet(point, reach, visit);
+  }
+
+  /// As `for_each_near`, for the mesh alone.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_facet(Vec3 point, double reach, Visit visit) const {
+    MeshContacts contacts;
+    mesh.for_each_near(
+        point, reach, [&](Vec3 closest, int triangle) { contacts.add(closest - point, triangle); });
+    for (int k = 0; k < contacts.count(); ++k) {
+      const double distance = norm(contacts.offset(k));
+      visit(WallContact{WallId::facet(contacts.triangle(k)), distance,
+                        (distance > 0 ? -1 / distance : 0) * contacts.offset(k),
+                        std::numeric_limits<double>::infinity()});
     }
   }
 

@@ -1,5 +1,6 @@
 #include "dem/measure/mechanics.hpp"
 
+#include "dem/contact/facet_shares.hpp"
 #include "dem/contact/laws.hpp"
 #include "dem/geometry/walls.hpp"
 #include "dem/measure/sorted_bed.hpp"
@@ -55,12 +56,17 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
   Index grains = 0;
   for (std::size_t i = 0; i < net.size(); ++i) {
     const Grain& grain = packing.grains[i];
-    walls.view().for_each_near(grain.position, grain.radius, [&](const WallContact& wall) {
-      const double force =
-          hertz_force(material, packing.unit, grain.radius, grain.radius - wall.distance, true);
-      net[i] = net[i] + force * wall.normal;
-      add(force, wall.normal, wall.distance, grain.position);
+    const auto add_wall = [&](double overlap, Vec3 normal, double share) {
+      const double force = share * hertz_force(material, packing.unit, grain.radius, overlap, true);
+      net[i] = net[i] + force * normal;
+      add(force, normal, grain.radius - overlap, grain.position);
+    };
+    walls.view().for_each_plain_wall(grain.position, grain.radius, [&](const WallContact& wall) {
+      add_wall(grain.radius - wall.distance, wall.normal, 1);
     });
+    const FacetShares<HertzLaw> facets(walls.view().mesh, grain.position, grain.radius);
+    for (int k = 0; k < facets.count(); ++k)
+      add_wall(facets.touch(k).overlap, facets.touch(k).normal, facets.share(k));
     net[i][container.up] -= gravity * packing.density_of(static_cast<Index>(i), material) *
                             grain_volume(2 * grain.radius * metres, 3);
     if (!packing.is_measured(grain.position)) continue;

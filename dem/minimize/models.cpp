@@ -54,7 +54,8 @@ class LoadObjective : public LoadedModel {
   Forces<Law> forces_at(Contacts contacts) const {
     contacts.spare_tight_fits = false;
     Law law{};
-    if constexpr (std::is_same_v<Law, HertzLaw>) law = {contacts.weight_per_radius, loading.strain};
+    if constexpr (std::is_base_of_v<HertzLaw, Law>)
+      static_cast<HertzLaw&>(law) = {contacts.weight_per_radius, loading.strain};
     if constexpr (std::is_same_v<Law, GapClosingLaw>) law = {loading.strain};
     return {contacts, law, loading, system.contacts().grains, system.radii(), system.ids()};
   }
@@ -68,7 +69,8 @@ class SparseModel final : public Objective {
       : Objective(modelled, settings...), solver_(system.exec(), system.count(), has_loads) {
     system.bodies().attach("momentum", solver_.momentum());
     // Hertz's contacts differ widely in stiffness, and the stiffest line up in chains.
-    solver_.cautious = std::is_same_v<Objective, LoadObjective<HertzLaw>>;
+    if constexpr (std::is_base_of_v<LoadedModel, Objective>)
+      solver_.cautious = this->loading.law == LawKind::hertz;
   }
   ~SparseModel() override { system.bodies().detach("momentum"); }
 
@@ -178,6 +180,13 @@ std::unique_ptr<LoadedModel> sparse_loaded(ParticleSystem& system, const Loading
                                                                  loading);
 }
 
+template <class Law>
+std::unique_ptr<LoadedModel> of_fixed_sizes(ParticleSystem& system, const Loading& loading) {
+  return system.walls().has_mesh()
+             ? sparse_loaded<AmongFacets<Law>, lm::CurvedForm>(system, loading)
+             : sparse_loaded<Law, lm::CurvedForm>(system, loading);
+}
+
 }  // namespace
 
 double OverlapModel::cost_at(const Contacts& contacts) {
@@ -212,10 +221,9 @@ std::unique_ptr<LoadedModel> loaded_model(ParticleSystem& system, const Loading&
   }
   if (loading.law == LawKind::gap_closing)
     return sparse_loaded<GapClosingLaw, lm::GrowingForm>(system, loading);
-  if (loading.law == LawKind::hertz)
-    return sparse_loaded<HertzLaw, lm::CurvedForm>(system, loading);
+  if (loading.law == LawKind::hertz) return of_fixed_sizes<HertzLaw>(system, loading);
   return loading.sizes_are_free() ? sparse_loaded<LinearLaw, lm::GrowingForm>(system, loading)
-                                  : sparse_loaded<LinearLaw, lm::CurvedForm>(system, loading);
+                                  : of_fixed_sizes<LinearLaw>(system, loading);
 }
 
 }  // namespace grainpack

@@ -29,12 +29,11 @@ struct Linearize {
     const Index first = model.rows.offset_of(segment);
     const Index first_term = model.rows.first_term(segment);
     int length = 0;
-    energy.contacts.for_each(
-        i, first, first + lm::RowLayout::segment_size, bounds.near, [&](const Contact& contact) {
-          const Contact spring = energy.as_spring(i, contact);
-          const Vec3& n = contact.normal;
+    energy.for_each_spring(
+        i, first, first + lm::RowLayout::segment_size, bounds.near, [&](const Contact& spring) {
+          const Vec3& n = spring.normal;
           model.terms[first_term + lm::RowLayout::slice_size * length++] = Form::Term::make(
-              contact.at_wall() ? model.rows.ground() : contact.other, single(spring.overlap),
+              spring.at_wall() ? model.rows.ground() : spring.other, single(spring.overlap),
               {single(-n.x), single(-n.y), single(-n.z)}, single(spring.weight));
         });
     model.length[segment] = static_cast<std::uint8_t>(length);

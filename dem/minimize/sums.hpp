@@ -87,8 +87,7 @@ struct SumForces {
     Vec3 net = forces.weight_of(i);
     int touching = 0;
     const Index last = whole_rows ? contacts.row_size(i) : contacts.own_size(i);
-    contacts.for_each(i, 0, last, Law::reach, [&](const Contact& contact) {
-      const Response response = forces.response(i, contact);
+    forces.for_each_force(i, last, [&](const Contact& contact, const Response& response) {
       const double share = whole_rows && !contact.at_wall() ? 0.5 : 1;
       sum.cost += share * response.cost;
       net = net + (response.push - response.pull) * contact.normal;

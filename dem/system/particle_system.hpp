@@ -54,6 +54,7 @@ class ParticleSystem {
 
   /// The box that the grains were placed in, as it has been stretched.
   const Domain& cell() const { return cell_; }
+  const Walls& walls() const { return walls_; }
   /// The grains' places stretch with the cell. A round wall or a mesh cannot.
   void scale(const Scaling& scaling);
   /// Puts the grains, where they are, in a roomier container with the same periodic axes.
