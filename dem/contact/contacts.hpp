@@ -40,8 +40,9 @@ struct Contacts {
   double inflation;
   /// Keeps the weights near 1, whatever the unit.
   double weight_per_radius;
-  /// Whether a grain that just fits between two walls is spared the inflation.
-  bool spare_tight_fits = true;
+  /// A grain that just fits between two walls is only drawn to the middle, and is not pressed by
+  /// both, if they are among the first so many. The round wall counts as the first.
+  int sparing_walls = WallId::round;
 
   /// The weight of a typical contact of grain i.
   LM_HOST_DEVICE double scale(Index i) const { return weight_per_radius * grains[i].radius; }
@@ -91,7 +92,9 @@ struct Contacts {
 
   LM_HOST_DEVICE Contact at_wall(const Grain& own, const WallContact& wall) const {
     const double span = own.radius + wall_clearance;
-    const double room = spare_tight_fits ? wall.room : std::numeric_limits<double>::infinity();
+    const double room = wall.wall % WallId::round < sparing_walls
+                            ? wall.room
+                            : std::numeric_limits<double>::infinity();
     return {.wall = wall.wall,
             .overlap = std::min((1 + inflation) * span, room) - wall.distance,
             .normal = wall.normal,

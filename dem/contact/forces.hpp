@@ -39,6 +39,8 @@ struct Loading {
   double strain = 0;
   /// Whether the strain follows from the job's stress, which is then met closely.
   bool holds_stress = false;
+  /// Whether the side walls spare a grain that is a little too wide for them.
+  bool spares_sides = false;
   /// A grain's weight, over its radius cubed.
   Vec3 gravity;
   /// A light grain falls slowly, in sweeps. Smaller ones are made heavy enough to keep up with
@@ -108,8 +110,10 @@ struct Forces {
   template <class Visit>
   LM_HOST_DEVICE void for_each_spring(Index i, Index first, Index last, double near,
                                       Visit visit) const {
-    contacts.for_each<!shares_facets<Law>>(
-        i, first, last, near, [&](const Contact& contact) { visit(as_spring(i, contact)); });
+    contacts.for_each<!shares_facets<Law>>(i, first, last, near, [&](const Contact& contact) {
+      visit(as_spring(i, contact));
+      if (contact.wall == WallId::round) for_each_tube_spring(i, contact, visit);
+    });
     if constexpr (shares_facets<Law>) {
       if (first == 0 && contacts.wall_count[i] > 0) for_each_facet_spring(i, near, visit);
     }
@@ -149,11 +153,38 @@ struct Forces {
   }
 
  private:
+  /// In the grain's diameters. In a wider tube, the wall is flatter than the grain's neighbours.
+  static constexpr double widest_tube = 3;
+
   LM_HOST_DEVICE Contact as_spring(Index i, Contact contact) const {
     const Response now = response(i, contact);
     if (contact.overlap > 0) contact.overlap = now.push / now.stiffness;
     contact.weight = now.stiffness;
     return contact;
+  }
+
+  /// In a narrow tube, a grain that slides round the wall soon runs into it. A model that took the
+  /// wall as flat would have step after step rejected. So it gets a spring to each side.
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_tube_spring(Index i, const Contact& wall, Visit& visit) const {
+    const Walls& walls = contacts.walls;
+    if (walls.round_axes != 2 || walls.radius > widest_tube * wall.span) return;
+    // From the axis: to where the centre is, and to where the grain would just touch.
+    const double play = std::max(walls.radius - (1 + contacts.inflation) * wall.span, 0.0);
+    const double out = play + wall.overlap;
+    Contact side = as_spring(i, wall);
+    if (wall.overlap > 0) {
+      side.weight *= side.overlap / out;
+      side.overlap = 0;
+    } else if (play > 0) {
+      const double chord = std::sqrt(std::max(play * play - out * out, 0.0));
+      side.weight *= (chord / play) * (chord / play);
+      side.overlap = -chord;
+    }
+    for (const double sense : {-1.0, 1.0}) {
+      side.normal = sense * Vec3{-wall.normal.y, wall.normal.x, 0};
+      visit(side);
+    }
   }
 
   LM_HOST_DEVICE FacetShares<Law> facets_of(Index i) const {

@@ -67,6 +67,12 @@ struct HertzLaw {
     return (at_wall ? 2 : 1) * modulus * std::sqrt(reduced_radius * overlap) * overlap;
   }
 
+  /// The inverse of `force`.
+  LM_HOST_DEVICE double overlap(double push, double reduced_radius, bool at_wall) const {
+    const double ratio = push / ((at_wall ? 2 : 1) * modulus);
+    return std::cbrt(ratio * ratio / reduced_radius);
+  }
+
   LM_HOST_DEVICE Response operator()(const Indentation& at) const {
     const double push = force(at.overlap, at.reduced_radius, at.at_wall);
     const double least = (at.overlap > 0 ? least_expected_share : 1) * strain * at.reduced_radius;

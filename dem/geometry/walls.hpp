@@ -80,6 +80,7 @@ class MeshContacts {
 
 struct Walls {
   static constexpr int most_facet_contacts = 8;
+  static constexpr int round_wall_springs = 3;
 
   /// The bounding box of the part that is filled.
   Domain box;
@@ -94,9 +95,9 @@ struct Walls {
 
   LM_HOST_DEVICE bool has_mesh() const { return mesh.walls.size > 0; }
 
-  /// The most contacts that `for_each_near` gives, or that bear a load.
+  /// The most contacts that `for_each_near` gives, or springs that a linear model needs.
   LM_HOST_DEVICE int most_contacts() const {
-    int count = (round_axes > 0 ? 1 : 0) + (has_mesh() ? most_facet_contacts : 0);
+    int count = (round_axes > 0 ? round_wall_springs : 0) + (has_mesh() ? most_facet_contacts : 0);
     for (int axis = 0; axis < 3; ++axis) count += int{low_face[axis]} + int{high_face[axis]};
     return count;
   }

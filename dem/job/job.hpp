@@ -40,6 +40,8 @@ struct Job {
 
   std::optional<Index> count;
   std::optional<double> solid_fraction;
+  /// Whether the user gave it as a void ratio, and so wants advice in that.
+  bool gives_void_ratio = false;
   /// Lets all sizes take one factor, however far from 1, where the container is fixed.
   bool allow_scale = false;
 

@@ -69,14 +69,18 @@ void measure_contacts(const Packing& packing, std::span<const double> radii, lm:
   lm::Buffer<std::uint8_t> rattler(exec, count);
   lm::Buffer<std::uint8_t> next(exec, count);
   rattler.zero();
+  const Vec3 down = (traits(packing.state).settles ? -1 : 0) * unit_vector(packing.container.up);
   Backbone backbone{.grains = count};
   for (Index before = count + 1; backbone.grains < before; rattler.swap(next)) {
     before = backbone.grains;
     backbone = lm::reduce(exec, count,
-                          FindRattlers{.pairs = search.pairs(),
+                          FindRattlers{.grains = grains.view(),
+                                       .pairs = search.pairs(),
+                                       .walls = walls,
+                                       .contact_gap = statistics.contact_gap,
+                                       .down = down,
                                        .wall_contacts = wall_contacts.view(),
                                        .was_rattler = rattler.view(),
-                                       .dim = walls.box.dim,
                                        .is_rattler = next.view()});
   }
   statistics.coordination =

@@ -32,6 +32,7 @@ void read_amount(const Settings& settings, Job& job) {
     job.solid_fraction = 1 - share(*porosity);
   if (const Setting* ratio = settings.find("void-ratio")) {
     job.solid_fraction = 1 / (1 + positive_number(*ratio));
+    job.gives_void_ratio = true;
   }
 }
 

@@ -28,23 +28,33 @@ struct CompressionTuning {
   /// A jammed bed bears no load in the end, and needs its balance only to choose its contacts.
   static constexpr double jammed_tolerance = 3e-3;
   static constexpr int most_resting_rounds = 10;
-  /// An overlap that outlasts this strain is that of a wedged grain.
+  /// An overlap that outlasts the first of these strains may be that of a wedged grain, and one
+  /// that outlasts the second is.
+  static constexpr double suspect_strain = 1e-5;
   static constexpr double least_strain = 1e-8;
   /// A bed in which less of the mass is held is an arch, and not a packing.
   static constexpr double least_held_share = 0.25;
+  /// Nor is one in which the contacts along the `auto` length bear less of the load.
+  static constexpr double least_axial_share = 0.01;
   /// How far the sizes' factor may be from 1 in a fixed container, without --allow-scale.
   static constexpr double most_unasked_scale = 5e-3;
-  /// The starts for finding a count, beyond those for bad luck. Three failures are more than that.
+  /// The starts for finding a count, beyond those for bad luck.
   static constexpr int counting_starts = 4;
-  static constexpr int most_failures = 3;
+  /// Where the walls hide the sizes' factor, it is taken as this, which adds a tenth to the count.
+  static constexpr double scale_of_too_few = 1.035;
+  /// In a narrow container, soft grains get into places where hard ones wedge. So each start after
+  /// a failure has grains so many times as hard, until they are firm from the start.
+  static constexpr double hardening = 3;
+  static constexpr int most_failures = 5;
 };
 
-LoadControl stress_controller();
+LoadControl stress_controller(bool moves_lid);
 /// The strain that the job's stress gives.
 double final_strain(PackingTrial& trial);
 
 /// Applies the load, and shakes the soft grains into a dense bed.
 struct Compress {
+  int rounds = CompressionTuning::shaking_rounds;
   int round = 0;
 
   bool advance(PackingTrial& trial);
@@ -63,6 +73,14 @@ struct Unload {
   bool advance(PackingTrial& trial);
   void exchange(const Archive& archive) { rest.exchange(archive); }
 };
+
+/// Starts afresh, or gives up, unless the grains hold each other.
+bool is_held(PackingTrial& trial);
+/// The factor of the sample's sizes at which an unloaded bed has no overlap.
+double opened_size(PackingTrial& trial);
+/// Puts grains that just fit between two walls, and that their neighbours have pushed into one of
+/// them, back in the middle.
+void centre_tight_fits(Packing& packing);
 
 /// These end the trial. The first shrinks the grains by their deepest overlap, and the second
 /// keeps them under their load.

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "dem/protocols/advice.hpp"
 #include "dem/protocols/protocol.hpp"
 #include "lm_optimizer/solver/dense_step.hpp"
 
@@ -17,21 +18,45 @@ std::unique_ptr<lm::DenseAlgebra> load_algebra(const Job& job, lm::Executor& exe
   return lm::load_dense_algebra(exec);
 }
 
+/// On one core, about. A free bed takes the longer, the nearer it is to jamming, until it is
+/// compressed.
+double seconds_per_grain(const Job& job, double count) {
+  if (!traits(state_of(job)).takes_fraction) return 1e-3;
+  const double solids =
+      job.solid_fraction.value_or(count * job.sizes.mean_volume() / job.container.volume());
+  const double swelling = 1 + job.gap / job.sizes.quantile(0.3, Basis::mass);
+  const double room = jamming_fraction(job) - solids * std::pow(swelling, job.container.dim());
+  return 0.6e-6 / std::clamp(room, 0.003, 0.02);
+}
+
 /// Whether the CPU would be done before CUDA has started, which takes 0.2 s. This ignores
 /// `job.threads`, which must never change a packing.
 bool is_small(const Job& job) {
   if (job.solver != Solver::sparse) return false;
-  const Domain& bounds = job.container.bounds;
-  // Near jamming, a bed takes many times the work. Walls bring that point closer.
-  const bool walled = std::ranges::count(bounds.periodic, true) < bounds.dim;
-  const double easy_fraction = (bounds.dim == 3 ? 0.62 : 0.8) - (walled ? 0.07 : 0);
-  const bool easy = traits(state_of(job)).takes_fraction && job.gap == 0 &&
-                    job.solid_fraction.value_or(1) <= easy_fraction + 1e-9;
-  // A core takes about 30 us for an easy grain and 1 ms for another, and needs 2,000 to be of use.
+  // A core needs 2,000 grains to be of use.
   const double count = expected_count(job);
   const double speedup =
       std::clamp(count / 2000, 1.0, std::max(std::thread::hardware_concurrency() / 2.0, 1.0));
-  return count * (easy ? 30e-6 : 1e-3) / speedup < 0.2;
+  return count * seconds_per_grain(job, count) / speedup < 0.2;
+}
+
+Generated solve(const Job& job, lm::Executor& exec, const Feedback& feedback,
+                const lm::Stopwatch& elapsed) {
+  InitialSample sample;
+  {
+    const lm::ScopedStage stage(exec.observer(), lm::stage::setup);
+    check_capacity(job, exec);
+    sample = draw_sample(job, feedback.warn);
+  }
+  const auto algebra = load_algebra(job, exec);
+  Run run{.seed = job.seed,
+          .backend = exec.backend(),
+          .processor = exec.description() + (algebra ? ", " + algebra->description() : ""),
+          .solver = job.solver};
+  RunContext context{job,           exec, feedback, algebra.get(), elapsed, std::move(sample),
+                     std::move(run)};
+  Packing packing = run_protocol(context);
+  return {std::move(packing), std::move(context.run)};
 }
 
 }  // namespace
@@ -61,21 +86,28 @@ std::unique_ptr<lm::Executor> choose_executor(const Job& job, const Warn& say) {
 
 Generated generate(const Job& job, lm::Executor& exec, const Feedback& feedback) {
   const lm::Stopwatch elapsed;
-  InitialSample sample;
-  {
-    const lm::ScopedStage stage(exec.observer(), lm::stage::setup);
-    check_capacity(job, exec);
-    sample = draw_sample(job, feedback.warn);
+  try {
+    return solve(job, exec, feedback, elapsed);
+  } catch (const Remediable& failure) {
+    // The caller can still stop these runs, but they leave no frames, checkpoints or warnings.
+    const Feedback quiet{.progress = [&](double) { feedback.progress(1); }};
+    const auto packs = [&](const Job& other) {
+      try {
+        solve(other, exec, quiet, elapsed);
+        return true;
+      } catch (const Unreachable&) {
+        return false;
+      } catch (const InputError&) {
+        return false;
+      }
+    };
+    try {
+      throw Unreachable(failure.what() + failure.advise(job, packs));
+    } catch (const TimeLimit&) {
+      throw Unreachable(
+          fmt::format("{}; the time limit came before a remedy was found", failure.what()));
+    }
   }
-  const auto algebra = load_algebra(job, exec);
-  Run run{.seed = job.seed,
-          .backend = exec.backend(),
-          .processor = exec.description() + (algebra ? ", " + algebra->description() : ""),
-          .solver = job.solver};
-  RunContext context{job,           exec, feedback, algebra.get(), elapsed, std::move(sample),
-                     std::move(run)};
-  Packing packing = run_protocol(context);
-  return {std::move(packing), std::move(context.run)};
 }
 
 }  // namespace grainpack

@@ -83,6 +83,15 @@ Container fit_container(const Job& job, double solids, std::optional<double> fra
   return container;
 }
 
+/// A thin slab is far looser than a deep bed, so the estimate of its height can be under a
+/// diameter. Under 0.8 of that, the grains could not cover the floor, and a lid would jam nothing.
+void raise_lid_over_one_layer(Container& container, double largest) {
+  const int last = container.dim() - 1;
+  const double height = container.bounds.extent()[last];
+  if (0.8 * largest < height && height < largest)
+    container.bounds.high[last] = container.bounds.low[last] + 1.2 * largest;
+}
+
 void check_sizes(const Job& job, const Container& container, double smallest, double largest) {
   if (smallest < limits::least_length || largest > limits::most_length) {
     throw InputError(
@@ -186,6 +195,8 @@ InitialSample draw_sample(const Job& job, const Warn& warn) {
   sample.container = traits(state_of(job)).settles && job.count
                          ? heap_in(job.container, job, solids / *fraction, largest)
                          : fit_container(job, solids, fraction);
+  if (traits(state_of(job)).is_compressed && job.fit == Fit::last_length)
+    raise_lid_over_one_layer(sample.container, largest);
   sample.solid_fraction = solids / sample.container.volume();
   if (job.allow_scale && job.count && job.fit == Fit::none) {
     sample.start_scale = std::pow(*fraction / sample.solid_fraction, 1.0 / dim);

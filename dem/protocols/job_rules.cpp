@@ -64,6 +64,29 @@ void check_dense(double count, const Job& job, double free_bytes) {
                   std::floor(std::sqrt(free_bytes / per_squared_count))));
 }
 
+double spread_of(const SizeDistribution& sizes) {
+  return std::log(sizes.quantile(0.84, Basis::mass) / sizes.quantile(0.16, Basis::mass)) / 2;
+}
+
+/// This and the next are rough fits to jammed beds. A miss costs only time.
+double bulk_jamming(const Job& job) {
+  const double spread = spread_of(job.sizes);
+  const int dim = job.container.dim();
+  const double equal = dim == 3 ? 0.637 : 0.84;
+  return equal + (1 - equal) * (dim == 3 ? 0.5 : 0.3) * (1 - std::exp(-1.4 * spread * spread));
+}
+
+/// A length that is yet to be fitted is taken as long.
+double share_left_by_walls(const Job& job) {
+  const Domain box = job.container.filled_bounds();
+  const int fixed_axes = box.dim - (job.fit == Fit::last_length ? 1 : 0);
+  double walls = 0;
+  for (int axis = 0; axis < fixed_axes; ++axis)
+    walls += box.periodic[axis] ? 0 : 2 / box.extent()[axis];
+  const double loss = (box.dim == 3 ? 0.14 : 0.1) * job.sizes.quantile(0.3, Basis::mass) * walls;
+  return 1 - std::min(loss, 0.25);
+}
+
 }  // namespace
 
 void check_state(const Job& job) {
@@ -79,25 +102,14 @@ void check_state(const Job& job) {
   recipe_of(state).check(job);
 }
 
+double jamming_fraction(const Job& job) { return bulk_jamming(job) * share_left_by_walls(job); }
+
 std::optional<double> starting_fraction(const Job& job) {
   const State state = state_of(job);
   if (traits(state).takes_fraction) return job.solid_fraction;
-
-  // Rough fits to jammed beds. A miss costs only time.
-  const SizeDistribution& sizes = job.sizes;
-  const int dim = job.container.dim();
-  const double spread =
-      std::log(sizes.quantile(0.84, Basis::mass) / sizes.quantile(0.16, Basis::mass)) / 2;
-  double fraction = dim == 3 ? 0.637 : 0.84;
-  fraction += (1 - fraction) * (dim == 3 ? 0.5 : 0.3) * (1 - std::exp(-1.4 * spread * spread));
-  fraction += recipe_of(state).extra_fraction(spread);
+  const double fraction = bulk_jamming(job) + recipe_of(state).extra_fraction(spread_of(job.sizes));
   if (job.fit != Fit::none || !job.diameters.empty()) return fraction;
-
-  const Domain box = job.container.filled_bounds();
-  double walls = 0;
-  for (int axis = 0; axis < dim; ++axis) walls += box.periodic[axis] ? 0 : 2 / box.extent()[axis];
-  const double loss = (dim == 3 ? 0.14 : 0.1) * sizes.quantile(0.3, Basis::mass) * walls;
-  return fraction * (1 - std::min(loss, 0.25));
+  return fraction * share_left_by_walls(job);
 }
 
 void check_capacity(const Job& job, const lm::Executor& exec) {

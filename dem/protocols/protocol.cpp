@@ -16,6 +16,11 @@ void exchange_run(RunContext& context, const Archive& archive) {
   archive("sample.count", count);
   if (!archive.saving && !context.job.count)
     recount(sample, context.job.sizes, std::clamp<Index>(count, 1, limits::grains));
+  archive("run.route", context.route);
+  archive("run.has_left_a_route", context.has_left_a_route);
+  archive("run.densest", context.densest);
+  archive("run.too_few", context.too_few);
+  archive("run.too_many", context.too_many);
   archive("run.start", context.start);
   archive("run.failures", context.failures);
   archive("run.inner_iterations", context.run.inner_iterations);
@@ -26,6 +31,7 @@ void exchange_run(RunContext& context, const Archive& archive) {
 void save_if_due(RunContext& context, PackingTrial& trial, Stage& stage) {
   CheckpointStore* store = context.feedback.checkpoints;
   // Before the first step, there is nothing to lose.
+  if (context.stop && context.run.costs.empty()) std::rethrow_exception(context.stop);
   if (store == nullptr || context.run.costs.empty() || !(context.stop || store->due())) return;
   const lm::ScopedStage writing(context.exec.observer(), lm::stage::write);
   Checkpoint checkpoint{std::string(stage.name())};
@@ -38,6 +44,28 @@ void save_if_due(RunContext& context, PackingTrial& trial, Stage& stage) {
   if (context.stop) std::rethrow_exception(context.stop);
 }
 
+/// Goes on from the checkpoint, if there is one, and uses that up.
+void run_stages(PackingTrial& trial, std::vector<Stage> stages, std::optional<Checkpoint>& saved) {
+  auto stage = stages.begin();
+  if (saved) {
+    stage = std::ranges::find(stages, saved->stage, &Stage::name);
+    if (stage == stages.end()) {
+      throw trial.context.feedback.checkpoints->refusal(fmt::format(
+          "it stopped in the stage \"{}\", which this version does not have", saved->stage));
+    }
+    trial.exchange({*saved, false});
+    stage->exchange({*saved, false});
+    saved.reset();
+  }
+  while (!trial.ended() && stage != stages.end()) {
+    if (!trial.step() && !stage->advance(trial)) {
+      ++stage;
+    } else if (!trial.ended()) {
+      save_if_due(trial.context, trial, *stage);
+    }
+  }
+}
+
 }  // namespace
 
 StateRecipe recipe_of(State state) {
@@ -47,34 +75,27 @@ StateRecipe recipe_of(State state) {
 }
 
 Packing run_protocol(RunContext& context) {
-  const Protocol protocol = recipe_of(state_of(context.job)).protocol(context);
   CheckpointStore* store = context.feedback.checkpoints;
   std::optional<Checkpoint> saved = store != nullptr ? store->take() : std::nullopt;
   if (saved) exchange_run(context, {*saved, false});
 
-  for (;; ++context.start) {
-    PackingTrial trial(context, protocol.control);
-    std::vector<Stage> stages = protocol.stages;
-    auto stage = stages.begin();
-    if (saved) {
-      stage = std::ranges::find(stages, saved->stage, &Stage::name);
-      if (stage == stages.end()) {
-        throw store->refusal(fmt::format(
-            "it stopped in the stage \"{}\", which this version does not have", saved->stage));
+  for (;;) {
+    const Protocol protocol = recipe_of(state_of(context.job)).protocol(context);
+    {
+      PackingTrial trial(context, protocol.control);
+      try {
+        run_stages(trial, protocol.stages, saved);
+      } catch (const Unreachable&) {
+        if (protocol.take_next_route == nullptr) throw;
       }
-      trial.exchange({*saved, false});
-      stage->exchange({*saved, false});
-      saved.reset();
+      if (trial.result) return *std::move(trial.result);
+      ++context.start;
+      if (trial.ended()) continue;
+      trial.book_time();
     }
-    while (!trial.ended()) {
-      LM_EXPECT(stage != stages.end());
-      if (!trial.step() && !stage->advance(trial)) {
-        ++stage;
-      } else if (!trial.ended()) {
-        save_if_due(context, trial, *stage);
-      }
-    }
-    if (trial.result) return *std::move(trial.result);
+    LM_EXPECT(protocol.take_next_route != nullptr);
+    protocol.take_next_route(context);
+    context.start = context.failures = 0;
   }
 }
 

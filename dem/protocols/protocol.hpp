@@ -55,11 +55,14 @@ struct Protocol {
   /// By the last of them, the trial has ended: with a packing, or for a fresh start.
   std::vector<Stage> stages;
   LoadControl control;
+  /// If set, this is called once the stages throw Unreachable, or end without ending the trial. It
+  /// gives the context another route, or throws.
+  void (*take_next_route)(RunContext&) = nullptr;
 };
 
 /// All that is particular to a state, beyond its traits.
 struct StateRecipe {
-  /// May throw, and warn.
+  /// For the next trial. May throw.
   Protocol (*protocol)(const RunContext& context);
   /// Throws InputError if the job does not go with the state.
   void (*check)(const Job& job) = [](const Job&) {};

@@ -80,6 +80,8 @@ void Relaxation::run(double sweeps, double momentum_horizon) {
 void Relaxation::ease(double target, double patience) {
   using Tuning = RelaxationTuning;
   loading().strain = std::max(strain() / 2, target);
+  // Grains that lie exactly in one plane or line would stay there, however much room they get.
+  if (trial_.system().is_thin()) trial_.system().nudge(strain());
   run(patience * Tuning::easing_time * std::min(response(), Tuning::most_easing_response),
       Tuning::endless_horizon);
 }
@@ -129,6 +131,7 @@ void exchange_loading(Loading& loading, const Archive& archive) {
   loading.law = static_cast<LawKind>(law);
   archive("load.strain", loading.strain);
   archive("load.holds_stress", loading.holds_stress);
+  archive("load.spares_sides", loading.spares_sides);
   archive("load.gravity", loading.gravity);
   archive("load.pace_radius", loading.pace_radius);
   archive("load.least_radius", loading.least_radius);

@@ -21,6 +21,8 @@ struct LoadControl {
   /// Adjusts the bed or the loads, before every step.
   void (*adjust)(PackingTrial&) = [](PackingTrial&) {};
   bool (*on_target)(PackingTrial&) = [](PackingTrial&) { return true; };
+  /// Whether it adjusts the container's last length, and keeps the sizes.
+  bool moves_lid = false;
 };
 
 class Relaxation {

@@ -14,7 +14,7 @@ double Separation::strain() const {
 
 void Separation::descend(Index most_iterations) {
   first_ = trial_.context.run.iterations();
-  last_ = first_ + most_iterations;
+  pause_ = last_ = first_ + most_iterations;
   damping_ = trial_.context.algebra != nullptr ? SeparationTuning::first_dense_damping
                                                : SeparationTuning::first_sparse_damping;
   model_->evaluate();
@@ -23,7 +23,7 @@ void Separation::descend(Index most_iterations) {
 bool Separation::step() {
   Run& run = trial_.context.run;
   const Index before = run.iterations();
-  if (before >= last_) return false;
+  if (before >= std::min(pause_, last_)) return false;
   bool going_on = false;
   // Iterates up to the first step that is accepted. The damping is then all that the next call
   // needs to go on as one loop would have.
@@ -57,6 +57,7 @@ bool Separation::step() {
 
 void Separation::exchange(const Archive& archive) {
   archive("separation.first", first_);
+  archive("separation.pause", pause_);
   archive("separation.last", last_);
   archive("separation.damping", damping_);
   model_->exchange(archive);

@@ -35,6 +35,10 @@ class Separation {
 
   /// Sets steps going, until the grains are apart, or stall, or have had so many iterations.
   void descend(Index most_iterations = INT32_MAX);
+  /// Lets the stage look at a descent once it has had about so many iterations, without changing
+  /// it.
+  void pause_after(Index iterations) { pause_ = first_ + iterations; }
+  bool is_paused() const { return last_ > 0; }
   bool step();
   void exchange(const Archive& archive);
 
@@ -43,8 +47,9 @@ class Separation {
 
   PackingTrial& trial_;
   std::unique_ptr<OverlapModel> model_;
-  /// The run's iterations at which the descent began, and at which it ends.
+  /// The run's iterations at which the descent began, pauses, and ends.
   Index first_ = 0;
+  Index pause_ = INT32_MAX;
   Index last_ = 0;
   double damping_ = 0;
 };

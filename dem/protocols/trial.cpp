@@ -51,7 +51,8 @@ void PackingTrial::open_top() {
   open_topped_ = true;
 }
 
-Relaxation& PackingTrial::apply_load(const Loading& loading) {
+Relaxation& PackingTrial::apply_load(Loading loading) {
+  loading.spares_sides = control.moves_lid && !loading.sizes_are_free();
   minimization_.emplace<Relaxation>(*this, loading).evaluate_forces();
   return relaxation();
 }

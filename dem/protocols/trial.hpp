@@ -27,9 +27,17 @@ struct RunContext {
   /// grains in all.
   const int most_starts =
       static_cast<int>(std::clamp<std::size_t>(2000 / sample.diameters.size(), 1, 20));
-  /// The trials so far, and those of them that failed.
+  /// Which of the state's ways to a bed is being tried, and whether one was left before it failed.
+  int route = 0;
+  bool has_left_a_route = false;
+  /// The highest solid fraction at which a trial has jammed.
+  double densest = 0;
+  /// The trials so far on this route, and those of them that failed.
   int start = 0;
   int failures = 0;
+  /// The last counts that did not fill a fixed container, and that overfilled it.
+  Index too_few = 0;
+  Index too_many = 0;
   /// What is to stop the run, once it has saved a checkpoint.
   std::exception_ptr stop;
 };
@@ -55,7 +63,7 @@ class PackingTrial {
 
   /// Each of these three ends the minimisation before it, with its momentum.
   Separation& start_separation() { return minimization_.emplace<Separation>(*this); }
-  Relaxation& apply_load(const Loading& loading);
+  Relaxation& apply_load(Loading loading);
   void stop_minimizing() { minimization_.emplace<std::monostate>(); }
   Separation& separation() { return std::get<Separation>(minimization_); }
   Relaxation& relaxation() { return std::get<Relaxation>(minimization_); }

@@ -71,14 +71,37 @@ void ParticleSystem::place_next_class() {
   build_list();
 }
 
-RandomPlaces ParticleSystem::fresh_random_places() {
+RandomPlaces ParticleSystem::other_random_places() {
   ++seed_.round;
-  build_list();
   return random_places();
 }
 
+bool ParticleSystem::is_thin() const {
+  // One and a half diameters, as the sizes may have grown since they were given.
+  const double width = 3 * classes_[0].largest_radius;
+  bool thin = false;
+  for (int axis = 0; axis < dim(); ++axis)
+    thin = thin || (!cell_.periodic[axis] && cell_.extent()[axis] < width);
+  return thin;
+}
+
+void ParticleSystem::nudge(double share) {
+  ++seed_.round;
+  lm::Buffer<GrainStep> step(exec(), count());
+  lm::for_each(exec(), count(),
+               NudgeGrains{seed_, share, dim(), grains_.view(), ids(), step.view()});
+  jump(step.view());
+}
+
+void ParticleSystem::jump(View<const GrainStep> step) {
+  move(step, false);
+  grains_.swap(trial_);
+  build_list();
+}
+
 void ParticleSystem::relocate_stuck_grains() {
-  const RandomPlaces places = fresh_random_places();
+  build_list();
+  const RandomPlaces places = other_random_places();
   {
     const lm::ScopedStage stage(exec().observer(), lm::stage::start);
     lm::for_each(exec(), count(), RelocateGrains{places, contacts(), ids(), trial_.view()});
@@ -235,7 +258,7 @@ Contacts ParticleSystem::contacts_of(const lm::Buffer<Grain>& grains) const {
 }
 
 RandomPlaces ParticleSystem::random_places() const {
-  return {walls_, wall_clearance_, seed_, search_ ? search_->grid() : GrainGrid{}, listed_.view()};
+  return {walls_, wall_clearance_, seed_, grid(), listed_.view()};
 }
 
 void ParticleSystem::resize(Index rows) {

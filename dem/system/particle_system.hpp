@@ -47,8 +47,15 @@ class ParticleSystem {
   void place_next_class();
   /// Moves some of the grains that overlap to other random places.
   void relocate_stuck_grains();
-  /// Other random places than any so far, among the grains as they are.
-  RandomPlaces fresh_random_places();
+  /// Other random places than any so far, among the grains as the list has them.
+  RandomPlaces other_random_places();
+  /// Whether the walls are so near each other that they can press all grains into one plane or
+  /// line.
+  bool is_thin() const;
+  /// Moves each grain at random, by up to a share of its radius along each axis.
+  void nudge(double share);
+  /// Moves grains by any distance, and builds the list anew.
+  void jump(View<const GrainStep> step);
   /// Adds grains to a complete system.
   void add(View<const Grain> grains);
 
@@ -93,6 +100,8 @@ class ParticleSystem {
   /// Whether grains are outrunning the pair list.
   bool list_is_due() const;
   void build_list();
+  /// Finds the grains near any point, as long as none has moved since the list was built.
+  GrainGrid grid() const { return search_ ? search_->grid() : GrainGrid{}; }
   /// Changes with each new list.
   Index list_number() const { return list_number_; }
 

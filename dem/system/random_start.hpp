@@ -9,6 +9,15 @@
 
 namespace grainpack {
 
+/// Each coordinate lies between -1 and 1.
+LM_HOST_DEVICE inline Vec3 random_in_cube(Seed seed, std::uint32_t id, std::uint32_t attempt) {
+  const auto random = r123::Philox4x32()(
+      {{id, seed.round, attempt, seed.start}},
+      {{static_cast<std::uint32_t>(seed.value), static_cast<std::uint32_t>(seed.value >> 32)}});
+  const auto unit = [&](int axis) { return (random.v[axis] + 0.5) * 0x1p-31 - 1; };
+  return {unit(0), unit(1), unit(2)};
+}
+
 /// Draws uniformly random places in the container, outside the grains that are already there. A
 /// small grain that began deep inside a large one would need hundreds of steps to get out.
 struct RandomPlaces {
@@ -25,6 +34,8 @@ struct RandomPlaces {
   /// The grains to keep out of, sorted. Without any, the grid has no classes.
   GrainGrid grid;
   View<const Grain> others;
+  /// If not empty, 1 for those of them that are about to leave.
+  View<const std::uint8_t> absent{};
 
   /// Sets the grain's position, which depends on `id` and not on the thread. False if none fits.
   LM_HOST_DEVICE bool place(std::uint32_t id, Grain& grain) const {
@@ -41,6 +52,25 @@ struct RandomPlaces {
     return false;
   }
 
+  /// Draws up to so many places, and gives the first at which a grain overlaps nothing.
+  LM_HOST_DEVICE bool find_clear_place(std::uint32_t id, double radius, std::uint32_t attempts,
+                                       Vec3& point) const {
+    const double span = radius + wall_clearance;
+    // Points outside a mesh do not count, or a thin cavity would get too few.
+    for (std::uint32_t draw = 0, tried = 0; draw < most_attempts && tried < attempts; ++draw) {
+      point = random_point(id, draw, span);
+      if (walls.has_mesh() && !walls.mesh.contains(point)) continue;
+      ++tried;
+      if (near_other(point, radius)) continue;
+      bool clear = !walls.has_mesh() || walls.mesh.distance(point, span) >= span;
+      walls.for_each_plain_wall(point, span, [&](const WallContact& wall) {
+        clear = clear && wall.distance >= std::min(span, wall.room);
+      });
+      if (clear) return true;
+    }
+    return false;
+  }
+
   /// Whether a point is in the container, and so far from all grains and walls.
   LM_HOST_DEVICE bool is_clear(Vec3 point, double clearance) const {
     return clears_walls(point, clearance) && !near_other(point, clearance);
@@ -48,15 +78,12 @@ struct RandomPlaces {
 
   /// In the bounding box, for a grain of radius `span`.
   LM_HOST_DEVICE Vec3 random_point(std::uint32_t id, std::uint32_t attempt, double span) const {
-    const auto random = r123::Philox4x32()(
-        {{id, seed.round, attempt, seed.start}},
-        {{static_cast<std::uint32_t>(seed.value), static_cast<std::uint32_t>(seed.value >> 32)}});
+    const Vec3 unit = random_in_cube(seed, id, attempt);
     Vec3 point;
     for (int axis = 0; axis < 3; ++axis) {
       const double room = (walls.box.high[axis] - walls.box.low[axis]) / 2;
       const double half = walls.box.periodic[axis] ? room : room - inset(span, room);
-      const double unit = (random.v[axis] + 0.5) * 0x1p-31 - 1;
-      point[axis] = walls.box.low[axis] + room + half * unit;
+      point[axis] = walls.box.low[axis] + room + half * unit[axis];
     }
     return point;
   }
@@ -88,7 +115,7 @@ struct RandomPlaces {
       for (Index j = begin; j < end; ++j) {
         const Vec3 apart = centre - others[j].position;
         const double reach = std::max(others[j].radius + clearance, 0.0);
-        near = near || dot(apart, apart) < reach * reach;
+        near = near || (dot(apart, apart) < reach * reach && (absent.size == 0 || absent[j] == 0));
       }
     };
     for (int c = 0; c < grid.classes.size && !near; ++c) {
@@ -129,6 +156,21 @@ struct RelocateGrains {
                               [&](const Contact& contact) { stuck = stuck || contact.violated; });
     if (stuck && (ids[i] + places.seed.round) % 4 == 0) places.place(ids[i], grain);
     relocated[i] = grain;
+  }
+};
+
+/// A random step of up to a share of the radius along each axis.
+struct NudgeGrains {
+  Seed seed;
+  double share;
+  int dim;
+  View<const Grain> grains;
+  View<const std::uint32_t> ids;
+  View<GrainStep> step;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    const Vec3 way = share * grains[i].radius * random_in_cube(seed, ids[i], 0);
+    step[i] = {way.x, way.y, dim == 3 ? way.z : 0};
   }
 };
 

@@ -1,5 +1,7 @@
 // Those that a free bed needs are in dem/minimize/free_kernels.cu.
+#include "dem/system/addition_kernels.hpp"
 #include "dem/system/contact_table.hpp"
+#include "dem/system/drop_kernels.hpp"
 #include "dem/system/size_ranks.hpp"
 #include "dem/system/void_kernels.hpp"
 #include "lm_optimizer/exec/launch.cuh"
@@ -18,5 +20,11 @@ LM_DEVICE_FOR_EACH(ProbeVoid);
 LM_DEVICE_FOR_EACH(KeepLargest);
 LM_DEVICE_FOR_EACH(CompactGrains);
 LM_DEVICE_FOR_EACH(ShrinkApart);
+LM_DEVICE_FOR_EACH(lm::Gather<GrainStep>);
+LM_DEVICE_FOR_EACH(NudgeGrains);
+LM_DEVICE_FOR_EACH(YieldPlace);
+LM_DEVICE_REDUCE(FindMisplaced);
+LM_DEVICE_REDUCE(DrawClearPlace);
+LM_DEVICE_REDUCE(DropAndRoll);
 LM_DEVICE_REDUCE(FitSizes);
 LM_DEVICE_REDUCE(MoveGrains<GrainStep>);

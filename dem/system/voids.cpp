@@ -22,7 +22,8 @@ lm::Buffer<Grain> compact(lm::Executor& exec, const lm::Buffer<Grain>& grains,
 
 lm::Buffer<Grain> probe(ParticleSystem& system, const VoidSearch& search, Index probes) {
   lm::Executor& exec = system.exec();
-  const RandomPlaces places = system.fresh_random_places();
+  system.build_list();
+  const RandomPlaces places = system.other_random_places();
   const lm::ScopedStage stage(exec.observer(), lm::stage::start);
   lm::Buffer<Grain> found(exec, probes);
   lm::Buffer<std::uint32_t> kept(exec, probes + 1);
@@ -59,7 +60,7 @@ Index fill_voids(ParticleSystem& system, const VoidSearch& search) {
 void shrink_apart(ParticleSystem& system, double margin) {
   lm::Buffer<GrainStep> step(system.exec(), system.count());
   Contacts contacts = system.contacts();
-  contacts.spare_tight_fits = false;
+  contacts.sparing_walls = 0;
   lm::for_each(system.exec(), system.count(), ShrinkApart{contacts, margin, step.view()});
   system.move<GrainStep>(step.view(), true);
   system.accept();

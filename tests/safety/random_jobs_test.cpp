@@ -1,15 +1,19 @@
-// Every job ends in a valid packing or a clear refusal. Job k is the same in every run.
+// A job that can be done ends in a valid packing, and any other in that or a clear refusal. Job k
+// is the same in every run.
 #include <fmt/format.h>
 
 #include "dem/mesh/cavity.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/report/summary.hpp"
+#include "tests/safety/feasible_job.hpp"
 #include "tests/safety/memory_store.hpp"
-#include "tests/safety/random_job.hpp"
 #include "tests/safety/trials.hpp"
+#include "tests/safety/wild_job.hpp"
 #include "tests/support/brute_force.hpp"
+#include "tests/support/brute_forces.hpp"
 #include "tests/support/command_line.hpp"
 #include "tests/support/meshes.hpp"
+#include "tests/support/on_every_backend.hpp"
 
 namespace grainpack::test {
 namespace {
@@ -70,11 +74,28 @@ void check_sizes_and_amount(const Job& job, const Packing& packing) {
   EXPECT_NEAR(grains_volume(packing) / volume, *job.solid_fraction, one_grain + 1e-9);
 }
 
+void check_forces(const Job& job, const Packing& packing) {
+  if (traits(packing.state).bears_load) {
+    const Equilibrium found = equilibrium_of(packing, job.material);
+    // The contacts with a mesh are counted a little otherwise here.
+    EXPECT_LT(found.unbalanced, 1.1e-3);
+    EXPECT_EQ(found.unsupported, 0);
+    if (job.stress) {
+      EXPECT_NEAR(found.mean_stress / *job.stress, 1, 2e-3);
+    }
+  } else if (traits(packing.state).is_compressed) {
+    EXPECT_GT(share_in_contact(packing, 1e-3), 0.25);
+  }
+}
+
 void check_summary(const Job& job, const Generated& generated, lm::Executor& exec) {
   PackingReport report{.packing = generated.packing, .material = job.material};
   report.statistics = measure_and_check(report.packing, exec, default_contact_gap);
   if (traits(report.packing.state).bears_load) {
     report.mechanics = measure_mechanics(report.packing, job.material, 1);
+  }
+  if (traits(report.packing.state).is_compressed) {
+    EXPECT_LT(report.statistics.rattler_fraction, 1);
   }
   report.run = generated.run;
   // JSON has null for a NaN.
@@ -92,10 +113,12 @@ void check_resumed(const Job& job, const Generated& whole, lm::Executor& exec) {
   EXPECT_TRUE(pieced->packing.grains == whole.packing.grains);
 }
 
-/// True if a packing was made.
+/// True if a packing was made. The job is printed at once, so that a crash or a hang shows it.
 bool try_job(const std::string& line, lm::Executor& exec) {
+  std::cout << line << std::endl;
+  SCOPED_TRACE(line);
   const auto check_refusal = [](const std::exception& error) {
-    fmt::print("  {}\n", error.what());
+    fmt::print("  refused: {}\n", error.what());
     EXPECT_THAT(error.what(), testing::Not(testing::ContainsRegex("[ -](nan|inf)([ ,;%]|$)")));
     return false;
   };
@@ -114,25 +137,45 @@ bool try_job(const std::string& line, lm::Executor& exec) {
   }
   check_places(job, generated.packing);
   check_sizes_and_amount(job, generated.packing);
+  check_forces(job, generated.packing);
   check_summary(job, generated, exec);
   if (job.seed % 3 == 0) check_resumed(job, generated, exec);
   return true;
 }
 
-TEST(RandomJobs, EndInAValidPackingOrAClearRefusal) {
-  const auto exec = lm::make_executor(lm::Backend::serial);
-  const int jobs = trials("GRAINPACK_JOBS", 100);
+/// Runs jobs from the first seed on, and returns how many were packed.
+int try_jobs(int jobs, lm::Executor& exec,
+             const std::function<std::string(int, const Scratch&)>& draw) {
+  const int first = trials("GRAINPACK_FIRST_JOB", 1);
   int packed = 0;
-  for (int seed = 1; seed <= jobs; ++seed) {
+  for (int seed = first; seed < first + jobs; ++seed) {
     const Scratch scratch;
-    const std::string line = random_job(seed, scratch);
-    // At once, so that a crash or a hang shows its job.
-    std::cout << line << std::endl;
-    SCOPED_TRACE(line);
-    EXPECT_NO_THROW(packed += try_job(line, *exec) ? 1 : 0);
+    try {
+      packed += try_job(draw(seed, scratch), exec) ? 1 : 0;
+    } catch (const Unreachable& error) {
+      fmt::print("  refused: the witness of job {}: {}\n", seed, error.what());
+    }
   }
   fmt::print("{} of {} jobs were packed\n", packed, jobs);
-  EXPECT_GT(packed, jobs / 3);
+  return packed;
+}
+
+class RandomJobs : public OnEveryBackend {};
+// Threads give the serial back end's bytes.
+INSTANTIATE_TEST_SUITE_P(, RandomJobs, testing::Values(lm::Backend::serial, lm::Backend::cuda),
+                         [](const auto& test) { return std::string(lm::name(test.param)); });
+
+TEST_P(RandomJobs, ThatCanBeDoneArePacked) {
+  const int jobs = trials("GRAINPACK_JOBS", 50);
+  const int packed = try_jobs(jobs, exec(), [&](int seed, const Scratch& scratch) {
+    return feasible_job(seed, scratch, exec());
+  });
+  EXPECT_LE(jobs - packed, jobs / 200);
+}
+
+TEST_P(RandomJobs, OfAnyKindEndInAValidPackingOrAClearRefusal) {
+  const int jobs = trials("GRAINPACK_JOBS", 100);
+  EXPECT_GT(try_jobs(jobs, exec(), wild_job), jobs / 3);
 }
 
 }  // namespace

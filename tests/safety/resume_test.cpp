@@ -67,7 +67,7 @@ TEST_P(Resume, ABedThatCannotBeReached) {
     message = error.what();
   }
   EXPECT_THAT([&] { in_pieces(line); }, testing::ThrowsMessage<Unreachable>(message));
-  expect_stops_in({"give up"});
+  expect_stops_in({"separate", "compress", "open"});
 }
 
 TEST_P(Resume, AJammedBed) {

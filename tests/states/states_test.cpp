@@ -6,6 +6,7 @@
 #include "dem/measure/structure.hpp"
 #include "dem/mesh/cavity.hpp"
 #include "tests/packing/packs.hpp"
+#include "tests/support/brute_forces.hpp"
 #include "tests/support/meshes.hpp"
 
 namespace grainpack::test {
@@ -30,57 +31,6 @@ double misfit_to_uniform(const Packing& packing, double low, double high) {
     most = std::max(most, std::abs(2 * packing.grains[i].radius / wanted - 1));
   }
   return most;
-}
-
-struct Equilibrium {
-  double mean_stress = 0;
-  double unbalanced = 0;
-  /// The upward push of the walls.
-  double support = 0;
-};
-
-/// Over all pairs, in a box or cylinder, for the default material and lengths in metres.
-Equilibrium equilibrium_of(const Packing& packing, double gravity) {
-  const Domain& box = packing.container.bounds;
-  const double modulus = 1e8 / (1 - 0.3 * 0.3);
-  Equilibrium result;
-  double contacts = 0;
-  double pushes = 0;
-  for (const Grain& grain : packing.grains) {
-    const double r = grain.radius;
-    Vec3 net = -gravity * 2650 * 4 / 3 * std::numbers::pi * r * r * r * unit_vector(box.dim - 1);
-    const auto touch = [&](Vec3 apart, double span, double stiffness, double share) {
-      if (norm(apart) >= span) return Vec3{};
-      const double force = 4.0 / 3 * stiffness * std::pow(span - norm(apart), 1.5);
-      net = net + force / norm(apart) * apart;
-      result.mean_stress += share * force * norm(apart) / box.dim / packing.container.volume();
-      pushes += share * force;
-      contacts += share;
-      return force / norm(apart) * apart;
-    };
-    for (const Grain& other : packing.grains) {
-      Vec3 apart = grain.position - other.position;
-      for (int axis = 0; axis < 3; ++axis) {
-        if (box.periodic[axis]) apart[axis] = std::remainder(apart[axis], box.extent()[axis]);
-      }
-      const double span = r + other.radius;
-      if (&other != &grain)
-        touch(apart, span, modulus / 2 * std::sqrt(r * other.radius / span), 0.5);
-    }
-    const int round = packing.container.round_axes();
-    for (int axis = round; axis < box.dim; ++axis) {
-      if (box.periodic[axis]) continue;
-      for (const double wall : {box.low[axis], box.high[axis]}) {
-        const Vec3 apart = (grain.position[axis] - wall) * unit_vector(axis);
-        result.support += touch(apart, r, modulus * std::sqrt(r), 1)[box.dim - 1];
-      }
-    }
-    const Vec3 out{grain.position.x, grain.position.y, 0};
-    if (round == 2) touch((1 - box.high.x / norm(out)) * out, r, modulus * std::sqrt(r), 1);
-    result.unbalanced += norm(net) / packing.count();
-  }
-  result.unbalanced /= pushes / contacts;
-  return result;
 }
 
 class States : public Packs {
@@ -170,7 +120,7 @@ TEST_P(States, AStressedBedBearsTheStressInEquilibrium) {
     const Packing packing =
         run(fmt::format("--state stressed --sizes uniform:1mm,2mm --stress {} {}", stress, job))
             .packing;
-    const Equilibrium found = equilibrium_of(packing, 0);
+    const Equilibrium found = equilibrium_of(packing);
     EXPECT_NEAR(found.mean_stress, stress, 2e-3 * stress) << job;
     EXPECT_LT(found.unbalanced, 1e-3) << job;
 
@@ -191,7 +141,7 @@ TEST_P(States, ASettledBedRestsOnItsFloor) {
       weight += 9.81 * 2650 * 4 / 3 * std::numbers::pi * std::pow(grain.radius, 3);
       top = std::max(top, grain.position[packing.container.up] + grain.radius);
     }
-    const Equilibrium found = equilibrium_of(packing, 9.81);
+    const Equilibrium found = equilibrium_of(packing);
     EXPECT_NEAR(found.support, weight, 0.01 * weight) << job;
     EXPECT_LT(found.unbalanced, 1e-3) << job;
     EXPECT_EQ(packing.container.fill_height, top) << job;

@@ -76,7 +76,7 @@ struct TradeSizes {
   }
 };
 
-Protocol dense_protocol(const RunContext& /*context*/) {
+Protocol dense_protocol(const RunContext& context) {
   return {{{"place", PlaceAtRandom{}},
            {"loosen", Loosen{}},
            {"compress", Compress{}},
@@ -85,7 +85,7 @@ Protocol dense_protocol(const RunContext& /*context*/) {
            {"count", Once{correct_count}},
            {"unload", Unload{}},
            {"open", Once{open_contacts}}},
-          stress_controller()};
+          stress_controller(context.job.fit == Fit::last_length)};
 }
 
 }  // namespace

@@ -1,66 +1,127 @@
 // Grains at a given solid fraction, apart from each other and from the walls.
+//
+// Moving them apart is by far the quickest way there, until the last hundredth before jamming. Then
+// it is quicker to compress them as for a jammed bed, and to stop once their true sizes fit.
 #include <fmt/core.h>
 
-#include "dem/protocols/protocol.hpp"
+#include "dem/protocols/advice.hpp"
+#include "dem/protocols/compression.hpp"
+#include "dem/system/addition.hpp"
 
 namespace grainpack {
 namespace {
 
+/// In the order in which they are tried. Checkpoints hold these numbers.
+enum Route { separating = 0, compressing = 1, as_jammed = 2, separating_to_the_end = 3 };
+
 struct FreeTuning {
   /// A pocket that is still crowded after so many reliefs is too small.
   static constexpr int most_relocations = 12;
-  /// The strain of a hard-pressed bed is a poor guide to its jamming. So it is let out by this
-  /// share of its strain, with a few iterations in between, until little is left.
-  static constexpr double let_out_share = 0.7;
-  static constexpr Index let_out_iterations = 8;
-  static constexpr int most_let_outs = 6;
-  static constexpr double small_strain = 0.005;
+  /// Random sequential addition of equal grains finds no room beyond this solid fraction (Zhang and
+  /// Torquato, 2013). The last places take endless draws, so a few grains are moved apart instead.
+  static constexpr double saturation(int dim) { return dim == 3 ? 0.384 : 0.547; }
+  static constexpr std::uint32_t addition_attempts = 500;
+  static constexpr int most_addition_rounds = 40;
+  /// A bed that after so many iterations is still strained this much is quicker to compress.
+  static constexpr Index trial_iterations = 30;
+  static constexpr double slow_strain = 2.2e-3;
+  /// The first start is shaken for only so many rounds, which costs it under 0.001 in solid
+  /// fraction.
+  static constexpr int first_shaking_rounds = 2;
+  static constexpr double gain_of_shaking = 0.001;
+  /// Easing further gains under 1e-4.
+  static constexpr double least_strain = 1e-5;
+  /// The solid fraction at which N grains jam scatters with the seed, by about a third of this over
+  /// the root of N.
+  static constexpr double luck = 0.2;
 };
 
-[[noreturn]] void give_up(const InitialSample& sample, double size_factor) {
-  const double jammed = sample.solid_fraction * std::pow(size_factor, sample.container.dim());
-  // The last hundredths before jamming take a hundred times the work.
-  const double within_reach = 0.96 * jammed;
-  throw Unreachable(fmt::format(
-      "solid fraction {:.4g} cannot be reached: these grains jam in this container at about "
-      "{:.2g}; ask for {:.2g} or less (porosity {:.2f} or more), or for --state jammed or dense",
-      sample.solid_fraction, jammed, within_reach, 1 - within_reach));
+InitialSample asked_sample(const Job& job) { return draw_sample(job, Feedback().warn); }
+
+/// What another start could add to the solid fraction at which these grains jam.
+double hope(const InitialSample& sample) {
+  return FreeTuning::gain_of_shaking + FreeTuning::luck / std::sqrt(sample.diameters.size());
 }
 
-/// Grains that, with their gaps, have more volume than the container would swamp the pair list.
-void check_room_for_gaps(const InitialSample& sample, double gap) {
-  if (gap == 0) return;
+[[noreturn]] void give_up(const Job& job, const Capacity& capacity) {
+  throw Remediable(
+      job.solid_fraction
+          ? fmt::format("solid fraction {:.4g} cannot be reached", capacity.asked)
+          : fmt::format("{} grains give a solid fraction of {:.4g}, which cannot be reached",
+                        job.count.value(), capacity.asked),
+      advise_less(capacity));
+}
+
+/// The solid fraction of the grains with their gaps.
+double padded_fraction(const Job& job, const InitialSample& sample) {
+  if (job.gap == 0) return sample.solid_fraction;
   const int dim = sample.container.dim();
   double solids = 0;
-  for (const double diameter : sample.diameters) solids += grain_volume(diameter + gap, dim);
-  const double fraction = solids / sample.container.volume();
-  const double typical_jamming = dim == 3 ? 0.64 : 0.84;
-  if (fraction > 1) give_up(sample, std::pow(typical_jamming / fraction, 1.0 / dim));
+  for (const double diameter : sample.diameters) solids += grain_volume(diameter + job.gap, dim);
+  return solids / sample.container.volume();
 }
 
-/// Ends the trial, unless the last start has jammed.
+/// Places a dilute bed. Random places that were only moved apart would keep their clusters.
+struct AddSequentially {
+  /// Of the size class that was placed last. 0 once that is done.
+  int round = 0;
+
+  bool advance(PackingTrial& trial) {
+    ParticleSystem& system = trial.system();
+    system.set_inflation(SeparationTuning::first_inflation);
+    if (round == 0 && system.complete()) return false;
+    if (round == 0) system.place_next_class();
+    const bool goes_on = redraw_misplaced_grains(system, FreeTuning::addition_attempts);
+    round = goes_on && round < FreeTuning::most_addition_rounds ? round + 1 : 0;
+    trial.report(0);
+    return true;
+  }
+  void exchange(const Archive& archive) { archive("stage.round", round); }
+};
+
+/// Ends the trial, unless the route is to be left.
 struct Separate {
+  /// Whether to leave a bed that takes long to another route.
+  bool impatient;
   bool begun = false;
+  bool on_trial = false;
   int relocations = 0;
 
   bool advance(PackingTrial& trial) {
     ParticleSystem& system = trial.system();
+    RunContext& context = trial.context;
     if (!std::exchange(begun, true)) {
-      trial.start_separation();
-    } else if (const Index overlaps = trial.separation().overlaps().violations; overlaps == 0) {
+      on_trial = impatient;
+      trial.start_separation().descend();
+      if (on_trial) trial.separation().pause_after(FreeTuning::trial_iterations);
+      return true;
+    }
+    Separation& separation = trial.separation();
+    const Index overlaps = separation.overlaps().violations;
+    if (overlaps == 0) {
       trial.result = trial.packing();
       return false;
-    } else if (trial.separation().strain() < 2 * system.inflation() &&
-               system.inflation() > SeparationTuning::least_inflation) {
+    }
+    // A jammed bed has more overlaps than grains. Fewer are a crowded pocket, or a grain in a trap.
+    const bool few = overlaps < system.count() / 2;
+    if (std::exchange(on_trial, false) && separation.is_paused()) {
+      if (!few && separation.strain() > FreeTuning::slow_strain) {
+        context.has_left_a_route = true;
+        return false;
+      }
+      separation.pause_after(INT32_MAX);
+      return true;
+    }
+    if (separation.strain() < 2 * system.inflation() &&
+        system.inflation() > SeparationTuning::least_inflation) {
       // Near jamming, the inflation itself may be what does not fit.
       system.set_inflation(system.inflation() / 4);
-    } else if (overlaps < system.count() / 2 && relocations++ < FreeTuning::most_relocations) {
-      // A jammed bed has more overlaps than grains. This is a crowded pocket, or a grain in a trap.
+    } else if (few && relocations++ < FreeTuning::most_relocations) {
       trial.stop_minimizing();
       system.relocate_stuck_grains();
       trial.start_separation();
     } else {
-      if (trial.context.start + 1 < trial.context.most_starts) trial.start_afresh();
+      if (context.start + 1 < context.most_starts) trial.start_afresh();
       return false;
     }
     trial.separation().descend();
@@ -69,32 +130,131 @@ struct Separate {
 
   void exchange(const Archive& archive) {
     archive("stage.begun", begun);
+    archive("stage.on_trial", on_trial);
     archive("stage.relocations", relocations);
   }
 };
 
-/// Shrinks the grains until they would fit, to say what can be reached.
-struct EstimateJamming {
-  int round = 0;
-
-  bool advance(PackingTrial& trial) {
-    ParticleSystem& system = trial.system();
-    const double strain = trial.separation().strain();
-    if (round >= FreeTuning::most_let_outs || !(strain > FreeTuning::small_strain)) {
-      give_up(trial.sample, std::clamp(1 + system.inflation() - strain, 0.0, 1.0));
+/// Lowers the load until the grains, at their true sizes, overlap nothing.
+struct EaseUntilFree {
+  static bool advance(PackingTrial& trial) {
+    RunContext& context = trial.context;
+    Relaxation& relaxation = trial.relaxation();
+    const double size = trial.system().common_size_factor();
+    // A gap at a wall does not grow with the sizes, and so can count twice.
+    const double opening = (trial.job.gap > 0 ? 2 : 1) * relaxation.balance().most_strain + 1e-10;
+    if (size * (1 - opening) >= 1) {
+      trial.result = trial.packing();
+      return false;
     }
-    if (round++ == 0) trial.start_separation();
-    system.set_inflation(system.inflation() - FreeTuning::let_out_share * strain);
-    trial.separation().descend(FreeTuning::let_out_iterations);
-    return true;
+    // Easing shrinks the grains. Those that are too small already go on only to show where they
+    // jam.
+    const double strain = relaxation.strain();
+    if (strain > (size < 1 ? CompressionTuning::firm_strain : FreeTuning::least_strain)) {
+      relaxation.ease(0);
+      return true;
+    }
+    const double asked = trial.sample.solid_fraction;
+    const double jammed = asked * std::pow(size * (1 - 1.5 * strain), trial.system().dim());
+    context.densest = std::max(context.densest, jammed);
+    if (context.start < context.most_starts && asked < context.densest + hope(trial.sample))
+      trial.start_afresh();
+    return false;
   }
-
-  void exchange(const Archive& archive) { archive("stage.round", round); }
+  static void exchange(const Archive& /*archive*/) {}
 };
 
+/// Takes a jammed bed to the asked container, if it is at least as dense. Spreading grains out
+/// makes no overlap.
+void spread_out(PackingTrial& trial) {
+  if (!is_held(trial)) return;
+  const InitialSample asked = asked_sample(trial.job);
+  Packing packing = trial.packing();
+  const Domain jammed = packing.container.bounds;
+  const Domain& wanted = asked.container.bounds;
+  const int last = wanted.dim - 1;
+  const double stretch = wanted.extent()[last] / jammed.extent()[last];
+  const bool along_all = trial.job.fit == Fit::all_lengths;
+  const double size = opened_size(trial) * (along_all ? stretch : 1);
+  if (size < 1 || (!along_all && stretch < 1)) return;
+  for (Grain& grain : packing.grains) {
+    for (int axis = along_all ? 0 : last; axis <= last; ++axis)
+      grain.position[axis] += (stretch - 1) * (grain.position[axis] - jammed.low[axis]);
+    grain.position = wanted.wrap(grain.position);
+  }
+  packing.container = asked.container;
+  if (trial.control.moves_lid) centre_tight_fits(packing);
+  trial.result = std::move(packing);
+}
+
+/// The grains and the start that `--state jammed` would have, so that no bed which that makes is
+/// out of reach. Empty if it would refuse the job.
+std::optional<InitialSample> jammed_sample(const RunContext& context) {
+  Job job = context.job;
+  job.state = State::jammed;
+  job.solid_fraction.reset();
+  job.count = std::ssize(context.sample.diameters);
+  job.allow_scale = job.fit == Fit::none;
+  try {
+    return asked_sample(job);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+void take_next_route(RunContext& context) {
+  const Job& job = context.job;
+  if (context.route == as_jammed) context.sample = asked_sample(job);
+  const double asked = context.sample.solid_fraction;
+  const bool is_known = context.densest > 0;
+  const double too_much = is_known ? context.densest + hope(context.sample) : 1;
+  if (context.route < compressing && job.solver == Solver::sparse) {
+    context.route = compressing;
+    return;
+  }
+  if (context.route == compressing && asked < too_much && job.gap == 0) {
+    if (std::optional<InitialSample> sample = jammed_sample(context)) {
+      context.sample = *std::move(sample);
+      context.route = as_jammed;
+      return;
+    }
+  }
+  // Where walls keep the grains from swelling, compressing them says nothing of what would fit.
+  if (std::exchange(context.has_left_a_route, false) && asked < too_much) {
+    context.route = separating_to_the_end;
+    return;
+  }
+  give_up(job, {asked, is_known ? context.densest : jamming_fraction(job), too_much});
+}
+
 Protocol free_protocol(const RunContext& context) {
-  check_room_for_gaps(context.sample, context.job.gap);
-  return {{{"place", PlaceAtRandom{}}, {"separate", Separate{}}, {"give up", EstimateJamming{}}}};
+  const Job& job = context.job;
+  Protocol protocol{.take_next_route = take_next_route};
+  if (context.route == compressing) {
+    const int rounds =
+        context.start == 0 ? FreeTuning::first_shaking_rounds : CompressionTuning::shaking_rounds;
+    protocol.stages = {{"place", PlaceAtRandom{}},
+                       {"loosen", Loosen{}},
+                       {"compress", Compress{rounds}},
+                       {"open", EaseUntilFree{}}};
+    protocol.control = stress_controller(false);
+  } else if (context.route == as_jammed) {
+    protocol.stages = {{"place", PlaceAtRandom{}}, {"loosen", Loosen{}},
+                       {"compress", Compress{}},   {"firm", Ease{firm_strain}},
+                       {"unload", Unload{}},       {"open", Once{spread_out}}};
+    protocol.control = stress_controller(job.fit == Fit::last_length);
+  } else {
+    const double asked = context.sample.solid_fraction;
+    const double padded = padded_fraction(job, context.sample);
+    // These would swamp the pair list.
+    if (padded > 1) give_up(job, {asked, asked * jamming_fraction(job) / padded, asked / padded});
+    const bool dilute = padded < FreeTuning::saturation(context.sample.container.dim());
+    const Stage place =
+        dilute ? Stage("place", AddSequentially{}) : Stage("place", PlaceAtRandom{});
+    const bool impatient = context.route == separating && job.solver == Solver::sparse;
+    protocol.stages = {place, {"separate", Separate{impatient}}};
+  }
+  return protocol;
 }
 
 void check_free(const Job& job) {

@@ -5,7 +5,7 @@
 namespace grainpack {
 
 StateRecipe jammed_recipe() {
-  return {[](const RunContext&) -> Protocol {
+  return {[](const RunContext& context) -> Protocol {
     return {{{"place", PlaceAtRandom{}},
              {"loosen", Loosen{}},
              {"compress", Compress{}},
@@ -13,7 +13,7 @@ StateRecipe jammed_recipe() {
              {"count", Once{correct_count}},
              {"unload", Unload{}},
              {"open", Once{open_contacts}}},
-            stress_controller()};
+            stress_controller(context.job.fit == Fit::last_length)};
   }};
 }
 

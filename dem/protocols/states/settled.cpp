@@ -4,7 +4,9 @@
 
 #include <numbers>
 
+#include "dem/protocols/advice.hpp"
 #include "dem/protocols/protocol.hpp"
+#include "dem/system/drop.hpp"
 
 namespace grainpack {
 namespace {
@@ -23,12 +25,18 @@ struct SettlingTuning {
   /// These bound the time for a bed in which some grain is always on its way down.
   static constexpr int most_sinking_rounds = 200;
   static constexpr int most_trickling_rounds = 40;
-  static constexpr int most_last_rounds = 12;
-  /// A light grain needs a long run with momentum to cross a void under the real gravity.
-  static constexpr double last_fall_sweeps = 3000;
-  static constexpr double last_fall_horizon = 300;
+  /// A heap of fines grows by about one layer in a round of drops.
+  static constexpr int most_drop_rounds = 1000;
+  /// The times that grains are dropped at the end. In between, the bed gets a short run with little
+  /// momentum, or is balanced anew if the drops raised its unbalanced force by this factor.
+  static constexpr int most_passes = 4;
+  static constexpr double calming_sweeps = 600;
+  static constexpr double calming_horizon = 50;
+  static constexpr double upset = 1.5;
   /// The tries at a count that reaches the fill height.
   static constexpr int most_starts = 6;
+  /// Three beds that do not come to rest are more than bad luck.
+  static constexpr int most_failures = 3;
 };
 using Settling = SettlingTuning;
 
@@ -75,10 +83,6 @@ void follow_strain(PackingTrial& trial) {
   trial.relaxation().loading().gravity = gravity_for(trial, trial.relaxation().strain());
 }
 
-bool still_falling(PackingTrial& trial) {
-  return trial.relaxation().balance().falling > trial.system().count() / 1000;
-}
-
 void let_go(PackingTrial& trial) {
   trial.open_top();
   const double strain = std::max(Settling::falling_strain, true_strain(trial));
@@ -109,43 +113,73 @@ struct Sink {
 };
 
 /// Fine grains go on trickling through the voids.
-struct WhileFalling {
-  int most_rounds;
-  void (*move)(Relaxation&);
+struct Trickle {
   int round = 0;
 
   bool advance(PackingTrial& trial) {
-    if (round++ >= most_rounds || !still_falling(trial)) return false;
-    move(trial.relaxation());
+    const bool falling = trial.relaxation().balance().falling > trial.system().count() / 1000;
+    if (round++ >= Settling::most_trickling_rounds || !falling) return false;
+    trial.relaxation().shake(Settling::shaking_steps);
     return true;
   }
   void exchange(const Archive& archive) { archive("stage.round", round); }
 };
 
-void check_rest(PackingTrial& trial) {
+/// Under the real gravity, a light grain would need thousands of sweeps to cross a void.
+struct DropLooseGrains {
+  int round = 0;
+  Index unsupported = 0;
+
+  bool advance(PackingTrial& trial) {
+    if (round == 0) trial.system().build_list();
+    const Drops drops = drop_loose_grains(trial.system(), trial.relaxation().loading().gravity);
+    unsupported = drops.unsupported;
+    trial.report(0);
+    if (drops.moved > 0 && ++round < Settling::most_drop_rounds) return true;
+    trial.relaxation().evaluate_forces();
+    return false;
+  }
+  void exchange(const Archive& archive) { archive("stage.drop_round", round); }
+};
+
+/// Starts afresh while starts are left, as a small bed may just have been unlucky.
+bool try_again(PackingTrial& trial) {
+  if (trial.context.start + 1 < trial.context.most_starts) trial.start_afresh();
+  return trial.ended();
+}
+
+/// For a container that these grains overfill. `share` of them seem to fit.
+[[noreturn]] void refuse_count(const PackingTrial& trial, const std::string& cause, double share) {
+  const double asked = solid_volume(trial.sample.diameters, trial.sample.container.dim()) /
+                       trial.job.container.volume();
+  throw Remediable(cause, advise_less({asked, share * asked, asked}));
+}
+
+/// Under its own weight alone, a bed's stress gives it about the strain that was estimated.
+bool presses_against_top(PackingTrial& trial) {
+  const Container& start = trial.sample.container;
+  const Balance& balance = trial.relaxation().balance();
+  return !start.is_flat_across(start.up) &&
+         start.volume() > 0.8 * filled_to(start, std::nullopt).volume() &&
+         balance.virial > 8 * balance.unit_virial * std::pow(true_strain(trial), 1.5);
+}
+
+/// Unless this passes, it ends the trial or throws.
+bool check_rest(PackingTrial& trial) {
   const Relaxation& fall = trial.relaxation();
-  if (!fall.is_balanced(equilibrium_tolerance)) {
+  const bool presses = presses_against_top(trial);
+  if (!presses && fall.is_balanced(equilibrium_tolerance)) return true;
+  if (++trial.context.failures < Settling::most_failures && try_again(trial)) return false;
+  if (!presses) {
     throw Unreachable(fmt::format(
         "no settled bed was reached: the unbalanced force stays at {:.2g} of the contact force, "
-        "not under {:g}; try another --seed",
+        "not under {:g}",
         fall.unbalanced(), equilibrium_tolerance));
   }
-  // Under its own weight alone, a bed's stress gives it about the strain that was estimated.
-  const Container& start = trial.sample.container;
-  const bool may_touch_top = !start.is_flat_across(start.up) &&
-                             start.volume() > 0.8 * filled_to(start, std::nullopt).volume();
-  if (may_touch_top &&
-      fall.balance().virial > 8 * fall.balance().unit_virial * std::pow(true_strain(trial), 1.5)) {
-    throw Unreachable(
-        "no settled bed was reached: the grains press against the container's top; "
-        "use fewer, or --state stressed");
-  }
-  if (still_falling(trial)) {
-    trial.context.feedback.warn(
-        fmt::format("{} loose grains are still falling through the voids; they bear no load",
-                    fall.balance().falling));
-  }
-  trial.context.run.unbalanced_force_ratio = fall.unbalanced();
+  const std::string cause =
+      "no settled bed was reached: the grains press against the container's top";
+  if (trial.job.count) refuse_count(trial, cause, 0.97);
+  throw Unreachable(cause + "; give a lower --fill-height");
 }
 
 double height_of(const Packing& packing) {
@@ -156,9 +190,10 @@ double height_of(const Packing& packing) {
 }
 
 /// Ends the trial with the bed, or with a count that should reach the fill height.
-void check_height(PackingTrial& trial, double largest) {
+void check_height(PackingTrial& trial) {
   const Job& job = trial.job;
   InitialSample& sample = trial.context.sample;
+  const double largest = std::ranges::max(sample.diameters);
   const int up = sample.container.up;
   Packing packing = trial.packing();
   const double height = height_of(packing);
@@ -175,12 +210,17 @@ void check_height(PackingTrial& trial, double largest) {
     trial.result = std::move(packing);
     return;
   }
-  if (job.count || trial.context.start + 1 >= Settling::most_starts) {
-    throw Unreachable(fmt::format(
-        "{} grains settle {:.4g} {} high, and {} {:.4g}; {}", sample.diameters.size(), height,
-        job.unit.name, job.count ? "the container has only" : "--fill-height is",
-        job.count ? room : wanted,
-        job.count ? "use fewer, or make the last length auto" : "give --count instead"));
+  const std::string outcome = fmt::format("{} grains settle {:.4g} {} high",
+                                          sample.diameters.size(), height, job.unit.name);
+  if (job.count) {
+    // Luck decides whether a few grains lie on top of the others.
+    if (height < room + largest && try_again(trial)) return;
+    refuse_count(trial, fmt::format("{}, and the container has only {:.4g}", outcome, room),
+                 room / height);
+  }
+  if (trial.context.start + 1 >= std::max(Settling::most_starts, trial.context.most_starts)) {
+    throw Unreachable(
+        fmt::format("{}, and --fill-height is {:.4g}; give --count instead", outcome, wanted));
   }
   // The aim is a little low, as the highest grain stands out by chance.
   const double aim = std::max(wanted - largest / 3, wanted / 2);
@@ -189,6 +229,50 @@ void check_height(PackingTrial& trial, double largest) {
   refill(sample, job.sizes,
          sample.solid_fraction * filled_to(tall, aim).volume() / filled_to(tall, height).volume());
 }
+
+/// Balancing the forces shakes some loose grains off their seats, so the drops come last.
+struct ComeToRest {
+  Equilibrate equilibrate;
+  DropLooseGrains drop;
+  int pass = 0;
+  /// Before the drops. Negative until the forces are balanced.
+  double unbalanced = -1;
+
+  bool advance(PackingTrial& trial) {
+    if (unbalanced < 0) {
+      if (equilibrate.advance(trial)) return true;
+      unbalanced = trial.relaxation().unbalanced();
+    }
+    if (drop.advance(trial)) return true;
+    const double allowed = std::clamp(Settling::upset * unbalanced, equilibrium_tolerance / 10,
+                                      std::max(unbalanced, equilibrium_tolerance));
+    if (trial.relaxation().unbalanced() > allowed && pass + 1 < Settling::most_passes) {
+      *this = {.pass = pass + 1};
+      return true;
+    }
+    if (drop.round > 0 && pass + 1 < Settling::most_passes) {
+      // The grains that were landed on have yet to take up the weight.
+      trial.relaxation().run(Settling::calming_sweeps, Settling::calming_horizon);
+      drop = {};
+      ++pass;
+      return true;
+    }
+    trial.context.run.unbalanced_force_ratio = trial.relaxation().unbalanced();
+    if (check_rest(trial)) check_height(trial);
+    if (trial.result && drop.unsupported > 0) {
+      trial.context.feedback.warn(fmt::format(
+          "{} loose grains have not come to rest; they bear no load", drop.unsupported));
+    }
+    return false;
+  }
+
+  void exchange(const Archive& archive) {
+    equilibrate.exchange(archive);
+    drop.exchange(archive);
+    archive("stage.pass", pass);
+    archive("stage.unbalanced", unbalanced);
+  }
+};
 
 Protocol settled_protocol(const RunContext& context) {
   const Job& job = context.job;
@@ -199,28 +283,18 @@ Protocol settled_protocol(const RunContext& context) {
           "a bed {:.3g} {} deep would crush grains of --young {:g} beyond Hertz's law; check the "
           "units and the material",
           height, job.unit.name, job.material.young));
-  const double largest = std::ranges::max(context.sample.diameters);
-  const auto shake = [](Relaxation& fall) { fall.shake(Settling::shaking_steps); };
-  const auto run = [](Relaxation& fall) {
-    fall.run(Settling::last_fall_sweeps, Settling::last_fall_horizon);
-  };
   const auto true_weights = [](PackingTrial& trial) {
     trial.relaxation().loading().pace_radius = 0;
-  };
-  const auto finish = [largest](PackingTrial& trial) {
-    check_rest(trial);
-    check_height(trial, largest);
   };
   return {{{"place", PlaceAtRandom{}},
            {"loosen", Loosen{}},
            {"let go", Once{let_go}},
            {"sink", Sink{}},
-           {"trickle", WhileFalling{Settling::most_trickling_rounds, shake}},
+           {"trickle", Trickle{}},
            {"ease", Ease{.choose_target = true_strain, .patience = 2}},
-           {"last falls", WhileFalling{Settling::most_last_rounds, run}},
+           {"last falls", DropLooseGrains{}},
            {"true weights", Once{true_weights}},
-           {"equilibrate", Equilibrate{}},
-           {"finish", Once{finish}}},
+           {"equilibrate", ComeToRest{}}},
           {.adjust = follow_strain}};
 }
 

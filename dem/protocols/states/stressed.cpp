@@ -26,7 +26,7 @@ void check_stress(const Job& job) {
                   most_relative_stress * scale, job.container.dim() == 2 ? "N/m" : "Pa"));
 }
 
-Protocol stressed_protocol(const RunContext& /*context*/) {
+Protocol stressed_protocol(const RunContext& context) {
   const auto hold_stress = [](PackingTrial& trial) {
     trial.relaxation().loading().holds_stress = true;
   };
@@ -39,7 +39,7 @@ Protocol stressed_protocol(const RunContext& /*context*/) {
            {"hold", Once{hold_stress}},
            {"equilibrate", Equilibrate{}},
            {"finish", Once{keep_load}}},
-          stress_controller()};
+          stress_controller(context.job.fit == Fit::last_length)};
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "tests/safety/random_job.hpp"
+#include "tests/safety/wild_job.hpp"
 
 #include <fmt/format.h>
 
@@ -120,6 +120,6 @@ class JobDraw {
 
 }  // namespace
 
-std::string random_job(int seed, const Scratch& scratch) { return JobDraw(seed, scratch).line(); }
+std::string wild_job(int seed, const Scratch& scratch) { return JobDraw(seed, scratch).line(); }
 
 }  // namespace grainpack::test

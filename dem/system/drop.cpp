@@ -1,0 +1,31 @@
+#include "dem/system/drop.hpp"
+
+#include "dem/system/drop_kernels.hpp"
+
+namespace grainpack {
+
+Drops drop_loose_grains(ParticleSystem& system, Vec3 gravity) {
+  lm::Executor& exec = system.exec();
+  lm::Buffer<GrainStep> fall(exec, system.count());
+  Drops drops;
+  {
+    const lm::ScopedStage stage(exec.observer(), lm::stage::update, system.pass_over_pairs());
+    drops = lm::reduce(exec, system.count(),
+                       DropAndRoll{system.contacts(), system.grid(), gravity, fall.view()});
+  }
+  if (drops.moved == 0) return drops;
+
+  system.bodies().attach("fall", fall);
+  system.jump(fall.view());
+  system.bodies().detach("fall");
+  lm::Buffer<GrainStep> back(exec, system.count());
+  {
+    const lm::ScopedStage stage(exec.observer(), lm::stage::update);
+    lm::for_each(exec, system.count(),
+                 YieldPlace{system.contacts(), gravity, fall.view(), back.view()});
+  }
+  system.jump(back.view());
+  return drops;
+}
+
+}  // namespace grainpack

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "dem/system/particle_system.hpp"
+
+namespace grainpack {
+
+struct Drops {
+  /// The grains that nothing supported, and those of them that could move.
+  Index unsupported = 0;
+  Index moved = 0;
+
+  LM_HOST_DEVICE void operator+=(const Drops& more) {
+    unsupported += more.unsupported;
+    moved += more.moved;
+  }
+};
+
+/// One round in which the grains that nothing supports fall and roll until something does. Some
+/// land on others that have gone on, or find their place taken, and need another round. `gravity`
+/// is a grain's weight over its radius cubed. The pair list must be new, and is so afterwards.
+Drops drop_loose_grains(ParticleSystem& system, Vec3 gravity);
+
+}  // namespace grainpack
