@@ -116,6 +116,21 @@ TEST_P(Free, RepeatsForOneSeedAndDiffersForAnother) {
   }
 }
 
+TEST_P(Free, ReachesWhatAJammedBedReaches) {
+  for (const char* job : {"--count 300", "--count 200 --dim 2 --sizes uniform:1,2",
+                          "--count 150 --cylinder 4,auto", "--count 20 --cylinder 1.5,auto"}) {
+    const Packing jammed = pack(job);
+    const double fraction = grains_volume(jammed) / jammed.container.volume() - 1e-9;
+    const Packing packing = pack(fmt::format("{} --solid-fraction {}", job, fraction));
+    EXPECT_EQ(packing.state, State::free);
+    EXPECT_NEAR(grains_volume(packing) / packing.container.volume(), fraction, 1e-12) << job;
+  }
+  const Packing filling = pack("--box 8,8,8");
+  const auto count = static_cast<Index>(filling.count() * std::pow(filling.size_scale, 3)) - 2;
+  EXPECT_EQ(
+      pack(fmt::format("--box 8,8,8 --count {}", std::min(count, filling.count()))).size_scale, 1);
+}
+
 TEST_P(Free, SaysWhatDensityCanBeReached) {
   try {
     run("--count 2500 --solid-fraction 0.8");

@@ -54,6 +54,18 @@ TEST_P(Resume, AFreeBed) {
   expect_stops_in({"place", "separate"});
 }
 
+TEST_P(Resume, ADiluteBed) {
+  expect_as_unbroken("--count 300 --sizes uniform:1,5 --solid-fraction 0.3");
+}
+
+TEST_P(Resume, AFreeBedAsDenseAsAJammedOne) {
+  const std::string job = "--count 60 --cylinder 4,auto";
+  const Packing jammed = run(job).packing;
+  expect_as_unbroken(fmt::format("{} --solid-fraction {}", job,
+                                 test::grains_volume(jammed) / jammed.container.volume() - 1e-9));
+  expect_stops_in({"separate", "compress", "open"});
+}
+
 TEST_P(Resume, ABedLargeEnoughForCoarseTerms) {
   expect_as_unbroken("--count 2000 --solid-fraction 0.62");
 }
@@ -96,7 +108,8 @@ TEST_P(Resume, ASettledBed) {
   expect_as_unbroken(
       "--state settled --unit mm --sizes loguniform:1,20 --box 63,70,auto --count 232");
   expect_as_unbroken(state + "--diameter 5 --sphere 30 --fill-height 14");
-  expect_stops_in({"let go", "sink", "trickle", "ease", "true weights", "equilibrate"});
+  expect_stops_in(
+      {"let go", "sink", "trickle", "ease", "last falls", "true weights", "equilibrate"});
 }
 
 TEST_P(Resume, AFilledBed) {

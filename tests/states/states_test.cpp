@@ -148,10 +148,27 @@ TEST_P(States, ASettledBedRestsOnItsFloor) {
   }
 }
 
-TEST_P(States, FineGrainsLandToo) {
-  const Packing packing =
-      run("--unit mm --state settled --sizes loguniform:1,20 --box 63,70,auto --count 232").packing;
-  EXPECT_LE(std::ranges::count(measure(packing, exec(), 0.01).contacts, 0), 1);
+TEST_P(States, NoGrainOfASettledBedIsLeftInMidAir) {
+  for (const char* job : {"--sizes loguniform:1,20 --box 63,70,auto --count 232",
+                          "--sizes loguniform:1,10 --box 25,25,auto --count 400",
+                          "--sizes classes:1=9,8=1 --box 60,auto --count 200",
+                          "--diameter 10 --box 50,50,50 --count 110"}) {
+    const Packing packing = run(fmt::format("--unit mm --state settled {}", job)).packing;
+    EXPECT_EQ(equilibrium_of(packing).unsupported, 0) << job;
+  }
+  EXPECT_THAT(warnings, testing::Not(HasSubstr("rest")));
+}
+
+TEST_P(States, AStressedBedComesToRestInACanOfAnyFacets) {
+  const Scratch scratch;
+  for (const int sides : {36, 72, 128}) {
+    const Packing packing =
+        run("--unit mm --sizes uniform:1.2,1.6 --state stressed --stress 1e5 --mesh " +
+            scratch.write("can.obj", obj(cylinder(4, 0, 12, sides))).string())
+            .packing;
+    EXPECT_NEAR(equilibrium_of(packing).mean_stress, 1e5, 200) << sides;
+    EXPECT_LT(equilibrium_of(packing).unbalanced, 1e-3) << sides;
+  }
 }
 
 TEST_P(States, GrainsWedgedInANarrowTubeStillSettle) {
