@@ -31,8 +31,7 @@ void exchange_run(RunContext& context, const Archive& archive) {
 void save_if_due(RunContext& context, PackingTrial& trial, Stage& stage) {
   CheckpointStore* store = context.feedback.checkpoints;
   // Before the first step, there is nothing to lose.
-  if (context.stop && context.run.costs.empty()) std::rethrow_exception(context.stop);
-  if (store == nullptr || context.run.costs.empty() || !(context.stop || store->due())) return;
+  if (store == nullptr || !context.has_progressed || !(context.stop || store->due())) return;
   const lm::ScopedStage writing(context.exec.observer(), lm::stage::write);
   Checkpoint checkpoint{std::string(stage.name())};
   const Archive archive{checkpoint, true};
@@ -78,6 +77,7 @@ Packing run_protocol(RunContext& context) {
   CheckpointStore* store = context.feedback.checkpoints;
   std::optional<Checkpoint> saved = store != nullptr ? store->take() : std::nullopt;
   if (saved) exchange_run(context, {*saved, false});
+  context.has_progressed = saved.has_value();
 
   for (;;) {
     const Protocol protocol = recipe_of(state_of(context.job)).protocol(context);

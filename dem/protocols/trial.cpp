@@ -64,6 +64,7 @@ bool PackingTrial::step() {
 
 void PackingTrial::report(double share) {
   share_done_ = std::max(share_done_, share);
+  context.has_progressed = true;
   if (context.stop) return;
   try {
     context.feedback.progress(share_done_);

@@ -38,6 +38,8 @@ struct RunContext {
   /// The last counts that did not fill a fixed container, and that overfilled it.
   Index too_few = 0;
   Index too_many = 0;
+  /// Whether any step has been taken, in this run or the one that it resumes.
+  bool has_progressed = false;
   /// What is to stop the run, once it has saved a checkpoint.
   std::exception_ptr stop;
 };

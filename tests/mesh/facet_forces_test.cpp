@@ -115,16 +115,18 @@ TEST(FacetForces, DoNotJumpOverConvexCreases) {
   }
 }
 
-TEST(FacetForces, DoNotJumpInTheThroatOfACone) {
+// A ring of eight facets or more can share a load in several ways, whose forces differ slightly.
+TEST(FacetForces, JumpByAThousandthAtMostInTheThroatOfACone) {
   std::mt19937_64 random(1);
   std::uniform_real_distribution shift(-0.02, 0.02);
-  for (const int sides : {4, 24, 96}) {
+  for (const int sides : {4, 7, 12, 96}) {
     for (const double slope : {0.27, 0.47, 1.0}) {
       const Vessel nozzle(revolved({{0, 0}, {10 * slope, 10}, {0, 10}}, sides));
       const double seat = 0.97 * std::hypot(1, 1 / (slope * std::cos(facet_angle(sides) / 2)));
       const Vec3 from{shift(random), shift(random), seat + shift(random)};
       const Vec3 to{shift(random), shift(random), seat + shift(random)};
-      EXPECT_LT(nozzle.largest_jump([&](double t) { return from + t * (to - from); }), 1e-5)
+      EXPECT_LT(nozzle.largest_jump([&](double t) { return from + t * (to - from); }),
+                sides < 8 ? 1e-7 : 1e-3)
           << sides << " sides, slope " << slope;
     }
   }

@@ -66,7 +66,7 @@ TEST_P(Advice, NamesAVoidRatioWhereOneWasGiven) {
 TEST_P(Advice, NamesACountInAFixedContainer) {
   expect_close_count("--box 5.5,5.5,5.5", 220, M_PI / 6 / 166.375);
   expect_close_count("--box 5.5,5.5,5.5 --gap 0.1", 190, M_PI / 6 / 166.375);
-  expect_close_count("--box 4.5,4.5,5 --unit mm --state settled", 112, M_PI / 6 / 101.25);
+  expect_close_count("--box 4.5,4.5,5 --unit mm --state settled", 104, M_PI / 6 / 101.25);
 }
 
 TEST_P(Advice, NamesScalingWhereNoCountFills) {

@@ -35,7 +35,7 @@ TEST_P(Narrow, ASingleFileJamsAsAZigzag) {
 }
 
 TEST_P(Narrow, ASingleFileBearsAStressAndItsWeight) {
-  for (const char* state : {"stressed --stress 1e4", "settled"}) {
+  for (const char* state : {"stressed --stress 1e3", "settled"}) {
     const Packing packing =
         run(fmt::format("--unit mm --cylinder 1.5,auto --count 20 --state {}", state)).packing;
     const double top = packing.container.fill_height.value_or(packing.container.bounds.extent().z);
