@@ -113,7 +113,7 @@ class FacetShares {
       rest -= row[j] * row[j];
       term = {term.value - row[j] * terms_[j].value, term.slope - row[j] * terms_[j].slope};
     }
-    row[known] = std::sqrt(std::max(rest, ridge));
+    row[known] = std::sqrt(std::max(rest, double{ridge}));
     return {term.value / row[known], (1 / row[known]) * term.slope};
   }
 
