@@ -65,6 +65,8 @@ struct FindRattlers {
   PairList pairs;
   Walls walls;
   double contact_gap;
+  /// The median by mass. Finer grains are lined up with these, where those are.
+  double typical_radius;
   /// Zero if the grains have no weight.
   Vec3 down;
   View<const std::uint8_t> wall_contacts;
@@ -94,7 +96,7 @@ struct FindRattlers {
   /// Whether the grain touches a wall that faces another across less than the narrow width.
   LM_HOST_DEVICE bool is_in_narrow_place(const Grain& grain) const {
     constexpr double facing = -0.9;
-    const double half_width = narrow_width * grain.radius;
+    const double half_width = narrow_width * std::max(grain.radius, typical_radius);
     bool narrow = false;
     walls.for_each_near(
         grain.position, (1 + 2 * contact_gap) * grain.radius, [&](const WallContact& touched) {

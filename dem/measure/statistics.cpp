@@ -78,6 +78,7 @@ void measure_contacts(const Packing& packing, std::span<const double> radii, lm:
                                        .pairs = search.pairs(),
                                        .walls = walls,
                                        .contact_gap = statistics.contact_gap,
+                                       .typical_radius = statistics.d50 / 2,
                                        .down = down,
                                        .wall_contacts = wall_contacts.view(),
                                        .was_rattler = rattler.view(),
@@ -147,8 +148,8 @@ Statistics measure(const Packing& packing, lm::Executor& exec, double contact_ga
   std::vector<double> radii(packing.grains.size());
   std::ranges::transform(packing.grains, radii.begin(), &Grain::radius);
   Statistics statistics{.contact_gap = contact_gap};
+  measure_sizes(packing.container, radii, statistics);
   measure_contacts(packing, radii, exec, statistics);
-  measure_sizes(packing.container, std::move(radii), statistics);
   average_contacts(packing, statistics);
   if (packing.is_cut) measure_below_cut(packing, exec.threads(), statistics);
   return statistics;

@@ -93,12 +93,12 @@ std::string advise_fraction(Job job, const Capacity& capacity, const TryJob& pac
 std::string advise_for_list(Job job, const TryJob& packs) {
   const bool is_free = traits(state_of(job)).takes_fraction && job.gap == 0;
   job.state = State::jammed;
-  job.solid_fraction.reset();
+  const bool has_fraction = std::exchange(job.solid_fraction, std::nullopt).has_value();
   job.allow_scale = true;
-  return fmt::format("; use a shorter list or a larger container{}",
-                     is_free && job.solver == Solver::sparse && packs(job)
-                         ? ", or let the grains shrink with --state jammed --allow-scale"
-                         : "");
+  const std::string advice = "; use a shorter list or a larger container";
+  if (!is_free || job.solver != Solver::sparse || !packs(job)) return advice;
+  return fmt::format("{}, or let the grains shrink with --state jammed --allow-scale{}", advice,
+                     has_fraction ? " and no solid fraction" : "");
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "dem/protocols/advice.hpp"
+#include "dem/protocols/job_rules.hpp"
 
 namespace grainpack {
 namespace {
@@ -66,7 +67,8 @@ bool try_another_count(PackingTrial& trial, double scale, const std::string& cau
   InitialSample& sample = context.sample;
   try_again(trial, cause, false);
   (scale > 1 ? context.too_few : context.too_many) = std::ssize(sample.diameters);
-  refill(sample, trial.job.sizes, sample.solid_fraction * std::pow(scale, sample.container.dim()));
+  const int dim = single_file_fraction(trial.job) ? 1 : sample.container.dim();
+  refill(sample, trial.job.sizes, sample.solid_fraction * std::pow(scale, dim));
   const Index count = std::ssize(sample.diameters);
   if (context.too_few > 0 && context.too_many > context.too_few + 1 &&
       (count <= context.too_few || count >= context.too_many)) {
@@ -111,9 +113,12 @@ bool check_width(PackingTrial& trial, double factor = 1.1) {
          try_more_grains(trial, fmt::format("a grain spans the container along {}", "xyz"[*axis]));
 }
 
+double held_share(PackingTrial& trial) {
+  return trial.relaxation().balance().held_solids / trial.relaxation().balance().solids;
+}
+
 bool check_held(PackingTrial& trial) {
-  const double held =
-      trial.relaxation().balance().held_solids / trial.relaxation().balance().solids;
+  const double held = held_share(trial);
   return held > Compression::least_held_share ||
          try_more_grains(
              trial, fmt::format(
@@ -165,6 +170,18 @@ void shrink_to_true_sizes(Packing& packing, const InitialSample& sample) {
   }
 }
 
+/// Chambers that grains cannot pass between jam each at sizes of its own, and the first to do so
+/// ends the run.
+void warn_of_loose_chambers(PackingTrial& trial) {
+  if (!trial.sample.container.kind->faceted || held_share(trial) >= Compression::usual_held_share)
+    return;
+  trial.context.feedback.warn(
+      fmt::format("{:.0f}% of the mass bears no load. Unless that is fine grains in the voids, it "
+                  "lies behind a "
+                  "neck of the mesh that grains cannot pass; pack such chambers one by one",
+                  100 * (1 - held_share(trial))));
+}
+
 void finish(PackingTrial& trial, double scale) {
   if (!is_held(trial)) return;
   const Job& job = trial.job;
@@ -173,6 +190,7 @@ void finish(PackingTrial& trial, double scale) {
       std::abs(scale - 1) > Compression::most_unasked_scale) {
     return try_another_count(trial, scale);
   }
+  warn_of_loose_chambers(trial);
   trial.result = trial.packing(scale);
   if (job.fit == Fit::all_lengths) shrink_to_true_sizes(*trial.result, trial.sample);
 }

@@ -36,6 +36,8 @@ struct CompressionTuning {
   static constexpr double least_held_share = 0.25;
   /// Nor is one in which the contacts along the `auto` length bear less of the load.
   static constexpr double least_axial_share = 0.01;
+  /// Rattlers are a few percent of the mass, unless there are many fines.
+  static constexpr double usual_held_share = 0.85;
   /// How far the sizes' factor may be from 1 in a fixed container, without --allow-scale.
   static constexpr double most_unasked_scale = 5e-3;
   /// The starts for finding a count, beyond those for bad luck.

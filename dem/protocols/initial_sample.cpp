@@ -52,17 +52,19 @@ std::vector<double> choose_diameters(const Job& job, std::optional<double> fract
 }
 
 /// A bed that is to settle starts about as high as it will end, and at least a grain or two.
-Container heap_in(Container container, const Job& job, double volume, double largest) {
+Container heap_in(Container container, const Job& job, double solids, double largest) {
   const int up = container.up;
+  const double volume = solids / starting_fraction(job).value();
   if (job.fit == Fit::last_length) {
     container.bounds.high[up] = std::max(volume / container.volume(), 1.5 * largest);
     return container;
   }
-  if (volume > 1.05 * container.volume()) {
+  // Walls loosen most beds, but may order a thin one, so only a run can tell about fewer grains.
+  if (solids > 1.05 * bulk_jamming(job) * container.volume()) {
     throw InputError(fmt::format(
-        "{} grains need about {:.3g} times the container's volume to settle in; use fewer, or make "
-        "the last length auto",
-        *job.count, volume / container.volume()));
+        "{} grains need about {:.3g} times the container's volume to settle in; use fewer{}",
+        *job.count, volume / container.volume(),
+        container.is_flat_across(container.dim() - 1) ? ", or make the last length auto" : ""));
   }
   // In a cone or a bowl, the start must be wide enough as well.
   return filled_to(container, std::min(height_for_volume(container, volume) + largest,
@@ -193,7 +195,7 @@ InitialSample draw_sample(const Job& job, const Warn& warn) {
   const double solids = solid_volume(sample.diameters, dim);
   const auto [smallest, largest] = std::ranges::minmax(sample.diameters);
   sample.container = traits(state_of(job)).settles && job.count
-                         ? heap_in(job.container, job, solids / *fraction, largest)
+                         ? heap_in(job.container, job, solids, largest)
                          : fit_container(job, solids, fraction);
   if (traits(state_of(job)).is_compressed && job.fit == Fit::last_length)
     raise_lid_over_one_layer(sample.container, largest);

@@ -68,15 +68,7 @@ double spread_of(const SizeDistribution& sizes) {
   return std::log(sizes.quantile(0.84, Basis::mass) / sizes.quantile(0.16, Basis::mass)) / 2;
 }
 
-/// This and the next are rough fits to jammed beds. A miss costs only time.
-double bulk_jamming(const Job& job) {
-  const double spread = spread_of(job.sizes);
-  const int dim = job.container.dim();
-  const double equal = dim == 3 ? 0.637 : 0.84;
-  return equal + (1 - equal) * (dim == 3 ? 0.5 : 0.3) * (1 - std::exp(-1.4 * spread * spread));
-}
-
-/// A length that is yet to be fitted is taken as long.
+/// A rough fit to jammed beds. A length that is yet to be fitted is taken as long.
 double share_left_by_walls(const Job& job) {
   const Domain box = job.container.filled_bounds();
   const int fixed_axes = box.dim - (job.fit == Fit::last_length ? 1 : 0);
@@ -102,11 +94,42 @@ void check_state(const Job& job) {
   recipe_of(state).check(job);
 }
 
-double jamming_fraction(const Job& job) { return bulk_jamming(job) * share_left_by_walls(job); }
+double bulk_jamming(const Job& job) {
+  const double spread = spread_of(job.sizes);
+  const int dim = job.container.dim();
+  const double equal = dim == 3 ? 0.637 : 0.84;
+  return equal + (1 - equal) * (dim == 3 ? 0.5 : 0.3) * (1 - std::exp(-1.4 * spread * spread));
+}
+
+std::optional<double> single_file_fraction(const Job& job) {
+  const Container& container = job.container;
+  const Domain box = container.filled_bounds();
+  const int last = box.dim - 1;
+  if (job.fit == Fit::all_lengths || !container.is_flat_across(last)) return std::nullopt;
+  const double volume = job.diameters.empty()
+                            ? job.sizes.mean_volume()
+                            : solid_volume(job.diameters, box.dim) / std::ssize(job.diameters);
+  const double span = std::pow(volume / grain_volume(1, box.dim), 1.0 / box.dim) + job.gap;
+  // The square of how far apart two centres can be across the tube, in spans.
+  double across = 0;
+  for (int axis = container.round_axes() > 0 ? 1 : 0; axis < last; ++axis) {
+    if (box.periodic[axis]) return std::nullopt;
+    across += std::pow(std::max((box.extent()[axis] - job.gap) / span - 1, 0.0), 2);
+  }
+  // Beyond this, a grain touches the next but one.
+  if (across > 0.75) return std::nullopt;
+  return volume * box.extent()[last] / (container.volume() * span * std::sqrt(1 - across));
+}
+
+double jamming_fraction(const Job& job) {
+  return single_file_fraction(job).value_or(bulk_jamming(job) * share_left_by_walls(job));
+}
 
 std::optional<double> starting_fraction(const Job& job) {
   const State state = state_of(job);
   if (traits(state).takes_fraction) return job.solid_fraction;
+  const std::optional<double> zigzag = single_file_fraction(job);
+  if (zigzag && job.fit == Fit::none && !traits(state).adds_grains) return zigzag;
   const double fraction = bulk_jamming(job) + recipe_of(state).extra_fraction(spread_of(job.sizes));
   if (job.fit != Fit::none || !job.diameters.empty()) return fraction;
   return fraction * share_left_by_walls(job);

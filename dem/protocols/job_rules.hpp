@@ -10,6 +10,13 @@ namespace grainpack {
 /// Throws InputError if the job's amount, container or solver does not go with its state.
 void check_state(const Job& job);
 
+/// The solid fraction at which the job's grains jam far from walls, by a rough fit.
+double bulk_jamming(const Job& job);
+
+/// If the container keeps the job's grains in a single file along its last axis, the solid fraction
+/// of their zigzag. It is exact for equal grains in an endless tube.
+std::optional<double> single_file_fraction(const Job& job);
+
 /// About the solid fraction at which the job's grains jam in its container.
 double jamming_fraction(const Job& job);
 

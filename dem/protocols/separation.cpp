@@ -1,6 +1,8 @@
 #include "dem/protocols/separation.hpp"
 
+#include "dem/protocols/job_rules.hpp"
 #include "dem/protocols/trial.hpp"
+#include "dem/system/single_file.hpp"
 #include "lm_optimizer/solver/loop.hpp"
 
 namespace grainpack {
@@ -89,6 +91,10 @@ bool Loosen::advance(PackingTrial& trial) {
   if (std::exchange(begun, true)) {
     trial.system().set_inflation(0);
     return false;
+  }
+  if (single_file_fraction(trial.job)) {
+    trial.stop_minimizing();
+    line_up(trial.system(), trial.sample.container.filled_bounds());
   }
   trial.start_separation().descend(2 * SeparationTuning::rough_iterations);
   return true;

@@ -34,7 +34,8 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
 
 Container PackingTrial::container() const {
   Container stretched = sample.container;
-  if (job.fit == Fit::last_length) stretched.bounds.high = system_->cell().high;
+  if (control.moves_lid || job.fit == Fit::last_length)
+    stretched.bounds.high = system_->cell().high;
   return stretched;
 }
 

@@ -117,8 +117,9 @@ TEST_P(Free, RepeatsForOneSeedAndDiffersForAnother) {
 }
 
 TEST_P(Free, ReachesWhatAJammedBedReaches) {
-  for (const char* job : {"--count 300", "--count 200 --dim 2 --sizes uniform:1,2",
-                          "--count 150 --cylinder 4,auto", "--count 20 --cylinder 1.5,auto"}) {
+  for (const char* job :
+       {"--count 300", "--count 200 --dim 2 --sizes uniform:1,2", "--count 150 --cylinder 4,auto",
+        "--count 20 --cylinder 1.5,auto", "--count 200 --cylinder 1.05,auto"}) {
     const Packing jammed = pack(job);
     const double fraction = grains_volume(jammed) / jammed.container.volume() - 1e-9;
     const Packing packing = pack(fmt::format("{} --solid-fraction {}", job, fraction));

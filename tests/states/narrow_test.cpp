@@ -46,6 +46,32 @@ TEST_P(Narrow, ASingleFileBearsAStressAndItsWeight) {
   }
 }
 
+TEST_P(Narrow, ALongTubeTakesAsManyGrainsAsItsLengthInEveryState) {
+  // A zigzag in this tube rises by 0.9998 a grain.
+  const std::string tube = "--unit mm --cylinder 1.02,200 ";
+  EXPECT_EQ(pack(tube).count(), 200);
+  EXPECT_EQ(pack(tube + "--count 199").count(), 199);
+  EXPECT_EQ(pack(tube + "--count 197 --gap 0.005", 0.005).count(), 197);
+  EXPECT_EQ(run(tube + "--state stressed --stress 1e5 --young 7e10").packing.count(), 200);
+  EXPECT_EQ(run(tube + "--state settled --count 190").packing.count(), 190);
+}
+
+TEST_P(Narrow, FineGrainsAreLinksOfTheChainToo) {
+  EXPECT_LT(rattlers(pack("--cylinder 1.3,auto --sizes uniform:0.5,1.2 --count 100")), 0.1);
+}
+
+TEST_P(Narrow, AChamberThatStaysLooseDrawsAWarning) {
+  const Scratch scratch;
+  const auto flask = [&](double neck) {
+    const Mesh mesh = revolved({{0, 0}, {3, 0}, {neck, 5}, {3, 10}, {0, 10}}, 12);
+    return "--mesh " + scratch.write("flask.obj", obj(mesh)).string();
+  };
+  pack(flask(2) + " --state jammed --count 170 --allow-scale true");
+  EXPECT_THAT(warnings, testing::Not(testing::HasSubstr("bears no load")));
+  pack(flask(0.3) + " --state jammed --count 101 --allow-scale true");
+  EXPECT_THAT(warnings, testing::HasSubstr("behind a neck"));
+}
+
 TEST_P(Narrow, SlabsAndChannelsJam) {
   for (const char* box : {"1,8,auto", "1.05,8,auto", "1.4,8,auto", "1.9,8,auto", "1.5,auto"}) {
     const Packing packing = pack(fmt::format("--box {} --count 60", box));

@@ -187,6 +187,11 @@ void spread_out(PackingTrial& trial) {
   trial.result = std::move(packing);
 }
 
+/// Grains in a single file have no room to swell, so only a lid can jam them.
+Fit fit_for_jamming(const Job& job) {
+  return single_file_fraction(job) && !job.container.fill_height ? Fit::last_length : job.fit;
+}
+
 /// The grains and the start that `--state jammed` would have, so that no bed which that makes is
 /// out of reach. Empty if it would refuse the job.
 std::optional<InitialSample> jammed_sample(const RunContext& context) {
@@ -194,7 +199,9 @@ std::optional<InitialSample> jammed_sample(const RunContext& context) {
   job.state = State::jammed;
   job.solid_fraction.reset();
   job.count = std::ssize(context.sample.diameters);
+  job.fit = fit_for_jamming(job);
   job.allow_scale = job.fit == Fit::none;
+  job.gap = 0;
   try {
     return asked_sample(job);
   } catch (const InputError&) {
@@ -206,25 +213,27 @@ void take_next_route(RunContext& context) {
   const Job& job = context.job;
   if (context.route == as_jammed) context.sample = asked_sample(job);
   const double asked = context.sample.solid_fraction;
-  const bool is_known = context.densest > 0;
-  const double too_much = is_known ? context.densest + hope(context.sample) : 1;
+  // Where walls keep the grains from swelling, compressing them says little of what would fit.
+  const double densest = std::max(context.densest, single_file_fraction(job).value_or(0));
+  const bool is_known = densest > 0;
+  const double too_much = is_known ? densest + hope(context.sample) : 1;
   if (context.route < compressing && job.solver == Solver::sparse) {
     context.route = compressing;
     return;
   }
-  if (context.route == compressing && asked < too_much && job.gap == 0) {
+  if (context.route == compressing && asked < too_much &&
+      (job.gap == 0 || fit_for_jamming(job) == Fit::last_length)) {
     if (std::optional<InitialSample> sample = jammed_sample(context)) {
       context.sample = *std::move(sample);
       context.route = as_jammed;
       return;
     }
   }
-  // Where walls keep the grains from swelling, compressing them says nothing of what would fit.
   if (std::exchange(context.has_left_a_route, false) && asked < too_much) {
     context.route = separating_to_the_end;
     return;
   }
-  give_up(job, {asked, is_known ? context.densest : jamming_fraction(job), too_much});
+  give_up(job, {asked, is_known ? densest : jamming_fraction(job), too_much});
 }
 
 Protocol free_protocol(const RunContext& context) {
@@ -242,7 +251,7 @@ Protocol free_protocol(const RunContext& context) {
     protocol.stages = {{"place", PlaceAtRandom{}}, {"loosen", Loosen{}},
                        {"compress", Compress{}},   {"firm", Ease{firm_strain}},
                        {"unload", Unload{}},       {"open", Once{spread_out}}};
-    protocol.control = stress_controller(job.fit == Fit::last_length);
+    protocol.control = stress_controller(fit_for_jamming(job) == Fit::last_length);
   } else {
     const double asked = context.sample.solid_fraction;
     const double padded = padded_fraction(job, context.sample);
