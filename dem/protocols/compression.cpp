@@ -1,9 +1,6 @@
 #include "dem/protocols/compression.hpp"
 
-#include <fmt/core.h>
-
-#include "dem/protocols/advice.hpp"
-#include "dem/protocols/job_rules.hpp"
+#include "dem/protocols/jam_checks.hpp"
 
 namespace grainpack {
 namespace {
@@ -44,105 +41,6 @@ void restore_stress(PackingTrial& trial) {
   trial.system().scale(scaling);
 }
 
-/// Starts afresh if starts are left, and else gives up. Returns false, as a stage that is done
-/// does.
-bool try_again(PackingTrial& trial, const std::string& cause, bool failed = true) {
-  RunContext& context = trial.context;
-  context.failures += failed ? 1 : 0;
-  const int starts = context.most_starts + (trial.job.count ? 0 : Compression::counting_starts);
-  if (context.start + 1 >= starts || context.failures >= Compression::most_failures) {
-    const std::string message =
-        fmt::format("no {} bed was reached: {}", name(state_of(trial.job)), cause);
-    if (failed) throw Unreachable(message);
-    throw Remediable(message, advise_scaling);
-  }
-  trial.start_afresh();
-  return false;
-}
-
-/// The sizes' factor tells how to correct the count. In a thin container it tells less, so the
-/// count also keeps between those that were too few and too many.
-bool try_another_count(PackingTrial& trial, double scale, const std::string& cause) {
-  RunContext& context = trial.context;
-  InitialSample& sample = context.sample;
-  try_again(trial, cause, false);
-  (scale > 1 ? context.too_few : context.too_many) = std::ssize(sample.diameters);
-  const int dim = single_file_fraction(trial.job) ? 1 : sample.container.dim();
-  refill(sample, trial.job.sizes, sample.solid_fraction * std::pow(scale, dim));
-  const Index count = std::ssize(sample.diameters);
-  if (context.too_few > 0 && context.too_many > context.too_few + 1 &&
-      (count <= context.too_few || count >= context.too_many)) {
-    recount(sample, trial.job.sizes, (context.too_few + context.too_many) / 2);
-  }
-  return false;
-}
-
-void try_another_count(PackingTrial& trial, double scale) {
-  try_another_count(
-      trial, scale,
-      fmt::format("{} grains fill this container only with their sizes times {:.4f}, and no count "
-                  "was found that keeps that within 0.5%",
-                  trial.sample.diameters.size(), scale));
-}
-
-/// Grains that swell until the walls stop them, and not each other, are too few.
-bool try_more_grains(PackingTrial& trial, const std::string& cause) {
-  const bool count_follows = !trial.job.count && traits(state_of(trial.job)).is_compressed;
-  if (!count_follows || trial.system().common_size_factor() < 1 - Compression::most_unasked_scale)
-    return try_again(trial, cause);
-  return try_another_count(trial, Compression::scale_of_too_few, cause);
-}
-
-/// The first axis across which the largest grain is at least so many times as wide as the walls, or
-/// as wide as the period.
-std::optional<int> spanned_axis(PackingTrial& trial, double factor) {
-  const Domain& box = trial.system().cell();
-  const double largest = trial.sample.start_scale * std::ranges::max(trial.sample.diameters) *
-                         trial.system().common_size_factor();
-  for (int axis = 0; axis < box.dim; ++axis) {
-    if (largest >= (box.periodic[axis] ? 1 : factor) * box.extent()[axis]) return axis;
-  }
-  return std::nullopt;
-}
-
-/// These checks try again unless they pass. A few grains can swell without ever holding each other.
-/// Soft ones may be somewhat wider than their container.
-bool check_width(PackingTrial& trial, double factor = 1.1) {
-  const std::optional<int> axis = spanned_axis(trial, factor);
-  return !axis ||
-         try_more_grains(trial, fmt::format("a grain spans the container along {}", "xyz"[*axis]));
-}
-
-double held_share(PackingTrial& trial) {
-  return trial.relaxation().balance().held_solids / trial.relaxation().balance().solids;
-}
-
-bool check_held(PackingTrial& trial) {
-  const double held = held_share(trial);
-  return held > Compression::least_held_share ||
-         try_more_grains(
-             trial, fmt::format(
-                        "a few grains wedge between the walls, and {:.0f}% of the mass stays loose",
-                        100 * (1 - held)));
-}
-
-bool check_lid(PackingTrial& trial) {
-  const Balance& balance = trial.relaxation().balance();
-  return !trial.control.moves_lid ||
-         balance.axial_virial > Compression::least_axial_share * balance.virial ||
-         try_again(trial, "grains wedge between the side walls, and the lid bears nothing");
-}
-
-bool check_balance(PackingTrial& trial, double tolerance) {
-  if (trial.relaxation().is_balanced(tolerance)) return true;
-  return (trial.control.moves_lid || check_width(trial, 1)) &&
-         try_again(trial,
-                   fmt::format(
-                       "the unbalanced force stays at {:.2g} of the contact force, not under {:g}; "
-                       "grains that wedge in a narrow container do that",
-                       trial.relaxation().unbalanced(), tolerance));
-}
-
 /// Whether a grain, which is pressed a little too large, is then too wide for a container.
 bool fits_tightly(double radius, double width) {
   return 2 * radius * (1 + 1.01 * Compression::most_opening) > width;
@@ -170,18 +68,6 @@ void shrink_to_true_sizes(Packing& packing, const InitialSample& sample) {
   }
 }
 
-/// Chambers that grains cannot pass between jam each at sizes of its own, and the first to do so
-/// ends the run.
-void warn_of_loose_chambers(PackingTrial& trial) {
-  if (!trial.sample.container.kind->faceted || held_share(trial) >= Compression::usual_held_share)
-    return;
-  trial.context.feedback.warn(
-      fmt::format("{:.0f}% of the mass bears no load. Unless that is fine grains in the voids, it "
-                  "lies behind a "
-                  "neck of the mesh that grains cannot pass; pack such chambers one by one",
-                  100 * (1 - held_share(trial))));
-}
-
 void finish(PackingTrial& trial, double scale) {
   if (!is_held(trial)) return;
   const Job& job = trial.job;
@@ -199,10 +85,6 @@ void finish(PackingTrial& trial, double scale) {
 
 LoadControl stress_controller(bool moves_lid) {
   return {restore_stress, has_wanted_stress, moves_lid};
-}
-
-bool is_held(PackingTrial& trial) {
-  return check_width(trial) && check_held(trial) && check_lid(trial);
 }
 
 double opened_size(PackingTrial& trial) {

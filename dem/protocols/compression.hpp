@@ -76,8 +76,6 @@ struct Unload {
   void exchange(const Archive& archive) { rest.exchange(archive); }
 };
 
-/// Starts afresh, or gives up, unless the grains hold each other.
-bool is_held(PackingTrial& trial);
 /// The factor of the sample's sizes at which an unloaded bed has no overlap.
 double opened_size(PackingTrial& trial);
 /// Puts grains that just fit between two walls, and that their neighbours have pushed into one of

@@ -6,6 +6,7 @@
 
 #include "dem/protocols/advice.hpp"
 #include "dem/protocols/compression.hpp"
+#include "dem/protocols/jam_checks.hpp"
 #include "dem/system/addition.hpp"
 
 namespace grainpack {

@@ -143,7 +143,7 @@ struct DropLooseGrains {
 };
 
 /// Starts afresh while starts are left, as a small bed may just have been unlucky.
-bool try_again(PackingTrial& trial) {
+bool try_another_start(PackingTrial& trial) {
   if (trial.context.start + 1 < trial.context.most_starts) trial.start_afresh();
   return trial.ended();
 }
@@ -169,7 +169,7 @@ bool check_rest(PackingTrial& trial) {
   const Relaxation& fall = trial.relaxation();
   const bool presses = presses_against_top(trial);
   if (!presses && fall.is_balanced(equilibrium_tolerance)) return true;
-  if (++trial.context.failures < Settling::most_failures && try_again(trial)) return false;
+  if (++trial.context.failures < Settling::most_failures && try_another_start(trial)) return false;
   if (!presses) {
     throw Unreachable(fmt::format(
         "no settled bed was reached: the unbalanced force stays at {:.2g} of the contact force, "
@@ -214,7 +214,7 @@ void check_height(PackingTrial& trial) {
                                           sample.diameters.size(), height, job.unit.name);
   if (job.count) {
     // Luck decides whether a few grains lie on top of the others.
-    if (height < room + largest && try_again(trial)) return;
+    if (height < room + largest && try_another_start(trial)) return;
     refuse_count(trial, fmt::format("{}, and the container has only {:.4g}", outcome, room),
                  room / height);
   }
