@@ -12,9 +12,9 @@
 namespace grainpack::test {
 namespace {
 
-class Vessel {
+class MeshWall {
  public:
-  explicit Vessel(const Mesh& mesh) : cavity_(find_cavity(mesh, {})), buffers_(*exec_, cavity_) {}
+  explicit MeshWall(const Mesh& mesh) : cavity_(find_cavity(mesh, {})), buffers_(*exec_, cavity_) {}
 
   Vec3 force_at(Vec3 centre) const {
     const FacetShares<HertzLaw> facets(buffers_.view(), centre, 1);
@@ -65,7 +65,7 @@ Mesh rod_in_a_box(int sides) {
 }
 
 TEST(FacetForces, AFlatWallIsOneContactHoweverItIsCut) {
-  const Vessel can(cylinder(7, 0, 9, 40));
+  const MeshWall can(cylinder(7, 0, 9, 40));
   for (const double overlap : {1e-6, 1e-3, 0.25}) {
     for (const double x : {0.0, 1e-4, 0.02, 0.3, 3.0}) {
       const Vec3 force = can.force_at({x, 0.3 * x, 1 - overlap});
@@ -75,13 +75,13 @@ TEST(FacetForces, AFlatWallIsOneContactHoweverItIsCut) {
 }
 
 TEST(FacetForces, WallsAtRightAnglesAreContactsOfTheirOwn) {
-  const Vec3 force = Vessel(box({0, 0, 0}, {9, 9, 9})).force_at({0.99, 0.96, 0.9999});
+  const Vec3 force = MeshWall(box({0, 0, 0}, {9, 9, 9})).force_at({0.99, 0.96, 0.9999});
   EXPECT_LT(norm(force - Vec3{1e-3, 8e-3, 1e-6}), 1e-12);
 }
 
 TEST(FacetForces, DoNotJumpOverConcaveCreases) {
   for (const int sides : {3, 4, 6, 12, 36, 72, 128}) {
-    const Vessel can(cylinder(7, 0, 9, sides));
+    const MeshWall can(cylinder(7, 0, 9, sides));
     const double angle = facet_angle(sides);
     for (const double overlap : {1e-4, 0.01, 0.1}) {
       // Along one facet into the corner, and out along the next; and the same on the floor.
@@ -100,7 +100,7 @@ TEST(FacetForces, DoNotJumpOverConcaveCreases) {
 
 TEST(FacetForces, DoNotJumpOverConvexCreases) {
   for (const int sides : {3, 4, 12, 72}) {
-    const Vessel bin(rod_in_a_box(sides));
+    const MeshWall bin(rod_in_a_box(sides));
     for (const double overlap : {1e-4, 0.01, 0.1}) {
       const auto round_edge = [&](double t) {
         return Vec3{3, 0, 1} + on_circle(1 - overlap, (t - 0.47) * (facet_angle(sides) + 0.02), 0);
@@ -121,7 +121,7 @@ TEST(FacetForces, JumpByAThousandthAtMostInTheThroatOfACone) {
   std::uniform_real_distribution shift(-0.02, 0.02);
   for (const int sides : {4, 7, 12, 96}) {
     for (const double slope : {0.27, 0.47, 1.0}) {
-      const Vessel nozzle(revolved({{0, 0}, {10 * slope, 10}, {0, 10}}, sides));
+      const MeshWall nozzle(revolved({{0, 0}, {10 * slope, 10}, {0, 10}}, sides));
       const double seat = 0.97 * std::hypot(1, 1 / (slope * std::cos(facet_angle(sides) / 2)));
       const Vec3 from{shift(random), shift(random), seat + shift(random)};
       const Vec3 to{shift(random), shift(random), seat + shift(random)};
@@ -135,8 +135,8 @@ TEST(FacetForces, JumpByAThousandthAtMostInTheThroatOfACone) {
 TEST(FacetForces, TendToThoseOfTheSmoothWall) {
   constexpr double overlap = 0.02;
   for (const int sides : {128, 512, 2048}) {
-    const Vessel can(cylinder(7, 0, 9, sides));
-    const Vessel bin(rod_in_a_box(sides));
+    const MeshWall can(cylinder(7, 0, 9, sides));
+    const MeshWall bin(rod_in_a_box(sides));
     const double angle = facet_angle(sides);
     // A facet is turned by up to half its angle, and lies within the circle by its sagitta.
     const double bound = angle / 2 + 1.6 * 7 * angle * angle / 8 / overlap;
