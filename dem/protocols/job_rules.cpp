@@ -79,6 +79,40 @@ double share_left_by_walls(const Job& job) {
   return 1 - std::min(loss, 0.25);
 }
 
+bool sizes_follow(const Job& job) { return job.allow_scale && job.count && job.fit == Fit::none; }
+
+/// Of a grain of the mean volume.
+double mean_diameter(const Job& job) {
+  const int dim = job.container.dim();
+  const double volume = job.diameters.empty()
+                            ? job.sizes.mean_volume()
+                            : solid_volume(job.diameters, dim) / std::ssize(job.diameters);
+  return std::pow(volume / grain_volume(1, dim), 1.0 / dim);
+}
+
+/// Along the last axis, from a grain at one side of the container to the next at the other.
+double zigzag_rise(const Job& job, double diameter) {
+  const Domain box = job.container.filled_bounds();
+  const double span = diameter + job.gap;
+  double square = span * span;
+  for (int axis = job.container.round_axes() > 0 ? 1 : 0; axis < box.dim - 1; ++axis)
+    square -= std::pow(std::max(box.extent()[axis] - job.gap - span, 0.0), 2);
+  return std::sqrt(std::max(square, 0.0));
+}
+
+/// At which a zigzag of the job's count is as long as the container, by bisection.
+double diameter_to_fill_file(const Job& job) {
+  const Domain box = job.container.filled_bounds();
+  double low = 0;
+  double high = box.extent()[0];
+  for (int step = 0; step < 30; ++step) {
+    const double middle = (low + high) / 2;
+    const double length = middle + (job.count.value() - 1) * zigzag_rise(job, middle);
+    (length < box.extent()[box.dim - 1] ? low : high) = middle;
+  }
+  return low;
+}
+
 }  // namespace
 
 void check_state(const Job& job) {
@@ -106,19 +140,14 @@ std::optional<double> single_file_fraction(const Job& job) {
   const Domain box = container.filled_bounds();
   const int last = box.dim - 1;
   if (job.fit == Fit::all_lengths || !container.is_flat_across(last)) return std::nullopt;
-  const double volume = job.diameters.empty()
-                            ? job.sizes.mean_volume()
-                            : solid_volume(job.diameters, box.dim) / std::ssize(job.diameters);
-  const double span = std::pow(volume / grain_volume(1, box.dim), 1.0 / box.dim) + job.gap;
-  // The square of how far apart two centres can be across the tube, in spans.
-  double across = 0;
-  for (int axis = container.round_axes() > 0 ? 1 : 0; axis < last; ++axis) {
+  for (int axis = 0; axis < last; ++axis) {
     if (box.periodic[axis]) return std::nullopt;
-    across += std::pow(std::max((box.extent()[axis] - job.gap) / span - 1, 0.0), 2);
   }
-  // Beyond this, a grain touches the next but one.
-  if (across > 0.75) return std::nullopt;
-  return volume * box.extent()[last] / (container.volume() * span * std::sqrt(1 - across));
+  const double diameter = sizes_follow(job) ? diameter_to_fill_file(job) : mean_diameter(job);
+  const double rise = zigzag_rise(job, diameter);
+  // Under this, a grain touches the next but one.
+  if (rise < (diameter + job.gap) / 2) return std::nullopt;
+  return grain_volume(diameter, box.dim) * box.extent()[last] / (container.volume() * rise);
 }
 
 double jamming_fraction(const Job& job) {

@@ -78,6 +78,18 @@ def check_bed(centres, radii, summary, *, gap=0, mesh=None):
     assert state == "free" or contacts > dim * len(radii)
 
 
+def facet_shares(overlaps, normals):
+    """The rule of docs/meshes.md, for arrays by wall and grain. It raises one load at a time."""
+    cosines = np.einsum("agx,bgx->abg", normals, normals)
+    likeness = cosines**2 * (1 + cosines) / 2
+    roots = overlaps**1.25
+    loads = np.zeros_like(roots)
+    for wall in list(range(len(roots))) * 200:
+        unborne = roots[wall] - (likeness[wall] * loads).sum(axis=0)
+        loads[wall] = np.maximum(loads[wall] + unborne, 0)
+    return np.divide(loads, roots, out=np.zeros_like(roots), where=roots > 0)
+
+
 def check_equilibrium(centres, radii, summary, mesh):
     """Sums Hertz's forces and the weights, and compares the stress with the summary's."""
     material, container, dim = summary["material"], summary["container"], summary["dim"]
@@ -92,8 +104,15 @@ def check_equilibrium(centres, radii, summary, mesh):
     net = np.zeros_like(centres)
     np.add.at(net, first, -branches * (forces / lengths)[:, None])
     total, contacts, virial = forces.sum() / 2, len(forces) / 2, forces @ lengths / 2
-    for distances, normals in walls(centres, summary, mesh):
-        forces = against_wall * np.sqrt(radii) * np.maximum(radii - distances, 0) ** 1.5
+    all_walls = list(walls(centres, summary, mesh))
+    overlaps = np.array([np.maximum(radii - distances, 0) for distances, _ in all_walls])
+    shares = np.ones_like(overlaps)
+    if container["shape"] == "mesh":
+        # A lid, which comes after the facets, shares nothing.
+        facets = np.array([normals for _, normals in all_walls[: len(mesh)]])
+        shares[: len(mesh)] = facet_shares(overlaps[: len(mesh)], facets)
+    for (distances, normals), overlap, share in zip(all_walls, overlaps, shares, strict=True):
+        forces = share * against_wall * np.sqrt(radii) * overlap**1.5
         net += forces[:, None] * normals
         total += forces.sum()
         contacts += np.count_nonzero(forces)

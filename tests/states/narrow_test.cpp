@@ -50,6 +50,8 @@ TEST_P(Narrow, ALongTubeTakesAsManyGrainsAsItsLengthInEveryState) {
   // A zigzag in this tube rises by 0.9998 a grain.
   const std::string tube = "--unit mm --cylinder 1.02,200 ";
   EXPECT_EQ(pack(tube).count(), 200);
+  EXPECT_NEAR(pack(tube + "--count 200 --diameter 7 --state jammed --allow-scale true").size_scale,
+              1.0 / 7, 1e-4);
   EXPECT_EQ(pack(tube + "--count 199").count(), 199);
   EXPECT_EQ(pack(tube + "--count 197 --gap 0.005", 0.005).count(), 197);
   EXPECT_EQ(run(tube + "--state stressed --stress 1e5 --young 7e10").packing.count(), 200);
