@@ -116,7 +116,7 @@ void add_neighbors(Page& page, const PackingReport& report, const Structure& str
 }
 
 void add_convergence(Page& page, const Run& run, State state) {
-  if (run.costs.empty()) return;
+  if (run.iterations() < 2) return;
   page.heading("Convergence");
   meparalel::Series costs{.dots = run.iterations() <= 100};
   const Index stride = lm::divide_up(run.iterations(), 1000);

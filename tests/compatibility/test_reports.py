@@ -26,9 +26,8 @@ COMMANDS = {
         "--json today.json",
         {"varying": "/warnings/#"},
     ),
-    # The trace has a mark for each iteration, and a dilute bed may need none.
     "pack.json": (
-        "grainpack pack --count 20 --porosity 0.6 --backend serial -o bed.csv --profile today.json",
+        "grainpack pack --count 20 --porosity 0.7 --backend serial -o bed.csv --profile today.json",
         {
             "same": "/format /kind /method /trace/title /trace/quality/*",
             "optional": "/findings/#* /stages/#/host_peak_bytes",

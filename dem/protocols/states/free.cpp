@@ -80,6 +80,14 @@ struct AddSequentially {
   void exchange(const Archive& archive) { archive("stage.round", round); }
 };
 
+/// A dilute bed may need no step. Programs that read a summary or a profile expect an iteration, so
+/// the check that finds no overlap then counts as one.
+void count_the_check(RunContext& context) {
+  if (context.run.iterations() > 0) return;
+  context.run.add(lm::Iteration{.cost = 0, .accepted = true});
+  if (lm::Observer* observer = context.exec.observer()) observer->iterated(0, true, 0);
+}
+
 /// Ends the trial, unless the route is to be left.
 struct Separate {
   /// Whether to leave a bed that takes long to another route.
@@ -100,6 +108,7 @@ struct Separate {
     Separation& separation = trial.separation();
     const Index overlaps = separation.overlaps().violations;
     if (overlaps == 0) {
+      count_the_check(context);
       trial.result = trial.packing();
       return false;
     }
