@@ -95,7 +95,7 @@ std::string advise_for_list(Job job, const TryJob& packs) {
   job.state = State::jammed;
   const bool has_fraction = std::exchange(job.solid_fraction, std::nullopt).has_value();
   job.allow_scale = true;
-  const std::string advice = "; use a shorter list or a larger container";
+  std::string advice = "; use a shorter list or a larger container";
   if (!is_free || job.solver != Solver::sparse || !packs(job)) return advice;
   return fmt::format("{}, or let the grains shrink with --state jammed --allow-scale{}", advice,
                      has_fraction ? " and no solid fraction" : "");

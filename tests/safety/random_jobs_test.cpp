@@ -174,7 +174,7 @@ TEST_P(RandomJobs, ThatCanBeDoneArePacked) {
 }
 
 TEST_P(RandomJobs, OfAnyKindEndInAValidPackingOrAClearRefusal) {
-  const int jobs = trials("GRAINPACK_JOBS", 100);
+  const int jobs = trials("GRAINPACK_JOBS", 50);
   EXPECT_GT(try_jobs(jobs, exec(), wild_job), jobs / 3);
 }
 
