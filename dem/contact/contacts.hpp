@@ -41,8 +41,8 @@ struct Contacts {
   /// Keeps the weights near 1, whatever the unit.
   double weight_per_radius;
   /// A grain that just fits between two walls is only drawn to the middle, and is not pressed by
-  /// both, if they are among the first so many. The round wall counts as the first.
-  int sparing_walls = WallId::round;
+  /// both, across the first so many axes.
+  int sparing_axes = 3;
 
   /// The weight of a typical contact of grain i.
   LM_HOST_DEVICE double scale(Index i) const { return weight_per_radius * grains[i].radius; }
@@ -92,7 +92,7 @@ struct Contacts {
 
   LM_HOST_DEVICE Contact at_wall(const Grain& own, const WallContact& wall) const {
     const double span = own.radius + wall_clearance;
-    const double room = wall.wall % WallId::round < sparing_walls
+    const double room = WallId::axis_across(wall.wall) < sparing_axes
                             ? wall.room
                             : std::numeric_limits<double>::infinity();
     return {.wall = wall.wall,

@@ -15,6 +15,8 @@ struct WallId {
   static constexpr int face(int axis, bool high) { return 2 * axis + (high ? 1 : 0); }
   static constexpr int round = 6;
   static constexpr int facet(int triangle) { return 7 + triangle; }
+  /// The axis across which a wall faces another. The round wall faces itself, across the first.
+  static constexpr int axis_across(int wall) { return wall < round ? wall / 2 : 0; }
 };
 
 struct WallContact {

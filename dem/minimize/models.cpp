@@ -52,7 +52,7 @@ class LoadObjective : public LoadedModel {
 
  private:
   Forces<Law> forces_at(Contacts contacts) const {
-    contacts.sparing_walls = loading.spares_sides ? WallId::face(system.dim() - 1, false) : 0;
+    contacts.sparing_axes = loading.spares_sides ? system.dim() - 1 : 0;
     Law law{};
     if constexpr (std::is_base_of_v<HertzLaw, Law>)
       static_cast<HertzLaw&>(law) = {contacts.weight_per_radius, loading.strain};

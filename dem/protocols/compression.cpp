@@ -144,7 +144,7 @@ double firm_strain(PackingTrial& trial) {
 void correct_count(PackingTrial& trial) {
   const Job& job = trial.job;
   // Sizes that may take any factor get two tries at a better count.
-  if (job.count || (job.allow_scale && trial.context.start >= 2)) return;
+  if (job.count || job.solid_fraction || (job.allow_scale && trial.context.start >= 2)) return;
   // The grains have yet to shrink by their strain, and in a jammed bed by half as much again.
   const double firm = Compression::firm_strain;
   const double shrinking = job.stress ? std::max(firm - final_strain(trial), 0.0) : 1.5 * firm;
@@ -174,6 +174,12 @@ bool Unload::advance(PackingTrial& trial) {
   }
   relaxation.ease(relaxation.strain() * (0.85 * limit / deepest));
   return true;
+}
+
+std::vector<Stage> jamming_stages(void (*last)(PackingTrial&)) {
+  return {{"place", PlaceAtRandom{}},  {"loosen", Loosen{}},           {"compress", Compress{}},
+          {"firm", Ease{firm_strain}}, {"count", Once{correct_count}}, {"unload", Unload{}},
+          {"open", Once{last}}};
 }
 
 void open_contacts(PackingTrial& trial) {

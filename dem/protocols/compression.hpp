@@ -76,6 +76,9 @@ struct Unload {
   void exchange(const Archive& archive) { rest.exchange(archive); }
 };
 
+/// The stages from a random start to a jammed bed, and then `last`, which ends the trial.
+std::vector<Stage> jamming_stages(void (*last)(PackingTrial&));
+
 /// The factor of the sample's sizes at which an unloaded bed has no overlap.
 double opened_size(PackingTrial& trial);
 /// Puts grains that just fit between two walls, and that their neighbours have pushed into one of

@@ -200,7 +200,7 @@ InitialSample draw_sample(const Job& job, const Warn& warn) {
   if (traits(state_of(job)).is_compressed && job.fit == Fit::last_length)
     raise_lid_over_one_layer(sample.container, largest);
   sample.solid_fraction = solids / sample.container.volume();
-  if (job.allow_scale && job.count && job.fit == Fit::none) {
+  if (sizes_follow(job)) {
     sample.start_scale = std::pow(*fraction / sample.solid_fraction, 1.0 / dim);
     sample.solid_fraction = *fraction;
   }

@@ -121,11 +121,10 @@ void warn_of_loose_chambers(PackingTrial& trial) {
   if (!trial.sample.container.kind->faceted ||
       held_share(trial) >= CompressionTuning::usual_held_share)
     return;
-  trial.context.feedback.warn(
-      fmt::format("{:.0f}% of the mass bears no load. Unless that is fine grains in the voids, it "
-                  "lies behind a "
-                  "neck of the mesh that grains cannot pass; pack such chambers one by one",
-                  100 * (1 - held_share(trial))));
+  trial.context.feedback.warn(fmt::format(
+      "{:.0f}% of the mass bears no load. Unless that is fine grains in the voids, it lies behind "
+      "a neck of the mesh that grains cannot pass; pack such chambers one by one",
+      100 * (1 - held_share(trial))));
 }
 
 }  // namespace grainpack

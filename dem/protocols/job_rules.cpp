@@ -79,8 +79,6 @@ double share_left_by_walls(const Job& job) {
   return 1 - std::min(loss, 0.25);
 }
 
-bool sizes_follow(const Job& job) { return job.allow_scale && job.count && job.fit == Fit::none; }
-
 /// Of a grain of the mean volume.
 double mean_diameter(const Job& job) {
   const int dim = job.container.dim();
@@ -127,6 +125,8 @@ void check_state(const Job& job) {
                       name(state)));
   recipe_of(state).check(job);
 }
+
+bool sizes_follow(const Job& job) { return job.allow_scale && job.count && job.fit == Fit::none; }
 
 double bulk_jamming(const Job& job) {
   const double spread = spread_of(job.sizes);

@@ -10,6 +10,9 @@ namespace grainpack {
 /// Throws InputError if the job's amount, container or solver does not go with its state.
 void check_state(const Job& job);
 
+/// Whether the count and the container are both fixed, so that the sizes take a common factor.
+bool sizes_follow(const Job& job);
+
 /// The solid fraction at which the job's grains jam far from walls, by a rough fit.
 double bulk_jamming(const Job& job);
 

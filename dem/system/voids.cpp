@@ -60,7 +60,7 @@ Index fill_voids(ParticleSystem& system, const VoidSearch& search) {
 void shrink_apart(ParticleSystem& system, double margin) {
   lm::Buffer<GrainStep> step(system.exec(), system.count());
   Contacts contacts = system.contacts();
-  contacts.sparing_walls = 0;
+  contacts.sparing_axes = 0;
   lm::for_each(system.exec(), system.count(), ShrinkApart{contacts, margin, step.view()});
   system.move<GrainStep>(step.view(), true);
   system.accept();

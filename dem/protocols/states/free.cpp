@@ -258,9 +258,7 @@ Protocol free_protocol(const RunContext& context) {
                        {"open", EaseUntilFree{}}};
     protocol.control = stress_controller(false);
   } else if (context.route == as_jammed) {
-    protocol.stages = {{"place", PlaceAtRandom{}}, {"loosen", Loosen{}},
-                       {"compress", Compress{}},   {"firm", Ease{firm_strain}},
-                       {"unload", Unload{}},       {"open", Once{spread_out}}};
+    protocol.stages = jamming_stages(spread_out);
     protocol.control = stress_controller(fit_for_jamming(job) == Fit::last_length);
   } else {
     const double asked = context.sample.solid_fraction;

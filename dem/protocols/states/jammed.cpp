@@ -6,14 +6,7 @@ namespace grainpack {
 
 StateRecipe jammed_recipe() {
   return {[](const RunContext& context) -> Protocol {
-    return {{{"place", PlaceAtRandom{}},
-             {"loosen", Loosen{}},
-             {"compress", Compress{}},
-             {"firm", Ease{firm_strain}},
-             {"count", Once{correct_count}},
-             {"unload", Unload{}},
-             {"open", Once{open_contacts}}},
-            stress_controller(context.job.fit == Fit::last_length)};
+    return {jamming_stages(open_contacts), stress_controller(context.job.fit == Fit::last_length)};
   }};
 }
 
