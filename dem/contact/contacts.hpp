@@ -23,6 +23,8 @@ struct Contact {
   double span;
   /// Whether the grains overlap without inflation too.
   bool violated;
+  /// In the grain's row. 0 at a wall.
+  Index place = 0;
 
   LM_HOST_DEVICE bool at_wall() const { return other < 0; }
 };
@@ -76,7 +78,7 @@ struct Contacts {
     for (Index k = std::max(first, wall_places); k < end; ++k) {
       const std::uint32_t* entry = k < later_from ? pairs.earlier.entries.data + (earlier_shift + k)
                                                   : pairs.later.entries.data + (later_shift + k);
-      visit_pair(i, own, Neighbor{*entry}, near, visit);
+      visit_pair(i, own, Neighbor{*entry}, k, near, visit);
     }
   }
 
@@ -105,8 +107,8 @@ struct Contacts {
 
  private:
   template <class Visit>
-  LM_HOST_DEVICE void visit_pair(Index i, const Grain& own, Neighbor neighbor, double near,
-                                 Visit& visit) const {
+  LM_HOST_DEVICE void visit_pair(Index i, const Grain& own, Neighbor neighbor, Index place,
+                                 double near, Visit& visit) const {
     const Index j = neighbor.grain();
     const Grain other = grains[j];
     const Vec3 apart = pairs.separation(own, other, neighbor.image());
@@ -123,7 +125,8 @@ struct Contacts {
                 .normal = distance > 0 ? (1 / distance) * apart : (i < j ? 1 : -1) * unit_vector(0),
                 .weight = 2 * weight_per_radius * (own.radius * other.radius) / span,
                 .span = span,
-                .violated = distance < span});
+                .violated = distance < span,
+                .place = place});
   }
 };
 

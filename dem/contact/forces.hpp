@@ -119,6 +119,34 @@ struct Forces {
     }
   }
 
+  /// A model that takes each contact with a wall as flat misses the stiffness across a crease, and
+  /// round a narrow tube. These springs have that, and no force: one with no gap has a twin that
+  /// faces it.
+  template <bool WithMesh, class Visit>
+  LM_HOST_DEVICE void for_each_side_spring(Index i, double near, Visit visit) const {
+    if constexpr (!WithMesh) {
+      contacts.for_each<false>(i, 0, contacts.wall_count[i], near, [&](const Contact& contact) {
+        if (contact.wall == WallId::round) for_each_tube_spring(i, contact, visit);
+      });
+    } else {
+      double depth = 0;
+      const auto visit_sides = [&](Contact spring) {
+        // The first that presses is the deepest facet's own.
+        if (depth == 0 && spring.overlap > 0) {
+          depth = spring.overlap;
+          return;
+        }
+        // A crease is narrower than the overlap is deep, and a step would jump it.
+        if (spring.overlap < -depth) return visit(spring);
+        spring.overlap = 0;
+        visit(spring);
+        spring.normal = -1 * spring.normal;
+        visit(spring);
+      };
+      for_each_facet_spring(i, near, visit_sides);
+    }
+  }
+
   /// Growth closes gaps as a shift does, and so takes a part of the step's bound.
   LM_HOST_DEVICE Leeway leeway(Index i, double bound) const {
     if (!loading.sizes_are_free()) return {bound};

@@ -67,6 +67,11 @@ struct HertzLaw {
     return (at_wall ? 2 : 1) * modulus * std::sqrt(reduced_radius * overlap) * overlap;
   }
 
+  /// The force over the overlap to the power of 1.5.
+  LM_HOST_DEVICE double factor(double reduced_radius, bool at_wall) const {
+    return force(1, reduced_radius, at_wall);
+  }
+
   /// The inverse of `force`.
   LM_HOST_DEVICE double overlap(double push, double reduced_radius, bool at_wall) const {
     const double ratio = push / ((at_wall ? 2 : 1) * modulus);

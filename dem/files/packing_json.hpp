@@ -15,10 +15,14 @@ inline constexpr int json_format = 1;
 inline Json triple(Vec3 v) { return {v.x, v.y, v.z}; }
 
 inline Json material_json(const Material& material) {
-  return {{"density", material.density},
-          {"young", material.young},
-          {"poisson", material.poisson},
-          {"gravity", material.gravity}};
+  Json json{{"density", material.density},
+            {"young", material.young},
+            {"poisson", material.poisson},
+            {"gravity", material.gravity}};
+  if (material.friction) json["friction"] = *material.friction;
+  if (material.wall_friction) json["wall_friction"] = *material.wall_friction;
+  if (material.restitution != Material{}.restitution) json["restitution"] = material.restitution;
+  return json;
 }
 
 /// The keys that all of those start with.

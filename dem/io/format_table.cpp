@@ -11,9 +11,9 @@ namespace grainpack {
 std::span<const Format> formats() {
   constexpr std::uint64_t any_id = std::numeric_limits<std::uint64_t>::max();
   constexpr std::uint64_t int_id = std::numeric_limits<std::int32_t>::max();
-  constexpr Holds all{0, any_id, true, true, true, true};
+  constexpr Holds all{0, any_id, true, true, true, true, true};
   constexpr Holds columns{0, any_id, true, true};
-  constexpr Holds atoms{1, int_id, true, true, true, true};
+  constexpr Holds atoms{1, int_id, true, true, true, true, true};
   constexpr Holds elements{1, int_id, true, true, true};
   constexpr Holds geometry;
   // Nobody expects the grains back from a picture.
@@ -26,13 +26,14 @@ std::span<const Format> formats() {
       Format{"png", ".png", picture, write_png},
       Format{"html", ".html", picture, write_html},
       Format{"data", ".data", atoms, write_lammps_data, read_lammps_data,
-             add_lammps_and_liggghts_decks},
-      Format{"lammps", ".lmp", atoms, write_lammps_data, read_lammps_data, add_lammps_deck},
+             add_lammps_and_liggghts_decks, add_lammps_test_and_liggghts_deck},
+      Format{"lammps", ".lmp", atoms, write_lammps_data, read_lammps_data, add_lammps_deck,
+             add_lammps_test},
       Format{"liggghts", ".liggghts", atoms, write_lammps_data, read_lammps_data,
              add_liggghts_deck},
       Format{"dump", ".dump", columns, nullptr, read_lammps_dump},
       Format{"dump", ".lammpstrj", columns, nullptr, read_lammps_dump},
-      Format{"yade", ".spheres", geometry, write_yade, read_yade, add_yade_deck},
+      Format{"yade", ".spheres", geometry, write_yade, read_yade, add_yade_deck, add_yade_test},
       Format{"yade", ".txt", geometry, nullptr, read_yade},
       Format{"xyz", ".xyz", all, write_xyz, read_xyz},
       Format{"xyz", ".extxyz", all, write_xyz, read_xyz},

@@ -10,7 +10,7 @@
 #include "dem/files/mesh_file.hpp"
 #include "dem/geometry/container.hpp"
 #include "dem/io/formats/vtk_data.hpp"
-#include "dem/measure/mechanics.hpp"
+#include "dem/measure/loaded_contacts.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
@@ -77,6 +77,13 @@ void write_contact_network(const std::filesystem::path& path, const PackingRepor
       return contact_force(packing, report.material, contacts[k]);
     }));
   }
+  if (packing.has_friction) {
+    const auto forces = make_array<vtkDoubleArray>("tangential_force", 3 * count, [&](Index i) {
+      return tangential_force(packing, report.material, contacts[i / 3])[static_cast<int>(i % 3)];
+    });
+    forces->SetNumberOfComponents(3);
+    arrays.AddArray(forces);
+  }
   arrays.AddArray(make_array<vtkTypeUInt64Array>(
       "id1", count, [&](Index k) { return packing.ids[contacts[k].first]; }));
   arrays.AddArray(make_array<vtkTypeUInt64Array>(
@@ -89,13 +96,18 @@ void write_bonds(const std::filesystem::path& path, const PackingReport& report)
   const std::vector<TouchingPair> contacts = contacts_of(report);
   lm::write_stream(path, [&](std::ostream& out) {
     const bool loaded = traits(report.packing.state).bears_load;
-    out << "id1,id2,gap,distance,nx,ny,nz" << (loaded ? ",force\n" : "\n");
+    out << "id1,id2,gap,distance,nx,ny,nz" << (loaded ? ",force" : "")
+        << (report.packing.has_friction ? ",tx,ty,tz\n" : "\n");
     for (const TouchingPair& contact : contacts) {
       const Vec3 normal = contact.normal();
       out << fmt::format("{},{},{},{},{},{},{}", ids[contact.first], ids[contact.second],
                          contact.gap, norm(contact.branch), normal.x, normal.y, normal.z);
       if (loaded)
         out << fmt::format(",{}", contact_force(report.packing, report.material, contact));
+      if (report.packing.has_friction) {
+        const Vec3 force = tangential_force(report.packing, report.material, contact);
+        out << fmt::format(",{},{},{}", force.x, force.y, force.z);
+      }
       out << '\n';
     }
   });

@@ -183,6 +183,16 @@ void choose_material(const ParsedFile& parsed, const Settings& settings, Packing
   }
 }
 
+/// The report has its container, and still the file's own material.
+void restore_tractions(ParsedFile& parsed, PackingReport& report) {
+  Packing& packing = report.packing;
+  packing.has_friction = parsed.has_friction && traits(packing.state).bears_load;
+  if (!packing.has_friction || !report.source->has_container) return;
+  packing.tractions = parsed.wind_up.velocities.empty()
+                          ? std::move(parsed.tractions)
+                          : tractions_after(parsed.wind_up, packing, report.material);
+}
+
 }  // namespace
 
 PackingReport load(const FormatFile& file, const Settings& settings, const Warn& warn, Need need) {
@@ -219,9 +229,10 @@ PackingReport load(const FormatFile& file, const Settings& settings, const Warn&
     warn(fmt::format("{} names no unit, so its lengths count as metres; --unit says otherwise",
                      name));
   }
+  restore_tractions(parsed, report);
   choose_material(parsed, settings, report, warn);
-  report.statistics.contact_gap =
-      read_contact_gap(settings, parsed.contact_gap.value_or(default_contact_gap));
+  report.statistics.contact_gap = read_contact_gap(
+      settings, parsed.contact_gap.value_or(usual_contact_gap(report.packing.has_friction)));
   return report;
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "dem/io/packing_outputs.hpp"
+#include "dem/io/solvers/solvers.hpp"
 #include "dem/options/values.hpp"
 
 namespace grainpack {
@@ -32,23 +33,57 @@ std::vector<std::string> left_out(const Holds& holds, const PackingReport& repor
     lost.push_back(fmt::format("their material (Young's modulus {:g}, Poisson's ratio {:g})",
                                material.young, material.poisson));
   }
+  if (!holds.tractions && packing.has_friction) lost.emplace_back("their tangential forces");
   return lost;
+}
+
+Holds holds_of(const FormatFile& file, const Settings& settings, const PackingReport& report) {
+  Holds holds = file.format->holds;
+  if (file.format->write == write_csv) holds.densities = has_density_column(report);
+  if (file.format->add_deck != nullptr && is_on(settings, "decks")) {
+    holds.species = holds.densities = holds.elasticity = true;
+    holds.tractions = holds.tractions || file.format->add_deck == add_yade_deck;
+  }
+  return holds;
+}
+
+/// A new bed loses nothing else that was not asked for. Nobody expects forces in a table of grains.
+void warn_of_lost_tractions(const Settings& settings, const PackingReport& report,
+                            const Warn& warn) {
+  for (const FormatFile& file : packing_files(settings)) {
+    if (!report.packing.has_friction || file.format->write == write_csv ||
+        holds_of(file, settings, report).tractions)
+      continue;
+    warn(
+        fmt::format("{} has no tangential forces, and a loose bed loses much of its stress without "
+                    "them; the decks for LAMMPS, LIGGGHTS and YADE have them",
+                    file.path.string()));
+  }
+}
+
+void warn_of_lost_mesh(const Settings& settings, const Packing& packing, const Warn& warn) {
+  if (!packing.container.kind->faceted || !traits(packing.state).bears_load ||
+      !is_on(settings, "decks"))
+    return;
+  if (std::ranges::any_of(packing_files(settings), [](const FormatFile& file) {
+        return file.format->name == "data" || file.format->name == "lammps";
+      }))
+    warn(
+        "the LAMMPS deck has no mesh walls, so this bed will not stay at rest in it; the LIGGGHTS "
+        "and YADE decks have the mesh");
 }
 
 }  // namespace
 
 void warn_of_losses(const Settings& settings, const PackingReport& report, const Warn& warn) {
-  if (!report.source) return;
+  warn_of_lost_mesh(settings, report.packing, warn);
+  if (!report.source) return warn_of_lost_tractions(settings, report, warn);
   bool writes_grains = false;
   for (const FormatFile& file : packing_files(settings)) {
     const bool is_picture = file.format->name == "png" || file.format->name == "html";
     if (is_picture) continue;
     writes_grains = true;
-    Holds holds = file.format->holds;
-    if (file.format->write == write_csv) holds.densities = has_density_column(report);
-    if (file.format->add_deck != nullptr && is_on(settings, "decks")) {
-      holds.species = holds.densities = holds.elasticity = true;
-    }
+    const Holds holds = holds_of(file, settings, report);
     if (const auto lost = left_out(holds, report); !lost.empty()) {
       warn(fmt::format("{} holds the grains without {}; a .vtp keeps everything",
                        file.path.string(), fmt::join(lost, ", ")));

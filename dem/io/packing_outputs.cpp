@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "dem/io/solvers/decks/lab_test.hpp"
+#include "dem/io/solvers/solvers.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/values.hpp"
@@ -19,7 +21,18 @@ bool ends_in(const fs::path& path, std::string_view extension) {
   return lower_case(path.extension().string()) == extension;
 }
 
+std::optional<LabTest> asked_test(const Settings& settings) {
+  const Setting* test = settings.find("test");
+  if (test == nullptr) return std::nullopt;
+  if (!is_on(settings, "decks")) test->refuse("it needs --decks");
+  return static_cast<LabTest>(one_of(*test, {lab_test_names.begin(), lab_test_names.end()}));
+}
+
 void add_decks(const Settings& settings, const PackingReport& report, Outputs& outputs) {
+  const std::optional<LabTest> test = asked_test(settings);
+  const auto serves = [&](const Format& format) {
+    return test ? format.add_test_deck != nullptr : format.add_deck != nullptr;
+  };
   bool added = false;
   for (const FormatFile& file : packing_files(settings)) {
     if (file.format->add_deck == nullptr) continue;
@@ -28,17 +41,21 @@ void add_decks(const Settings& settings, const PackingReport& report, Outputs& o
           "a deck cannot load standard output, which is not a file; name one, or leave out "
           "--decks");
     }
-    file.format->add_deck(file.path, report, outputs);
-    added = true;
+    if (test && serves(*file.format)) {
+      file.format->add_test_deck(file.path, report, *test, outputs);
+    } else {
+      file.format->add_deck(file.path, report, outputs);
+    }
+    added = added || serves(*file.format);
   }
   if (added) return;
   std::vector<std::string_view> names;
   for (const Format& format : formats()) {
-    if (format.add_deck != nullptr) names.push_back(format.name);
+    if (serves(format)) names.push_back(format.name);
   }
-  throw InputError(
-      fmt::format("{}: no output has a starter deck; add -o FORMAT:FILE with one of {}",
-                  settings.find("decks")->origin, fmt::join(names, ", ")));
+  throw InputError(fmt::format("{}: no output has a {}; add -o FORMAT:FILE with one of {}",
+                               settings.find(test ? "test" : "decks")->origin,
+                               test ? "deck for a test" : "starter deck", fmt::join(names, ", ")));
 }
 
 /// ParaView picks its reader by the extension.
@@ -74,6 +91,21 @@ bool outputs_need_container(const Settings& settings) {
                              [](const FormatFile& file) { return file.format->holds.container; });
 }
 
+void prepare_outputs(const Settings& settings, PackingReport& report) {
+  const auto has_wind_up = [](const FormatFile& file) {
+    return file.format->write == write_lammps_data || file.format->write == write_xyz;
+  };
+  if (std::ranges::any_of(packing_files(settings), has_wind_up))
+    report.wind_up = wind_up_of(report);
+}
+
+void check_test(const Settings& settings, State state, const Container& container) {
+  const std::optional<LabTest> test = asked_test(settings);
+  if (!test) return;
+  if (const std::string_view fault = test_fault(*test, state, container); !fault.empty())
+    settings.find("test")->refuse(fault);
+}
+
 fs::path path_ending_in(const Setting& setting, std::string_view extension) {
   if (!ends_in(setting.path(), extension)) {
     setting.refuse(fmt::format("the name must end in {}", extension));
@@ -86,7 +118,12 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
     outputs.add(file, [write, &report](const fs::path& path) { write(path, report); });
     return file;
   };
-  for (const FormatFile& file : packing_files(settings)) add(file.path, file.format->write);
+  const bool is_bonded = asked_test(settings) == LabTest::unconfined;
+  for (const FormatFile& file : packing_files(settings)) {
+    const bool has_bonds = is_bonded && file.format->add_test_deck != nullptr &&
+                           file.format->write == write_lammps_data;
+    add(file.path, has_bonds ? write_bonded_lammps_data : file.format->write);
+  }
   if (is_on(settings, "decks")) add_decks(settings, report, outputs);
   if (const Setting* bonds = settings.find("bonds")) add(bonds->path(), write_bonds);
 

@@ -20,7 +20,14 @@ std::vector<FormatFile> packing_files(const Settings& settings);
 /// False if all that the settings ask for are files of bare grains.
 bool outputs_need_container(const Settings& settings);
 
-/// For a packing that was read, warns of all that its file held and those of `--output` will not.
+/// Fits the wind-up of a bed with friction, once for all the files that need it.
+void prepare_outputs(const Settings& settings, PackingReport& report);
+
+/// Throws InputError unless the bed suits the test that the settings ask for, if any.
+void check_test(const Settings& settings, State state, const Container& container);
+
+/// Warns of all that a packing's file held and those of `--output` will not. For a new packing,
+/// that is only its tangential forces.
 void warn_of_losses(const Settings& settings, const PackingReport& report, const Warn& warn);
 
 /// For a packing that was read and measured, warns if its overlaps may throw the grains apart once

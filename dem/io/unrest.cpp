@@ -26,6 +26,11 @@ std::string cause_of_unrest(const Settings& settings, const PackingReport& repor
       return "its overlaps bear its load only with the material that it was packed with; pack it "
              "again with the new one";
     }
+    const Friction had = friction_of(before, report.packing.state);
+    const Friction has = friction_of(now, report.packing.state);
+    if (report.packing.has_friction &&
+        (has.between_grains < had.between_grains || has.at_walls < had.at_walls))
+      return "it needs the friction that it was packed with; pack it again with the new one";
     if (report.mechanics->unbalanced_force_ratio <= most_ratio_at_rest) return {};
     return fmt::format("its unbalanced force ratio is {:.2g}; check the container and --periodic",
                        report.mechanics->unbalanced_force_ratio);

@@ -40,7 +40,10 @@ struct Job {
 
   std::optional<Index> count;
   std::optional<double> solid_fraction;
-  /// Whether the user gave it as a void ratio, and so wants advice in that.
+  /// From 0 for the loosest bed with the job's friction, to 1 for the frictionless one, by void
+  /// ratio.
+  std::optional<double> relative_density;
+  /// Whether the user gave the density as a void ratio, and so wants advice in that.
   bool gives_void_ratio = false;
   /// Lets all sizes take one factor, however far from 1, where the container is fixed.
   bool allow_scale = false;
@@ -50,6 +53,8 @@ struct Job {
   Material material;
   /// The mean normal stress, in Pa, or in N/m in 2D.
   std::optional<double> stress;
+  /// Its parts along the axes, if those were given.
+  std::optional<Vec3> axis_stresses;
   /// The least clearance between grains, and to the walls.
   double gap = 0;
 
@@ -65,6 +70,11 @@ struct Job {
 inline State state_of(const Job& job) {
   const bool has_fraction = job.solid_fraction || (job.count && job.fit == Fit::none);
   return job.state.value_or(has_fraction ? State::free : State::jammed);
+}
+
+/// Whether the bed is made with friction.
+inline bool has_friction(const Job& job) {
+  return traits(state_of(job)).bears_load && friction_of(job.material, state_of(job)).any();
 }
 
 }  // namespace grainpack

@@ -11,6 +11,21 @@
 
 namespace grainpack {
 
+/// The tangential force of a contact. It is kept as a share of the normal force, so that it holds
+/// in any unit.
+struct Traction {
+  /// Places in the packing; `first` is never the later one. At a wall, both are the grain's.
+  std::uint32_t first;
+  std::uint32_t second;
+  /// Towards the first. It tells a pair's periodic images apart, and a grain's walls.
+  std::array<float, 3> normal;
+  /// On the first.
+  std::array<float, 3> share;
+
+  std::uint64_t grains() const { return std::uint64_t{first} << 32 | second; }
+  bool operator==(const Traction&) const = default;
+};
+
 /// Grains in a container. All lengths are in `unit`.
 struct Packing {
   Container container;
@@ -28,6 +43,10 @@ struct Packing {
   /// Whether grains reach above the fill height. It is then no lid, and only what lies below it
   /// is measured.
   bool is_cut = false;
+  /// Whether friction holds the grains. The tractions that are not zero are then listed, in rising
+  /// order of their grains.
+  bool has_friction = false;
+  std::vector<Traction> tractions;
 
   Index count() const { return static_cast<Index>(grains.size()); }
 

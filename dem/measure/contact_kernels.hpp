@@ -69,6 +69,8 @@ struct FindRattlers {
   double typical_radius;
   /// Zero if the grains have no weight.
   Vec3 down;
+  /// Two contacts then hold a grain, wherever it is.
+  bool has_friction;
   View<const std::uint8_t> wall_contacts;
   View<const std::uint8_t> was_rattler;
   View<std::uint8_t> is_rattler;
@@ -76,9 +78,11 @@ struct FindRattlers {
   LM_HOST_DEVICE Backbone operator()(Index i) const {
     Index contacts = wall_contacts[i];
     for_each_held_neighbor(i, [&](Neighbor) { ++contacts; });
-    const bool held = was_rattler[i] == 0 && (wall_contacts[i] > 0 && is_in_narrow_place(grains[i])
-                                                  ? can_balance(i)
-                                                  : contacts > walls.box.dim);
+    const bool held =
+        was_rattler[i] == 0 &&
+        (has_friction                                            ? contacts >= 2
+         : wall_contacts[i] > 0 && is_in_narrow_place(grains[i]) ? can_balance(i)
+                                                                 : contacts > walls.box.dim);
     is_rattler[i] = held ? 0 : 1;
     return {held ? 1 : 0, held ? contacts : 0};
   }

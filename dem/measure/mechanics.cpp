@@ -1,82 +1,62 @@
 #include "dem/measure/mechanics.hpp"
 
-#include "dem/contact/facet_shares.hpp"
-#include "dem/contact/laws.hpp"
-#include "dem/geometry/walls.hpp"
+#include "dem/contact/friction.hpp"
+#include "dem/measure/loaded_contacts.hpp"
 #include "dem/measure/sorted_bed.hpp"
 
 namespace grainpack {
-namespace {
-
-double hertz_force(const Material& material, Unit unit, double reduced_radius, double overlap,
-                   bool at_wall) {
-  return HertzLaw{hertz_factor(material)}.force(overlap, reduced_radius, at_wall) * unit.metres() *
-         unit.metres();
-}
-
-}  // namespace
-
-double contact_force(const Packing& packing, const Material& material,
-                     const TouchingPair& contact) {
-  const double first = packing.grains[contact.first].radius;
-  const double second = packing.grains[contact.second].radius;
-  return hertz_force(material, packing.unit, first * second / (first + second), -contact.gap,
-                     false);
-}
 
 Mechanics measure_mechanics(const Packing& packing, const Material& material, int threads) {
+  // A contact within this share of Coulomb's limit counts as sliding.
+  constexpr double sliding_share = 0.99;
   const Container& container = packing.container;
   const double metres = packing.unit.metres();
   const double volume = container.volume() * std::pow(metres, container.dim());
   Mechanics mechanics;
   Index contacts = 0;
-  const auto add = [&](double force, Vec3 normal, double length, Vec3 middle) {
-    if (force == 0 || !packing.is_measured(middle)) return;
-    ++contacts;
-    mechanics.mean_contact_force += force;
-    for (int row = 0; row < 3; ++row) {
-      mechanics.stress[row] =
-          mechanics.stress[row] + force * length * metres / volume * normal[row] * normal;
-    }
-  };
-
+  Index frictional = 0;
+  Index sliding = 0;
   std::vector<Vec3> net(packing.grains.size());
-  for (const TouchingPair& contact : list_contacts(packing, 0, threads)) {
-    const double force = contact_force(packing, material, contact);
-    net[contact.first] = net[contact.first] - force * contact.normal();
-    net[contact.second] = net[contact.second] + force * contact.normal();
-    add(force, contact.normal(), norm(contact.branch),
-        packing.grains[contact.first].position + 0.5 * contact.branch);
+  // Each over its grain's radius.
+  std::vector<Vec3> torques(packing.has_friction ? net.size() : 0);
+  const auto push_on = [&](std::uint32_t i, const LoadedContact& contact, double sense) {
+    net[i] = net[i] + sense * contact.force();
+    if (!packing.has_friction) return;
+    const double radius = packing.grains[i].radius;
+    torques[i] = torques[i] + lever_arm(radius, contact.overlap) / radius *
+                                  cross(contact.tangential, contact.normal);
+  };
+  for (const LoadedContact& contact : loaded_contacts(packing, material, threads)) {
+    push_on(contact.first, contact, 1);
+    if (!contact.at_wall) push_on(contact.second, contact, -1);
+    const Vec3 branch = contact.length * contact.normal;
+    if (!packing.is_measured(packing.grains[contact.first].position -
+                             (contact.at_wall ? 0 : 0.5) * branch))
+      continue;
+    ++contacts;
+    mechanics.mean_contact_force += contact.push;
+    for (int row = 0; row < 3; ++row)
+      mechanics.stress[row] =
+          mechanics.stress[row] + contact.force()[row] * metres / volume * branch;
+    if (!packing.has_friction || contact.friction == 0) continue;
+    ++frictional;
+    sliding += norm(contact.tangential) >= sliding_share * contact.friction * contact.push ? 1 : 0;
   }
+  if (contacts == 0) return mechanics;
 
-  const auto host = lm::make_executor(lm::Backend::serial);
-  const WallBuffers walls(*host, packing.vessel());
-  const double gravity = traits(packing.state).settles ? material.gravity : 0;
   double net_forces = 0;
+  double net_torques = 0;
   Index grains = 0;
-  for (std::size_t i = 0; i < net.size(); ++i) {
-    const Grain& grain = packing.grains[i];
-    const auto add_wall = [&](double overlap, Vec3 normal, double share) {
-      const double force = share * hertz_force(material, packing.unit, grain.radius, overlap, true);
-      net[i] = net[i] + force * normal;
-      add(force, normal, grain.radius - overlap, grain.position);
-    };
-    walls.view().for_each_plain_wall(grain.position, grain.radius, [&](const WallContact& wall) {
-      add_wall(grain.radius - wall.distance, wall.normal, 1);
-    });
-    const FacetShares<HertzLaw> facets(walls.view().mesh, grain.position, grain.radius);
-    for (int k = 0; k < facets.count(); ++k)
-      add_wall(facets.touch(k).overlap, facets.touch(k).normal, facets.share(k));
-    net[i][container.up] -= gravity * packing.density_of(static_cast<Index>(i), material) *
-                            grain_volume(2 * grain.radius * metres, 3);
-    if (!packing.is_measured(grain.position)) continue;
-    net_forces += norm(net[i]);
+  for (Index i = 0; i < packing.count(); ++i) {
+    if (!packing.is_measured(packing.grains[i].position)) continue;
+    net_forces += norm(net[i] + weight_of(packing, material, i));
+    net_torques += packing.has_friction ? norm(torques[i]) : 0;
     ++grains;
   }
-
-  if (contacts == 0) return mechanics;
   mechanics.mean_contact_force /= contacts;
   mechanics.unbalanced_force_ratio = net_forces / grains / mechanics.mean_contact_force;
+  mechanics.unbalanced_torque_ratio = net_torques / grains / mechanics.mean_contact_force;
+  mechanics.sliding_fraction = 1.0 * sliding / std::max<Index>(frictional, 1);
   for (int axis = 0; axis < container.dim(); ++axis) {
     mechanics.mean_stress += mechanics.stress[axis][axis] / container.dim();
   }

@@ -1,4 +1,4 @@
-// The contacts of a packing, and their forces, measured from its grains and material alone.
+// The contacts of a packing, and their forces, measured from its grains, tractions and material.
 // Forces and stresses are in SI units.
 #pragma once
 
@@ -35,10 +35,14 @@ struct Mechanics {
   /// In Pa, or in N/m in 2D.
   std::array<Vec3, 3> stress{};
   double mean_stress = 0;
-  /// In N, over the contacts that overlap.
+  /// The normal one, in N, over the contacts that overlap.
   double mean_contact_force = 0;
   /// The mean size of a grain's net force, over that. Grains have weight if the bed is settled.
   double unbalanced_force_ratio = 0;
+  /// With friction: the same for a grain's net torque over its radius, and the share of the
+  /// contacts with friction that are within 1% of Coulomb's limit.
+  double unbalanced_torque_ratio = 0;
+  double sliding_fraction = 0;
 };
 
 /// By Hertz's law, in N. 0 across a gap.

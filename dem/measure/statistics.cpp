@@ -80,6 +80,7 @@ void measure_contacts(const Packing& packing, std::span<const double> radii, lm:
                                        .contact_gap = statistics.contact_gap,
                                        .typical_radius = statistics.d50 / 2,
                                        .down = down,
+                                       .has_friction = packing.has_friction,
                                        .wall_contacts = wall_contacts.view(),
                                        .was_rattler = rattler.view(),
                                        .is_rattler = next.view()});

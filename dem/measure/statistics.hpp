@@ -7,6 +7,12 @@ namespace grainpack {
 
 inline constexpr double default_contact_gap = 1e-3;
 
+/// Friction acts only where grains press on each other, and stiff grains overlap by less than the
+/// default gap.
+constexpr double usual_contact_gap(bool has_friction) {
+  return has_friction ? 0 : default_contact_gap;
+}
+
 /// What a packing is like, measured from its grains alone.
 struct Statistics {
   double solid_fraction = 0;
@@ -26,7 +32,7 @@ struct Statistics {
   /// With friction, two can hold a grain.
   double mean_coordination = 0;
   double mechanical_coordination = 0;
-  /// The same once the rattlers of a frictionless bed are removed.
+  /// The same once the rattlers are removed.
   double coordination = 0;
   double rattler_fraction = 0;
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <numbers>
+#include <optional>
 
+#include "dem/model/state.hpp"
 #include "dem/model/vec3.hpp"
 
 namespace grainpack {
@@ -25,9 +27,34 @@ struct Material {
   double young = 1e8;
   double poisson = 0.3;
   double gravity = 9.81;
+  /// Coulomb's coefficients, between grains and at walls, if they were given. `friction_of` has the
+  /// defaults.
+  std::optional<double> friction;
+  std::optional<double> wall_friction;
+  /// Only decks use it.
+  double restitution = 0.5;
 
   bool operator==(const Material&) const = default;
 };
+
+constexpr bool has_possible_contacts(const Material& material) {
+  return material.friction.value_or(0) >= 0 && material.wall_friction.value_or(0) >= 0 &&
+         material.restitution > 0 && material.restitution <= 1;
+}
+
+struct Friction {
+  double between_grains = 0;
+  double at_walls = 0;
+
+  constexpr bool any() const { return between_grains > 0 || at_walls > 0; }
+};
+
+/// A bed that bears no load is made without friction, and its decks get a common value.
+constexpr Friction friction_of(const Material& material, State state) {
+  const double between_grains = material.friction.value_or(traits(state).bears_load ? 0 : 0.5);
+  return {between_grains,
+          material.wall_friction.value_or(traits(state).takes_stress ? 0 : between_grains)};
+}
 
 /// Four thirds of the effective modulus of two grains, as `HertzLaw` takes it.
 constexpr double hertz_factor(const Material& material) {

@@ -15,6 +15,8 @@ inline constexpr double most_length = 1e12;
 /// The farthest coordinate of a container, in smallest diameters. Beyond it, doubles are too
 /// coarse to place the grains.
 inline constexpr double reach_in_diameters = 1e10;
+/// A coefficient of friction beyond this is surely an angle in degrees.
+inline constexpr double friction = 10;
 /// Types of grains. A DEM program keeps a table of all their pairs.
 inline constexpr std::uint32_t species = 1000;
 /// Job and sieve files.

@@ -34,6 +34,30 @@ void read_amount(const Settings& settings, Job& job) {
     job.solid_fraction = 1 / (1 + positive_number(*ratio));
     job.gives_void_ratio = true;
   }
+  if (const Setting* relative = settings.find("relative-density")) {
+    job.relative_density = number_in(*relative, relative->text());
+    if (job.relative_density < 0 || job.relative_density > 1)
+      relative->refuse("it runs from 0 to 1, so 70% is 0.7");
+  }
+}
+
+/// The job's container is already set.
+void read_stress(const Setting& stress, Job& job) {
+  const std::vector<std::string_view> parts = split(stress.text(), ',');
+  if (parts.size() == 1) {
+    job.stress = positive_number(stress);
+    return;
+  }
+  const int dim = job.container.dim();
+  if (std::ssize(parts) != dim)
+    stress.refuse(fmt::format("give one mean stress, or {} with one for each axis", dim));
+  Vec3 stresses;
+  for (int axis = 0; axis < dim; ++axis) {
+    stresses[axis] = number_in(stress, parts[axis]);
+    if (stresses[axis] <= 0) stress.refuse("each must be above 0; write thousands without a comma");
+  }
+  job.axis_stresses = stresses;
+  job.stress = (stresses.x + stresses.y + stresses.z) / dim;
 }
 
 void read_state(const Settings& settings, Job& job) {
@@ -42,7 +66,6 @@ void read_state(const Settings& settings, Job& job) {
   }
   job.allow_scale = is_on(settings, "allow-scale");
   job.material = read_material(settings);
-  if (const Setting* stress = settings.find("stress")) job.stress = positive_number(*stress);
   if (const Setting* gap = settings.find("gap")) {
     job.gap = coordinate_in(*gap, gap->text(), job.unit);
     if (job.gap < 0) gap->refuse("it must not be negative");
@@ -90,6 +113,7 @@ Job read_job(const Settings& settings, const Warn& warn) {
   read_run(settings, job);
   read_state(settings, job);
   read_container(settings, job, warn);
+  if (const Setting* stress = settings.find("stress")) read_stress(*stress, job);
   read_sizes(settings, job, warn);
   read_amount(settings, job);
   return job;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/values.hpp"
 
@@ -30,6 +31,16 @@ std::string plain_value(const Option& option, const Setting& setting) {
   return fmt::to_string(fmt::join(parts, ","));
 }
 
+double coefficient(const Setting& friction) {
+  const double value = number_in(friction, friction.text());
+  if (value < 0 || value > limits::friction) {
+    friction.refuse(
+        fmt::format("it is Coulomb's coefficient, from 0 to {:g}; for an angle, give its tangent",
+                    limits::friction));
+  }
+  return value;
+}
+
 }  // namespace
 
 Material read_material(const Settings& settings, Material material) {
@@ -46,6 +57,14 @@ Material read_material(const Settings& settings, Material material) {
   if (const Setting* gravity = settings.find("gravity")) {
     material.gravity = number_in(*gravity, gravity->text());
     if (material.gravity < 0) gravity->refuse("give its size; it points against --up");
+  }
+  if (const Setting* friction = settings.find("friction"))
+    material.friction = coefficient(*friction);
+  if (const Setting* friction = settings.find("wall-friction"))
+    material.wall_friction = coefficient(*friction);
+  if (const Setting* restitution = settings.find("restitution")) {
+    material.restitution = positive_number(*restitution);
+    if (material.restitution > 1) restitution->refuse("it must lie above 0, and be at most 1");
   }
   return material;
 }

@@ -68,10 +68,13 @@ void shrink_to_true_sizes(Packing& packing, const InitialSample& sample) {
   }
 }
 
-void finish(PackingTrial& trial, double scale) {
+}  // namespace
+
+void finish_compressed(PackingTrial& trial, double scale) {
   if (!is_held(trial)) return;
   const Job& job = trial.job;
-  trial.context.run.unbalanced_force_ratio = trial.relaxation().unbalanced();
+  if (!trial.has_friction())
+    trial.context.run.unbalanced_force_ratio = trial.relaxation().unbalanced();
   if (job.fit == Fit::none && !job.allow_scale &&
       std::abs(scale - 1) > Compression::most_unasked_scale) {
     return try_another_count(trial, scale);
@@ -81,8 +84,6 @@ void finish(PackingTrial& trial, double scale) {
   if (job.fit == Fit::all_lengths) shrink_to_true_sizes(*trial.result, trial.sample);
 }
 
-}  // namespace
-
 LoadControl stress_controller(bool moves_lid) {
   return {restore_stress, has_wanted_stress, moves_lid};
 }
@@ -90,7 +91,7 @@ LoadControl stress_controller(bool moves_lid) {
 double opened_size(PackingTrial& trial) {
   if (trial.control.moves_lid) return 1;
   // The radii were padded against rounding, and have since been scaled and scaled again.
-  const double opening = trial.relaxation().balance().most_strain + 1e-10;
+  const double opening = trial.balance().most_strain + 1e-10;
   return trial.sample.start_scale * trial.system().common_size_factor() * (1 - opening);
 }
 
@@ -116,7 +117,7 @@ double final_strain(PackingTrial& trial) {
   }
   const double virial =
       system.dim() * trial.container().volume() * stress * system.contacts().weight_per_radius;
-  return std::pow(virial / trial.relaxation().balance().unit_virial, 2.0 / 3);
+  return std::pow(virial / trial.balance().unit_virial, 2.0 / 3);
 }
 
 bool Compress::advance(PackingTrial& trial) {
@@ -141,10 +142,12 @@ double firm_strain(PackingTrial& trial) {
   return std::max(Compression::firm_strain, trial.job.stress ? final_strain(trial) : 0);
 }
 
+bool count_follows_bed(const Job& job) { return !job.count && !job.solid_fraction; }
+
 void correct_count(PackingTrial& trial) {
   const Job& job = trial.job;
   // Sizes that may take any factor get two tries at a better count.
-  if (job.count || job.solid_fraction || (job.allow_scale && trial.context.start >= 2)) return;
+  if (!count_follows_bed(job) || (job.allow_scale && trial.context.start >= 2)) return;
   // The grains have yet to shrink by their strain, and in a jammed bed by half as much again.
   const double firm = Compression::firm_strain;
   const double shrinking = job.stress ? std::max(firm - final_strain(trial), 0.0) : 1.5 * firm;
@@ -183,15 +186,15 @@ std::vector<Stage> jamming_stages(void (*last)(PackingTrial&)) {
 }
 
 void open_contacts(PackingTrial& trial) {
-  finish(trial, opened_size(trial));
+  finish_compressed(trial, opened_size(trial));
   if (trial.result && trial.control.moves_lid) centre_tight_fits(*trial.result);
 }
 
 void keep_load(PackingTrial& trial) {
   if (!check_balance(trial, equilibrium_tolerance)) return;
-  finish(trial, trial.control.moves_lid
-                    ? 1
-                    : trial.sample.start_scale * trial.system().common_size_factor());
+  finish_compressed(trial, trial.control.moves_lid
+                               ? 1
+                               : trial.sample.start_scale * trial.system().common_size_factor());
 }
 
 }  // namespace grainpack

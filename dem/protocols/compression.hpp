@@ -65,6 +65,8 @@ struct Compress {
 
 /// The target of an `Ease`, at which the bed has nearly its final density.
 double firm_strain(PackingTrial& trial);
+/// Whether the count is to be found from how densely the grains pack.
+bool count_follows_bed(const Job& job);
 /// Where the count follows from the container, starts afresh with a better one if that is needed.
 void correct_count(PackingTrial& trial);
 
@@ -85,6 +87,9 @@ double opened_size(PackingTrial& trial);
 /// them, back in the middle.
 void centre_tight_fits(Packing& packing);
 
+/// Ends the trial: with the bed, whose sizes are those of the sample times `scale`, if it is held
+/// and suits its container.
+void finish_compressed(PackingTrial& trial, double scale);
 /// These end the trial. The first shrinks the grains by their deepest overlap, and the second
 /// keeps them under their load.
 void open_contacts(PackingTrial& trial);

@@ -130,7 +130,7 @@ void check_sizes(const Job& job, const Container& container, double smallest, do
 void check_fraction(const Job& job, const InitialSample& sample, double largest) {
   const double one_grain =
       grain_volume(largest, sample.container.dim()) / sample.container.volume();
-  if (job.count && job.solid_fraction &&
+  if (job.count && job.solid_fraction && traits(state_of(job)).takes_fraction &&
       std::abs(sample.solid_fraction - *job.solid_fraction) > std::max(one_grain, 1e-6)) {
     throw InputError(fmt::format(
         "{} grains in this container give a solid fraction of {:.6g}, not the {:.6g} asked for; "

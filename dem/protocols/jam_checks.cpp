@@ -64,11 +64,11 @@ std::optional<int> spanned_axis(PackingTrial& trial, double factor) {
 }
 
 double held_share(PackingTrial& trial) {
-  return trial.relaxation().balance().held_solids / trial.relaxation().balance().solids;
+  return trial.balance().held_solids / trial.balance().solids;
 }
 
 bool check_lid(PackingTrial& trial) {
-  const Balance& balance = trial.relaxation().balance();
+  const Balance& balance = trial.balance();
   return !trial.control.moves_lid ||
          balance.axial_virial > CompressionTuning::least_axial_share * balance.virial ||
          try_again(trial, "grains wedge between the side walls, and the lid bears nothing");

@@ -27,8 +27,14 @@ void check_options(const Job& job, State state) {
                                  fitting.size() > 1 ? " or " : "", fitting.back(), name(state),
                                  remedy));
   };
-  only(job.solid_fraction.has_value(), &StateTraits::takes_fraction,
-       "a solid fraction, porosity or void ratio");
+  const bool has_grain_friction = has_friction(job) && job.material.friction > 0;
+  only(job.solid_fraction && !has_grain_friction, &StateTraits::takes_fraction,
+       "a solid fraction, porosity or void ratio",
+       traits(state).bears_load ? "; that takes one too if you give a --friction above 0" : "");
+  only(job.relative_density.has_value(), &StateTraits::bears_load, "--relative-density");
+  require(!job.relative_density || has_grain_friction,
+          "--relative-density needs a --friction above 0, as frictionless grains have only one "
+          "density");
   only(job.gap != 0, &StateTraits::takes_fraction, "--gap", "; give a solid fraction");
   only(job.stress.has_value(), &StateTraits::takes_stress, "--stress");
   only(job.allow_scale, &StateTraits::is_compressed, "--allow-scale", "; name one of those");
@@ -39,6 +45,8 @@ void check_options(const Job& job, State state) {
 constexpr double solver_bytes_per_grain = 550;
 /// Terms in full precision, loads, springs and ranks.
 constexpr double loaded_bytes_per_grain = 250;
+/// Terms twice as large, spins, and the table of contacts.
+constexpr double frictional_bytes_per_grain = 850;
 /// The sample, the packing and the writers' arrays.
 constexpr double host_bytes_per_grain = 150;
 
@@ -154,12 +162,22 @@ double jamming_fraction(const Job& job) {
   return single_file_fraction(job).value_or(bulk_jamming(job) * share_left_by_walls(job));
 }
 
+double loosening_by_friction(const Job& job, double relative_density) {
+  if (!has_friction(job)) return 0;
+  const double friction = job.material.friction.value_or(0);
+  const double half_way = job.container.dim() == 3 ? 0.13 : 0.25;
+  return 0.08 * (1 - relative_density) * friction / (friction + half_way);
+}
+
 std::optional<double> starting_fraction(const Job& job) {
   const State state = state_of(job);
   if (traits(state).takes_fraction) return job.solid_fraction;
   const std::optional<double> zigzag = single_file_fraction(job);
   if (zigzag && job.fit == Fit::none && !traits(state).adds_grains) return zigzag;
-  const double fraction = bulk_jamming(job) + recipe_of(state).extra_fraction(spread_of(job.sizes));
+  if (job.solid_fraction) return job.solid_fraction;
+  const double fraction = bulk_jamming(job) +
+                          recipe_of(state).extra_fraction(spread_of(job.sizes)) -
+                          loosening_by_friction(job, job.relative_density.value_or(0));
   if (job.fit != Fit::none || !job.diameters.empty()) return fraction;
   return fraction * share_left_by_walls(job);
 }
@@ -174,7 +192,8 @@ void check_capacity(const Job& job, const lm::Executor& exec) {
   }
   if (job.solver == Solver::dense) check_dense(count, job, exec.free_bytes());
   const double solver_bytes =
-      solver_bytes_per_grain + (traits(state_of(job)).takes_fraction ? 0 : loaded_bytes_per_grain);
+      solver_bytes_per_grain + (traits(state_of(job)).takes_fraction ? 0 : loaded_bytes_per_grain) +
+      (has_friction(job) || job.axis_stresses ? frictional_bytes_per_grain : 0);
   if (exec.backend() == lm::Backend::cuda) {
     check_memory(count, solver_bytes, exec.free_bytes(), "GPU");
     check_memory(count, host_bytes_per_grain, lm::make_executor(lm::Backend::serial)->free_bytes(),

@@ -23,6 +23,9 @@ std::optional<double> single_file_fraction(const Job& job);
 /// About the solid fraction at which the job's grains jam in its container.
 double jamming_fraction(const Job& job);
 
+/// How much lower the solid fraction of stiff grains is for their friction, by a rough fit.
+double loosening_by_friction(const Job& job, double relative_density);
+
 /// The solid fraction at which the job's grains are first placed: the one asked for, or for the
 /// other states an estimate of the one that they will reach. Empty if a free bed's is implied.
 std::optional<double> starting_fraction(const Job& job);

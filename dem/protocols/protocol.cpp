@@ -19,6 +19,12 @@ void exchange_run(RunContext& context, const Archive& archive) {
   archive("run.route", context.route);
   archive("run.has_left_a_route", context.has_left_a_route);
   archive("run.densest", context.densest);
+  archive("search.loosest", context.search.loosest);
+  archive("search.densest", context.search.densest);
+  archive("search.least_stable", context.search.least_stable);
+  archive("search.correction", context.search.correction);
+  archive("search.misses", context.search.misses);
+  archive("search.settles_for_mean", context.search.settles_for_mean);
   archive("run.too_few", context.too_few);
   archive("run.too_many", context.too_many);
   archive("run.start", context.start);

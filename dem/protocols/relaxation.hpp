@@ -23,6 +23,8 @@ struct LoadControl {
   bool (*on_target)(PackingTrial&) = [](PackingTrial&) { return true; };
   /// Whether it adjusts the container's last length, and keeps the sizes.
   bool moves_lid = false;
+  /// If set, the grains are placed as much higher as it takes to give them this solid fraction.
+  double cloud_fraction = 0;
 };
 
 class Relaxation {

@@ -6,6 +6,16 @@
 #include <numeric>
 
 namespace grainpack {
+namespace {
+
+Container placing_container(const InitialSample& sample, double cloud_fraction) {
+  if (cloud_fraction == 0 || cloud_fraction >= sample.solid_fraction) return sample.container;
+  const Container tall = open_topped(sample.container, std::ranges::max(sample.diameters));
+  const double volume = sample.container.volume() * sample.solid_fraction / cloud_fraction;
+  return filled_to(tall, height_for_volume(tall, volume));
+}
+
+}  // namespace
 
 PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
     : context(run_context), control(load_control), order_(sample.diameters.size()) {
@@ -27,15 +37,14 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
   }
   clock_ = {};
   const lm::ScopedStage stage(context.exec.observer(), lm::stage::start);
-  system_.emplace(context.exec, sample.container, radii, padding_,
+  system_.emplace(context.exec, placing_container(sample, control.cloud_fraction), radii, padding_,
                   Seed{job.seed, static_cast<std::uint32_t>(context.start)});
   if (context.feedback.checkpoints != nullptr) system_->make_resumable();
 }
 
 Container PackingTrial::container() const {
   Container stretched = sample.container;
-  if (control.moves_lid || job.fit == Fit::last_length)
-    stretched.bounds.high = system_->cell().high;
+  if (control.moves_lid || job.fit != Fit::none) stretched.bounds.high = system_->cell().high;
   return stretched;
 }
 
@@ -56,6 +65,13 @@ Relaxation& PackingTrial::apply_load(Loading loading) {
   loading.spares_sides = control.moves_lid && !loading.sizes_are_free();
   minimization_.emplace<Relaxation>(*this, loading).evaluate_forces();
   return relaxation();
+}
+
+FrictionalRelaxation& PackingTrial::start_sliding(const Loading& loading) {
+  FrictionalRelaxation& relaxation = minimization_.emplace<FrictionalRelaxation>(*this, loading);
+  relaxation.loading.spares_sides = control.moves_lid;
+  relaxation.evaluate();
+  return relaxation;
 }
 
 bool PackingTrial::step() {
@@ -92,11 +108,14 @@ void PackingTrial::book_time() {
 void PackingTrial::exchange(const Archive& archive) {
   constexpr std::size_t separating = 1;
   constexpr std::size_t relaxing = 2;
+  constexpr std::size_t sliding = 3;
   std::size_t kind = minimization_.index();
-  Loading loading = kind == relaxing ? relaxation().loading() : Loading();
+  Loading loading = kind == relaxing  ? relaxation().loading()
+                    : kind == sliding ? frictional().loading
+                                      : Loading();
   archive("trial.open_topped", open_topped_);
   archive("trial.minimization", kind);
-  if (kind == relaxing) exchange_loading(loading, archive);
+  if (kind == relaxing || kind == sliding) exchange_loading(loading, archive);
   if (!archive.saving) {
     const std::size_t count = archive.checkpoint.arrays["bodies.grains"].size() / sizeof(Grain);
     if ((count > order_.size() && !traits(state_of(job)).adds_grains) ||
@@ -107,10 +126,27 @@ void PackingTrial::exchange(const Archive& archive) {
     // The minimisation comes first, as it has columns for the system to restore.
     if (kind == separating) start_separation();
     if (kind == relaxing) minimization_.emplace<Relaxation>(*this, loading);
+    if (kind == sliding) minimization_.emplace<FrictionalRelaxation>(*this, loading);
   }
   system_->exchange(archive);
   if (kind == separating) separation().exchange(archive);
   if (kind == relaxing) relaxation().exchange(archive);
+  if (kind == sliding) frictional().exchange(archive);
+}
+
+std::vector<Traction> PackingTrial::tractions() {
+  std::vector<Traction> found;
+  for (const auto& [id, other_id, normal, share] : frictional().tangential_forces()) {
+    const std::uint32_t own = order_[id];
+    const std::uint32_t other = order_[other_id];
+    const float sign = own <= other ? 1 : -1;
+    found.push_back({std::min(own, other),
+                     std::max(own, other),
+                     {sign * normal.x, sign * normal.y, sign * normal.z},
+                     {sign * share.x, sign * share.y, sign * share.z}});
+  }
+  std::ranges::stable_sort(found, {}, &Traction::grains);
+  return found;
 }
 
 Packing PackingTrial::packing(double size_scale) {
@@ -130,6 +166,8 @@ Packing PackingTrial::packing(double size_scale) {
                                    size_scale * sample.diameters[order_[k]] / 2};
     }
   }
+  packing.has_friction = grainpack::has_friction(job);
+  if (has_friction()) packing.tractions = tractions();
   clock_ = {};  // This was no part of the solve.
   return packing;
 }

@@ -4,6 +4,7 @@
 #include <exception>
 #include <variant>
 
+#include "dem/protocols/friction/frictional_relaxation.hpp"
 #include "dem/protocols/generate.hpp"
 #include "dem/protocols/initial_sample.hpp"
 #include "dem/protocols/relaxation.hpp"
@@ -11,6 +12,21 @@
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace grainpack {
+
+/// What the trials of a frictional bed have learnt, in solid fractions. Each is 0 until it is
+/// known.
+struct DensitySearch {
+  double loosest = 0;
+  double densest = 0;
+  /// A looser bed has not borne the job's stresses.
+  double least_stable = 0;
+  /// Is added to the aim, for what the last stages change.
+  double correction = 0;
+  /// How often a density within the known range has seemed to be out of it.
+  int misses = 0;
+  /// Whether a job with one stress has given up on making it equal along the axes.
+  bool settles_for_mean = false;
+};
 
 /// The means of one run, and its record.
 struct RunContext {
@@ -32,6 +48,7 @@ struct RunContext {
   bool has_left_a_route = false;
   /// The highest solid fraction at which a trial has jammed.
   double densest = 0;
+  DensitySearch search;
   /// The trials so far on this route, and those of them that failed.
   int start = 0;
   int failures = 0;
@@ -63,12 +80,19 @@ class PackingTrial {
   /// Takes away the lid, and moves a flat top out of the way.
   void open_top();
 
-  /// Each of these three ends the minimisation before it, with its momentum.
+  /// Each of these four ends the minimisation before it, with its momentum.
   Separation& start_separation() { return minimization_.emplace<Separation>(*this); }
   Relaxation& apply_load(Loading loading);
+  FrictionalRelaxation& start_sliding(const Loading& loading);
   void stop_minimizing() { minimization_.emplace<std::monostate>(); }
   Separation& separation() { return std::get<Separation>(minimization_); }
   Relaxation& relaxation() { return std::get<Relaxation>(minimization_); }
+  FrictionalRelaxation& frictional() { return std::get<FrictionalRelaxation>(minimization_); }
+  bool has_friction() const { return std::holds_alternative<FrictionalRelaxation>(minimization_); }
+  /// Under load, with or without friction.
+  const Balance& balance() {
+    return has_friction() ? frictional().balance() : relaxation().balance();
+  }
   /// Makes one of the steps that a stage has set going. False if the stage is to decide again.
   bool step();
 
@@ -87,10 +111,18 @@ class PackingTrial {
     book_time();
     abandoned_ = true;
   }
+  /// The same, and the next trial is the first on another route.
+  void take_route(int route) {
+    start_afresh();
+    context.route = route;
+    context.start = -1;
+    context.failures = 0;
+  }
   bool ended() const { return abandoned_ || result; }
 
  private:
   Packing frame();
+  std::vector<Traction> tractions();
 
   /// The system has the largest grain first. These are their places in the sample.
   std::vector<std::uint32_t> order_;
@@ -101,7 +133,7 @@ class PackingTrial {
   bool abandoned_ = false;
   std::optional<ParticleSystem> system_;
   /// Checkpoints hold the index of this.
-  std::variant<std::monostate, Separation, Relaxation> minimization_;
+  std::variant<std::monostate, Separation, Relaxation, FrictionalRelaxation> minimization_;
 };
 
 /// Without a fill height, and with a flat top well out of the way of grains of this size.

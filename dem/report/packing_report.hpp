@@ -5,6 +5,7 @@
 #include "dem/measure/mechanics.hpp"
 #include "dem/measure/statistics.hpp"
 #include "dem/measure/structure.hpp"
+#include "dem/measure/wind_up.hpp"
 #include "dem/model/grain.hpp"
 
 namespace grainpack {
@@ -50,6 +51,15 @@ struct PackingReport {
   int threads = 0;
   /// Only for a packing that was read.
   std::optional<Source> source;
+  /// For a bed with friction. If it is not here, a writer that needs it fits it.
+  std::optional<WindUp> wind_up;
 };
+
+/// Without velocities if the bed has no friction.
+inline WindUp wind_up_of(const PackingReport& report) {
+  if (report.wind_up) return *report.wind_up;
+  return report.packing.has_friction ? fit_wind_up(report.packing, report.material, report.threads)
+                                     : WindUp{};
+}
 
 }  // namespace grainpack

@@ -78,7 +78,12 @@ std::string fabric_text(const Structure& structure, int dim) {
                      structure.anisotropy);
 }
 
-std::string rattlers_text(const Statistics& statistics) {
+std::string rattlers_text(const Statistics& statistics, bool has_friction) {
+  if (has_friction) {
+    return fmt::format(
+        "{:.3g}% are held by fewer than two contacts, and the others have coordination {:.4g}",
+        100 * statistics.rattler_fraction, statistics.coordination);
+  }
   if (statistics.rattler_fraction == 1) return "without friction, no grain would be held";
   return fmt::format(
       "{:.3g}% would be loose without friction, and the others have coordination {:.4g}",
@@ -87,21 +92,32 @@ std::string rattlers_text(const Statistics& statistics) {
 
 using Lines = std::vector<std::pair<std::string, std::string>>;
 
+std::string balance_text(const PackingReport& report) {
+  const Mechanics& mechanics = *report.mechanics;
+  if (!traits(report.packing.state).bears_load)
+    return "from the overlaps by Hertz's law, with any walls rigid; these and the stress leave out "
+           "any friction";
+  if (!report.packing.has_friction)
+    return fmt::format("without friction; unbalanced force ratio {:.2g}",
+                       mechanics.unbalanced_force_ratio);
+  return fmt::format(
+      "with friction {:g}, and {:.1f}% sliding; unbalanced force ratio {:.2g}, torque ratio {:.2g}",
+      friction_of(report.material, report.packing.state).between_grains,
+      100 * mechanics.sliding_fraction, mechanics.unbalanced_force_ratio,
+      mechanics.unbalanced_torque_ratio);
+}
+
 /// Empty unless the packing bears a load.
 Lines mechanics_lines(const PackingReport& report) {
   if (!report.mechanics || report.mechanics->mean_stress == 0) return {};
   const Mechanics& mechanics = *report.mechanics;
   const int dim = report.packing.container.dim();
   const double step = std::pow(10, std::floor(std::log10(mechanics.mean_stress)) - 3);
-  const std::string balance = traits(report.packing.state).bears_load
-                                  ? fmt::format("without friction; unbalanced force ratio {:.2g}",
-                                                mechanics.unbalanced_force_ratio)
-                                  : "from the overlaps by Hertz's law, with any walls rigid; these "
-                                    "and the stress leave out any friction";
   return {
       {"stress", fmt::format("mean {:.5g} {}; {}", mechanics.mean_stress, dim == 3 ? "Pa" : "N/m",
                              tensor_text(mechanics.stress, dim, step))},
-      {"forces", fmt::format("{:.4g} N a contact, {}", mechanics.mean_contact_force, balance)}};
+      {"forces",
+       fmt::format("{:.4g} N a contact, {}", mechanics.mean_contact_force, balance_text(report))}};
 }
 
 std::string lines_text(const Lines& lines) {
@@ -193,7 +209,7 @@ std::vector<std::pair<std::string, std::string>> describe(const PackingReport& r
            "{} pairs within {:g} of a diameter; mean coordination {:.4g}, mechanical {:.4g}",
            structure.contacts, statistics.contact_gap, statistics.mean_coordination,
            statistics.mechanical_coordination)},
-      {"rattlers", rattlers_text(statistics)},
+      {"rattlers", rattlers_text(statistics, packing.has_friction)},
       {"fabric", fabric_text(structure, dim)},
       {"order", fmt::format("{} {:.4f} global, {:.4f} local; {:.3g}% crystalline",
                             dim == 3 ? "Q6" : "psi6", structure.order.global, structure.order.local,

@@ -30,6 +30,13 @@ Json measured_json(const PackingReport& report) {
                  {"mean_contact_force", mechanics->mean_contact_force},
                  {"unbalanced_force_ratio", mechanics->unbalanced_force_ratio},
                  {"material", material_json(report.material)}});
+    if (traits(report.packing.state).bears_load) {
+      const Friction friction = friction_of(report.material, report.packing.state);
+      json.update({{"friction", friction.between_grains},
+                   {"wall_friction", friction.at_walls},
+                   {"sliding_fraction", mechanics->sliding_fraction},
+                   {"unbalanced_torque_ratio", mechanics->unbalanced_torque_ratio}});
+    }
     // In another program's bed, friction and weight are unknown, and so is the balance.
     if (!traits(report.packing.state).bears_load) json.erase("unbalanced_force_ratio");
   }

@@ -19,7 +19,7 @@ inline const OptionSet packing_options{"Sizes", "Container", "Amount",     "Stat
 inline const OptionSet reading_options{"Container", "Placement", "Material", "Output",
                                        "unit",      "encoding",  "threads",  "quiet"};
 
-inline const OptionSet saving_options{"output",   "decks", "paraview",
+inline const OptionSet saving_options{"output",   "decks", "test",   "paraview",
                                       "contacts", "bonds", "surface"};
 
 inline bool is_among(const Option& option, const OptionSet& set) {

@@ -66,6 +66,7 @@ void Specimen::save(const std::filesystem::path& file, const Options& options,
   const Settings settings = read_options(all, saving_options, "save");
   Outputs outputs(settings);
   add_packing_outputs(settings, outcome_->report, outputs);
+  check_test(settings, outcome_->report.packing.state, outcome_->report.packing.container);
   warn_of_losses(settings, outcome_->report, listener.warn);
   outputs.write();
 }

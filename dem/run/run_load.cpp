@@ -28,6 +28,7 @@ Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
   const bool bare = depth == Measure::if_needed && !outputs_need_container(settings);
   report = load(input, settings, warn, bare ? Need::grains : Need::container);
   report.threads = exec->threads();
+  check_test(settings, report.packing.state, report.packing.container);
   if (report.source->has_container) {
     const double contact_gap = report.statistics.contact_gap;
     report.statistics = measure(report.packing, *exec, contact_gap);
@@ -41,6 +42,7 @@ Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
     warn_of_unrest(settings, report, warn);
   }
   warn_of_losses(settings, report, warn);
+  prepare_outputs(settings, report);
   outputs.write();
   return {std::move(report), outputs.names(), outputs.take_standard_output()};
 }

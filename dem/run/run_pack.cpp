@@ -16,12 +16,18 @@
 namespace grainpack {
 namespace {
 
-void warn_of_surprises(const PackingReport& report, const Warn& warn) {
+void warn_of_surprises(const Settings& settings, const PackingReport& report, const Warn& warn) {
   if (report.statistics.max_overlap > 0.15) {
     warn(fmt::format(
         "overlaps reach {:.2g} of a diameter, where Hertz's law is no longer true to life; check "
         "the units and --young",
         report.statistics.max_overlap));
+  } else if (report.statistics.max_overlap > 0.02 && settings.find("young") == nullptr) {
+    warn(
+        fmt::format("with the default Young's modulus of {:g} Pa, grains overlap by up to {:.2g}% "
+                    "of a diameter, and the bed is denser "
+                    "than one of stiff grains; give --young, which is 7e10 for quartz",
+                    report.material.young, 100 * report.statistics.max_overlap));
   }
   if (report.packing.size_scale != 1) {
     warn(fmt::format("all sizes are {:.6g} times those asked for, to suit the container",
@@ -57,7 +63,8 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   std::optional<lm::ScopedStage> preparing(std::in_place, profile.observer(), lm::stage::read);
   Feedback feedback{.warn = listener.warn, .progress = listener.progress};
   const Job job = read_job(settings, feedback.warn);
-  const double contact_gap = read_contact_gap(settings);
+  const double contact_gap = read_contact_gap(settings, usual_contact_gap(has_friction(job)));
+  check_test(settings, state_of(job), job.container);
 
   PackingReport report{.material = job.material,
                        .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
@@ -106,11 +113,13 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
     const lm::ScopedStage stage(exec->observer(), lm::stage::measure);
     report.mechanics = measure_mechanics(report.packing, job.material, report.threads);
   }
-  warn_of_surprises(report, listener.warn);
+  warn_of_surprises(settings, report, listener.warn);
+  warn_of_losses(settings, report, listener.warn);
   report.run = std::move(generated.run);
   profile.note_result(report);
   {
     const lm::ScopedStage stage(exec->observer(), lm::stage::write);
+    prepare_outputs(settings, report);
     outputs.write();
   }
   if (checkpoints) checkpoints->remove();

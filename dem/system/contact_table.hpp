@@ -2,7 +2,9 @@
 //
 // Each new list puts the grains in another order, and wraps them into the cell. So a contact is
 // known by its grains' ids, with a count of the periods that each has been wrapped by, or by a
-// grain's id and a wall's. Each pair and each wall within the list's reach has a row.
+// grain's id and a wall's. Each pair and each wall within the list's reach has a row. A contact
+// with a mesh moves from facet to facet, so a grain that is near one has a fixed number of rows for
+// it.
 #pragma once
 
 #include "dem/contact/contacts.hpp"
@@ -100,9 +102,8 @@ struct ListContacts {
     const double reach = reach_factor * (own.radius + contacts.wall_clearance);
     contacts.walls.for_each_plain_wall(own.position, reach,
                                        [&](const WallContact& near) { add({.wall = near.wall}); });
-    if (contacts.walls.has_mesh()) {
-      contacts.walls.mesh.for_each_near(own.position, reach,
-                                        [&](Vec3, int k) { add({.wall = WallId::facet(k)}); });
+    if (contacts.walls.has_mesh() && contacts.wall_count[i] > 0) {
+      for (int k = 0; k < Walls::most_facet_contacts; ++k) add({.wall = WallId::facet(k)});
     }
     for (Index k = 0; k < contacts.pairs.earlier.size(i); ++k) {
       const Neighbor neighbor = contacts.pairs.earlier.at(i, k);

@@ -4,14 +4,14 @@
 
 namespace grainpack {
 
-Drops drop_loose_grains(ParticleSystem& system, Vec3 gravity) {
+Drops drop_loose_grains(ParticleSystem& system, Vec3 gravity, View<const std::uint8_t> held) {
   lm::Executor& exec = system.exec();
   lm::Buffer<GrainStep> fall(exec, system.count());
   Drops drops;
   {
     const lm::ScopedStage stage(exec.observer(), lm::stage::update, system.pass_over_pairs());
     drops = lm::reduce(exec, system.count(),
-                       DropAndRoll{system.contacts(), system.grid(), gravity, fall.view()});
+                       DropAndRoll{system.contacts(), system.grid(), gravity, held, fall.view()});
   }
   if (drops.moved == 0) return drops;
 

@@ -18,6 +18,7 @@ struct Drops {
 /// One round in which the grains that nothing supports fall and roll until something does. Some
 /// land on others that have gone on, or find their place taken, and need another round. `gravity`
 /// is a grain's weight over its radius cubed. The pair list must be new, and is so afterwards.
-Drops drop_loose_grains(ParticleSystem& system, Vec3 gravity);
+/// `held` may have a 1 for each grain that friction keeps where it is.
+Drops drop_loose_grains(ParticleSystem& system, Vec3 gravity, View<const std::uint8_t> held = {});
 
 }  // namespace grainpack

@@ -29,11 +29,12 @@ struct DropAndRoll {
   GrainGrid grid;
   /// A grain's weight, over its radius cubed.
   Vec3 gravity;
+  View<const std::uint8_t> held;
   View<GrainStep> fall;
 
   LM_HOST_DEVICE Drops operator()(Index i) const {
     fall[i] = {};
-    if (is_supported(i)) return {};
+    if ((held.size > 0 && held[i] != 0) || is_supported(i)) return {};
     const Vec3 way = way_down(i);
     fall[i] = {way.x, way.y, way.z};
     return {1, dot(way, way) > 0 ? 1 : 0};

@@ -84,13 +84,14 @@ class ParticleSystem {
 
   /// Returns the contacts after a step that keeps to `step_bounds`.
   template <class Step>
-  Contacts move(View<const Step> step, bool changes_sizes) {
+  Contacts move(View<const Step> step, bool changes_sizes, double unit = 1) {
     LM_EXPECT(step.size >= count());
     const lm::ScopedStage stage(
         exec().observer(), lm::stage::update,
         {.bytes = count() * (3.0 * sizeof(Grain) + sizeof(Step)), .flops = 25.0 * count()});
-    trial_motion_ = lm::reduce(
-        exec(), count(), MoveGrains<Step>{grains_.view(), step, step_bounds(), trial_.view()});
+    trial_motion_ =
+        lm::reduce(exec(), count(),
+                   MoveGrains<Step>{grains_.view(), step, step_bounds(), trial_.view(), unit});
     reshaped_ = reshaped_ || changes_sizes;
     return contacts_of(trial_);
   }

@@ -82,10 +82,12 @@ struct MoveGrains {
   View<const Step> step;
   StepBounds bounds;
   View<Grain> moved;
+  /// The step's unit of length.
+  double unit = 1;
 
   LM_HOST_DEVICE Motion operator()(Index i) const {
     const Step own = step[i];
-    const Vec3 shift{own.x, own.y, own.z};
+    const Vec3 shift = unit * Vec3{own.x, own.y, own.z};
     Grain grain = grains[i];
     grain.position = grain.position + shift;
     double growth = 0;

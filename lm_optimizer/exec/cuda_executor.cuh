@@ -13,7 +13,7 @@ void check(cudaError_t status, const char* doing);
 class CudaExecutor final : public Executor {
  public:
   /// Room for the blocks' results of one reduction.
-  static constexpr std::size_t partial_bytes = 1 << 17;
+  static constexpr std::size_t partial_bytes = 1 << 18;
 
   CudaExecutor();
   ~CudaExecutor() override;

@@ -1,42 +1,15 @@
 #include "lm_optimizer/sparse/sweep.hpp"
 
 #ifdef __x86_64__
-#include <immintrin.h>
-
-// Only these functions may hold AVX2 instructions, so that one binary runs anywhere.
-#define LM_AVX2 [[gnu::target("avx2,fma")]]
+#include "lm_optimizer/sparse/avx2_lanes.hpp"
 
 namespace lm {
 namespace {
 
-constexpr int lanes = 8;
+using namespace avx2;
 
-/// As __m256, but without the attribute that a template's argument would lose.
-using Lanes [[gnu::vector_size(32)]] = float;
 template <class Form>
 using Nodes = typename Form::template NodeOf<Lanes>;
-
-/// The four fields of eight records of sixteen bytes.
-struct Fields {
-  Lanes first;
-  Lanes second;
-  Lanes third;
-  Lanes fourth;
-};
-
-LM_AVX2 inline __m256 two_records(const void* low, const void* high) {
-  return _mm256_loadu2_m128(static_cast<const float*>(high), static_cast<const float*>(low));
-}
-
-/// Turns records 0 to 3, with 4 to 7 beside them, into fields, and fields back into records.
-LM_AVX2 inline Fields transpose(__m256 a, __m256 b, __m256 c, __m256 d) {
-  const __m256 ab_low = _mm256_unpacklo_ps(a, b);
-  const __m256 ab_high = _mm256_unpackhi_ps(a, b);
-  const __m256 cd_low = _mm256_unpacklo_ps(c, d);
-  const __m256 cd_high = _mm256_unpackhi_ps(c, d);
-  return {_mm256_shuffle_ps(ab_low, cd_low, 0x44), _mm256_shuffle_ps(ab_low, cd_low, 0xee),
-          _mm256_shuffle_ps(ab_high, cd_high, 0x44), _mm256_shuffle_ps(ab_high, cd_high, 0xee)};
-}
 
 template <class Record>
 LM_AVX2 inline Fields load_run(const Record* records) {
@@ -61,15 +34,6 @@ LM_AVX2 inline Fields gather(const Node* steps, __m256i indices) {
   return transpose(
       two_records(steps + at[0], steps + at[4]), two_records(steps + at[1], steps + at[5]),
       two_records(steps + at[2], steps + at[6]), two_records(steps + at[3], steps + at[7]));
-}
-
-LM_AVX2 inline __m256 lower_halves(__m256 pairs) {
-  return _mm256_cvtepi32_ps(
-      _mm256_srai_epi32(_mm256_slli_epi32(_mm256_castps_si256(pairs), 16), 16));
-}
-
-LM_AVX2 inline __m256 upper_halves(__m256 pairs) {
-  return _mm256_cvtepi32_ps(_mm256_srai_epi32(_mm256_castps_si256(pairs), 16));
 }
 
 /// A node's field after its shift, whichever part of the formulation owns it.

@@ -143,7 +143,7 @@ TEST_F(Program, SizesShowsHowAFileWasRead) {
 
 TEST_F(Program, TheExampleJobsRunAtSmallSize) {
   const std::vector<std::pair<std::string, std::string>> jobs{
-      {"triaxial.toml --cylinder 2mm,4mm", "cylinder"},
+      {"triaxial.toml --count 500 --relative-density 0 -o bed.data", "cylinder"},
       {"hopper.toml --sizes uniform:16mm,24mm", "mesh"},
       {"packed_bed.toml --count 500", "cylinder"}};
   for (const auto& [job, shape] : jobs) {

@@ -158,7 +158,7 @@ TEST_P(System, EachWallHasRowsOfItsOwn) {
   mesh.bounds = mesh.cavity->bounds;
   const Container can{find_container_kind("cylinder"), {3, {-2, -2, 0}, {2, 2, 4}}};
   const std::vector<std::pair<Container, std::size_t>> cases{
-      {{.bounds = {.high = {4, 4, 4}}}, 6}, {can, 3}, {mesh, 12}};
+      {{.bounds = {.high = {4, 4, 4}}}, 6}, {can, 3}, {mesh, Walls::most_facet_contacts}};
   for (const auto& [container, walls] : cases) {
     const auto system = filled(container, 150);
     ContactTable& table = system->contact_table();

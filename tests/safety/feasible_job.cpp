@@ -17,14 +17,15 @@ namespace {
 /// Each draw is a statement of its own, since compilers differ in the order of arguments.
 class FeasibleDraw {
  public:
-  FeasibleDraw(int seed, const Scratch& scratch, lm::Executor& exec)
-      : dice_(seed), scratch_(scratch), exec_(exec) {
+  FeasibleDraw(int seed, const Scratch& scratch, lm::Executor& exec, bool has_friction)
+      : dice_(seed), scratch_(scratch), exec_(exec), has_friction_(has_friction) {
     line_ = fmt::format("--seed {} --dim {} --unit mm ", seed, dim_);
     draw_sizes();
     draw_container();
     if (state_ == "free") draw_fraction();
     draw_amount();
     draw_material();
+    if (has_friction) draw_friction();
     add("state", state_);
   }
 
@@ -175,13 +176,24 @@ class FeasibleDraw {
     if (state_ == "stressed") add("stress", stress * (dim_ == 2 ? 1e-3 * largest_ / 2 : 1));
   }
 
+  void draw_friction() {
+    add("friction", dice_.magnitude(0.05, 1.5));
+    if (dice_.chance(0.4)) add("wall-friction", dice_.between(0, 0.6));
+    // A single file has no range of densities.
+    if (!thin_ && dice_.chance(0.4))
+      add("relative-density", dice_.chance(0.2) ? 1 : dice_.between(0, 1));
+  }
+
   Dice dice_;
   const Scratch& scratch_;
   lm::Executor& exec_;
+  bool has_friction_;
   std::string line_;
   const int dim_ = dice_.chance(0.25) ? 2 : 3;
-  const std::string state_ = dice_.one_of({"free", "free", "free", "jammed", "jammed", "dense",
-                                           "filled", "stressed", "stressed", "settled", "settled"});
+  const std::string state_ =
+      has_friction_ ? dice_.one_of({"stressed", "settled"})
+                    : dice_.one_of({"free", "free", "free", "jammed", "jammed", "dense", "filled",
+                                    "stressed", "stressed", "settled", "settled"});
   /// A single file, or a slab of one or two layers.
   const bool thin_ = dice_.chance(0.15) && state_ != "filled";
   Index count_ = static_cast<Index>(dice_.magnitude(16, thin_ ? 100 : 400));
@@ -195,7 +207,11 @@ class FeasibleDraw {
 }  // namespace
 
 std::string feasible_job(int seed, const Scratch& scratch, lm::Executor& exec) {
-  return FeasibleDraw(seed, scratch, exec).line();
+  return FeasibleDraw(seed, scratch, exec, false).line();
+}
+
+std::string frictional_job(int seed, const Scratch& scratch, lm::Executor& exec) {
+  return FeasibleDraw(seed, scratch, exec, true).line();
 }
 
 }  // namespace grainpack::test

@@ -54,7 +54,8 @@ void check_sizes_and_amount(const Job& job, const Packing& packing) {
     ASSERT_EQ(packing.count(), *job.count);
   }
   if (!job.allow_scale) {
-    EXPECT_NEAR(packing.size_scale, 1, job.count ? 0 : 0.005);
+    EXPECT_NEAR(packing.size_scale, 1,
+                job.count && !(packing.has_friction && job.stress) ? 0 : 0.005);
   }
   const std::vector<double> asked =
       job.diameters.empty() ? job.sizes.diameters(packing.count()) : job.diameters;
@@ -79,6 +80,8 @@ void check_forces(const Job& job, const Packing& packing) {
     const Equilibrium found = equilibrium_of(packing, job.material);
     // The contacts with a mesh are counted a little otherwise here.
     EXPECT_LT(found.unbalanced, 1.1e-3);
+    EXPECT_LT(found.unbalanced_torque, 1.1e-3);
+    EXPECT_LE(found.most_mobilized, 1);
     EXPECT_EQ(found.unsupported, 0);
     if (job.stress) {
       EXPECT_NEAR(found.mean_stress / *job.stress, 1, 2e-3);
@@ -111,6 +114,7 @@ void check_resumed(const Job& job, const Generated& whole, lm::Executor& exec) {
         go_on(job, exec, store, static_cast<int>(dice.magnitude(1, whole.run.iterations() + 2)));
   }
   EXPECT_TRUE(pieced->packing.grains == whole.packing.grains);
+  EXPECT_TRUE(pieced->packing.tractions == whole.packing.tractions);
 }
 
 /// True if a packing was made. The job is printed at once, so that a crash or a hang shows it.
@@ -171,6 +175,14 @@ TEST_P(RandomJobs, ThatCanBeDoneArePacked) {
     return feasible_job(seed, scratch, exec());
   });
   EXPECT_LE(jobs - packed, jobs / 200);
+}
+
+TEST_P(RandomJobs, WithFrictionArePacked) {
+  const int jobs = trials("GRAINPACK_FRICTIONAL_JOBS", 7);
+  const int packed = try_jobs(jobs, exec(), [&](int seed, const Scratch& scratch) {
+    return frictional_job(seed, scratch, exec());
+  });
+  EXPECT_LE(jobs - packed, jobs / 100);
 }
 
 TEST_P(RandomJobs, OfAnyKindEndInAValidPackingOrAClearRefusal) {

@@ -28,6 +28,7 @@ class Resume : public test::Packs {
     const Generated pieced = in_pieces(line);
     EXPECT_FALSE(store.bytes.empty());
     EXPECT_TRUE(pieced.packing.grains == whole.packing.grains);
+    EXPECT_TRUE(pieced.packing.tractions == whole.packing.tractions);
     EXPECT_TRUE(pieced.packing.container.bounds == whole.packing.container.bounds);
     EXPECT_EQ(pieced.packing.container.fill_height, whole.packing.container.fill_height);
     EXPECT_EQ(pieced.packing.size_scale, whole.packing.size_scale);
@@ -110,6 +111,16 @@ TEST_P(Resume, ASettledBed) {
   expect_as_unbroken(state + "--diameter 5 --sphere 30 --fill-height 14");
   expect_stops_in(
       {"let go", "sink", "trickle", "ease", "last falls", "true weights", "equilibrate"});
+}
+
+TEST_P(Resume, ABedWithFriction) {
+  const std::string grains = "--sizes uniform:1,2 --unit mm --count 50 --friction 0.5 ";
+  expect_as_unbroken(grains +
+                     "--state stressed --stress 1e4 --cylinder 6,auto --relative-density 0.5");
+  expect_as_unbroken(grains + "--state stressed --stress 80,100 --dim 2");
+  expect_as_unbroken(
+      grains + "--state settled --young 1e6 --box 6,6,auto --periodic x --relative-density 0.5");
+  expect_stops_in({"untangle", "consolidate", "land", "harden", "rest"});
 }
 
 TEST_P(Resume, AFilledBed) {

@@ -1,32 +1,10 @@
 // Loads stressed and settled beds in the real LAMMPS, through their files and decks.
-#include <fmt/core.h>
-
-#include <filesystem>
-#include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "tests/support/scratch.hpp"
+#include "tests/states/loaded_files.hpp"
 
 namespace grainpack::test {
 namespace {
-
-class LoadedFiles : public testing::Test {
- protected:
-  bool succeeds(const std::string& line) const {
-    // A lone Open MPI process then starts no daemon, and looks for no network.
-    return std::system(
-               fmt::format("cd '{}' && export PATH='{}':$PATH OMPI_MCA_ess_singleton_isolated=1 "
-                           "OMPI_MCA_btl=self OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1 && {} >log 2>&1",
-                           scratch.folder().string(),
-                           std::filesystem::canonical("/proc/self/exe").parent_path().string(),
-                           line)
-                   .c_str()) == 0;
-  }
-
-  nlohmann::json json(const char* name) const { return nlohmann::json::parse(scratch.read(name)); }
-
-  Scratch scratch;
-};
 
 class InLammps : public LoadedFiles {
  protected:

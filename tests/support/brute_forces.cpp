@@ -16,6 +16,8 @@ struct Touch {
   /// 0 for a wall.
   double other_radius = 0;
   bool is_facet = false;
+  /// Null for a wall.
+  const Grain* other = nullptr;
 };
 
 void touch_grains(const Packing& packing, const Grain& grain, double gap,
@@ -36,7 +38,8 @@ void touch_grains(const Packing& packing, const Grain& grain, double gap,
     }
     for (const Vec3 apart : images) {
       if (&other != &grain && norm(apart) < reach)
-        touches.push_back({(1 / norm(apart)) * apart, span - norm(apart), other.radius});
+        touches.push_back(
+            {(1 / norm(apart)) * apart, span - norm(apart), other.radius, false, &other});
     }
   }
 }
@@ -139,6 +142,24 @@ bool can_carry(const std::vector<Touch>& touches, Vec3 up) {
   return false;
 }
 
+/// The tangential force on a grain over the normal one, as it is listed.
+Vec3 listed_share(const Packing& packing, const Grain& grain, const Touch& touch) {
+  const auto own = static_cast<std::uint32_t>(&grain - packing.grains.data());
+  const auto other = touch.other != nullptr
+                         ? static_cast<std::uint32_t>(touch.other - packing.grains.data())
+                         : own;
+  const double sense = own <= other ? 1 : -1;
+  Vec3 share;
+  double nearest = 0.01;
+  for (const auto& [first, second, n, t] : packing.tractions) {
+    if (first != std::min(own, other) || second != std::max(own, other)) continue;
+    const double off = norm(sense * Vec3{n[0], n[1], n[2]} - touch.normal);
+    if (off < std::exchange(nearest, std::min(nearest, off)))
+      share = sense * Vec3{t[0], t[1], t[2]};
+  }
+  return share;
+}
+
 }  // namespace
 
 Equilibrium equilibrium_of(const Packing& packing, const Material& material) {
@@ -158,26 +179,42 @@ Equilibrium equilibrium_of(const Packing& packing, const Material& material) {
     const std::vector<Touch> touches = touches_of(packing, grain, 0);
     const std::vector<double> shares = shares_of(touches);
     Vec3 net = -weight * up;
+    Vec3 torque;
     double own_pushes = 0;
     for (std::size_t k = 0; k < touches.size(); ++k) {
-      const auto& [normal, overlap, other, is_facet] = touches[k];
+      const auto& [normal, overlap, other, is_facet, other_grain] = touches[k];
       const double stiffness =
           other > 0 ? modulus / 2 * std::sqrt(r * other / (r + other)) : modulus * std::sqrt(r);
       const double force = shares[k] * 4 / 3 * stiffness * std::pow(overlap, 1.5) * metres * metres;
       if (force == 0) continue;
       const double share = other > 0 ? 0.5 : 1;
-      net = net + force * normal;
+      const Vec3 held = force * listed_share(packing, grain, touches[k]);
+      net = net + force * normal + held;
+      torque = torque + cross((overlap / 2 - r) * normal, held);
+      const Friction friction = friction_of(material, packing.state);
+      if (held != Vec3{})
+        result.most_mobilized = std::max(
+            result.most_mobilized,
+            norm(held) / force / (other > 0 ? friction.between_grains : friction.at_walls));
+      for (int axis = 0; axis < dim; ++axis)
+        result.stresses[axis] += share * (force * normal + held)[axis] * normal[axis] *
+                                 (r + other - overlap) * metres / volume;
+      result.frictional_support += other > 0 ? 0 : dot(held, up);
       own_pushes += force;
       result.mean_stress += share * force * (r + other - overlap) * metres / dim / volume;
-      result.support += other > 0 ? 0 : force * dot(normal, up);
+      result.support += other > 0 ? 0 : dot(force * normal + held, up);
       pushes += share * force;
       contacts += share;
     }
     result.unbalanced += norm(net) / packing.count();
+    result.unbalanced_torque += norm(torque) / r / packing.count();
     const bool in_chain = own_pushes > 5 * (weight + norm(net));
-    if (weight > 0 && !in_chain && !can_carry(touches, up)) ++result.unsupported;
+    const bool is_held =
+        packing.has_friction && norm(net) + norm(torque) / r < weight / 2 + own_pushes / 5;
+    if (weight > 0 && !in_chain && !is_held && !can_carry(touches, up)) ++result.unsupported;
   }
   result.unbalanced /= pushes / contacts;
+  result.unbalanced_torque /= pushes / contacts;
   return result;
 }
 

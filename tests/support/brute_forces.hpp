@@ -15,6 +15,14 @@ struct Equilibrium {
   double support = 0;
   /// Grains with weight that no force chain holds, and that could fall or roll.
   int unsupported = 0;
+  /// Along the axes, with the tangential forces.
+  Vec3 stresses;
+  /// As `unbalanced`, for the torque over the radius.
+  double unbalanced_torque = 0;
+  /// The largest tangential force, over Coulomb's limit.
+  double most_mobilized = 0;
+  /// The part of `support` that comes from friction.
+  double frictional_support = 0;
 };
 
 /// Grains have weight if the bed is settled.

@@ -58,6 +58,14 @@ JobIdentity identify(const Job& job, lm::Backend backend) {
   add("solid fraction", job.solid_fraction);
   add("fill height", job.container.fill_height);
   add("stress", job.stress);
+  add("relative density", job.relative_density);
+  for (int axis = 0; job.axis_stresses && axis < job.container.dim(); ++axis)
+    identity[fmt::format("stress along {}", "xyz"[axis])] = rounded((*job.axis_stresses)[axis]);
+  if (has_friction(job)) {
+    const Friction friction = friction_of(job.material, state_of(job));
+    add("friction", friction.between_grains);
+    add("wall friction", friction.at_walls);
+  }
   if (job.gap > 0) add("gap", job.gap);
   if (job.allow_scale) identity["--allow-scale"] = "on";
   if (traits(state_of(job)).bears_load) {

@@ -40,6 +40,10 @@ struct ParsedFile {
   /// What the file says of its grains and a packing does not keep. It draws a warning when the
   /// packing is written again.
   std::vector<std::string> losses;
+  /// As in a Packing. A format with no room for the tractions has their wind-up.
+  bool has_friction = false;
+  std::vector<Traction> tractions;
+  WindUp wind_up;
 };
 
 /// What a format can say about grains, beyond their centres and sizes.
@@ -54,7 +58,11 @@ struct Holds {
   bool elasticity = false;
   /// Whether the file shows or stores the container, and so cannot be written without one.
   bool container = false;
+  /// The tangential forces, in some form.
+  bool tractions = false;
 };
+
+enum class LabTest { triaxial, oedometer, unconfined };
 
 struct Format {
   /// As in FORMAT:FILE.
@@ -68,6 +76,9 @@ struct Format {
   /// Adds, to the outputs, the starter deck that loads `path` and any file that the deck needs.
   void (*add_deck)(const std::filesystem::path& path, const PackingReport& report,
                    Outputs& outputs) = nullptr;
+  /// In its place, a deck that goes on to run a test.
+  void (*add_test_deck)(const std::filesystem::path& path, const PackingReport& report,
+                        LabTest test, Outputs& outputs) = nullptr;
 };
 
 /// A CSV file holds no material, but it keeps densities that were listed for each grain.

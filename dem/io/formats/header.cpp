@@ -9,6 +9,9 @@
 namespace grainpack {
 namespace {
 
+/// Of a bed with friction, so that no version reads it that would drop its tangential forces.
+constexpr int frictional_format = 2;
+
 void require(bool holds, std::string_view key) {
   if (!holds) throw InputError(fmt::format("its header has an impossible \"{}\"", key));
 }
@@ -48,11 +51,22 @@ Container to_container(const Json& json, int dim, Cavity cavity) {
   return container;
 }
 
+Material to_material(const Json& json) {
+  Material material{json.at("density"), json.at("young"), json.at("poisson"), json.at("gravity")};
+  if (json.contains("friction")) material.friction = json.at("friction").get<double>();
+  if (json.contains("wall_friction"))
+    material.wall_friction = json.at("wall_friction").get<double>();
+  material.restitution = json.value("restitution", material.restitution);
+  require(has_possible_contacts(material), "material");
+  return material;
+}
+
 ParsedFile to_stored(const Json& json, Cavity cavity) {
-  if (const int format = json.at("format"); format != json_format) {
+  const int format = json.at("format");
+  if (format != json_format && format != frictional_format) {
     throw InputError(fmt::format(
-        "it has format {}, and this version reads only format {}; use a newer grainpack", format,
-        json_format));
+        "it has format {}, and this version reads only formats {} and {}; use a newer grainpack",
+        format, json_format, frictional_format));
   }
   const Json& material = json.at("material");
   ParsedFile parsed{
@@ -60,10 +74,10 @@ ParsedFile to_stored(const Json& json, Cavity cavity) {
       .periodic_known = true,
       .unit = find_unit(json.at("unit").get<std::string>()),
       .density = material.at("density").get<double>(),
-      .material = Material{material.at("density"), material.at("young"), material.at("poisson"),
-                           material.at("gravity")},
+      .material = to_material(material),
       .contact_gap = json.at("contact_gap").get<double>(),
-      .recipe = {.version = json.at("version")}};
+      .recipe = {.version = json.at("version")},
+      .has_friction = format == frictional_format};
   const auto* state = std::ranges::find(state_names, json.at("state").get<std::string>());
   require(state != state_names.end(), "state");
   parsed.state = static_cast<State>(state - state_names.begin());
@@ -80,6 +94,7 @@ ParsedFile to_stored(const Json& json, Cavity cavity) {
 
 std::string header_json(const PackingReport& report) {
   Json json = packing_json(report.packing);
+  if (report.packing.has_friction) json["format"] = frictional_format;
   if (const auto& cavity = report.packing.container.cavity) {
     json["container"]["margin"] = cavity->margin;
   }

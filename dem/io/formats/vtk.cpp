@@ -1,6 +1,7 @@
 // Writes .vtp, .vtu and legacy .vtk, which all hold the same arrays.
 #include <vtkCellArray.h>
 #include <vtkFieldData.h>
+#include <vtkFloatArray.h>
 #include <vtkIntArray.h>
 #include <vtkPointData.h>
 #include <vtkStringArray.h>
@@ -94,6 +95,24 @@ void add_walls(const PackingReport& report, vtkFieldData& fields) {
   fields.AddArray(walls);
 }
 
+void add_tractions(const Packing& packing, vtkFieldData& fields) {
+  const std::vector<Traction>& tractions = packing.tractions;
+  if (tractions.empty()) return;
+  const auto ids =
+      make_array<vtkTypeUInt64Array>(traction_ids_array, 2 * std::ssize(tractions), [&](Index i) {
+        return packing.ids[i % 2 == 0 ? tractions[i / 2].first : tractions[i / 2].second];
+      });
+  ids->SetNumberOfComponents(2);
+  fields.AddArray(ids);
+  const auto values = make_array<vtkFloatArray>(
+      tractions_array, numbers_per_traction * std::ssize(tractions), [&](Index i) {
+        const Traction& traction = tractions[i / numbers_per_traction];
+        return (i % numbers_per_traction < 3 ? traction.normal : traction.share)[i % 3];
+      });
+  values->SetNumberOfComponents(numbers_per_traction);
+  fields.AddArray(values);
+}
+
 template <class Data>
 vtkSmartPointer<Data> grain_data(const PackingReport& report) {
   const Packing& packing = report.packing;
@@ -110,6 +129,7 @@ vtkSmartPointer<Data> grain_data(const PackingReport& report) {
   }
   add_point_arrays(report, *data->GetPointData());
   add_walls(report, *data->GetFieldData());
+  add_tractions(packing, *data->GetFieldData());
   return data;
 }
 

@@ -16,6 +16,11 @@ namespace grainpack {
 inline constexpr const char* header_array = "grainpack";
 inline constexpr const char* walls_array = "grainpack_walls";
 inline constexpr int numbers_per_wall = 10;
+/// A bed with friction adds a tuple to each of these for each traction: the ids of its two grains,
+/// and its normal and its share.
+inline constexpr const char* traction_ids_array = "grainpack_traction_ids";
+inline constexpr const char* tractions_array = "grainpack_tractions";
+inline constexpr int numbers_per_traction = 6;
 
 template <class Array, class Value>
 vtkSmartPointer<Array> make_array(const char* name, Index count, const Value& value) {

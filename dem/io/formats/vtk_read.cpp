@@ -2,12 +2,15 @@
 #include <fmt/format.h>
 
 #include <numeric>
+#include <unordered_map>
+
 #include "dem/io/formats/grain_properties.hpp"
 #include "dem/io/formats/header.hpp"
 #include "dem/io/formats/vtk_data.hpp"
 #include "dem/io/formats/vtk_file.hpp"
 #include "dem/mesh/cavity.hpp"
 #include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
 
 namespace grainpack {
@@ -31,7 +34,8 @@ bool is_named(std::string_view name, ArrayNames names) {
 
 bool is_needed(std::string_view name) {
   const auto lists = {radius_names, diameter_names, id_names, type_names, density_names};
-  return name == header_array || name == walls_array ||
+  return name == header_array || name == walls_array || name == traction_ids_array ||
+         name == tractions_array ||
          std::ranges::any_of(lists, [&](ArrayNames names) { return is_named(name, names); });
 }
 
@@ -56,6 +60,37 @@ Cavity stored_walls(const VtkArray* walls) {
     cavity.two_sided.push_back((*walls)[at + 9] != 0 ? 1 : 0);
   }
   return cavity;
+}
+
+/// A filter may have dropped grains or changed their order, so they are found by their ids.
+std::vector<Traction> stored_tractions(const VtkFile& file,
+                                       const std::vector<std::uint64_t>& grain_ids) {
+  const VtkArray* ids = find_array(file.fields, {traction_ids_array});
+  const VtkArray* values = find_array(file.fields, {tractions_array});
+  if (ids == nullptr && values == nullptr) return {};
+  if (ids == nullptr || values == nullptr || ids->size() % 2 != 0 ||
+      values->size() != ids->size() / 2 * numbers_per_traction)
+    refuse_as_damaged("its tangential forces do not match their ids");
+  std::unordered_map<std::uint64_t, std::uint32_t> places(grain_ids.size());
+  for (std::uint32_t place = 0; place < grain_ids.size(); ++place) places[grain_ids[place]] = place;
+  std::vector<Traction> tractions;
+  for (Index k = 0; k < ids->size() / 2; ++k) {
+    const auto first = places.find(ids->whole_number(2 * k).value_or(0));
+    const auto second = places.find(ids->whole_number(2 * k + 1).value_or(0));
+    if (first == places.end() || second == places.end()) continue;
+    Traction traction{std::min(first->second, second->second),
+                      std::max(first->second, second->second)};
+    for (int part = 0; part < numbers_per_traction; ++part) {
+      const double value = (*values)[numbers_per_traction * k + part];
+      if (!(std::abs(value) <= 2 * limits::friction))
+        refuse_as_damaged("a tangential force is impossible");
+      (part < 3 ? traction.normal : traction.share)[part % 3] =
+          static_cast<float>(first->second <= second->second ? value : -value);
+    }
+    tractions.push_back(traction);
+  }
+  std::ranges::stable_sort(tractions, {}, &Traction::grains);
+  return tractions;
 }
 
 /// Gathers the grains of a file's pieces.
@@ -142,7 +177,9 @@ ParsedFile read_with(const InputFile& input, Parse parse) try {
   const VtkFile file = parse();
   VtkGrains grains(file);
   for (const VtkPiece& piece : file.pieces) grains.add(piece);
-  return std::move(grains).finish();
+  ParsedFile parsed = std::move(grains).finish();
+  if (parsed.has_friction) parsed.tractions = stored_tractions(file, parsed.ids);
+  return parsed;
 } catch (const InputError& error) {
   throw InputError(fmt::format("{}: {}", input.path.string(), error.what()));
 }

@@ -9,7 +9,7 @@
 #include <numeric>
 #include <ostream>
 
-#include "dem/job/packing.hpp"
+#include "dem/measure/wind_up.hpp"
 
 namespace grainpack {
 
@@ -20,6 +20,13 @@ void write_row(std::ostream& out, const CompiledLayout& layout, const Numbers&..
   // A number takes at most 24 characters.
   std::array<char, 256> row;
   out.write(row.data(), fmt::format_to(row.data(), layout, numbers...) - row.data());
+}
+
+/// A grain's velocity and spin, each after a blank. Nine digits keep the forces that they wind up
+/// in balance.
+inline void write_motion(std::ostream& out, const WindUp& wind_up, Index grain) {
+  for (const Vec3 v : {wind_up.velocities[grain], wind_up.spins[grain]})
+    write_row(out, FMT_COMPILE(" {:.8e} {:.8e} {:.8e}"), v.x, v.y, v.z);
 }
 
 /// For programs that take ids from 1 to 2^31 - 1: the packing's own if all fit, and else 1, 2, 3...

@@ -1,6 +1,9 @@
-// The data file of LAMMPS and LIGGGHTS, in atom style sphere.
+// Reads the data file of LAMMPS and LIGGGHTS.
+#include <fmt/format.h>
+
+#include <unordered_map>
 #include <utility>
-#include "dem/io/formats/write_rows.hpp"
+
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/lammps_dump.hpp"
@@ -8,7 +11,6 @@
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/text.hpp"
-#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -143,7 +145,25 @@ std::vector<std::string> sections_with_values(Lines& lines) {
   return sections;
 }
 
-ParsedFile read_atoms(Lines& lines, Index count) {
+/// From the Velocities heading to the next one.
+void read_wind_up(Lines& lines, ParsedFile& parsed) {
+  const Index count = std::ssize(parsed.ids);
+  std::unordered_map<std::uint64_t, Index> places(count);
+  for (Index i = 0; i < count; ++i) places[parsed.ids[i]] = i;
+  parsed.wind_up.velocities.resize(count);
+  parsed.wind_up.spins.resize(count);
+  for (Index row = 0; row < count; ++row) {
+    lines.next_row(row, count);
+    lines.expect_row(7, "id, velocity and spin");
+    const auto place = places.extract(lines.whole_number(0));
+    if (place.empty()) lines.refuse("no atom has this id, or its velocity is given twice");
+    parsed.wind_up.velocities[place.mapped()] = lines.vector(1);
+    parsed.wind_up.spins[place.mapped()] = lines.vector(4);
+  }
+  lines.next_with_words();
+}
+
+ParsedFile read_atoms(Lines& lines, Index count, bool has_friction) {
   Preamble preamble = read_preamble(lines);
   // A sphere's mass follows from its density, whatever that section says.
   const bool has_masses = std::erase(preamble.unread, "Masses") > 0;
@@ -165,6 +185,8 @@ ParsedFile read_atoms(Lines& lines, Index count) {
     lines.refuse(fmt::format("Atoms has more than the {} rows that the header gives", count));
   }
   ParsedFile parsed = std::move(rows).finish();
+  if (has_friction && !lines.words().empty() && lines.words().front() == "Velocities")
+    read_wind_up(lines, parsed);
   std::ranges::move(sections_with_values(lines), std::back_inserter(preamble.unread));
   note_unread(parsed, preamble.unread);
   return parsed;
@@ -176,7 +198,8 @@ ParsedFile read_lammps_data(const InputFile& file) {
   Lines lines(file);
   if (is_dump(lines)) return read_dump_lines(lines);
   const DataHeader header = read_header(lines);
-  ParsedFile parsed = read_atoms(lines, header.count);
+  ParsedFile parsed =
+      read_atoms(lines, header.count, header.remarks && describes_friction(*header.remarks));
   if (header.remarks) {
     restore_container(*header.remarks, header.cell, parsed);
     return parsed;
@@ -188,28 +211,6 @@ ParsedFile read_lammps_data(const InputFile& file) {
   }
   set_cell(parsed, box, false);
   return parsed;
-}
-
-void write_lammps_data(const std::filesystem::path& path, const PackingReport& report) {
-  const Packing& packing = report.packing;
-  const Domain cell = cell_around(packing);
-  const std::vector<std::uint64_t> ids = positive_int_ids(packing);
-  // LIGGGHTS can give walls their own material only with a type to spare.
-  const std::uint32_t types = packing.species_count() + (has_walls(packing.container) ? 1 : 0);
-  lm::write_stream(path, [&](std::ostream& out) {
-    out << fmt::format(
-        "grainpack: lengths in {}, density in kg/m^3\n# {}\n\n{} atoms\n{} atom types\n\n",
-        packing.unit.name, container_remarks(report, cell), packing.count(), types);
-    for (int axis = 0; axis < 3; ++axis) {
-      out << fmt::format("{0} {1} {2}lo {2}hi\n", cell.low[axis], cell.high[axis], "xyz"[axis]);
-    }
-    out << "\nAtoms # sphere\n\n";
-    for (Index i = 0; i < packing.count() && out; ++i) {
-      const auto& [centre, radius] = packing.grains[i];
-      write_row(out, FMT_COMPILE("{} {} {} {} {} {} {}\n"), ids[i], packing.species_of(i),
-                2 * radius, packing.density_of(i, report.material), centre.x, centre.y, centre.z);
-    }
-  });
 }
 
 }  // namespace grainpack

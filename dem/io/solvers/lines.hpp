@@ -43,6 +43,10 @@ class Lines {
 
   std::string_view word(std::size_t index) const;
   double number(std::size_t word) const;
+  /// From three words in a row.
+  Vec3 vector(std::size_t first) const {
+    return {number(first), number(first + 1), number(first + 2)};
+  }
   std::uint64_t whole_number(std::size_t word) const;
   Index grain_count(std::size_t word) const;
 

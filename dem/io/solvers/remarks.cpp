@@ -9,8 +9,10 @@
 namespace grainpack {
 namespace {
 
-/// The version of the remarks that grainpack adds.
+/// The versions of the remarks that grainpack adds. A bed with friction has the second, so that no
+/// version reads it that would drop its tangential forces.
 constexpr int remarks_format = 1;
+constexpr int frictional_remarks_format = 2;
 
 /// Takes a word, or a run in quotes or brackets, off the front.
 std::string_view take_item(std::string_view& text, std::string_view ends) {
@@ -56,6 +58,14 @@ void restore_state(const Remarks& remarks, ParsedFile& parsed) {
     remarks.refuse("material",
                    "it must hold density, Young's modulus, Poisson's ratio and gravity");
   }
+  Material& material = *parsed.material;
+  const auto read = [&](const std::string& key, auto& value) {
+    if (remarks.has(key)) value = remarks.numbers(key, 1).front();
+    if (!has_possible_contacts(material)) remarks.refuse(key, "no contact can have that");
+  };
+  read("friction", material.friction);
+  read("wall_friction", material.wall_friction);
+  read("restitution", material.restitution);
 }
 
 }  // namespace
@@ -117,21 +127,30 @@ void Remarks::refuse(const std::string& key, std::string_view cause) const {
   lines_->refuse_at(line_number_, fmt::format("{}={}: {}", key, excerpt(values_.at(key)), cause));
 }
 
-std::string container_remarks(const PackingReport& report, const Domain& cell) {
+std::string container_remarks(const PackingReport& report, const Domain& cell,
+                              const WindUp& wind_up) {
   const Packing& packing = report.packing;
   const Container& container = packing.container;
   const auto& [dim, low, high, periodic] = container.bounds;
-  std::string text = fmt::format(R"(pbc="{} {} {}" grainpack={} unit={} container={} dim={} up={})",
-                                 periodic[0] ? 'T' : 'F', periodic[1] ? 'T' : 'F',
-                                 periodic[2] ? 'T' : 'F', remarks_format, packing.unit.name,
-                                 container.kind->name, dim, "xyz"[container.up]);
+  std::string text =
+      fmt::format(R"(pbc="{} {} {}" grainpack={} unit={} container={} dim={} up={})",
+                  periodic[0] ? 'T' : 'F', periodic[1] ? 'T' : 'F', periodic[2] ? 'T' : 'F',
+                  packing.has_friction ? frictional_remarks_format : remarks_format,
+                  packing.unit.name, container.kind->name, dim, "xyz"[container.up]);
   if (container.fill_height) text += fmt::format(" fill={}", *container.fill_height);
   if (packing.state != State::free) text += fmt::format(" state={}", name(packing.state));
   if (packing.size_scale != 1) text += fmt::format(" scale={}", packing.size_scale);
   if (traits(packing.state).bears_load || report.material != Material{}) {
-    const auto& [density, young, poisson, gravity] = report.material;
-    text += fmt::format(R"( material="{} {} {} {}")", density, young, poisson, gravity);
+    const Material& material = report.material;
+    text += fmt::format(R"( material="{} {} {} {}")", material.density, material.young,
+                        material.poisson, material.gravity);
+    if (material.friction) text += fmt::format(" friction={}", *material.friction);
+    if (material.wall_friction) text += fmt::format(" wall_friction={}", *material.wall_friction);
+    if (material.restitution != Material{}.restitution)
+      text += fmt::format(" restitution={}", material.restitution);
   }
+  if (const Vec3 rate = wind_up.strain_rate; rate != Vec3{})
+    text += fmt::format(R"( wind_up_rate="{} {} {}")", rate.x, rate.y, rate.z);
   // Only where the cell does not give them, so that a cell that the user edits still counts.
   for (int axis = 0; axis < dim; ++axis) {
     if (cell.low[axis] == low[axis] && cell.high[axis] == high[axis]) continue;
@@ -142,11 +161,21 @@ std::string container_remarks(const PackingReport& report, const Domain& cell) {
 
 bool describes_container(const Remarks& remarks) { return remarks.has("grainpack"); }
 
+bool describes_friction(const Remarks& remarks) {
+  return describes_container(remarks) &&
+         remarks.numbers("grainpack", 1).front() == frictional_remarks_format;
+}
+
 void restore_container(const Remarks& remarks, const Domain& cell, ParsedFile& parsed) {
-  if (remarks.numbers("grainpack", 1).front() != remarks_format) {
-    remarks.refuse(
-        "grainpack",
-        fmt::format("this version reads only format {}; use a newer grainpack", remarks_format));
+  parsed.has_friction = describes_friction(remarks);
+  if (remarks.numbers("grainpack", 1).front() != remarks_format && !parsed.has_friction) {
+    remarks.refuse("grainpack",
+                   fmt::format("this version reads only formats {} and {}; use a newer grainpack",
+                               remarks_format, frictional_remarks_format));
+  }
+  if (remarks.has("wind_up_rate")) {
+    const std::vector<double> rate = remarks.numbers("wind_up_rate", 3);
+    parsed.wind_up.strain_rate = {rate[0], rate[1], rate[2]};
   }
   parsed.unit = find_unit(remarks.text("unit"));
   if (!parsed.unit) remarks.refuse("unit", fmt::format("it must be {}", unit_names));

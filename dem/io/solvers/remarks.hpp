@@ -33,10 +33,13 @@ class Remarks {
 
 /// The remarks that lead back to the packing's unit, container, state and material from `cell`, as
 /// it will be read.
-std::string container_remarks(const PackingReport& report, const Domain& cell);
+std::string container_remarks(const PackingReport& report, const Domain& cell,
+                              const WindUp& wind_up);
 
 /// Whether `container_remarks` is among them.
 bool describes_container(const Remarks& remarks);
+/// Whether they are those of a bed with friction, whose velocities are its wind-up.
+bool describes_friction(const Remarks& remarks);
 
 /// Sets the unit, the state, the material and the container. A mesh is not stored, so it leaves no
 /// container.

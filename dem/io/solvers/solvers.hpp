@@ -8,6 +8,8 @@ namespace grainpack {
 
 void write_kratos(const std::filesystem::path& path, const PackingReport& report);
 void write_lammps_data(const std::filesystem::path& path, const PackingReport& report);
+/// In the atom style bpm/sphere, with a bond for each contact.
+void write_bonded_lammps_data(const std::filesystem::path& path, const PackingReport& report);
 void write_lethe(const std::filesystem::path& path, const PackingReport& report);
 void write_mercury(const std::filesystem::path& path, const PackingReport& report);
 void write_mfix(const std::filesystem::path& path, const PackingReport& report);
@@ -35,11 +37,24 @@ void add_liggghts_deck(const std::filesystem::path& path, const PackingReport& r
 void add_yade_deck(const std::filesystem::path& path, const PackingReport& report,
                    Outputs& outputs);
 
+void add_lammps_test(const std::filesystem::path& path, const PackingReport& report, LabTest test,
+                     Outputs& outputs);
+void add_yade_test(const std::filesystem::path& path, const PackingReport& report, LabTest test,
+                   Outputs& outputs);
+
 /// The two programs read the same data file.
 inline void add_lammps_and_liggghts_decks(const std::filesystem::path& path,
                                           const PackingReport& report, Outputs& outputs) {
   add_lammps_deck(path, report, outputs);
   add_liggghts_deck(path, report, outputs);
+}
+
+/// LIGGGHTS runs no test, and cannot read a file with bonds.
+inline void add_lammps_test_and_liggghts_deck(const std::filesystem::path& path,
+                                              const PackingReport& report, LabTest test,
+                                              Outputs& outputs) {
+  add_lammps_test(path, report, test, outputs);
+  if (test != LabTest::unconfined) add_liggghts_deck(path, report, outputs);
 }
 
 }  // namespace grainpack

@@ -13,6 +13,7 @@ namespace {
 struct XyzLayout {
   Columns columns;
   std::size_t width = 0;
+  std::optional<std::size_t> wind_up;
   std::vector<std::string> unread;
 };
 
@@ -45,7 +46,9 @@ XyzLayout read_layout(const Lines& lines, const Remarks& remarks) {
         name == "type" || name == "atom_types" || name == "species" || name == "element";
     if (is_type && width == 1 && !columns.type) columns.type = at;
     if (name == "density" && width == 1) columns.density = at;
-    if (!columns.reads(at) && name != "diameter") layout.unread.emplace_back(name);
+    if (name == "wind_up" && width == 6 && describes_friction(remarks)) layout.wind_up = at;
+    if (!columns.reads(at) && name != "diameter" && layout.wind_up != at)
+      layout.unread.emplace_back(name);
     layout.width += static_cast<std::size_t>(width);
   }
   if (!columns.position[0]) remarks.refuse("properties", "it has no pos:R:3");
@@ -85,12 +88,17 @@ ParsedFile read_frame(Lines& lines) {
   const Remarks remarks(lines, lines.text());
   const XyzLayout layout = read_layout(lines, remarks);
   GrainRows rows(lines);
+  WindUp wind_up;
   for (Index row = 0; row < count; ++row) {
     lines.next_row(row, count);
     lines.expect_row(layout.width, "as Properties lists them");
     rows.add(layout.columns);
+    if (!layout.wind_up) continue;
+    wind_up.velocities.push_back(lines.vector(*layout.wind_up));
+    wind_up.spins.push_back(lines.vector(*layout.wind_up + 3));
   }
   ParsedFile parsed = std::move(rows).finish();
+  parsed.wind_up = std::move(wind_up);
   note_unread(parsed, layout.unread);
   if (!remarks.has("lattice")) return parsed;
 
@@ -122,19 +130,21 @@ void write_xyz(const std::filesystem::path& path, const PackingReport& report) {
   const Domain cell = cell_around(packing);
   const Vec3 lengths = cell.extent();
   const Domain as_read{.low = cell.low, .high = cell.low + lengths};
+  const WindUp wind_up = wind_up_of(report);
   lm::write_stream(path, [&](std::ostream& out) {
     out << fmt::format(
         "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
-        "Properties=id:I:1:pos:R:3:radius:R:1{}{} {}\n",
+        "Properties=id:I:1:pos:R:3:radius:R:1{}{}{} {}\n",
         packing.count(), lengths.x, lengths.y, lengths.z, cell.low.x, cell.low.y, cell.low.z,
         packing.species.empty() ? "" : ":type:I:1", packing.densities.empty() ? "" : ":density:R:1",
-        container_remarks(report, as_read));
+        packing.has_friction ? ":wind_up:R:6" : "", container_remarks(report, as_read, wind_up));
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [centre, radius] = packing.grains[i];
       write_row(out, FMT_COMPILE("{} {} {} {} {}"), packing.ids[i], centre.x, centre.y, centre.z,
                 radius);
       if (!packing.species.empty()) write_row(out, FMT_COMPILE(" {}"), packing.species[i]);
       if (!packing.densities.empty()) write_row(out, FMT_COMPILE(" {}"), packing.densities[i]);
+      if (packing.has_friction) write_motion(out, wind_up, i);
       out.put('\n');
     }
   });

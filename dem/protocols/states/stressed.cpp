@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "dem/protocols/compression.hpp"
+#include "dem/protocols/friction/consolidation.hpp"
 
 namespace grainpack {
 namespace {
@@ -27,6 +28,8 @@ void check_stress(const Job& job) {
 }
 
 Protocol stressed_protocol(const RunContext& context) {
+  if (has_friction(context.job) || context.job.axis_stresses)
+    return consolidation_protocol(context);
   const auto hold_stress = [](PackingTrial& trial) {
     trial.relaxation().loading().holds_stress = true;
   };

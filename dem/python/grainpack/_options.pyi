@@ -14,6 +14,7 @@ _Lengths: TypeAlias = str | Sequence[_Length] | NDArray[Any]
 class SaveOptions(TypedDict, total=False):
     output: File | Sequence[File] | None
     decks: bool | None
+    test: Literal["triaxial", "oedometer", "unconfined"] | None
     paraview: File | None
     contacts: File | None
     bonds: File | None
@@ -35,6 +36,9 @@ class _CommonOptions(SaveOptions, total=False):
     density: float | None
     young: float | None
     poisson: float | None
+    friction: float | None
+    wall_friction: float | None
+    restitution: float | None
     gravity: float | None
     threads: int | None
     quiet: bool | None
@@ -59,9 +63,10 @@ class PackOptions(_CommonOptions, total=False):
     solid_fraction: float | None
     porosity: float | None
     void_ratio: float | None
+    relative_density: float | None
     allow_scale: bool | None
     state: Literal["free", "jammed", "dense", "filled", "stressed", "settled"] | None
-    stress: float | None
+    stress: float | Sequence[float] | NDArray[Any] | None
     gap: _Length | None
     seed: int | None
     backend: Literal["auto", "serial", "cpu", "cuda"] | None

@@ -177,19 +177,23 @@ std::string kratos_materials(const Scene& scene, const GrainMaterials& of_grains
         {{"YOUNG_MODULUS", Scene::rigid * scene.material.young}, {"COMPUTE_WEAR", false}});
   }
 
-  const Json contact{{"DEM_DISCONTINUUM_CONSTITUTIVE_LAW_NAME", "DEM_D_Hertz_viscous_Coulomb"},
-                     {"COEFFICIENT_OF_RESTITUTION", Scene::restitution},
-                     {"STATIC_FRICTION", scene.friction},
-                     {"DYNAMIC_FRICTION", scene.friction},
-                     {"ROLLING_FRICTION", 0.0},
-                     {"DEM_ROLLING_FRICTION_MODEL_NAME", "DEMRollingFrictionModelBounded"}};
+  const auto contact = [&](double friction) {
+    return Json{{"DEM_DISCONTINUUM_CONSTITUTIVE_LAW_NAME", "DEM_D_Hertz_viscous_Coulomb"},
+                {"COEFFICIENT_OF_RESTITUTION", scene.material.restitution},
+                {"STATIC_FRICTION", friction},
+                {"DYNAMIC_FRICTION", friction},
+                {"ROLLING_FRICTION", 0.0},
+                {"DEM_ROLLING_FRICTION_MODEL_NAME", "DEMRollingFrictionModelBounded"}};
+  };
   Json relations = Json::array();
   for (std::size_t a = 0; a < materials.size(); ++a) {
     for (std::size_t b = a; b < materials.size(); ++b) {
-      relations.push_back({{"material_names_list", Json::array({materials[a]["material_name"],
-                                                                materials[b]["material_name"]})},
-                           {"material_ids_list", {a + 1, b + 1}},
-                           {"Variables", contact}});
+      relations.push_back(
+          {{"material_names_list",
+            Json::array({materials[a]["material_name"], materials[b]["material_name"]})},
+           {"material_ids_list", {a + 1, b + 1}},
+           {"Variables", contact(b < of_grains.size() ? scene.friction.between_grains
+                                                      : scene.friction.at_walls)}});
     }
   }
   const Json file{{"materials", materials},

@@ -38,10 +38,12 @@ std::string opening_commands(const Scene& scene) {
   const Domain& box = scene.box;
   // A 2D simulation must be periodic in z.
   const auto style = [&](int axis) { return box.periodic[axis] || axis == box.dim ? 'p' : 'f'; };
-  return fmt::format(R"(# All values are in SI units. Change one here, or with -var NAME VALUE.
+  return fmt::format(
+      R"(# All values are in SI units. Change one here, or with -var NAME VALUE.
 variable young index {}
 variable poisson index {}
 variable friction index {}
+variable wall_friction index {}
 variable restitution index {}
 # A tenth of the shortest Rayleigh time of any grain. It goes as 1/sqrt(young).
 variable timestep index {:.4g}
@@ -52,9 +54,10 @@ dimension {}
 boundary {} {} {}
 newton off
 )",
-                     scene.material.young, scene.material.poisson, scene.friction,
-                     Scene::restitution, scene.time_step, Scene::steps, box.dim, style(0), style(1),
-                     style(2));
+      scene.material.young, scene.material.poisson, scene.friction.between_grains,
+      scene.has_own_wall_friction() ? fmt::to_string(scene.friction.at_walls) : "${friction}",
+      scene.material.restitution, scene.time_step, Scene::steps, box.dim, style(0), style(1),
+      style(2));
 }
 
 std::string loading_commands(const Scene& scene, const std::string& data_word) {
@@ -86,13 +89,44 @@ unfix stored
   return text;
 }
 
-std::string motion_commands(const Scene& scene) {
+std::string neighbor_commands(const Scene& scene) {
   std::string text = fmt::format("neighbor {:.4g} bin\nneigh_modify delay 0", scene.skin());
   // The smallest grains that fit around the largest, two deep, can outnumber the default of 2000.
   const double ratio = scene.most_diameter / scene.least_diameter;
   const auto around = std::min(static_cast<Index>(8 * (ratio + 2) * (ratio + 2)), scene.count);
   if (around > 2000) text += fmt::format(" one {} page {}", around, 50 * around);
-  text += "\n";
+  return text + "\n";
+}
+
+std::string wind_up_commands(const PackingReport& report, std::string_view no_spin) {
+  if (!report.packing.has_friction) return "";
+  const Vec3 rate = wind_up_of(report).strain_rate;
+  std::string rates;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (rate[axis] != 0) rates += fmt::format(" {} erate {}", "xyz"[axis], rate[axis]);
+  }
+  // Every thousandth step would change the box, so this only gives the periodic images their speed.
+  const std::string strain =
+      fmt::format("fix wind_up all deform 1000{} remap v units box\n", rates);
+  return fmt::format(R"(
+# The bed needs its tangential forces. The file's tiny velocities wind the contacts' springs up to
+# them, in one long step with no integrator. A second step sets the clock back.
+{0}timestep {1:g}
+run 1 post no
+{2}velocity all set 0 0 0 units box
+set group all {3}
+timestep -{1:g}
+run 1 post no
+timestep ${{timestep}}
+reset_timestep 0
+
+)",
+                     rates.empty() ? "" : strain, WindUp::seconds,
+                     rates.empty() ? "" : "unfix wind_up\n", no_spin);
+}
+
+std::string motion_commands(const Scene& scene) {
+  std::string text;
   if (scene.gravity != 0) {
     const Vec3 down = Vec3{} - unit_vector(scene.container.up);
     text += fmt::format("fix weight all gravity {} vector {} {} {}\n", scene.gravity, down.x,
@@ -100,13 +134,7 @@ std::string motion_commands(const Scene& scene) {
   }
   text += "fix motion all nve/sphere\n";
   if (scene.box.dim == 2) text += "fix plane all enforce2d\n";
-  return text + R"(timestep ${timestep}
-
-thermo_style custom step time atoms ke
-thermo 100
-# dump frames all custom 100 frames.dump id type x y z radius mass vx vy vz
-run ${steps}
-)";
+  return text + "timestep ${timestep}\n";
 }
 
 }  // namespace grainpack

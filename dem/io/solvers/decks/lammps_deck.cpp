@@ -1,9 +1,10 @@
+#include "dem/io/solvers/decks/lammps_deck.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "dem/io/solvers/cell.hpp"
-#include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/errors.hpp"
 
@@ -41,12 +42,8 @@ constexpr std::string_view contact_law =
     "hertz/material ${young} ${pair_damping} ${poisson} &\n"
     "  tangential mindlin NULL 1 ${friction} damping ${damping_model}";
 
-/// Versions of LAMMPS differ in what hertz/material means at a wall, so the stiffness is spelt out.
-constexpr std::string_view wall_variables = R"deck(
-# Hertz and Mindlin, against a rigid wall.
-variable wall_kn equal 4/3*v_young/(1-v_poisson^2)
-variable wall_kt equal 4*v_young/((1+v_poisson)*(2-v_poisson))
-# Before 28Mar2023, each run command changes the "damping tsuji" of a wall. There the walls get no
+constexpr std::string_view wall_damping =
+    R"deck(# Before 28Mar2023, each run command changes the "damping tsuji" of a wall. There the walls get no
 # damping of their own, and dashpots, below, act along their normals. Move a dashpot with its wall.
 variable needs_dashpots equal version<20230328
 if ${needs_dashpots} then &
@@ -60,7 +57,7 @@ else &
 )deck";
 constexpr std::string_view wall_law =
     "hertz ${wall_kn} ${wall_damping} &\n"
-    "  tangential mindlin ${wall_kt} 1 ${friction} damping ${wall_model}";
+    "  tangential mindlin ${wall_kt} 1 ${wall_friction} damping ${wall_model}";
 
 /// Opens the commands of a wall's dashpot. Formulas are slow, so it acts only outside `core`, the
 /// region in which no grain can touch the wall. It ends with the wall's fix.
@@ -132,7 +129,8 @@ fix round all wall/gran/region granular {1} region round
 std::string wall_commands(const Scene& scene) {
   const Container& container = scene.container;
   const Domain& bounds = container.bounds;
-  std::string text(has_walls(container) ? wall_variables : "");
+  std::string text =
+      has_walls(container) ? fmt::format("{}{}", lammps_wall_stiffness, wall_damping) : "";
   if (container.kind->faceted) {
     // Newer versions of LAMMPS stop at an apostrophe here.
     text +=
@@ -149,33 +147,44 @@ std::string wall_commands(const Scene& scene) {
   return container.round_axes() == 0 ? text : text + round_wall_commands(scene);
 }
 
-std::string deck(Scene scene, const std::string& data_word) {
+std::string deck(Scene scene, const PackingReport& report, const std::string& data_word) {
   // Without its walls the bed would fall apart.
   if (scene.container.kind->faceted) scene.gravity = 0;
-  return fmt::format(R"(# A starter deck from grainpack. In its folder, run: lmp -in THIS_FILE
-{}atom_style sphere
-comm_modify vel yes
-{}{}
-pair_style granular
-pair_coeff * * {}
-{}
-{})",
-                     opening_commands(scene), loading_commands(scene, data_word), damping_commands,
-                     contact_law, wall_commands(scene), motion_commands(scene));
+  return fmt::format("{}{}\n{}{}{}{}", lammps_opening(scene, data_word), wall_commands(scene),
+                     neighbor_commands(scene), wind_up_commands(report, lammps_no_spin),
+                     motion_commands(scene), starter_run);
 }
 
 }  // namespace
 
-void add_lammps_deck(const std::filesystem::path& path, const PackingReport& report,
-                     Outputs& outputs) {
+std::string lammps_word(const std::filesystem::path& file) {
   // LAMMPS rewrites other characters as it reads a command, and then misses the file.
-  const std::string name = path.filename().string();
+  const std::string name = file.filename().string();
   if (std::ranges::any_of(name, [](unsigned char c) { return c > 127; })) {
     throw InputError(fmt::format(
         "a LAMMPS deck cannot name {:?}: it takes only ASCII; choose another name", name));
   }
+  return command_word(file);
+}
+
+std::string lammps_opening(const Scene& scene, const std::string& data_word,
+                           std::string_view atom_commands) {
+  return fmt::format(R"(# A starter deck from grainpack. In its folder, run: lmp -in THIS_FILE
+{}{}comm_modify vel yes
+{}{}
+pair_style granular
+pair_coeff * * {}
+)",
+                     opening_commands(scene), atom_commands, loading_commands(scene, data_word),
+                     damping_commands, contact_law);
+}
+
+void add_lammps_deck(const std::filesystem::path& path, const PackingReport& report,
+                     Outputs& outputs) {
   add_scene_file(outputs, beside(path, ".lammps.in"), report,
-                 [word = command_word(path)](const Scene& scene) { return deck(scene, word); });
+                 [&report, word = lammps_word(path)](const Scene& scene) {
+                   return deck(scene, report, word);
+                 });
 }
 
 }  // namespace grainpack

@@ -11,8 +11,11 @@ namespace {
 
 constexpr std::string_view liggghts_law = "model hertz tangential history";
 
-std::string stl(const Scene& scene) {
-  const std::vector<Triangle> triangles = wall_triangles(scene);
+std::string stl(const Scene& scene, const PackingReport& report) {
+  const std::vector<Triangle> triangles =
+      scene.container.round_axes() == 3
+          ? seated_walls(scene, report.packing, contacts_for_deck(report), wall_triangles)
+          : wall_triangles(scene);
   const char* first =
       triangles.empty() ? "solid unused: the deck needs no triangles\n" : "solid walls\n";
   return first + stl_facets(triangles) + "endsolid\n";
@@ -65,6 +68,10 @@ std::string material_commands(const Scene& scene) {
   const auto repeated = [](std::string_view value, std::uint32_t times) {
     return fmt::to_string(fmt::join(std::vector(times, value), " "));
   };
+  std::vector<std::string_view> frictions;
+  for (std::uint32_t pair = 0; pair < types * types; ++pair)
+    frictions.emplace_back(
+        std::max(pair / types, pair % types) < scene.species ? "${friction}" : "${wall_friction}");
   return fmt::format(
       R"({0}fix young all property/global youngsModulus peratomtype {1}
 fix poisson all property/global poissonsRatio peratomtype {2}
@@ -74,12 +81,12 @@ fix restitution all property/global coefficientRestitution peratomtypepair {3} {
       walls ? fmt::format("# Type {} is the walls, which are as good as rigid.\n", types) : "",
       repeated("${young}", scene.species) +
           (walls ? fmt::format(" $({:g}*v_young)", Scene::rigid) : ""),
-      repeated("${poisson}", types), types, repeated("${friction}", types * types),
+      repeated("${poisson}", types), types, fmt::join(frictions, " "),
       repeated("${restitution}", types * types));
 }
 
-std::string liggghts_script(const Scene& scene, const std::string& data_word,
-                            const std::string& stl_word) {
+std::string liggghts_script(const Scene& scene, const PackingReport& report,
+                            const std::string& data_word, const std::string& stl_word) {
   return fmt::format(R"(# A starter deck from grainpack. In its folder, run: liggghts -in THIS_FILE
 {}atom_style granular
 atom_modify map array
@@ -91,10 +98,12 @@ hard_particles yes
 {}pair_style gran {}
 pair_coeff * *
 {}
-{})",
+{}{}{}{})",
                      opening_commands(scene), loading_commands(scene, data_word),
                      sphere_mass_commands(scene), material_commands(scene), liggghts_law,
-                     liggghts_walls(scene, stl_word), motion_commands(scene));
+                     liggghts_walls(scene, stl_word), neighbor_commands(scene),
+                     wind_up_commands(report, "omegax 0 omegay 0 omegaz 0"), motion_commands(scene),
+                     starter_run);
 }
 
 }  // namespace
@@ -102,11 +111,13 @@ pair_coeff * *
 void add_liggghts_deck(const std::filesystem::path& path, const PackingReport& report,
                        Outputs& outputs) {
   const std::filesystem::path walls = beside(path, ".liggghts.stl");
-  add_scene_file(outputs, beside(path, ".liggghts.in"), report,
-                 [data_word = command_word(path), stl_word = command_word(walls)](
-                     const Scene& scene) { return liggghts_script(scene, data_word, stl_word); });
+  add_scene_file(
+      outputs, beside(path, ".liggghts.in"), report,
+      [&report, data_word = command_word(path), stl_word = command_word(walls)](
+          const Scene& scene) { return liggghts_script(scene, report, data_word, stl_word); });
   // Outputs are named before the container is known, so this one is there even if it is empty.
-  add_scene_file(outputs, walls, report, stl);
+  add_scene_file(outputs, walls, report,
+                 [&report](const Scene& scene) { return stl(scene, report); });
 }
 
 }  // namespace grainpack

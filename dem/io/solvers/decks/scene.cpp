@@ -65,7 +65,7 @@ Scene scene_of(const PackingReport& report) {
   const bool weightless = bounds.periodic[container.up] ||
                           (traits(packing.state).bears_load && !traits(packing.state).settles);
   scene.gravity = weightless ? 0 : scene.material.gravity;
-  scene.friction = traits(packing.state).bears_load ? 0 : 0.5;
+  scene.friction = friction_of(report.material, packing.state);
   scene.centre = 0.5 * (bounds.low + bounds.high);
   scene.radius = bounds.extent().x / 2;
   scene.box = bounds;
@@ -85,6 +85,14 @@ Scene scene_of(const PackingReport& report) {
     scene.flat_walls.push_back({up, *scene.lid, -1});
   }
   return scene;
+}
+
+std::vector<LoadedContact> contacts_for_deck(const PackingReport& report) {
+  const Packing& packing = report.packing;
+  if (!traits(packing.state).bears_load ||
+      (!packing.has_friction && packing.container.round_axes() == 0))
+    return {};
+  return loaded_contacts(packing, report.material, report.threads);
 }
 
 int round_wall_sides(const Scene& scene, int most) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "dem/measure/loaded_contacts.hpp"
 #include "dem/mesh/triangle.hpp"
 #include "dem/options/outputs.hpp"
 #include "dem/report/packing_report.hpp"
@@ -45,18 +46,19 @@ struct Scene {
   /// It pulls down the container's up axis. 0 if that axis is periodic, where nothing would land,
   /// or if the bed is in equilibrium without it.
   double gravity = 0;
-  /// 0 for a bed that is in equilibrium without it, and else a common value.
-  double friction = 0;
+  Friction friction;
+  /// Whether a test moves the walls.
+  bool walls_move = false;
   double time_step = 0;
 
-  /// A packing says nothing of these, so they are common values for the user to change.
-  static constexpr double restitution = 0.5;
   static constexpr int steps = 1000;
   /// A wall that is so many times as stiff as the grains is as good as rigid.
   static constexpr double rigid = 1e9;
 
   Vec3 gravity_vector() const { return Vec3{} - gravity * unit_vector(container.up); }
   bool has_periodic_axis() const { return box.periodic != std::array<bool, 3>{}; }
+  /// If not, the walls' friction follows any change that the user makes to the grains'.
+  bool has_own_wall_friction() const { return friction.at_walls != friction.between_grains; }
   /// How far beyond contact a neighbour list reaches.
   double skin() const { return least_diameter / 4; }
 };
@@ -79,6 +81,15 @@ std::vector<Triangle> wall_triangles(const Scene& scene);
 
 /// Flat sides outside a cylinder's wall, or a disc's, in `rings` from `bottom` to `top`.
 std::vector<Triangle> tube_triangles(const Scene& scene, double bottom, double top, int rings = 1);
+
+/// Flat sides stand off a round wall by more than a stiff grain dents it, so a bed would lose its
+/// load. They are moved clear of all grains, and each grain that presses on the wall gets a small
+/// facet of its own.
+std::vector<Triangle> seated_walls(Scene scene, const Packing& packing,
+                                   std::span<const LoadedContact> contacts,
+                                   std::vector<Triangle> (*walls)(const Scene&));
+/// None unless the bed bears a load, and has friction or a round wall.
+std::vector<LoadedContact> contacts_for_deck(const PackingReport& report);
 
 /// For Python scripts: numbers between commas, and a line for each triangle.
 std::string listed(Vec3 v);

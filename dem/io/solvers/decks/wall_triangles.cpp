@@ -70,4 +70,37 @@ std::vector<Triangle> tube_triangles(const Scene& scene, double bottom, double t
   return triangles;
 }
 
+std::vector<Triangle> seated_walls(Scene scene, const Packing& packing,
+                                   std::span<const LoadedContact> contacts,
+                                   std::vector<Triangle> (*walls)(const Scene&)) {
+  if (scene.container.round_axes() == 0) return walls(scene);
+  std::vector<Triangle> seats;
+  double dent = 0;
+  for (const LoadedContact& contact : contacts) {
+    const Vec3 normal = contact.normal;
+    if (!contact.at_wall || (scene.container.round_axes() == 2 && normal.z != 0)) continue;
+    const Grain& grain = packing.grains[contact.first];
+    const Vec3 at = scene.scale * (grain.position - contact.length * normal);
+    const Vec3 off = at - scene.centre;
+    // A lid is flat.
+    if (std::abs(dot(off, normal) + scene.radius) > 1e-9 * scene.radius) continue;
+    dent = std::max(dent, scene.scale * contact.overlap);
+    // Too small for a neighbour to reach.
+    const double size = 0.2 * scene.least_diameter;
+    const Vec3 across =
+        size * normalized(cross(normal, unit_vector(std::abs(normal.z) < 0.9 ? 2 : 0)));
+    const Vec3 along = std::sqrt(0.75) * cross(normal, across);
+    seats.push_back({at + across, at - 0.5 * across + along, at - 0.5 * across - along});
+  }
+  // In a test, grains slide off their seats, and deep seats would only make the wall rough.
+  if (scene.walls_move && dent > scene.least_diameter / 200) {
+    seats.clear();
+  } else {
+    scene.radius += 1.01 * dent;
+  }
+  std::vector<Triangle> triangles = walls(scene);
+  triangles.insert(triangles.end(), seats.begin(), seats.end());
+  return triangles;
+}
+
 }  // namespace grainpack

@@ -1,12 +1,14 @@
+#include "dem/io/solvers/decks/yade_deck.hpp"
+
 #include <fmt/format.h>
 
-#include "dem/io/solvers/decks/scene.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "dem/measure/loaded_contacts.hpp"
 
 namespace grainpack {
 namespace {
 
-constexpr std::string_view script =
+constexpr std::string_view grains_script =
     R"(# A starter script from grainpack. In its folder, run: yade THIS_FILE [STEPS]
 import math
 import sys
@@ -20,6 +22,7 @@ DENSITIES = [{materials}]
 YOUNG = {young}
 POISSON = {poisson}
 FRICTION = {friction}
+WALL_FRICTION = {wall_friction}
 RESTITUTION = {restitution}
 GRAVITY = ({gravity})
 # A tenth of the shortest Rayleigh time of any grain. It goes as sqrt(density / YOUNG).
@@ -31,25 +34,31 @@ SCALE = {scale}
 sim = yade.O
 
 
-def material(young, **others):
-    angle = math.atan(FRICTION)
-    return sim.materials.append(
-        wrapper.FrictMat(young=young, poisson=POISSON, frictionAngle=angle, **others)
-    )
+def material(young, friction, kind=wrapper.FrictMat, **others):
+    angle = math.atan(friction)
+    return sim.materials.append(kind(young=young, poisson=POISSON, frictionAngle=angle, **others))
 
 
-GRAINS = [material(YOUNG, density=rho, label=f"species_{{n}}") for n, rho in DENSITIES]
-# Walls are rigid and flat. YADE takes a box to be curved like the grain that it touches, which
-# softens the contact by sqrt(2), and the negative modulus makes up for just that.
-FACET = material({rigid:g} * YOUNG)
-PLATE = material(YOUNG / (math.sqrt(0.5) - 1))
+GRAINS = [
+    material(YOUNG, FRICTION, {material_class}, density=rho, label=f"species_{{n}}")
+    for n, rho in DENSITIES
+]
 grains = pack.SpherePack()
 grains.load({file:?})
 # For each row of the file, its place in DENSITIES.
 MATERIAL_OF = {material_of}
 for row, (at, r) in enumerate(grains):
     sim.bodies.append(utils.sphere(SCALE * at, SCALE * r, material=GRAINS[MATERIAL_OF[row]]))
+{plane})";
+
+constexpr std::string_view contacts_script = R"(
+# Walls are rigid and flat. YADE takes a box to be curved like the grain that it touches, which
+# softens the contact by sqrt(2), and the negative modulus makes up for just that.
+FACET = material({rigid:g} * YOUNG, WALL_FRICTION)
+PLATE = material(YOUNG / (math.sqrt(0.5) - 1), WALL_FRICTION)
 {boundaries}
+# At a wall, the wall's friction counts.
+wall_wins = wrapper.MatchMaker(algo="max" if WALL_FRICTION > FRICTION else "min")
 sim.engines = [
     wrapper.ForceResetter(),
     wrapper.InsertionSortCollider(
@@ -61,15 +70,41 @@ sim.engines = [
             wrapper.Ig2_Box_Sphere_ScGeom(),
             wrapper.Ig2_Facet_Sphere_ScGeom(hertzian=True),
         ],
-        [wrapper.Ip2_FrictMat_FrictMat_MindlinPhys(en=RESTITUTION)],
+        [wrapper.Ip2_FrictMat_FrictMat_MindlinPhys(en=RESTITUTION, frictAngle=wall_wins)],
         [wrapper.Law2_ScGeom_MindlinPhys_Mindlin()],
     ),
     wrapper.NewtonIntegrator(gravity=GRAVITY, damping=0),
 ]
-sim.dt = TIME_STEP
-if STEPS > 0:
+{tractions}sim.dt = TIME_STEP
+)";
+
+constexpr std::string_view tractions_script = R"(
+# The bed needs its tangential forces. Each line has two rows of the file, from 0, and the force on
+# the first. At a wall, the second is -1, and the wall's normal follows.
+TANGENTIAL_FORCES = """
+{}"""
+# A step of no length finds the contacts.
+sim.dt = 1e-12 * TIME_STEP
+sim.step()
+sim.resetTime()
+for line in TANGENTIAL_FORCES.strip().splitlines():
+    words = line.split()
+    first, second = int(words[0]), int(words[1])
+    force = yade.minieigenHP.Vector3(*map(float, words[2:5]))
+    for contact in sim.interactions.withBody(first):
+        sense, other = (-1, contact.id2) if contact.id1 == first else (1, contact.id1)
+        if second < 0 and other >= len(grains):
+            found = sense * contact.geom.normal.dot([float(word) for word in words[5:]]) > 0.999
+        else:
+            found = other == second
+        if found:
+            contact.phys.shearElastic = sense * force
+            break
+)";
+
+constexpr std::string_view starter_script = R"(if STEPS > 0:
     sim.run(STEPS, True)
-print(f"step {{sim.iter}}: kinetic energy {{utils.kineticEnergy():.3g}} J")
+print(f"step {sim.iter}: kinetic energy {utils.kineticEnergy():.3g} J")
 )";
 
 std::string cell(const Scene& scene) {
@@ -126,12 +161,27 @@ for line in TRIANGLES.strip().splitlines():
                      listed(triangles));
 }
 
-std::string boundaries(const Scene& scene) {
-  std::string text;
-  if (scene.box.dim == 2) text += "for body in sim.bodies:\n    body.state.blockedDOFs = \"zXY\"\n";
-  text += cell(scene);
+std::string boundaries(const Scene& scene, const Packing& packing,
+                       std::span<const LoadedContact> contacts) {
+  std::string text = cell(scene);
   for (const FlatWall& wall : scene.flat_walls) text += plate(scene, wall);
-  return text + facets(scene.container.round_axes() == 2 ? tube(scene) : wall_triangles(scene));
+  return text + facets(seated_walls(scene, packing, contacts,
+                                    scene.container.round_axes() == 2 ? tube : wall_triangles));
+}
+
+std::string tangential_forces(std::span<const LoadedContact> contacts) {
+  std::string rows;
+  for (const LoadedContact& contact : contacts) {
+    const auto [x, y, z] = contact.tangential;
+    if (contact.tangential == Vec3{}) continue;
+    rows += fmt::format("{} {} {:.6g} {:.6g} {:.6g}", contact.first,
+                        contact.at_wall ? -1 : Index{contact.second}, x, y, z);
+    if (contact.at_wall)
+      rows += fmt::format(" {:.4f} {:.4f} {:.4f}", contact.normal.x, contact.normal.y,
+                          contact.normal.z);
+    rows += '\n';
+  }
+  return rows.empty() ? "" : fmt::format(tractions_script, rows);
 }
 
 /// The first sort misses a plate's contacts if it runs along an axis that the plate wraps around.
@@ -141,9 +191,12 @@ std::string collider_options(const Scene& scene) {
                      scene.flat_walls.front().axis);
 }
 
-/// The file of grains has no species or densities, so the script has them.
-std::string yade_script(const Scene& scene, const std::string& file,
-                        const GrainMaterials& materials) {
+}  // namespace
+
+std::string yade_grains(const Scene& scene, const PackingReport& report, const std::string& file,
+                        std::string_view material_class) {
+  // The file of grains has no species or densities, so the script has them.
+  const GrainMaterials materials = grain_materials(report);
   std::vector<std::string> pairs;
   std::vector<std::size_t> places(scene.count);
   for (const auto& [material, grains] : materials) {
@@ -156,22 +209,36 @@ std::string yade_script(const Scene& scene, const std::string& file,
           : fmt::format(R"([int(word) for word in "{}".split()])", fmt::join(places, " "));
   // The escapes of {:?} are Python's too.
   return fmt::format(
-      script, fmt::arg("materials", fmt::to_string(fmt::join(pairs, ", "))),
-      fmt::arg("material_of", material_of), fmt::arg("young", scene.material.young),
-      fmt::arg("poisson", scene.material.poisson), fmt::arg("friction", scene.friction),
-      fmt::arg("restitution", Scene::restitution), fmt::arg("rigid", Scene::rigid),
+      grains_script, fmt::arg("materials", fmt::to_string(fmt::join(pairs, ", "))),
+      fmt::arg("material_class", material_class), fmt::arg("material_of", material_of),
+      fmt::arg("young", scene.material.young), fmt::arg("poisson", scene.material.poisson),
+      fmt::arg("friction", scene.friction.between_grains),
+      fmt::arg("wall_friction", scene.has_own_wall_friction()
+                                    ? fmt::to_string(scene.friction.at_walls)
+                                    : "FRICTION"),
+      fmt::arg("restitution", scene.material.restitution),
       fmt::arg("gravity", listed(scene.gravity_vector())), fmt::arg("time_step", scene.time_step),
       fmt::arg("steps", Scene::steps), fmt::arg("scale", scene.scale), fmt::arg("file", file),
-      fmt::arg("boundaries", boundaries(scene)), fmt::arg("collider", collider_options(scene)));
+      fmt::arg("plane", scene.box.dim == 2
+                            ? "for body in sim.bodies:\n    body.state.blockedDOFs = \"zXY\"\n"
+                            : ""));
 }
 
-}  // namespace
+std::string yade_contacts(const Scene& scene, const PackingReport& report) {
+  const Packing& packing = report.packing;
+  const std::vector<LoadedContact> contacts = contacts_for_deck(report);
+  return fmt::format(contacts_script, fmt::arg("rigid", Scene::rigid),
+                     fmt::arg("boundaries", boundaries(scene, packing, contacts)),
+                     fmt::arg("collider", collider_options(scene)),
+                     fmt::arg("tractions", tangential_forces(contacts)));
+}
 
 void add_yade_deck(const std::filesystem::path& path, const PackingReport& report,
                    Outputs& outputs) {
   add_scene_file(outputs, beside(path, ".yade.py"), report,
                  [&report, file = path.filename().string()](const Scene& scene) {
-                   return yade_script(scene, file, grain_materials(report));
+                   return fmt::format("{}{}{}", yade_grains(scene, report, file),
+                                      yade_contacts(scene, report), starter_script);
                  });
 }
 

@@ -1,0 +1,94 @@
+#include "dem/measure/loaded_contacts.hpp"
+
+#include "dem/contact/facet_shares.hpp"
+#include "dem/contact/friction.hpp"
+#include "dem/contact/laws.hpp"
+#include "dem/geometry/walls.hpp"
+
+namespace grainpack {
+namespace {
+
+double hertz_force(const Material& material, Unit unit, double reduced_radius, double overlap,
+                   bool at_wall) {
+  return HertzLaw{hertz_factor(material)}.force(overlap, reduced_radius, at_wall) * unit.metres() *
+         unit.metres();
+}
+
+Vec3 widened(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
+
+/// Over the normal force. It is that of the listed traction with the nearest normal, unless that is
+/// another wall's or another image's.
+Vec3 traction_at(const Packing& packing, std::uint32_t first, std::uint32_t second, Vec3 normal,
+                 double friction) {
+  double nearest = 0.9999;
+  Vec3 share;
+  const std::uint64_t key = Traction{first, second}.grains();
+  auto listed = std::ranges::lower_bound(packing.tractions, key, {}, &Traction::grains);
+  for (; listed != packing.tractions.end() && listed->grains() == key; ++listed) {
+    const double likeness = dot(normalized(widened(listed->normal)), normal);
+    if (likeness < nearest) continue;
+    nearest = likeness;
+    share = widened(listed->share);
+  }
+  // A little inside the limit, so that no rounding takes it outside.
+  return capped_in_plane(share, normal, (1 - 1e-9) * friction);
+}
+
+}  // namespace
+
+double contact_force(const Packing& packing, const Material& material,
+                     const TouchingPair& contact) {
+  const double first = packing.grains[contact.first].radius;
+  const double second = packing.grains[contact.second].radius;
+  return hertz_force(material, packing.unit, first * second / (first + second), -contact.gap,
+                     false);
+}
+
+Vec3 tangential_force(const Packing& packing, const Material& material, const TouchingPair& pair) {
+  // Adding zero takes the sign off a zero.
+  return Vec3{} + contact_force(packing, material, pair) *
+                      traction_at(packing, pair.first, pair.second, -1 * pair.normal(),
+                                  friction_of(material, packing.state).between_grains);
+}
+
+Vec3 weight_of(const Packing& packing, const Material& material, Index grain) {
+  if (!traits(packing.state).settles) return {};
+  const double volume = grain_volume(2 * packing.grains[grain].radius * packing.unit.metres(), 3);
+  return -material.gravity * packing.density_of(grain, material) * volume *
+         unit_vector(packing.container.up);
+}
+
+std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Material& material,
+                                           int threads) {
+  const Friction friction = friction_of(material, packing.state);
+  std::vector<LoadedContact> found;
+  for (const TouchingPair& pair : list_contacts(packing, 0, threads)) {
+    const double push = contact_force(packing, material, pair);
+    if (push == 0) continue;
+    found.push_back({pair.first, pair.second, false, -1 * pair.normal(), norm(pair.branch),
+                     -pair.gap, push, tangential_force(packing, material, pair),
+                     friction.between_grains});
+  }
+
+  const auto host = lm::make_executor(lm::Backend::serial);
+  const WallBuffers walls(*host, packing.vessel());
+  for (std::uint32_t i = 0; i < packing.count(); ++i) {
+    const Grain& grain = packing.grains[i];
+    const auto add_wall = [&](double overlap, Vec3 normal, double share) {
+      const double push = share * hertz_force(material, packing.unit, grain.radius, overlap, true);
+      if (push == 0) return;
+      found.push_back({i, i, true, normal, grain.radius - overlap, overlap, push,
+                       push * traction_at(packing, i, i, normal, friction.at_walls),
+                       friction.at_walls});
+    };
+    walls.view().for_each_plain_wall(grain.position, grain.radius, [&](const WallContact& wall) {
+      add_wall(grain.radius - wall.distance, wall.normal, 1);
+    });
+    const FacetShares<HertzLaw> facets(walls.view().mesh, grain.position, grain.radius);
+    for (int k = 0; k < facets.count(); ++k)
+      add_wall(facets.touch(k).overlap, facets.touch(k).normal, facets.share(k));
+  }
+  return found;
+}
+
+}  // namespace grainpack

@@ -1,0 +1,39 @@
+// The contacts of a packing that bear a load, with the forces that its material and its tractions
+// give.
+#pragma once
+
+#include "dem/measure/mechanics.hpp"
+
+namespace grainpack {
+
+/// Lengths are in the packing's unit, and forces in N.
+struct LoadedContact {
+  /// Places in the packing; `first` is never the later one.
+  std::uint32_t first;
+  std::uint32_t second;
+  bool at_wall;
+  /// Towards the first.
+  Vec3 normal;
+  /// From the second centre to the first, or from the wall.
+  double length;
+  double overlap;
+  double push;
+  /// On the first, within Coulomb's limit.
+  Vec3 tangential;
+  /// Coulomb's coefficient here.
+  double friction;
+
+  Vec3 force() const { return push * normal + tangential; }
+};
+
+/// The pairs in rising order, and then the contacts with walls, which are rigid.
+std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Material& material,
+                                           int threads = 0);
+
+/// In N, on the first grain of a pair.
+Vec3 tangential_force(const Packing& packing, const Material& material, const TouchingPair& pair);
+
+/// A grain's weight in N. Zero unless the bed is settled.
+Vec3 weight_of(const Packing& packing, const Material& material, Index grain);
+
+}  // namespace grainpack

@@ -1,0 +1,169 @@
+#include "dem/protocols/settling.hpp"
+
+#include <fmt/core.h>
+
+#include <numbers>
+
+#include "dem/protocols/advice.hpp"
+#include "dem/system/drop.hpp"
+
+namespace grainpack {
+namespace {
+
+/// A grain's weight over its radius cubed, over Hertz's factor. Per unit of length.
+double relative_weight(const Job& job) {
+  const Material& material = job.material;
+  return 4 * std::numbers::pi / 3 * material.density * material.gravity * job.unit.metres() /
+         hertz_factor(material);
+}
+
+/// Starts afresh while starts are left, as a small bed may just have been unlucky.
+bool try_another_start(PackingTrial& trial) {
+  if (trial.context.start + 1 < trial.context.most_starts) trial.start_afresh();
+  return trial.ended();
+}
+
+/// For a container that these grains overfill. `share` of them seem to fit.
+[[noreturn]] void refuse_count(const PackingTrial& trial, const std::string& cause, double share) {
+  const double asked = solid_volume(trial.sample.diameters, trial.sample.container.dim()) /
+                       trial.job.container.volume();
+  throw Remediable(cause, advise_less({asked, share * asked, asked}));
+}
+
+/// Under its own weight alone, a bed's stress gives it about the strain that was estimated.
+bool presses_against_top(PackingTrial& trial) {
+  const Container& start = trial.sample.container;
+  const Balance& balance = trial.balance();
+  return !start.is_flat_across(start.up) &&
+         start.volume() > 0.8 * filled_to(start, std::nullopt).volume() &&
+         balance.virial > 8 * balance.unit_virial * std::pow(true_strain(trial), 1.5);
+}
+
+}  // namespace
+
+double strain_under(const Job& job, double height) {
+  return std::pow(relative_weight(job) * height / 8, 2.0 / 3);
+}
+
+double starting_height(const InitialSample& sample) {
+  return sample.container.filled_bounds().extent()[sample.container.up];
+}
+
+double true_strain(PackingTrial& trial) {
+  return strain_under(trial.job, starting_height(trial.sample));
+}
+
+Vec3 gravity_for(PackingTrial& trial, double strain) {
+  const double weight = 8 * std::pow(strain, 1.5) / starting_height(trial.sample);
+  return -weight * trial.system().contacts().weight_per_radius *
+         unit_vector(trial.sample.container.up);
+}
+
+double pace_radius(const InitialSample& sample) {
+  const auto weight = [&](double pace) {
+    double sum = 0;
+    for (const double d : sample.diameters) sum += d * std::max(d, pace) * std::max(d, pace);
+    return sum;
+  };
+  const double most_weight = SettlingTuning::most_weight_factor * weight(0);
+  double pace = std::ranges::max(sample.diameters);
+  while (weight(pace) > most_weight) pace *= 0.8;
+  return pace / 2;
+}
+
+bool DropLooseGrains::advance(PackingTrial& trial) {
+  ParticleSystem& system = trial.system();
+  if (round == 0) system.build_list();
+  Drops drops;
+  if (trial.has_friction()) {
+    FrictionalRelaxation& bed = trial.frictional();
+    if (round == 0) bed.evaluate();
+    drops = drop_loose_grains(system, bed.loading.gravity, bed.still_grains());
+    if (drops.moved > 0) bed.evaluate();
+  } else {
+    drops = drop_loose_grains(system, trial.relaxation().loading().gravity);
+  }
+  unsupported = drops.unsupported;
+  trial.report(0);
+  if (drops.moved > 0 && ++round < SettlingTuning::most_drop_rounds) return true;
+  if (!trial.has_friction()) trial.relaxation().evaluate_forces();
+  return false;
+}
+
+void DropLooseGrains::warn_of_the_rest(PackingTrial& trial) const {
+  if (!trial.result || unsupported == 0) return;
+  trial.context.feedback.warn(
+      fmt::format("{} loose grains have not come to rest; they bear no load", unsupported));
+}
+
+bool check_rest(PackingTrial& trial, bool is_balanced) {
+  const bool presses = presses_against_top(trial);
+  if (!presses && is_balanced) return true;
+  if (++trial.context.failures < SettlingTuning::most_failures && try_another_start(trial))
+    return false;
+  if (!presses) {
+    throw Unreachable(fmt::format(
+        "no settled bed was reached: the unbalanced force stays at {:.2g} of the contact force, "
+        "not under {:g}",
+        trial.context.run.unbalanced_force_ratio.value_or(0), equilibrium_tolerance));
+  }
+  const std::string cause =
+      "no settled bed was reached: the grains press against the container's top";
+  if (trial.job.count) refuse_count(trial, cause, 0.97);
+  throw Unreachable(cause + "; give a lower --fill-height");
+}
+
+double height_of(const Packing& packing) {
+  const int up = packing.container.up;
+  double top = -INFINITY;
+  for (const Grain& grain : packing.grains) top = std::max(top, grain.position[up] + grain.radius);
+  return top - packing.container.bounds.low[up];
+}
+
+bool finish_settled(PackingTrial& trial, Packing& packing, double height) {
+  Container& container = packing.container;
+  const int up = container.up;
+  if (trial.job.fit == Fit::last_length) {
+    // Room for the top grains to stir, so that a deck's ceiling does not touch them.
+    container.bounds.high[up] =
+        container.bounds.low[up] + height + std::ranges::max(trial.sample.diameters);
+  }
+  const double room = container.bounds.extent()[up];
+  if (height > room && container.is_flat_across(up)) return false;
+  container = filled_to(container, std::min(height, room));
+  trial.result = std::move(packing);
+  return true;
+}
+
+void check_height(PackingTrial& trial) {
+  const Job& job = trial.job;
+  InitialSample& sample = trial.context.sample;
+  const double largest = std::ranges::max(sample.diameters);
+  Packing packing = trial.packing();
+  const double height = height_of(packing);
+  const double room = packing.container.bounds.extent()[sample.container.up];
+  const double wanted = job.container.fill_height.value_or(height);
+  if (std::abs(height - wanted) <= std::max(largest, 0.01 * wanted) &&
+      finish_settled(trial, packing, height))
+    return;
+  const std::string outcome = fmt::format("{} grains settle {:.4g} {} high",
+                                          sample.diameters.size(), height, job.unit.name);
+  if (job.count) {
+    // Luck decides whether a few grains lie on top of the others.
+    if (height < room + largest && try_another_start(trial)) return;
+    refuse_count(trial, fmt::format("{}, and the container has only {:.4g}", outcome, room),
+                 room / height);
+  }
+  if (trial.context.start + 1 >= std::max(SettlingTuning::most_starts, trial.context.most_starts)) {
+    throw Unreachable(
+        fmt::format("{}, and --fill-height is {:.4g}; give --count instead", outcome, wanted));
+  }
+  // The aim is a little low, as the highest grain stands out by chance.
+  const double aim = std::max(wanted - largest / 3, wanted / 2);
+  const Container tall = open_topped(job.container, largest);
+  trial.start_afresh();
+  refill(sample, job.sizes,
+         sample.solid_fraction * filled_to(tall, aim).volume() / filled_to(tall, height).volume());
+}
+
+}  // namespace grainpack

@@ -1,0 +1,49 @@
+// What the sweeps for x86 processors share: eight blocks at a time, one in each lane.
+#pragma once
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+// Only these functions may hold AVX2 instructions, so that one binary runs anywhere.
+#define LM_AVX2 [[gnu::target("avx2,fma")]]
+
+namespace lm::avx2 {
+
+inline constexpr int lanes = 8;
+
+/// As __m256, but without the attribute that a template's argument would lose.
+using Lanes [[gnu::vector_size(32)]] = float;
+
+/// The four fields of eight records of sixteen bytes.
+struct Fields {
+  Lanes first;
+  Lanes second;
+  Lanes third;
+  Lanes fourth;
+};
+
+LM_AVX2 inline __m256 two_records(const void* low, const void* high) {
+  return _mm256_loadu2_m128(static_cast<const float*>(high), static_cast<const float*>(low));
+}
+
+/// Turns records 0 to 3, with 4 to 7 beside them, into fields, and fields back into records.
+LM_AVX2 inline Fields transpose(__m256 a, __m256 b, __m256 c, __m256 d) {
+  const __m256 ab_low = _mm256_unpacklo_ps(a, b);
+  const __m256 ab_high = _mm256_unpackhi_ps(a, b);
+  const __m256 cd_low = _mm256_unpacklo_ps(c, d);
+  const __m256 cd_high = _mm256_unpackhi_ps(c, d);
+  return {_mm256_shuffle_ps(ab_low, cd_low, 0x44), _mm256_shuffle_ps(ab_low, cd_low, 0xee),
+          _mm256_shuffle_ps(ab_high, cd_high, 0x44), _mm256_shuffle_ps(ab_high, cd_high, 0xee)};
+}
+
+LM_AVX2 inline __m256 lower_halves(__m256 pairs) {
+  return _mm256_cvtepi32_ps(
+      _mm256_srai_epi32(_mm256_slli_epi32(_mm256_castps_si256(pairs), 16), 16));
+}
+
+LM_AVX2 inline __m256 upper_halves(__m256 pairs) {
+  return _mm256_cvtepi32_ps(_mm256_srai_epi32(_mm256_castps_si256(pairs), 16));
+}
+
+}  // namespace lm::avx2
+#endif

@@ -1,0 +1,62 @@
+#include "lm_optimizer/sparse/coulomb_step.hpp"
+
+namespace lm {
+
+CoulombStep::CoulombStep(Executor& exec, Index blocks)
+    : exec_(exec),
+      blocks_(exec, blocks),
+      step_(exec, blocks + 1),
+      step_before_(exec, blocks + 1),
+      pulled_(exec, blocks) {
+  pulled_.zero();
+  step_before_.zero();
+}
+
+void CoulombStep::lay_out(View<const std::uint32_t> capacity) {
+  LM_EXPECT(capacity.size == blocks_.size());
+  terms_.reset(rows_.lay_out(capacity));
+  length_.reset(rows_.view().segments());
+  further_pulls_.reset(rows_.view().owner.size);
+}
+
+void CoulombStep::lend_room() {
+  if (exec_.backend() == Backend::cuda) terms_ = Buffer<CoulombTerm>(exec_);
+}
+
+CoulombModel CoulombStep::model() {
+  return {rows_.view(), terms_.view(), length_.view(), blocks_.view()};
+}
+
+void CoulombStep::solve(const CoulombLaw& law, SweepSchedule schedule, Index terms) {
+  LM_EXPECT(schedule.sweeps > 0 && length_.size() >= blocks_.size());
+  constexpr double block_bytes = 5 * sizeof(Ball) + sizeof(BallBlock) + 1;
+  const ScopedStage stage(exec_.observer(), stage::step,
+                          {.bytes = schedule.sweeps * (1.0 * terms * sizeof(CoulombTerm) +
+                                                       blocks_.size() * block_bytes),
+                           .flops = schedule.sweeps * (terms * 125.0 + blocks_.size() * 50.0)});
+  for_each(exec_, step_.size(), PrimeBalls{blocks_.view(), step_.view(), step_before_.view()});
+  for (int done = 0; done < schedule.sweeps; ++done) {
+    CoulombModelAtStep at{model(), law, step_.view()};
+    const float still_to_come = 1 - static_cast<float>(done) / static_cast<float>(schedule.sweeps);
+    Shift::add<float>(at.law.overlap_strain, law.overlap_strain, -still_to_come);
+    Shift::add<float>(at.law.slip_strain, law.slip_strain, -still_to_come);
+    for_each(exec_, further_pulls_.size(), WrenchOfFurtherSegments{at, further_pulls_.view()});
+    // The first sweep has no last pull, so that none has to be kept between steps.
+    const CoulombSweep kernel{at,
+                              further_pulls_.view(),
+                              step_before_.view(),
+                              schedule.momentum_horizon / (schedule.momentum_horizon + 2.0F),
+                              pulled_.view(),
+                              done == 0 ? 0 : CoulombSweep::usual_damping};
+    if (exec_.backend() != Backend::cuda && has_avx2()) {
+      for_each_chunk(exec_.threads(), blocks_.size(),
+                     [&](Index, Index first, Index last) { sweep_with_avx2(kernel, first, last); });
+    } else {
+      for_each(exec_, blocks_.size(), kernel);
+    }
+    step_.swap(step_before_);
+  }
+  for_each(exec_, blocks_.size(), CarrySpin{step_.view(), step_before_.view()});
+}
+
+}  // namespace lm
