@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "benchmarks/packing/timed_case.hpp"
+#include "dem/protocols/generate.hpp"
 #include "lm_optimizer/exec/buffer.hpp"
 #include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
@@ -57,6 +58,49 @@ void on_one_core(const fs::path& folder) {
   check(peer->packing, job_case.solid_fraction, *exec);
   fmt::print("LAMMPS takes {:.1f} s for the same job, {:.1f} times as long.\n", peer->seconds,
              peer->seconds / seconds);
+}
+
+/// Of quartz sand with friction, at 100 kPa.
+Case quartz_sand(const std::string& name, const std::string& count, Flags more = {}) {
+  more.insert(more.end(), {{"sieve", GRAINPACK_DATA_DIR "/ottawa_f65.csv"},
+                           {"count", count},
+                           {"young", "7e10"},
+                           {"friction", "0.5"},
+                           {"state", "stressed"},
+                           {"stress", "1e5"}});
+  return {fmt::format("{} {}", count, name), {}, more};
+}
+
+/// 1e6 grains on the GPU, or else 3,000 on one core. Returns the seconds of the loosest bed.
+std::optional<double> with_friction(lm::Backend backend) {
+  const bool on_gpu = backend == lm::Backend::cuda;
+  const std::string count = on_gpu ? "1e6" : "3000";
+  print_heading(*lm::make_executor(backend));
+  const std::optional<double> loosest = time_case(quartz_sand("loosest", count), backend);
+  time_case(quartz_sand("at e = 0.6", count, {{"void-ratio", "0.6"}}), backend);
+  time_case({count + " poured",
+             {},
+             {{"sieve", GRAINPACK_DATA_DIR "/ottawa_f65.csv"},
+              {"count", count},
+              {"friction", "0.5"},
+              {"state", "settled"},
+              {"cylinder", on_gpu ? "20mm,auto" : "3mm,auto"}},
+             on_gpu ? 1 : 3},
+            backend);
+  return loosest;
+}
+
+void against_lammps_with_friction(const fs::path& folder) {
+  const double seconds = with_friction(lm::Backend::serial).value();
+  const Job dilute =
+      job_of({"",
+              0.3,
+              {{"sieve", GRAINPACK_DATA_DIR "/ottawa_f65.csv"}, {"count", "3000"}, {"unit", "m"}}});
+  const auto peer = consolidate_with_lammps(
+      generate(dilute, *lm::make_executor(lm::Backend::serial)).packing, folder);
+  if (!peer) return fmt::print("LAMMPS (lmp) is not installed, and is left out.\n");
+  fmt::print("It takes {:.1f} s for the loosest bed, {:.0f} times as long.\n", *peer,
+             *peer / seconds);
 }
 
 void on_all_threads() {
@@ -113,6 +157,7 @@ void on_the_gpu(const fs::path& folder) {
   for (const char* count : {"1e4", "1e6"})
     time_command(equal_spheres(count), lm::Backend::cuda, folder);
   towards_jamming(lm::Backend::cuda);
+  with_friction(lm::Backend::cuda);
   const double step = step_rate(equal_spheres("1e7"));
   const double copy = copy_rate();
   fmt::print(
@@ -126,8 +171,9 @@ void on_the_gpu(const fs::path& folder) {
 int main(int argc, char** argv) {
   using namespace grainpack;
   const std::string_view part = argc == 2 ? argv[1] : "";
-  if (argc > 1 && part != "cpu" && part != "threads" && part != "busy" && part != "gpu") {
-    fmt::print(stderr, "usage: packing_benchmark [cpu|threads|busy|gpu]\n");
+  if (argc > 1 && part != "cpu" && part != "friction" && part != "threads" && part != "busy" &&
+      part != "gpu") {
+    fmt::print(stderr, "usage: packing_benchmark [cpu|friction|threads|busy|gpu]\n");
     return 2;
   }
   const lm::TemporaryFolder temporary;
@@ -135,6 +181,7 @@ int main(int argc, char** argv) {
   int status = 0;
   try {
     if (part.empty() || part == "cpu") on_one_core(folder);
+    if (part.empty() || part == "friction") against_lammps_with_friction(folder);
     if (part.empty() || part == "threads") on_all_threads();
     if (part.empty() || part == "busy") on_a_busy_machine(folder);
     if (part.empty() || part == "gpu") on_the_gpu(folder);

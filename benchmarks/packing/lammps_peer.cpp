@@ -44,7 +44,82 @@ void write_deck(std::ostream& out, Index count, double side) {
       count, side, table_rows);
 }
 
+/// A quick squeeze to a loose state, and then a barostat at an inertial number of 0.003, with a
+/// light drag.
+constexpr std::string_view consolidation_deck = R"deck(units si
+atom_style sphere
+newton off
+comm_modify vel yes
+read_data dilute.data
+pair_style granular
+pair_coeff * * hertz/material 7e10 0.3 0.3 tangential mindlin NULL 1 0.5 damping tsuji
+neighbor $(0.15*{size}) bin
+neigh_modify delay 0
+variable inertial_time equal {size}*sqrt(2650/1e5)
+# The longest step that is stable: a quarter of Rayleigh's time.
+timestep $(0.25*PI*{least_radius}*sqrt(2650*2.6/7e10)/0.9255)
+fix motion all nve/sphere
+fix drag all viscous $(0.2*2650*PI/6*{size}^3/v_inertial_time)
+variable side equal ({solids}/vol/0.5)^(1/3)
+fix squeeze all deform 1 x scale ${{side}} y scale ${{side}} z scale ${{side}}
+run $(ceil(-100*ln(v_side)*v_inertial_time/dt)) post no
+unfix squeeze
+fix barostat all press/berendsen aniso 1e5 1e5 ${{inertial_time}} modulus $(1e5/0.003)
+variable net atom sqrt(fx^2+fy^2+fz^2)
+compute touching all contact/atom
+compute means all reduce ave v_net c_touching
+compute forces all pair/local force cutoff radius
+if "$(version) > 20231101" then "compute pushes all reduce sum c_forces inputs local" &
+  else "compute pushes all reduce sum c_forces"
+variable unbalanced equal c_means[1]*c_means[2]*atoms/2/(c_pushes+1e-30)
+variable misses equal (abs(pxx-1e5)>1e3)+(abs(pyy-1e5)>1e3)+(abs(pzz-1e5)>1e3)
+thermo_style custom step v_unbalanced pxx pyy pzz
+label round
+run 500 post no
+if "$(step) > 2e6" then "quit 1"
+if "${{unbalanced}} > 1e-3 || ${{misses}} > 0" then "jump SELF round"
+print "$(vol/{solids}-1)" file void_ratio.txt
+)deck";
+
+/// Empty if LAMMPS is not installed.
+std::optional<double> run_lammps(const std::filesystem::path& folder, const char* deck) {
+  const lm::Stopwatch stopwatch;
+  const int status =
+      lm::run_process({.command = {"env", "-C", folder, "lmp", "-in", deck, "-screen", "none"},
+                       .variables = {"OMP_NUM_THREADS=1"},
+                       .errors = "/dev/null"});
+  constexpr int not_found = 127;
+  if (status == not_found) return std::nullopt;
+  if (status != 0) throw std::runtime_error("LAMMPS failed");
+  return stopwatch.seconds();
+}
+
 }  // namespace
+
+std::optional<double> consolidate_with_lammps(const Packing& dilute,
+                                              const std::filesystem::path& folder) {
+  double solids = 0;
+  lm::write_stream(folder / "dilute.data", [&](std::ostream& out) {
+    out << fmt::format(
+        "dilute\n\n{0} atoms\n1 atom types\n0 {1} xlo xhi\n0 {1} ylo yhi\n0 {1} zlo "
+        "zhi\n\nAtoms\n\n",
+        dilute.count(), dilute.container.bounds.extent().x);
+    for (Index i = 0; i < dilute.count(); ++i) {
+      const auto& [at, radius] = dilute.grains[i];
+      out << fmt::format("{} 1 {} 2650 {} {} {}\n", i + 1, 2 * radius, at.x, at.y, at.z);
+      solids += grain_volume(2 * radius, 3);
+    }
+  });
+  const Statistics sizes = measure(dilute, *lm::make_executor(lm::Backend::serial));
+  lm::write_text(folder / "in.consolidate",
+                 fmt::format(consolidation_deck, fmt::arg("size", sizes.d50),
+                             fmt::arg("least_radius", sizes.smallest_diameter / 2),
+                             fmt::arg("solids", solids)));
+  const std::optional<double> seconds = run_lammps(folder, "in.consolidate");
+  if (double ratio = 0; std::ifstream(folder / "void_ratio.txt") >> ratio)
+    fmt::print("LAMMPS ends at a solid fraction of {:.4f}.\n", 1 / (1 + ratio));
+  return seconds;
+}
 
 std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,
                                            const std::filesystem::path& folder) {
@@ -52,21 +127,16 @@ std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,
   lm::write_stream(folder / "springs.table", write_springs);
   lm::write_stream(folder / "in.pack", [&](std::ostream& out) { write_deck(out, count, side); });
 
-  const lm::Stopwatch stopwatch;
-  const int status =
-      lm::run_process({.command = {"env", "-C", folder, "lmp", "-in", "in.pack", "-screen", "none"},
-                       .variables = {"OMP_NUM_THREADS=1"},
-                       .errors = "/dev/null"});
-  PeerResult result{.seconds = stopwatch.seconds()};
-  constexpr int not_found = 127;
-  if (status == not_found) return std::nullopt;
+  const std::optional<double> seconds = run_lammps(folder, "in.pack");
+  if (!seconds) return std::nullopt;
 
+  PeerResult result{.seconds = *seconds};
   Packing& packing = result.packing;
   packing.container.bounds = {.high = {side, side, side}, .periodic = {true, true, true}};
   std::ifstream centres(folder / "centres.dump");
   for (Vec3 centre; centres >> centre.x >> centre.y >> centre.z;)
     packing.grains.push_back({centre, 0.5});
-  if (status != 0 || packing.count() != count) throw std::runtime_error("LAMMPS failed");
+  if (packing.count() != count) throw std::runtime_error("LAMMPS failed");
   return result;
 }
 

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/core/stage_clock.hpp"
+#include "dem/measure/mechanics.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/protocols/generate.hpp"
@@ -15,17 +16,6 @@
 
 namespace grainpack {
 namespace {
-
-Job job_of(const Case& job_case) {
-  Settings settings;
-  for (const auto& [name, value] : job_case.flags) {
-    settings.set(*std::ranges::find(pack_options(), name, &Option::name),
-                 {{value}, std::string(name)});
-  }
-  Job job = read_job(settings, [](const std::string&) {});
-  job.solid_fraction = job_case.solid_fraction;
-  return job;
-}
 
 std::vector<std::string> command_of(const Case& job_case, lm::Backend backend) {
   std::vector<std::string> command{
@@ -38,10 +28,28 @@ std::vector<std::string> command_of(const Case& job_case, lm::Backend backend) {
   return command;
 }
 
+void check_balance(const Packing& packing, const Job& job) {
+  const Mechanics mechanics = measure_mechanics(packing, job.material);
+  if (std::max(mechanics.unbalanced_force_ratio, mechanics.unbalanced_torque_ratio) > 1e-3 ||
+      (job.stress && std::abs(mechanics.mean_stress / *job.stress - 1) > 5e-3))
+    throw std::runtime_error("the packing is not at rest under its load");
+}
+
 }  // namespace
 
+Job job_of(const Case& job_case) {
+  Settings settings;
+  for (const auto& [name, value] : job_case.flags) {
+    settings.set(*std::ranges::find(pack_options(), name, &Option::name),
+                 {{value}, std::string(name)});
+  }
+  Job job = read_job(settings, [](const std::string&) {});
+  if (job_case.solid_fraction) job.solid_fraction = job_case.solid_fraction;
+  return job;
+}
+
 Statistics check(const Packing& packing, std::optional<double> solid_fraction, lm::Executor& exec) {
-  Statistics statistics = measure_and_check(packing, exec);
+  Statistics statistics = measure_and_check(packing, exec, usual_contact_gap(packing.has_friction));
   if (solid_fraction && std::abs(statistics.solid_fraction - *solid_fraction) > 1e-6) {
     throw std::runtime_error("the packing misses its solid fraction");
   }
@@ -76,6 +84,7 @@ std::optional<double> time_case(const Case& job_case, lm::Backend backend) try {
     count = generated.packing.count();
     sweeps += generated.run.inner_iterations;
     bytes = std::max<double>(bytes, exec->peak_bytes());
+    if (generated.packing.has_friction) check_balance(generated.packing, job);
     const Statistics statistics = check(generated.packing, job_case.solid_fraction, *exec);
     fraction += statistics.solid_fraction / seeds;
     contacts += statistics.coordination / seeds;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "dem/job/job.hpp"
 #include "dem/job/packing.hpp"
 #include "dem/measure/statistics.hpp"
 
@@ -19,6 +20,8 @@ struct Case {
   Flags flags;
   int seeds = 3;
 };
+
+Job job_of(const Case& job_case);
 
 Statistics check(const Packing& packing, std::optional<double> solid_fraction, lm::Executor& exec);
 
@@ -47,6 +50,12 @@ struct PeerResult {
 /// working in `folder`. Returns nothing if the program `lmp` is not installed.
 std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,
                                            const std::filesystem::path& folder);
+
+/// Has LAMMPS compress a dilute periodic bed of quartz, in metres, to 100 kPa with friction 0.5,
+/// until its unbalanced force ratio is under 1e-3. Prints its void ratio, and returns its seconds,
+/// or nothing as above.
+std::optional<double> consolidate_with_lammps(const Packing& dilute,
+                                              const std::filesystem::path& folder);
 
 /// Writes a cone under a barrel of diameter 100, open at both ends, as a binary STL file of
 /// 100,000 triangles. Its volume is about 900,000.
