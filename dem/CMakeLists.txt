@@ -6,7 +6,7 @@ find_package(pugixml REQUIRED)
 include(${PROJECT_SOURCE_DIR}/cmake/Libzip.cmake)
 find_path(RANDOM123_INCLUDE_DIR Random123/philox.h REQUIRED)
 
-grainpack_library(grainpack_model model mesh geometry)
+grainpack_library(grainpack_model model mesh geometry shape job)
 target_link_libraries(grainpack_model PUBLIC lm_exec fmt::fmt)
 
 grainpack_library(grainpack_neighbors neighbors)
@@ -38,7 +38,7 @@ find_package(CLI11 REQUIRED)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(grainpack ${cli_sources})
 grainpack_configure(grainpack)
-target_link_libraries(grainpack PRIVATE grainpack_run CLI11::CLI11)
+target_link_libraries(grainpack PRIVATE grainpack_run CLI11::CLI11 nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/grainpack/data)
 target_compile_definitions(grainpack PRIVATE
   GRAINPACK_VERSION="${PROJECT_VERSION}" GRAINPACK_BIN_TO_DATA="${bin_to_data}")

@@ -47,6 +47,8 @@ class Specimen {
  public:
   explicit Specimen(std::shared_ptr<const Outcome> outcome) : outcome_(std::move(outcome)) {}
 
+  /// The rows of the arrays below. A clump has one for each of its spheres, and a convex grain has
+  /// one, with the radius of equal volume.
   std::size_t count() const;
   /// 2 or 3. In 2D, z is 0.
   int dim() const;
@@ -58,13 +60,18 @@ class Specimen {
   std::vector<std::uint32_t> species() const;
   /// In kg/m^3.
   std::vector<double> densities() const;
+  /// The id of each row's body. A single sphere is a body of its own.
+  std::vector<std::uint64_t> bodies() const;
+  /// Of each row's body: w, x, y and z of the rotation from its own frame to the world's.
+  std::vector<std::array<double, 4>> orientations() const;
 
   /// What `--json` writes: that of `pack`, or for a file that of `inspect`.
   std::string summary() const;
   /// What `grainpack inspect --json` writes. It is measured at each call.
   std::string inspect() const;
 
-  /// `file` is as for `-o`. The options are "decks", "paraview", "contacts", "bonds" and "surface".
+  /// `file` is as for `-o`. The options are "decks", "paraview", "contacts", "bonds", "bodies" and
+  /// "surface".
   void save(const std::filesystem::path& file, const Options& options = {}) const;
   /// The same, and warns of what a packing that was loaded loses in this format.
   void save(const std::filesystem::path& file, const Options& options,

@@ -8,6 +8,7 @@
 namespace grainpack::cli {
 
 void pack(const Arguments& arguments);
+void clump(const Arguments& arguments);
 void sizes(const Arguments& arguments);
 void inspect(const Arguments& arguments);
 void convert(const Arguments& arguments);

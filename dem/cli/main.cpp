@@ -18,7 +18,7 @@ namespace {
 enum Status { done = 0, failed = 1, bad_input = 2, unreachable = 3, out_of_time = 4 };
 
 /// What the arguments without a flag are.
-enum class File { job, sieve, packing, packing_and_output };
+enum class File { job, sieve, mesh, packing, packing_and_output };
 
 struct Command {
   const char* name;
@@ -39,6 +39,7 @@ Examples:
   grainpack pack --sizes uniform:1mm,2mm --box 50mm,50mm,80mm --periodic xy --void-ratio 0.7 -o bed.csv
   grainpack pack --sizes classes:1=50,1.4=50 --dim 2 --count 5000 --solid-fraction 0.8 -o discs.vtp
   grainpack pack --state settled --diameter 5mm --cylinder 0.1,auto --count 1e4 -o bed.data --decks
+  grainpack pack --shape cylinder:1 --diameter 3mm --cylinder 25mm,0.1 --porosity 0.44 -o tube.vtp
   grainpack pack job.toml --seed 2 -o bed.vtp -o bed.png -o bed.html --paraview view.py
 
 Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything else.)"},
@@ -51,6 +52,15 @@ Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything 
      R"(Examples:
   grainpack sizes data/ottawa_f65.csv --unit mm
   grainpack sizes lab.csv --sieve-column "Sample 2" --trim 75um,2mm --json grading.json)"},
+    {"clump",
+     "Fit a clump of spheres to a grain's mesh",
+     clump,
+     File::mesh,
+     {"Fit", "inside", "quiet", "output", "json"},
+     R"(FILE is a closed surface, as STL, OBJ or PLY. -o names the template, a .csv for --shape clump:FILE.
+
+Example:
+  grainpack clump grain.stl --spheres 20 -o grain.csv)"},
     {"inspect", "Measure a packing from any program", inspect, File::packing, reading_options,
      R"(FILE may be FORMAT:FILE. Options give the container and the unit where the file has none.
 
@@ -69,7 +79,8 @@ Examples:
      "Time one job on each back end and solver",
      speedup,
      File::job,
-     {"Sizes", "Container", "Amount", "State", "Material", "Run", "Ladder", "output", "json"},
+     {"Sizes", "Shape", "Container", "Amount", "State", "Material", "Run", "Ladder", "output",
+      "json"},
      R"(-o takes a report, .html or .csv. --backend and --solver narrow the comparison.
 
 Examples:

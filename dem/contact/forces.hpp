@@ -46,6 +46,8 @@ struct Loading {
   /// A light grain falls slowly, in sweeps. Smaller ones are made heavy enough to keep up with
   /// this.
   double pace_radius = 0;
+  /// If set, only the clumps that were falling move, each with a weight that strains it this much.
+  double loose_strain = 0;
 
   /// Radii are unknowns between these, if the second is set.
   double least_radius = 0;
@@ -56,6 +58,11 @@ struct Loading {
   double size_target = 0;
 
   constexpr bool sizes_are_free() const { return most_radius > 0; }
+
+  constexpr Vec3 weight_of(double radius) const {
+    const double pace = std::max(radius, pace_radius);
+    return radius * pace * pace * gravity;
+  }
 };
 
 template <class Law>
@@ -157,9 +164,7 @@ struct Forces {
   }
 
   LM_HOST_DEVICE Vec3 weight_of(Index i) const {
-    const double radius = contacts.grains[i].radius;
-    const double pace = std::max(radius, loading.pace_radius);
-    return radius * pace * pace * loading.gravity;
+    return loading.weight_of(contacts.grains[i].radius);
   }
 
   LM_HOST_DEVICE double size_stiffness(Index i) const {

@@ -33,7 +33,7 @@ inline Json packing_json(const Packing& packing) {
               {"volume", container.volume()},         {"up", std::string(1, "xyz"[container.up])}};
   if (container.fill_height) vessel["fill_height"] = *container.fill_height;
   return {{"format", json_format},
-          {"count", packing.count()},
+          {"count", packing.body_count()},
           {"dim", container.dim()},
           {"unit", packing.unit.name},
           {"container", vessel}};

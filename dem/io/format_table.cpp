@@ -11,11 +11,17 @@ namespace grainpack {
 std::span<const Format> formats() {
   constexpr std::uint64_t any_id = std::numeric_limits<std::uint64_t>::max();
   constexpr std::uint64_t int_id = std::numeric_limits<std::int32_t>::max();
-  constexpr Holds all{0, any_id, true, true, true, true, true};
-  constexpr Holds columns{0, any_id, true, true};
-  constexpr Holds atoms{1, int_id, true, true, true, true, true};
+  constexpr ShapeKinds any_shape = ~0U;
+  constexpr ShapeKinds clumps = only(ShapeKind::clump);
+  constexpr Holds spheres{0, any_id, true, true, true, true, true};
+  constexpr Holds all{0, any_id, true, true, true, true, true, any_shape};
+  constexpr Holds columns{0, any_id, true, true, false, false, false, any_shape};
+  constexpr Holds atoms{1,    int_id, true, true,
+                        true, true,   true, clumps | only(ShapeKind::ellipsoid)};
+  constexpr Holds granular{1, int_id, true, true, true, true, true, clumps};
   constexpr Holds elements{1, int_id, true, true, true};
   constexpr Holds geometry;
+  constexpr Holds yade{.shapes = clumps | only(ShapeKind::polyhedron)};
   // Nobody expects the grains back from a picture.
   constexpr Holds picture = all;
   static constexpr std::array table{
@@ -29,19 +35,28 @@ std::span<const Format> formats() {
              add_lammps_and_liggghts_decks, add_lammps_test_and_liggghts_deck},
       Format{"lammps", ".lmp", atoms, write_lammps_data, read_lammps_data, add_lammps_deck,
              add_lammps_test},
-      Format{"liggghts", ".liggghts", atoms, write_lammps_data, read_lammps_data,
+      Format{"liggghts", ".liggghts", granular, write_liggghts_data, read_lammps_data,
              add_liggghts_deck},
       Format{"dump", ".dump", columns, nullptr, read_lammps_dump},
       Format{"dump", ".lammpstrj", columns, nullptr, read_lammps_dump},
-      Format{"yade", ".spheres", geometry, write_yade, read_yade, add_yade_deck, add_yade_test},
+      Format{"yade", ".spheres", yade, write_yade, read_yade, add_yade_deck, add_yade_test},
+      Format{"yade", ".polyhedra", yade, write_yade, nullptr, add_yade_deck, add_yade_test},
       Format{"yade", ".txt", geometry, nullptr, read_yade},
-      Format{"xyz", ".xyz", all, write_xyz, read_xyz},
-      Format{"xyz", ".extxyz", all, write_xyz, read_xyz},
+      Format{"xyz", ".xyz", spheres, write_xyz, read_xyz},
+      Format{"xyz", ".extxyz", spheres, write_xyz, read_xyz},
       Format{"xyzd", ".xyzd", geometry, write_xyzd, read_xyzd},
       Format{"mfix", ".dat", {.species = true, .densities = true}, write_mfix, read_mfix},
       Format{"lethe", ".input", geometry, write_lethe, read_lethe},
       Format{"mercury", ".mercury", {.species = true, .container = true}, write_mercury},
       Format{"kratos", ".mdpa", elements, write_kratos, nullptr, add_kratos_deck},
+      Format{"dem-engine",
+             ".deme",
+             {.densities = true, .shapes = clumps},
+             write_dem_engine,
+             nullptr,
+             nullptr,
+             nullptr,
+             add_dem_engine_types},
   };
   return table;
 }

@@ -10,6 +10,7 @@
 #include "dem/files/mesh_file.hpp"
 #include "dem/geometry/container.hpp"
 #include "dem/io/formats/vtk_data.hpp"
+#include "dem/measure/body_contacts.hpp"
 #include "dem/measure/loaded_contacts.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -99,7 +100,7 @@ void write_bonds(const std::filesystem::path& path, const PackingReport& report)
     out << "id1,id2,gap,distance,nx,ny,nz" << (loaded ? ",force" : "")
         << (report.packing.has_friction ? ",tx,ty,tz\n" : "\n");
     for (const TouchingPair& contact : contacts) {
-      const Vec3 normal = contact.normal();
+      const Vec3 normal = contact_normal(report.packing, contact);
       out << fmt::format("{},{},{},{},{},{},{}", ids[contact.first], ids[contact.second],
                          contact.gap, norm(contact.branch), normal.x, normal.y, normal.z);
       if (loaded)

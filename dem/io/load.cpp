@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "dem/io/bed_bounds.hpp"
+#include "dem/io/stored_bodies.hpp"
+#include "dem/job/bodies.hpp"
 #include "dem/measure/interior.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
@@ -73,9 +75,9 @@ void check_fit(const Packing& packing, const std::string& file) {
   const Container& container = packing.container;
   double solids = 0;
   double largest = 0;
-  for (const Grain& grain : packing.grains) {
-    solids += grain_volume(2 * grain.radius, container.dim());
-    largest = std::max(largest, 2 * grain.radius);
+  for (Index b = 0; b < packing.body_count(); ++b) {
+    solids += grain_volume(2 * packing.whole(b).radius, container.dim());
+    largest = std::max(largest, 2 * packing.whole(b).radius);
   }
   for (int axis = 0; axis < container.dim(); ++axis) {
     if (const double extent = container.bounds.extent()[axis]; !(extent >= largest / 2)) {
@@ -112,6 +114,7 @@ void bring_inside(Packing& packing, const std::string& file) {
       const bool inside = bounds.low[axis] <= centre[axis] && centre[axis] < bounds.high[axis];
       if (!inside) centre[axis] = bounds.wrap(centre)[axis];
     }
+    if (packing.is_convex()) packing.bodies[i].position = centre;
     if (interior.depth(centre, 0) < 0) {
       throw InputError(fmt::format(
           "{}: grain {}, at {:g},{:g},{:g}, lies outside the container; check --unit, --periodic "
@@ -128,9 +131,11 @@ bool reaches_above_fill_height(const Packing& packing) {
   const StateTraits& state = traits(packing.state);
   const double dent = state.has_lid && state.bears_load ? 0.5 : 1e-6;
   const double top = container.bounds.low[container.up] + *container.fill_height;
-  return std::ranges::any_of(packing.grains, [&](const Grain& grain) {
-    return grain.position[container.up] + (1 - dent) * grain.radius > top;
-  });
+  for (Index i = 0; i < packing.count(); ++i) {
+    const double reach = reach_along(packing, i, unit_vector(container.up));
+    if (packing.grains[i].position[container.up] + (1 - dent) * reach > top) return true;
+  }
+  return false;
 }
 
 void place_in_container(Packing& packing, const std::string& file) {
@@ -138,7 +143,8 @@ void place_in_container(Packing& packing, const std::string& file) {
   check_fit(packing, file);
   bring_inside(packing, file);
   const auto is_measured = [&](const Grain& grain) { return packing.is_measured(grain.position); };
-  if (std::ranges::none_of(packing.grains, is_measured)) {
+  if (packing.bodies.empty() ? std::ranges::none_of(packing.grains, is_measured)
+                             : std::ranges::none_of(packing.bodies, is_measured)) {
     throw InputError(fmt::format(
         "{}: no grain has its centre below the fill height; check its unit and --up", file));
   }
@@ -187,6 +193,7 @@ void choose_material(const ParsedFile& parsed, const Settings& settings, Packing
 void restore_tractions(ParsedFile& parsed, PackingReport& report) {
   Packing& packing = report.packing;
   packing.has_friction = parsed.has_friction && traits(packing.state).bears_load;
+  if (packing.is_convex()) packing.has_friction = false;
   if (!packing.has_friction || !report.source->has_container) return;
   packing.tractions = parsed.wind_up.velocities.empty()
                           ? std::move(parsed.tractions)
@@ -219,6 +226,7 @@ PackingReport load(const FormatFile& file, const Settings& settings, const Warn&
       .material = parsed.material.value_or(Material{}),
       .recipe = std::move(parsed.recipe),
       .source = Source{name, std::move(parsed.losses), !bare}};
+  restore_bodies(parsed, settings, report, warn);
   if (!bare) {
     place_in_container(report.packing, name);
     if (parsed.is_cell && find_container(settings) == nullptr) {

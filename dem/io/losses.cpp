@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "dem/io/packing_outputs.hpp"
+#include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/options/values.hpp"
 
@@ -33,6 +34,8 @@ std::vector<std::string> left_out(const Holds& holds, const PackingReport& repor
     lost.push_back(fmt::format("their material (Young's modulus {:g}, Poisson's ratio {:g})",
                                material.young, material.poisson));
   }
+  if (!holds_shape(holds, packing))
+    lost.emplace_back("their bodies, so that the spheres of each overlap and will fly apart");
   if (!holds.tractions && packing.has_friction) lost.emplace_back("their tangential forces");
   return lost;
 }
@@ -73,10 +76,25 @@ void warn_of_lost_mesh(const Settings& settings, const Packing& packing, const W
         "and YADE decks have the mesh");
 }
 
+void warn_of_crowding(const Settings& settings, const PackingReport& report, const Warn& warn) {
+  if (!report.packing.has_friction || !is_on(settings, "decks") ||
+      std::ranges::none_of(packing_files(settings), [](const FormatFile& file) {
+        return file.format->name == "data" || file.format->name == "liggghts";
+      }))
+    return;
+  if (const Scene scene = scene_of(report); is_crowded(scene)) {
+    warn(fmt::format(
+        "a grain has {} neighbours, and with room for so many LIGGGHTS drops the tangential "
+        "forces, so this bed will not stay at rest in it; LAMMPS and YADE keep them",
+        scene.most_neighbors));
+  }
+}
+
 }  // namespace
 
 void warn_of_losses(const Settings& settings, const PackingReport& report, const Warn& warn) {
   warn_of_lost_mesh(settings, report.packing, warn);
+  warn_of_crowding(settings, report, warn);
   if (!report.source) return warn_of_lost_tractions(settings, report, warn);
   bool writes_grains = false;
   for (const FormatFile& file : packing_files(settings)) {
@@ -88,6 +106,10 @@ void warn_of_losses(const Settings& settings, const PackingReport& report, const
       warn(fmt::format("{} holds the grains without {}; a .vtp keeps everything",
                        file.path.string(), fmt::join(lost, ", ")));
     }
+    if (!report.source->body_column.empty() && file.format->write != write_csv)
+      warn(
+          fmt::format("{} holds the grains without the numbers of their bodies; a .csv keeps those",
+                      file.path.string()));
     if (settings.find("bonds") != nullptr && !holds_ids(holds, report.packing.ids)) {
       warn(
           fmt::format("--bonds lists the ids of {}, and not the numbers in {}; take the bonds "

@@ -58,6 +58,21 @@ void add_decks(const Settings& settings, const PackingReport& report, Outputs& o
                                test ? "deck for a test" : "starter deck", fmt::join(names, ", ")));
 }
 
+/// A file of another program that only numbers its bodies may lose them, with a warning.
+void check_shape_is_held(const FormatFile& file, const PackingReport& report) {
+  const Packing& packing = report.packing;
+  if (holds_shape(file.format->holds, packing) || (report.source && !report.source->names_shape))
+    return;
+  std::vector<std::string_view> endings;
+  for (const Format& format : formats()) {
+    if (format.write != nullptr && holds_shape(format.holds, packing))
+      endings.push_back(format.extension);
+  }
+  throw InputError(fmt::format("{}: the format {} cannot hold the shape {}; use one of {}",
+                               file.path.string(), file.format->name,
+                               packing.shapes.front()->definition.name, fmt::join(endings, ", ")));
+}
+
 /// ParaView picks its reader by the extension.
 fs::path file_for_paraview(const Settings& settings, const Setting& script) {
   for (const FormatFile& file : packing_files(settings)) {
@@ -93,7 +108,8 @@ bool outputs_need_container(const Settings& settings) {
 
 void prepare_outputs(const Settings& settings, PackingReport& report) {
   const auto has_wind_up = [](const FormatFile& file) {
-    return file.format->write == write_lammps_data || file.format->write == write_xyz;
+    return file.format->write == write_lammps_data || file.format->write == write_liggghts_data ||
+           file.format->write == write_xyz;
   };
   if (std::ranges::any_of(packing_files(settings), has_wind_up))
     report.wind_up = wind_up_of(report);
@@ -122,10 +138,16 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
   for (const FormatFile& file : packing_files(settings)) {
     const bool has_bonds = is_bonded && file.format->add_test_deck != nullptr &&
                            file.format->write == write_lammps_data;
+    check_shape_is_held(file, report);
     add(file.path, has_bonds ? write_bonded_lammps_data : file.format->write);
+    if (file.format->add_companions != nullptr)
+      file.format->add_companions(file.path, report, outputs);
   }
   if (is_on(settings, "decks")) add_decks(settings, report, outputs);
   if (const Setting* bonds = settings.find("bonds")) add(bonds->path(), write_bonds);
+
+  if (const Setting* bodies = settings.find("bodies"))
+    add(bodies->text() == "-" ? "-" : path_ending_in(*bodies, ".csv"), write_bodies);
 
   ParaviewFiles shown;
   if (const Setting* contacts = settings.find("contacts")) {

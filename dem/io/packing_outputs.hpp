@@ -10,8 +10,8 @@
 namespace grainpack {
 
 /// Adds the files that the settings ask for about a packing: `--output`, `--decks`, `--contacts`,
-/// `--bonds`, `--surface` and `--paraview`. `report` is read only when they are written.
-/// Throws InputError.
+/// `--bonds`, `--bodies`, `--surface` and `--paraview`. Until they are written, `report` need have
+/// only its shapes. Throws InputError.
 void add_packing_outputs(const Settings& settings, const PackingReport& report, Outputs& outputs);
 
 /// The files of `--output`. Throws InputError.

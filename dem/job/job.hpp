@@ -11,6 +11,7 @@
 #include "dem/model/size_distribution.hpp"
 #include "dem/model/state.hpp"
 #include "dem/model/units.hpp"
+#include "dem/shape/grain_shape.hpp"
 #include "lm_optimizer/exec/backend.hpp"
 
 namespace grainpack {
@@ -33,6 +34,8 @@ struct Job {
   SizeDistribution sizes{{{.low = 1, .high = 1, .share = 1}}, Basis::number, 3};
   /// If not empty, these are the grains, in the order of their ids.
   std::vector<double> diameters;
+  /// Null for spheres. Sizes are then those of the spheres of equal volume.
+  SharedShape shape;
 
   /// The lengths that `fit` names are placeholders.
   Container container{.bounds = {.high = {1, 1, 1}, .periodic = {true, true, true}}};

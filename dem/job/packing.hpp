@@ -8,6 +8,7 @@
 #include "dem/model/grain.hpp"
 #include "dem/model/state.hpp"
 #include "dem/model/units.hpp"
+#include "dem/shape/grain_shape.hpp"
 
 namespace grainpack {
 
@@ -26,10 +27,24 @@ struct Traction {
   bool operator==(const Traction&) const = default;
 };
 
+/// A grain that is not a single sphere. Its position is its centroid, and its radius that of the
+/// sphere of equal volume.
+struct Body : Grain {
+  /// From its shape's frame to the world's.
+  Quaternion orientation;
+  std::uint64_t id = 0;
+  /// A place among the packing's shapes.
+  std::uint32_t shape = 0;
+
+  bool operator==(const Body&) const = default;
+};
+
 /// Grains in a container. All lengths are in `unit`.
 struct Packing {
   Container container;
   Unit unit;
+  /// The rows of a table. A clump has one for each sphere, and a convex body has its sphere of
+  /// equal volume.
   std::vector<Grain> grains;
   /// One per grain. Generated grains are numbered from 1.
   std::vector<std::uint64_t> ids;
@@ -47,8 +62,21 @@ struct Packing {
   /// order of their grains.
   bool has_friction = false;
   std::vector<Traction> tractions;
+  /// These three are empty for single spheres. The shapes are all clumps, or one convex shape.
+  std::vector<SharedShape> shapes;
+  std::vector<Body> bodies;
+  /// For each row, the place of its body.
+  std::vector<std::uint32_t> body_of;
 
+  /// Of rows.
   Index count() const { return static_cast<Index>(grains.size()); }
+  Index body_count() const { return bodies.empty() ? count() : std::ssize(bodies); }
+  bool has_clumps() const { return !shapes.empty() && shapes.front()->is_clump(); }
+  bool is_convex() const { return !shapes.empty() && !has_clumps(); }
+  const GrainShape& shape_of(const Body& body) const { return *shapes[body.shape]; }
+  /// A single sphere counts as a body of its own.
+  Index body_place(Index row) const { return bodies.empty() ? row : body_of[row]; }
+  const Grain& whole(Index body) const { return bodies.empty() ? grains[body] : bodies[body]; }
 
   std::uint32_t species_of(Index grain) const { return species.empty() ? 1 : species[grain]; }
   /// The highest number. A lower one may have no grains.

@@ -51,11 +51,15 @@ Vec3 tangential_force(const Packing& packing, const Material& material, const To
                                   friction_of(material, packing.state).between_grains);
 }
 
-Vec3 weight_of(const Packing& packing, const Material& material, Index grain) {
-  if (!traits(packing.state).settles) return {};
-  const double volume = grain_volume(2 * packing.grains[grain].radius * packing.unit.metres(), 3);
-  return -material.gravity * packing.density_of(grain, material) * volume *
-         unit_vector(packing.container.up);
+std::vector<Vec3> weights_of(const Packing& packing, const Material& material) {
+  std::vector<Vec3> weights(packing.body_count());
+  for (Index row = 0; row < packing.count() && traits(packing.state).settles; ++row) {
+    const Index body = packing.body_place(row);
+    const double volume = grain_volume(2 * packing.whole(body).radius * packing.unit.metres(), 3);
+    weights[body] = -material.gravity * packing.density_of(row, material) * volume *
+                    unit_vector(packing.container.up);
+  }
+  return weights;
 }
 
 std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Material& material,

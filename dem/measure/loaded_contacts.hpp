@@ -33,7 +33,7 @@ std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Materia
 /// In N, on the first grain of a pair.
 Vec3 tangential_force(const Packing& packing, const Material& material, const TouchingPair& pair);
 
-/// A grain's weight in N. Zero unless the bed is settled.
-Vec3 weight_of(const Packing& packing, const Material& material, Index grain);
+/// Each body's, in N. Zero unless the bed is settled.
+std::vector<Vec3> weights_of(const Packing& packing, const Material& material);
 
 }  // namespace grainpack

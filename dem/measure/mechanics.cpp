@@ -1,6 +1,8 @@
 #include "dem/measure/mechanics.hpp"
 
 #include "dem/contact/friction.hpp"
+#include "dem/job/bodies.hpp"
+#include "dem/measure/body_contacts.hpp"
 #include "dem/measure/loaded_contacts.hpp"
 #include "dem/measure/sorted_bed.hpp"
 
@@ -16,23 +18,27 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
   Index contacts = 0;
   Index frictional = 0;
   Index sliding = 0;
-  std::vector<Vec3> net(packing.grains.size());
+  std::vector<Vec3> net = weights_of(packing, material);
   // Each over its grain's radius.
-  std::vector<Vec3> torques(packing.has_friction ? net.size() : 0);
+  std::vector<Vec3> torques(packing.has_friction || packing.has_clumps() ? net.size() : 0);
   const auto push_on = [&](std::uint32_t i, const LoadedContact& contact, double sense) {
-    net[i] = net[i] + sense * contact.force();
-    if (!packing.has_friction) return;
-    const double radius = packing.grains[i].radius;
-    torques[i] = torques[i] + lever_arm(radius, contact.overlap) / radius *
-                                  cross(contact.tangential, contact.normal);
+    const Index body = packing.body_place(i);
+    net[body] = net[body] + sense * contact.force();
+    if (torques.empty()) return;
+    const Vec3 arm = arm_of(packing, i) -
+                     sense * lever_arm(packing.grains[i].radius, contact.overlap) * contact.normal;
+    torques[body] =
+        torques[body] + sense / packing.whole(body).radius * cross(arm, contact.force());
   };
   for (const LoadedContact& contact : loaded_contacts(packing, material, threads)) {
     push_on(contact.first, contact, 1);
     if (!contact.at_wall) push_on(contact.second, contact, -1);
-    const Vec3 branch = contact.length * contact.normal;
+    Vec3 branch = contact.length * contact.normal;
     if (!packing.is_measured(packing.grains[contact.first].position -
                              (contact.at_wall ? 0 : 0.5) * branch))
       continue;
+    branch = branch - arm_of(packing, contact.first) +
+             (contact.at_wall ? Vec3{} : arm_of(packing, contact.second));
     ++contacts;
     mechanics.mean_contact_force += contact.push;
     for (int row = 0; row < 3; ++row)
@@ -47,10 +53,10 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
   double net_forces = 0;
   double net_torques = 0;
   Index grains = 0;
-  for (Index i = 0; i < packing.count(); ++i) {
-    if (!packing.is_measured(packing.grains[i].position)) continue;
-    net_forces += norm(net[i] + weight_of(packing, material, i));
-    net_torques += packing.has_friction ? norm(torques[i]) : 0;
+  for (Index i = 0; i < packing.body_count(); ++i) {
+    if (!packing.is_measured(packing.whole(i).position)) continue;
+    net_forces += norm(net[i]);
+    net_torques += torques.empty() ? 0 : norm(torques[i]);
     ++grains;
   }
   mechanics.mean_contact_force /= contacts;
@@ -64,8 +70,12 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
 }
 
 std::vector<TouchingPair> list_contacts(const Packing& packing, double contact_gap, int threads) {
-  SortedBed bed(packing.grains, packing.container.bounds, 1 + contact_gap, threads);
-  const PairList pairs = bed.find_pairs();
+  const std::vector<Grain> bounding =
+      packing.is_convex() ? bounding_spheres(packing) : std::vector<Grain>();
+  SortedBed bed(packing.is_convex() ? bounding : packing.grains, packing.container.bounds,
+                1 + contact_gap, threads);
+  const PairList pairs =
+      bed.find_pairs(packing.has_clumps() ? packing.body_of : std::span<const std::uint32_t>());
   std::vector<TouchingPair> contacts;
   contacts.reserve(pairs.earlier.entries.size);
   for (Index i = 0; i < bed.count(); ++i) {
@@ -80,6 +90,7 @@ std::vector<TouchingPair> list_contacts(const Packing& packing, double contact_g
                                       : TouchingPair{own, other, Vec3{} - branch, gap});
     }
   }
+  if (packing.is_convex()) keep_touching_bodies(packing, contact_gap, bed.threads(), contacts);
   std::ranges::stable_sort(contacts, {}, [](const TouchingPair& contact) {
     return std::uint64_t{contact.first} << 32 | contact.second;
   });

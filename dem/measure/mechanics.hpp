@@ -26,7 +26,8 @@ struct TouchingPair {
   }
 };
 
-/// The pairs whose gap is at most `contact_gap` of their mean diameter, in rising order.
+/// The pairs of rows whose gap is at most `contact_gap` of their mean diameter, in rising
+/// order. The spheres of one clump make none.
 std::vector<TouchingPair> list_contacts(const Packing& packing, double contact_gap,
                                         int threads = 0);
 
@@ -39,8 +40,8 @@ struct Mechanics {
   double mean_contact_force = 0;
   /// The mean size of a grain's net force, over that. Grains have weight if the bed is settled.
   double unbalanced_force_ratio = 0;
-  /// With friction: the same for a grain's net torque over its radius, and the share of the
-  /// contacts with friction that are within 1% of Coulomb's limit.
+  /// With friction or clumps: the same for a grain's net torque over its radius, and the share
+  /// of the contacts with friction that are within 1% of Coulomb's limit.
   double unbalanced_torque_ratio = 0;
   double sliding_fraction = 0;
 };

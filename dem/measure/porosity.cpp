@@ -3,6 +3,7 @@
 #include <random>
 
 #include "dem/measure/interior.hpp"
+#include "dem/shape/convex_sight.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 
 namespace grainpack {
@@ -39,12 +40,19 @@ Profile to_profile(std::span<const Probed> bins, double width) {
   return profile;
 }
 
-bool in_void(const SortedBed& bed, Vec3 point) {
+bool in_void(const SortedBed& bed, const Packing& packing, Vec3 point) {
+  const bool is_convex = packing.is_convex();
   bool covered = false;
   bed.for_each_around(
       point, [](double radius) { return radius; },
       [&](Index j, Vec3 offset) {
-        covered |= dot(offset, offset) < bed[j].radius * bed[j].radius;
+        bool inside = dot(offset, offset) < bed[j].radius * bed[j].radius;
+        if (is_convex && inside && !covered) {
+          const Body& body = packing.bodies[bed.origin(j)];
+          inside = is_inside(packing.shape_of(body),
+                             rotate(inverse(body.orientation), (-1 / body.radius) * offset));
+        }
+        covered |= inside;
       });
   return !covered;
 }
@@ -67,8 +75,8 @@ std::array<int, 3> cells_of_layer(const Domain& box, int up, int layers) {
 
 }  // namespace
 
-PorosityProfiles porosity_profiles(const SortedBed& bed, const Container& container,
-                                   double diameter) {
+PorosityProfiles porosity_profiles(const SortedBed& bed, const Packing& packing, double diameter) {
+  const Container& container = packing.container;
   const Interior interior(container);
   const Domain box = container.filled_bounds();
   const int up = container.up;
@@ -95,7 +103,7 @@ PorosityProfiles porosity_profiles(const SortedBed& bed, const Container& contai
       }
       const double depth = interior.depth(point, (wall_bins + 1) * width);
       if (depth < 0) continue;
-      const Probed probed{1, in_void(bed, point) ? 1 : 0};
+      const Probed probed{1, in_void(bed, packing, point) ? 1 : 0};
       found.whole += probed;
       if (const int bin = static_cast<int>(depth / width); bin < wall_bins) {
         found.by_depth[bin] += probed;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "dem/job/packing.hpp"
 #include "dem/measure/sorted_bed.hpp"
 
 namespace grainpack {
@@ -31,8 +32,8 @@ struct PorosityProfiles {
 };
 
 /// Probes about two million points, which serves every shape of container alike, and counts the
-/// lens between overlapping grains once. `diameter` sets the width of the bins.
-PorosityProfiles porosity_profiles(const SortedBed& bed, const Container& container,
-                                   double diameter);
+/// lens between overlapping grains once. `diameter` sets the width of the bins. `bed` has the
+/// bounding spheres of the packing's rows.
+PorosityProfiles porosity_profiles(const SortedBed& bed, const Packing& packing, double diameter);
 
 }  // namespace grainpack

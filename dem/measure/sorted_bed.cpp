@@ -20,8 +20,11 @@ SortedBed::SortedBed(std::span<const Grain> grains, const Domain& domain, double
   grid_ = search_.grid();
 }
 
-PairList SortedBed::find_pairs() {
-  search_.find_pairs(grains_.view());
+PairList SortedBed::find_pairs(std::span<const std::uint32_t> bodies) {
+  std::vector<std::uint32_t> sorted(bodies.size());
+  for (Index i = 0; i < std::ssize(sorted); ++i) sorted[i] = bodies[origin(i)];
+  search_.find_pairs(grains_.view(),
+                     {{sorted.data(), std::ssize(sorted)}, sorted.empty() ? 0U : 1U});
   return search_.pairs();
 }
 

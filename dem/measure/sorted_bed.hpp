@@ -20,7 +20,8 @@ class SortedBed {
   Index origin(Index i) const { return search_.order()[i]; }
 
   /// Valid as long as this object.
-  PairList find_pairs();
+  /// Grains make no pair if they have the same entry in `bodies`, which may be empty.
+  PairList find_pairs(std::span<const std::uint32_t> bodies = {});
 
   /// Calls `visit(j, offset)` for grains or their images, with the offset from a point in the
   /// domain to the centre. Among them are all within `reach(largest radius of their size class)`.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dem/measure/body_contacts.hpp"
 #include "dem/measure/contact_kernels.hpp"
 #include "dem/measure/mechanics.hpp"
 #include "dem/model/size_distribution.hpp"
@@ -142,13 +143,37 @@ void average_contacts(const Packing& packing, Statistics& statistics) {
   statistics.mechanical_coordination = 1.0 * held.contacts / std::max<Index>(held.grains, 1);
 }
 
+/// A body that the fill height cuts counts as its sphere of equal volume would.
+void measure_bodies(const Packing& packing, int threads, Statistics& statistics) {
+  std::vector<double> radii;
+  double solids = 0;
+  for (const Body& body : packing.bodies) {
+    if (packing.is_measured(body.position)) radii.push_back(body.radius);
+    if (packing.is_cut)
+      solids +=
+          share_below_cut(packing, body) * grain_volume(2 * body.radius, packing.container.dim());
+  }
+  measure_sizes(packing.container, std::move(radii), statistics);
+  if (packing.is_cut) statistics.solid_fraction = solids / packing.container.volume();
+  measure_body_contacts(packing, threads, statistics);
+  statistics.orientation = measure_orientation(packing);
+}
+
 }  // namespace
 
 Statistics measure(const Packing& packing, lm::Executor& exec, double contact_gap) {
   const lm::ScopedStage stage(exec.observer(), lm::stage::measure);
+  Statistics statistics{.contact_gap = contact_gap};
+  if (!packing.bodies.empty()) {
+    // A GPU's executor has one host thread, and this is all the host's work.
+    const bool on_gpu = exec.backend() == lm::Backend::cuda;
+    measure_bodies(packing,
+                   on_gpu ? lm::make_executor(lm::Backend::cpu)->threads() : exec.threads(),
+                   statistics);
+    return statistics;
+  }
   std::vector<double> radii(packing.grains.size());
   std::ranges::transform(packing.grains, radii.begin(), &Grain::radius);
-  Statistics statistics{.contact_gap = contact_gap};
   measure_sizes(packing.container, radii, statistics);
   measure_contacts(packing, radii, exec, statistics);
   average_contacts(packing, statistics);

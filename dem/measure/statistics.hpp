@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dem/job/packing.hpp"
+#include "dem/measure/orientation.hpp"
 #include "lm_optimizer/exec/executor.hpp"
 
 namespace grainpack {
@@ -36,6 +37,10 @@ struct Statistics {
   double coordination = 0;
   double rattler_fraction = 0;
 
+  /// For grains that are not single spheres. Two clumps may have several contacts, and the first
+  /// counts the bodies that a body touches, without the rattlers.
+  double touching_bodies = 0;
+  OrientationOrder orientation;
   /// For each grain: its contacts, with walls and rattlers too, and 1 if it is a rattler.
   std::vector<std::int32_t> contacts;
   std::vector<std::uint8_t> rattlers;

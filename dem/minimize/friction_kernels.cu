@@ -3,7 +3,6 @@
 
 using namespace grainpack;
 
-LM_DEVICE_FOR_EACH(FindLaterRows);
 LM_DEVICE_FOR_EACH(CommitSlips);
 LM_DEVICE_FOR_EACH(ListTangentialForces<false>);
 LM_DEVICE_FOR_EACH(ListTangentialForces<true>);

@@ -22,51 +22,6 @@ struct alignas(16) StoredSlip {
   }
 };
 
-struct FrictionBalance : Balance {
-  /// The diagonal of the virial tensor, with the tangential forces.
-  Vec3 virials;
-  /// The sizes of the grains' net torques, each over its radius.
-  double net_torques = 0;
-  /// Of the highest grain's top, above the floor.
-  double height = 0;
-  /// The grains' volumes, times the heights of their centres.
-  double moment = 0;
-  /// The weight of all grains, and the part of it that nothing bears.
-  double weight = 0;
-  double unborne = 0;
-  Index terms = 0;
-
-  LM_HOST_DEVICE void operator+=(const FrictionBalance& more) {
-    Balance::operator+=(more);
-    virials = virials + more.virials;
-    net_torques += more.net_torques;
-    height = std::max(height, more.height);
-    moment += more.moment;
-    weight += more.weight;
-    unborne += more.unborne;
-    terms += more.terms;
-  }
-};
-
-/// For each pair, where the later end finds the row that the earlier end owns.
-struct FindLaterRows {
-  PairList pairs;
-  View<const ContactRecord> records;
-  View<std::uint32_t> later_rows;
-
-  LM_HOST_DEVICE void operator()(Index i) const {
-    for (Index k = 0; k < pairs.later.size(i); ++k) {
-      const Neighbor neighbor = pairs.later.at(i, k);
-      const Index j = neighbor.grain();
-      const Neighbor back = Neighbor::of(i, neighbor.image().opposite());
-      Index place = 0;
-      while (place + 1 < pairs.earlier.size(j) && pairs.earlier.at(j, place).bits != back.bits)
-        ++place;
-      later_rows[pairs.later.start[i] + k] = records[j].end_row - pairs.earlier.size(j) + place;
-    }
-  }
-};
-
 struct FrictionalContact : Contact {
   /// The normal force is this times the overlap to the power of 1.5.
   double modulus = 0;
@@ -169,10 +124,10 @@ struct LinearizeFriction {
   lm::CoulombModel model;
   int up;
   /// Receives 1 for each grain that its contacts hold still.
-  View<std::uint8_t> is_still;
+  View<std::uint8_t> still;
+  ClumpArms arms;
 
   LM_HOST_DEVICE FrictionBalance operator()(Index i) const {
-    using Sums = SumForces<HertzLaw>;
     const Forces<HertzLaw>& forces = frictional.forces;
     const Contacts& contacts = forces.contacts;
     const Grain own = contacts.grains[i];
@@ -187,15 +142,20 @@ struct LinearizeFriction {
     bool twin_is_due = false;
     frictional.for_each(i, bounds.near, [&](const FrictionalContact& contact) {
       const Index place = sum.terms++;
-      model.term(model.segment_of(i, place), place) = term_of(contact, per_unit, root_unit);
+      lm::CoulombTerm term = term_of(contact, per_unit, root_unit);
+      // Friction would wedge a clump that is dropped, with the force of its borrowed weight.
+      if (arms.loose.size > 0 &&
+          (arms.is_loose(i) || (!contact.at_wall() && arms.is_loose(contact.other))))
+        term.modulus = -term.modulus;
+      model.term(model.rows.segment_of(i, place), place) = term;
       if (contact.overlap <= 0) return;
       net = net + contact.push * contact.normal + contact.hold;
       torque =
           torque + lever_arm(own.radius, contact.overlap) * cross(contact.hold, contact.normal);
-      add_contact(contact, dim, sum);
+      add_contact(contact, arms.any() ? arms.excess(i, contact) : Vec3{}, dim, sum);
       presses = presses ||
-                (!contact.at_wall() && contact.overlap > Sums::least_pressing_share *
-                                                             forces.loading.strain * contact.span);
+                (!contact.at_wall() &&
+                 contact.overlap > least_pressing_share * forces.loading.strain * contact.span);
     });
     if (contacts.wall_count[i] > 0 && (WithMesh || contacts.walls.round_axes == 2)) {
       forces.template for_each_side_spring<WithMesh>(i, bounds.near, [&](const Contact& spring) {
@@ -204,20 +164,24 @@ struct LinearizeFriction {
           return;
         twin_is_due = spring.overlap == 0 && !twin_is_due;
         const Index place = sum.terms++;
-        model.term(model.segment_of(i, place), place) =
+        model.term(model.rows.segment_of(i, place), place) =
             term_of(as_hertz(spring), per_unit, root_unit);
       });
     }
     for (Index place = 0; place == 0 || place < contacts.row_size(i);
          place += lm::RowLayout::segment_size) {
-      model.length[model.segment_of(i, place)] = static_cast<std::uint8_t>(
+      model.length[model.rows.segment_of(i, place)] = static_cast<std::uint8_t>(
           std::clamp(sum.terms - place, Index{0}, Index{lm::RowLayout::segment_size}));
     }
     model.blocks[i] = {{static_cast<float>(0.9999 * per_unit * bounds(i, contacts)),
                         static_cast<float>(forces.scale(i))},
                        static_cast<float>(per_unit * own.radius),
-                       single(per_unit * weight)};
+                       in_single(per_unit * weight)};
 
+    if (arms.any()) {
+      arms.loads[i] = {net, torque, 2 * sum.pushes, presses};
+      return sum;
+    }
     sum.cost += forces.own_cost(i);
     sum.unit_virial = 4 * dim * contacts.scale(i) * own.radius * own.radius;
     sum.net_forces = norm(net);
@@ -226,21 +190,16 @@ struct LinearizeFriction {
     sum.held_solids = presses ? sum.solids : 0;
     sum.height = own.position[up] + own.radius - contacts.walls.box.low[up];
     sum.moment = sum.solids * (sum.height - own.radius);
-    if (is_still.size > 0) {
+    if (still.size > 0) {
       sum.weight = -weight[up];
       sum.unborne = -net[up];
-      const double slack = Sums::falling_share * sum.weight + sum.pushes / 10;
-      is_still[i] = sum.net_forces + sum.net_torques < slack ? 1 : 0;
-      sum.falling = 1 - is_still[i];
+      still[i] = is_still(sum.net_forces + sum.net_torques, sum.weight, sum.pushes) ? 1 : 0;
+      sum.falling = 1 - still[i];
     }
     return sum;
   }
 
  private:
-  LM_HOST_DEVICE static lm::Vector3<float> single(Vec3 v) {
-    return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-  }
-
   /// It is smooth, and has the spring's stiffness at a typical overlap. Twins start from that.
   LM_HOST_DEVICE FrictionalContact as_hertz(Contact spring) const {
     const double typical = frictional.forces.loading.strain * spring.span;
@@ -250,26 +209,26 @@ struct LinearizeFriction {
 
   LM_HOST_DEVICE lm::CoulombTerm term_of(const FrictionalContact& contact, double per_unit,
                                          double root_unit) const {
-    const lm::Vector3<float> normal = single(lm::CoulombTerm::direction_scale * contact.normal);
+    const lm::Vector3<float> normal = in_single(lm::CoulombTerm::direction_scale * contact.normal);
     return {static_cast<std::uint32_t>(contact.at_wall() ? model.rows.ground() : contact.other),
             static_cast<float>(per_unit * contact.overlap),
             {static_cast<std::int16_t>(lm::rounded(normal.x)),
              static_cast<std::int16_t>(lm::rounded(normal.y)),
              static_cast<std::int16_t>(lm::rounded(normal.z))},
             contact.slot,
-            single(per_unit * contact.slip),
+            in_single(per_unit * contact.slip),
             static_cast<float>(root_unit * contact.modulus)};
   }
 
-  /// A pair is met from both ends.
-  LM_HOST_DEVICE static void add_contact(const FrictionalContact& contact, int dim,
+  /// A pair is met from both ends. `excess` is as in `ClumpArms`.
+  LM_HOST_DEVICE static void add_contact(const FrictionalContact& contact, Vec3 excess, int dim,
                                          FrictionBalance& sum) {
     const double share = contact.at_wall() ? 1 : 0.5;
-    const Vec3 branch = share * (contact.span - contact.overlap) * contact.normal;
+    const Vec3 branch = share * (contact.span - contact.overlap) * contact.normal + share * excess;
+    const double length = contact.span + dot(excess, contact.normal);
     const Vec3 force = contact.push * contact.normal + contact.hold;
     const Vec3 virials{force.x * branch.x, force.y * branch.y, force.z * branch.z};
-    const double stiffness =
-        share * 1.5 * contact.push / contact.overlap * contact.span * contact.span;
+    const double stiffness = share * 1.5 * contact.push / contact.overlap * length * length;
     const double axial = contact.normal[dim - 1];
     sum.cost +=
         share * (0.4 * contact.push * contact.overlap - dot(contact.hold, contact.slip) / 2);
@@ -297,7 +256,7 @@ struct CommitSlips {
     const lm::Ball own = at.step[i];
     const View<const std::uint32_t> further = at.model.rows.further_start;
     for (Index part = 0; part <= further[i + 1] - further[i]; ++part) {
-      const Index segment = at.model.segment_of(i, part * lm::RowLayout::segment_size);
+      const Index segment = at.model.rows.segment_of(i, part * lm::RowLayout::segment_size);
       for (Index place = 0; place < at.model.length[segment]; ++place) {
         const lm::CoulombTerm term = at.model.term(segment, place);
         if (term.slot == lm::CoulombTerm::no_slot) continue;
@@ -335,13 +294,10 @@ struct ListTangentialForces {
     const ContactRows& rows = frictional.rows;
     frictional.for_each(i, 0, [&](const FrictionalContact& contact) {
       if (contact.slot == lm::CoulombTerm::no_slot || !(contact.push > 0)) return;
-      const Vec3 n = contact.normal;
-      const Vec3 share = (1 / contact.push) * contact.hold;
+
       listed[rows.records[i].first_row + contact.slot] = {
-          rows.ids[i],
-          rows.ids[contact.at_wall() ? i : contact.other],
-          {static_cast<float>(n.x), static_cast<float>(n.y), static_cast<float>(n.z)},
-          {static_cast<float>(share.x), static_cast<float>(share.y), static_cast<float>(share.z)}};
+          rows.ids[i], rows.ids[contact.at_wall() ? i : contact.other], in_single(contact.normal),
+          in_single((1 / contact.push) * contact.hold)};
     });
   }
 };

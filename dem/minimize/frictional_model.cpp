@@ -7,10 +7,8 @@ namespace {
 
 /// In radii. No cost would show a step that has gone too far, so it is kept short.
 constexpr double frictional_step_bound = 0.04;
-
-lm::Vector3<float> in_single(Vec3 v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
+/// Loose clumps that fall among others which are held can upset nothing.
+constexpr double falling_step_bound = 0.15;
 
 }  // namespace
 
@@ -25,7 +23,12 @@ FrictionalModel::FrictionalModel(ParticleSystem& system, double poisson, int up)
       is_still_(system.exec()) {
   slips_.zero();
   table_.attach("slips", slips_);
-  system_.bodies().attach("motion", solver_.momentum());
+  if (system_.has_clumps()) {
+    clumps_.emplace(system_, true);
+    loads_.reset(system_.count());
+  } else {
+    system_.bodies().attach("motion", solver_.momentum());
+  }
 }
 
 FrictionalModel::~FrictionalModel() {
@@ -37,7 +40,7 @@ template <bool WithMesh>
 FrictionalContacts<WithMesh> FrictionalModel::contacts() const {
   Contacts all = system_.contacts();
   all.sparing_axes = loading.spares_sides ? system_.dim() - 1 : 0;
-  return {{all, {all.weight_per_radius, loading.strain}, loading},
+  return {{all, {all.weight_per_radius, loading.strain}, loading_of_rows(system_, loading)},
           table_.view(system_.ids()),
           later_rows_.view(),
           slips_.view(),
@@ -62,16 +65,28 @@ void FrictionalModel::evaluate() {
   lm::Executor& exec = system_.exec();
   lm::ScopedStage stage(exec.observer(), lm::stage::linearize, system_.pass_over_pairs());
   follow_list();
-  is_still_.reset(loading.gravity != Vec3{} ? system_.count() : 0);
+  is_still_.reset(loading.gravity != Vec3{} && !clumps_ ? system_.count() : 0);
   StepBounds bounds = system_.step_bounds();
-  bounds.near = frictional_step_bound;
+  bounds.near = loading.loose_strain > 0 ? falling_step_bound : frictional_step_bound;
+  bounds.lead = 1;
   const auto linearize = [&]<bool WithMesh>(const FrictionalContacts<WithMesh>& frictional) {
     return lm::reduce(
         exec, system_.count(),
-        LinearizeFriction<WithMesh>{frictional, bounds, solver_.model(), up_, is_still_.view()});
+        LinearizeFriction<WithMesh>{frictional,
+                                    bounds,
+                                    solver_.model(),
+                                    up_,
+                                    is_still_.view(),
+                                    {system_.ids(), system_.clumps().members, loads_.view(),
+                                     loading.loose_strain > 0 ? system_.clump_table().loose.view()
+                                                              : View<std::uint32_t>{}}});
   };
   balance_ =
       system_.walls().has_mesh() ? linearize(contacts<true>()) : linearize(contacts<false>());
+  if (clumps_) {
+    clumps_->linearize(solver_.model().blocks, loading, system_.contacts().weight_per_radius);
+    balance_ = with_clump_sums(system_, balance_, loading, up_, loads_.view());
+  }
   stage.add({.bytes = 1.0 * balance_.terms * sizeof(lm::CoulombTerm) +
                       balance_.contacts * sizeof(StoredSlip),
              .flops = 150.0 * balance_.terms});
@@ -84,7 +99,12 @@ void FrictionalModel::step(const Drive& drive, lm::SweepSchedule schedule) {
                            static_cast<float>(friction.between_grains),
                            static_cast<float>(friction.at_walls), in_single(drive.stretch - growth),
                            in_single(drive.stretch + drive.slip)};
-  solver_.solve(law, schedule, balance_.terms);
+  const double per_unit = system_.contacts().weight_per_radius;
+  if (clumps_) {
+    clumps_->solve(solver_, clumps_->groups(per_unit), law, schedule, balance_.terms);
+  } else {
+    solver_.solve(law, schedule, balance_.terms);
+  }
   {
     const lm::ScopedStage stage(exec.observer(), lm::stage::update,
                                 {.bytes = 1.0 * balance_.terms * sizeof(lm::CoulombTerm) +
@@ -96,7 +116,12 @@ void FrictionalModel::step(const Drive& drive, lm::SweepSchedule schedule) {
                              slips_.view(),
                              static_cast<float>(drive.slip_factor)});
   }
-  system_.move(solver_.step(), false, 1 / system_.contacts().weight_per_radius);
+  if (clumps_) {
+    system_.move_clumps(*clumps_, 1 / per_unit);
+    clumps_->carry_momentum();
+  } else {
+    system_.move(solver_.step(), false, 1 / per_unit);
+  }
   system_.accept();
   if (drive.growth != 0 || drive.stretch != Vec3{})
     system_.scale({1 + drive.growth, Vec3{1, 1, 1} + drive.stretch});
@@ -109,7 +134,7 @@ void FrictionalModel::step(const Drive& drive, lm::SweepSchedule schedule) {
 
 double FrictionalModel::unbalanced() const {
   if (!(balance_.pushes > 0)) return INFINITY;
-  return std::max(balance_.net_forces, balance_.net_torques) / system_.count() /
+  return std::max(balance_.net_forces, balance_.net_torques) / system_.body_count() /
          (balance_.pushes / balance_.contacts);
 }
 

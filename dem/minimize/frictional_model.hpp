@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dem/minimize/friction_kernels.hpp"
+#include "dem/minimize/shapes/clump_solver.hpp"
 #include "dem/system/particle_system.hpp"
 #include "lm_optimizer/sparse/coulomb_step.hpp"
 
@@ -40,7 +41,7 @@ class FrictionalModel {
   /// The larger of the mean net force on a grain, and of the mean net torque over its radius, over
   /// the mean contact force.
   double unbalanced() const;
-  /// 1 for each grain that its contacts hold still. Empty without gravity.
+  /// 1 for each grain that its contacts hold still. Empty without gravity, and for clumps.
   View<const std::uint8_t> still_grains() const { return is_still_.view(); }
   /// Those that are not zero, in no order.
   std::vector<ListedForce> tangential_forces();
@@ -58,6 +59,8 @@ class FrictionalModel {
   double stiffness_ratio_;
   int up_;
   lm::CoulombStep solver_;
+  std::optional<ClumpSolver> clumps_;
+  lm::Buffer<SphereLoad> loads_{system_.exec()};
   lm::Buffer<StoredSlip> slips_;
   lm::Buffer<std::uint32_t> later_rows_;
   lm::Buffer<std::uint8_t> is_still_;

@@ -1,6 +1,8 @@
 #include "dem/minimize/models.hpp"
 
 #include "dem/minimize/dense_kernels.hpp"
+#include "dem/minimize/shapes/clump_solver.hpp"
+#include "dem/minimize/shapes/convex_model.hpp"
 #include "dem/minimize/sparse_kernels.hpp"
 #include "lm_optimizer/solver/dense_step.hpp"
 
@@ -34,10 +36,10 @@ class LoadObjective : public LoadedModel {
     const lm::ScopedStage stage(
         system.exec().observer(), lm::stage::update,
         {.bytes = half.bytes + 4.0 * system.pair_count(), .flops = 2 * half.flops});
-    balance_ = lm::reduce(system.exec(), system.count(), SumForces<Law>{energy(), true});
-    const double mean_net_force = balance_.net_forces / system.count();
-    unbalanced_ =
-        balance_.pushes > 0 ? mean_net_force / (balance_.pushes / balance_.contacts) : INFINITY;
+    loads_.reset(system.has_clumps() ? system.count() : 0);
+    const FrictionBalance sums = sum_forces(system.contacts(), true);
+    balance_ = sums;
+    unbalanced_ = sums.unbalanced(system.body_count());
   }
 
  protected:
@@ -46,19 +48,33 @@ class LoadObjective : public LoadedModel {
   double cost_at(const Contacts& contacts) {
     const lm::ScopedStage stage(system.exec().observer(), lm::stage::update,
                                 system.pass_over_pairs());
-    trial_ = lm::reduce(system.exec(), system.count(), SumForces<Law>{forces_at(contacts), false});
+    trial_ = sum_forces(contacts, false);
     return trial_.cost;
   }
 
  private:
+  /// Without whole rows, they are those after the step last tried.
+  FrictionBalance sum_forces(const Contacts& contacts, bool whole_rows) {
+    const ClumpArms arms{system.ids(), system.clumps(!whole_rows).members,
+                         whole_rows ? loads_.view() : View<SphereLoad>{}};
+    const FrictionBalance sums{lm::reduce(system.exec(), system.count(),
+                                          SumForces<Law>{forces_at(contacts), whole_rows, arms})};
+    const Vec3 gravity = loading.gravity;
+    const int up = gravity.x != 0 ? 0 : gravity.y != 0 ? 1 : 2;
+    return arms.any() ? with_clump_sums(system, sums, loading, up, arms.loads) : sums;
+  }
+
   Forces<Law> forces_at(Contacts contacts) const {
     contacts.sparing_axes = loading.spares_sides ? system.dim() - 1 : 0;
     Law law{};
     if constexpr (std::is_base_of_v<HertzLaw, Law>)
       static_cast<HertzLaw&>(law) = {contacts.weight_per_radius, loading.strain};
     if constexpr (std::is_same_v<Law, GapClosingLaw>) law = {loading.strain};
-    return {contacts, law, loading, system.contacts().grains, system.radii(), system.ids()};
+    return {contacts,       law,         loading_of_rows(system, loading), system.contacts().grains,
+            system.radii(), system.ids()};
   }
+
+  lm::Buffer<SphereLoad> loads_{system.exec()};
 };
 
 template <class Objective, class Form>
@@ -66,8 +82,13 @@ class SparseModel final : public Objective {
  public:
   template <class... Settings>
   SparseModel(ParticleSystem& modelled, bool has_loads, const Settings&... settings)
-      : Objective(modelled, settings...), solver_(system.exec(), system.count(), has_loads) {
-    system.bodies().attach("momentum", solver_.momentum());
+      : Objective(modelled, settings...),
+        solver_(system.exec(), system.count(), has_loads && !system.has_clumps()) {
+    if (system.has_clumps()) {
+      clumps_.emplace(system, false);
+    } else {
+      system.bodies().attach("momentum", solver_.momentum());
+    }
     // Hertz's contacts differ widely in stiffness, and the stiffest line up in chains.
     if constexpr (std::is_base_of_v<LoadedModel, Objective>)
       solver_.cautious = this->loading.law == LawKind::hertz;
@@ -75,7 +96,7 @@ class SparseModel final : public Objective {
   ~SparseModel() override { system.bodies().detach("momentum"); }
 
   void refresh_list() override {
-    if (system.list_is_due()) solver_.lend_room();
+    if (this->list_is_due()) solver_.lend_room();
     Objective::refresh_list();
   }
 
@@ -95,18 +116,34 @@ class SparseModel final : public Objective {
     const Linearize<decltype(this->energy()), Form> kernel{this->energy(), system.step_bounds(),
                                                            solver_.model()};
     lm::for_each(exec, kernel.model.rows.segments(), kernel);
+    if (!clumps_) return true;
+    if constexpr (std::is_base_of_v<LoadedModel, Objective>) {
+      clumps_->linearize(kernel.model.blocks, this->loading);
+    } else {
+      clumps_->linearize(kernel.model.blocks, {});
+    }
     return true;
   }
 
   std::optional<lm::Step> solve(double damping) override {
+    if constexpr (!Form::grows) {
+      if (clumps_)
+        return clumps_->solve(solver_, clumps_->groups(), damping, this->next_schedule());
+    }
     return solver_.solve(damping, this->next_schedule());
   }
-  double trial_cost() override { return this->cost_at(system.move(solver_.step(), Form::grows)); }
+  double trial_cost() override {
+    return this->cost_at(clumps_ ? system.move_clumps(*clumps_)
+                                 : system.move(solver_.step(), Form::grows));
+  }
   void accept() override {
     Objective::accept();
-    solver_.carry_momentum();
+    clumps_ ? clumps_->carry_momentum() : solver_.carry_momentum();
   }
-  void reject() override { solver_.drop_momentum(); }
+  void reject() override {
+    solver_.drop_momentum();
+    if (clumps_) clumps_->drop_momentum();
+  }
 
   void exchange(const Archive& archive) override {
     Objective::exchange(archive);
@@ -117,6 +154,7 @@ class SparseModel final : public Objective {
  private:
   using Objective::system;
   lm::SparseStep<Form> solver_;
+  std::optional<ClumpSolver> clumps_;
   Index laid_out_for_ = -1;
 };
 
@@ -196,15 +234,24 @@ double OverlapModel::cost_at(const Contacts& contacts) {
   return trial_.cost;
 }
 
+double OverlapModel::deepest_overlap() {
+  const lm::ScopedStage stage(system.exec().observer(), lm::stage::update,
+                              system.pass_over_pairs());
+  return lm::reduce(system.exec(), system.count(),
+                    FindDeepest{system.contacts(), !system.has_clumps()})
+      .value;
+}
+
 lm::SweepSchedule OverlapModel::next_schedule() {
   using Tuning = SweepTuning;
   const int done = std::exchange(steps_, std::min(steps_, Tuning::most_horizon - 1) + 1);
-  const bool ending = overlaps_.violations < Tuning::few_overlaps * system.count();
+  const bool ending = overlaps_.violations < Tuning::few_overlaps * system.body_count();
   return {std::min(Tuning::first_sweeps * (3 + done) / 3, Tuning::most_sweeps),
           (ending ? 1 : Tuning::early_factor) * std::max(Tuning::least_horizon, done)};
 }
 
 std::unique_ptr<OverlapModel> overlap_model(ParticleSystem& system, lm::DenseAlgebra* algebra) {
+  if (system.has_convex_bodies()) return convex_model(system);
   if (algebra != nullptr)
     return std::make_unique<DenseModel<OverlapModel, OverlapPenalty>>(system, *algebra);
   if (system.count() < SweepTuning::least_coarse_count)
@@ -214,6 +261,7 @@ std::unique_ptr<OverlapModel> overlap_model(ParticleSystem& system, lm::DenseAlg
 
 std::unique_ptr<LoadedModel> loaded_model(ParticleSystem& system, const Loading& loading,
                                           lm::DenseAlgebra* algebra) {
+  if (system.has_convex_bodies()) return convex_model(system, loading);
   if (algebra != nullptr) {
     LM_EXPECT(loading.law == LawKind::gap_closing);
     return std::make_unique<DenseModel<LoadObjective<GapClosingLaw>, GapForces>>(system, *algebra,

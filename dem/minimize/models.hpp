@@ -23,9 +23,12 @@ class SystemModel : public lm::Model {
 
   /// Sums the cost at the current point. It is due at first, and after any change but a step.
   virtual void evaluate() = 0;
+  /// Is due in its place once a checkpoint has been restored.
+  virtual void resume() { evaluate(); }
+  virtual bool list_is_due() const { return system.list_is_due(); }
   /// Builds the pair list anew if it is due.
   virtual void refresh_list() {
-    if (system.list_is_due()) system.build_list();
+    if (list_is_due()) system.build_list();
   }
   /// Saves or restores what one step hands to the next, apart from the system and its columns.
   virtual void exchange(const Archive&) {}
@@ -40,26 +43,33 @@ class OverlapModel : public SystemModel {
 
   const Overlaps& overlaps() const { return overlaps_; }
 
-  void evaluate() final {
+  /// Of single spheres, over the span. Of other grains, over the thickness of the thinner.
+  virtual double deepest_overlap();
+
+  void evaluate() override {
     cost_at(system.contacts());
     overlaps_ = trial_;
   }
-  double cost() final { return overlaps_.cost; }
+  double cost() override { return overlaps_.cost; }
+  bool list_is_due() const final { return system.list_is_due(true); }
   bool solved() const final { return overlaps_.violations == 0; }
   void accept() override {
     system.accept();
     overlaps_ = trial_;
   }
   void exchange(const Archive& archive) override { archive("solver.steps", steps_); }
+  /// The next step is solved as if it followed so many.
+  void set_steps(int steps) { steps_ = steps; }
 
  protected:
   OverlapPenalty energy() const { return {system.contacts()}; }
   double cost_at(const Contacts& contacts);
   lm::SweepSchedule next_schedule();
 
- private:
   Overlaps overlaps_;
   Overlaps trial_;
+
+ private:
   int steps_ = 0;
 };
 
@@ -77,7 +87,7 @@ class LoadedModel : public SystemModel {
   /// The mean net force on a grain over the mean contact force, as of the last `evaluate`.
   double unbalanced() const { return unbalanced_; }
 
-  double cost() final { return balance_.cost; }
+  double cost() override { return balance_.cost; }
   bool solved() const final { return false; }
   void accept() override {
     system.accept();

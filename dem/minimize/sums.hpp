@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dem/contact/forces.hpp"
+#include "dem/system/shapes/clump_view.hpp"
 
 namespace grainpack {
 
@@ -30,6 +31,28 @@ struct SumOverlaps {
       sum += Overlaps{spring.cost, spring.push * contact.span, contact.violated ? 1 : 0};
     });
     return sum;
+  }
+};
+
+struct Deepest {
+  double value = 0;
+
+  LM_HOST_DEVICE void operator+=(const Deepest& more) { value = std::max(value, more.value); }
+};
+
+struct FindDeepest {
+  Contacts contacts;
+  /// Over the span, or else over the smaller diameter.
+  bool over_span;
+
+  LM_HOST_DEVICE Deepest operator()(Index i) const {
+    Deepest deepest;
+    contacts.for_each_overlap(i, [&](const Contact& contact) {
+      const double other = contacts.grains[contact.at_wall() ? i : contact.other].radius;
+      deepest += {contact.overlap /
+                  (over_span ? contact.span : 2 * std::min(contacts.grains[i].radius, other))};
+    });
+    return deepest;
   }
 };
 
@@ -74,23 +97,91 @@ struct Balance {
   }
 };
 
+/// With what beds with friction, and beds of clumps, need too.
+struct FrictionBalance : Balance {
+  /// The diagonal of the virial tensor, with the tangential forces.
+  Vec3 virials;
+  /// The sizes of the grains' net torques, each over its radius.
+  double net_torques = 0;
+  /// Of the highest grain's top, above the floor.
+  double height = 0;
+  /// The grains' volumes, times the heights of their centres.
+  double moment = 0;
+  /// The weight of all grains, and the part of it that nothing bears.
+  double weight = 0;
+  double unborne = 0;
+  Index terms = 0;
+
+  LM_HOST_DEVICE void operator+=(const FrictionBalance& more) {
+    Balance::operator+=(more);
+    virials = virials + more.virials;
+    net_torques += more.net_torques;
+    height = std::max(height, more.height);
+    moment += more.moment;
+    weight += more.weight;
+    unborne += more.unborne;
+    terms += more.terms;
+  }
+
+  /// The mean net force or torque on one of so many bodies, over the mean contact force.
+  double unbalanced(Index bodies) const {
+    return pushes > 0 ? std::max(net_forces, net_torques) / bodies / (pushes / contacts) : INFINITY;
+  }
+};
+
+/// A loose grain is falling if so much of its weight is not carried.
+inline constexpr double falling_share = 0.3;
+
+/// `pushes` is the grain's share of its contacts' normal forces.
+constexpr bool is_still(double unbalanced, double weight, double pushes) {
+  return unbalanced < falling_share * weight + pushes / 10;
+}
+
+/// What the contacts of one sphere do to its clump.
+struct SphereLoad {
+  Vec3 force;
+  /// About the sphere's centre.
+  Vec3 torque;
+  double pushes = 0;
+  bool presses = false;
+};
+
+/// For spheres that are joined in clumps, and else empty. The sums that go by bodies are then left
+/// to another kernel.
+struct ClumpArms {
+  View<const std::uint32_t> ids;
+  View<const lm::Member> members;
+  View<SphereLoad> loads;
+  /// While loose clumps are dropped, 1 for each of those.
+  View<const std::uint32_t> loose;
+
+  LM_HOST_DEVICE bool any() const { return members.size > 0; }
+  LM_HOST_DEVICE bool is_loose(Index i) const {
+    return loose[ids[i] / (members.size / loose.size)] != 0;
+  }
+
+  /// What a contact's branch between the centroids has beyond that between the spheres.
+  LM_HOST_DEVICE Vec3 excess(Index i, const Contact& contact) const {
+    const Vec3 other = contact.at_wall() ? Vec3{} : in_double(members[ids[contact.other]].arm);
+    return other - in_double(members[ids[i]].arm);
+  }
+};
+
+/// An overlap under this share of a typical one may be what is left of a collision.
+inline constexpr double least_pressing_share = 0.01;
+
 template <class Law>
 struct SumForces {
-  /// A loose grain is falling if so much of its weight is not carried.
-  static constexpr double falling_share = 0.3;
-  /// An overlap under this share of a typical one may be what is left of a collision.
-  static constexpr double least_pressing_share = 0.01;
-
   Forces<Law> forces;
   /// Meeting each pair from both ends takes twice as long.
   bool whole_rows;
+  ClumpArms arms;
 
   LM_HOST_DEVICE Balance operator()(Index i) const {
     const Contacts& contacts = forces.contacts;
     const int dim = contacts.walls.box.dim;
     const double radius = contacts.grains[i].radius;
-    Balance sum{.cost = forces.own_cost(i),
-                .unit_virial = 4 * dim * contacts.scale(i) * radius * radius};
+    Balance sum{.cost = forces.own_cost(i)};
     Vec3 net = forces.weight_of(i);
     int touching = 0;
     bool presses = false;
@@ -107,6 +198,16 @@ struct SumForces {
       sum.stiffness += stiffness;
       sum.axial_virial += virial * axial * axial;
       sum.axial_stiffness += stiffness * axial * axial;
+      if (arms.any()) {
+        const Vec3 excess = arms.excess(i, contact);
+        const double along = dot(excess, contact.normal);
+        const double rise = dim == 3 ? excess.z : excess.y;
+        sum.virial += share * response.push * along;
+        sum.stiffness += share * response.stiffness * along * (2 * contact.span + along);
+        sum.axial_virial += share * response.push * axial * rise;
+        sum.axial_stiffness +=
+            share * response.stiffness * axial * axial * rise * (2 * contact.span * axial + rise);
+      }
       sum.most_strain = std::max(sum.most_strain, contact.overlap / contact.span);
       sum.pushes += share * response.push;
       sum.contacts += share;
@@ -115,6 +216,11 @@ struct SumForces {
                 (!contact.at_wall() &&
                  contact.overlap > least_pressing_share * forces.loading.strain * contact.span);
     });
+    if (arms.any()) {
+      if (whole_rows) arms.loads[i] = {net, {}, 2 * sum.pushes, presses};
+      return sum;
+    }
+    sum.unit_virial = 4 * dim * contacts.scale(i) * radius * radius;
     if (whole_rows) {
       sum.net_forces = norm(net);
       sum.solids = grain_volume(2 * radius, dim);

@@ -82,6 +82,15 @@ SizeDistribution SizeDistribution::trimmed(double low, double high) const {
   return {std::move(kept), dim_};
 }
 
+SizeDistribution SizeDistribution::scaled(double factor) const {
+  std::vector<Piece> pieces = pieces_;
+  for (Piece& piece : pieces) {
+    piece.low *= factor;
+    piece.high *= factor;
+  }
+  return {std::move(pieces), dim_};
+}
+
 double SizeDistribution::mean_volume() const {
   double volume = 0;
   for (const Piece& piece : pieces_) volume += piece.number * mean_volume(piece);

@@ -32,6 +32,9 @@ class SizeDistribution {
   /// The part between two diameters. Throws InputError if that is empty.
   SizeDistribution trimmed(double low, double high) const;
 
+  /// With all diameters times a factor.
+  SizeDistribution scaled(double factor) const;
+
   int dim() const { return dim_; }
   double smallest() const { return pieces_.front().low; }
   double largest() const { return pieces_.back().high; }

@@ -9,13 +9,14 @@
 #include <string_view>
 
 // clang-format off
-#define GRAINPACK_STATES(ROW)                                                  \
-  ROW(free,     .takes_fraction = true, .has_dense_solver = true)              \
-  ROW(jammed,   .has_lid = true, .is_compressed = true)                        \
-  ROW(dense,    .has_lid = true, .is_compressed = true)                        \
-  ROW(filled,   .has_lid = true, .adds_grains = true, .has_dense_solver = true) \
-  ROW(stressed, .has_lid = true, .is_compressed = true, .bears_load = true, .takes_stress = true) \
-  ROW(settled,  .settles = true, .bears_load = true)
+#define GRAINPACK_STATES(ROW)                                                             \
+  ROW(free,     .takes_fraction = true, .has_dense_solver = true, .takes_clumps = true)   \
+  ROW(jammed,   .has_lid = true, .is_compressed = true, .takes_clumps = true)             \
+  ROW(dense,    .has_lid = true, .is_compressed = true)                                   \
+  ROW(filled,   .has_lid = true, .adds_grains = true, .has_dense_solver = true)           \
+  ROW(stressed, .has_lid = true, .is_compressed = true, .bears_load = true,               \
+                .takes_stress = true, .takes_clumps = true)                               \
+  ROW(settled,  .settles = true, .bears_load = true, .takes_clumps = true)
 // clang-format on
 
 namespace grainpack {
@@ -35,6 +36,7 @@ struct StateTraits {
   bool bears_load = false;
   bool takes_stress = false;
   bool has_dense_solver = false;
+  bool takes_clumps = false;
 };
 
 #define GRAINPACK_ENUMERATOR(state, ...) state,

@@ -57,6 +57,14 @@ struct Domain {
     return point;
   }
 
+  /// The shortest of the vectors that differ from this one by whole periods.
+  Vec3 nearest_image(Vec3 apart) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (periodic[axis]) apart[axis] -= extent()[axis] * std::round(apart[axis] / extent()[axis]);
+    }
+    return apart;
+  }
+
   bool operator==(const Domain&) const = default;
 };
 

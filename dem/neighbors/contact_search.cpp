@@ -36,10 +36,10 @@ void ContactSearch::sort(View<Grain> grains, View<Grain> sorted) {
   lm::for_each(exec_, grains.size, lm::Gather<Grain>{order(), grains, sorted});
 }
 
-void ContactSearch::find_pairs(View<const Grain> sorted) {
+void ContactSearch::find_pairs(View<const Grain> sorted, IdGroups groups) {
   LM_EXPECT(sorted.size == order_.size());
   const Index count = sorted.size;
-  const PairSearch search{.grid = grid(), .grains = sorted, .reach_factor = reach_factor_};
+  const PairSearch search{grid(), sorted, reach_factor_, groups};
   earlier_start_.reset(count + 1);
   {
     lm::Buffer<std::uint32_t> kept(exec_, count * kept_row);

@@ -29,7 +29,7 @@ class ContactSearch {
   GrainGrid grid() const { return {domain_, grids_.view(), cell_start_.view()}; }
 
   /// Lists the pairs of the grains as they were last sorted.
-  void find_pairs(View<const Grain> sorted);
+  void find_pairs(View<const Grain> sorted, IdGroups groups = {});
   PairList pairs() const;
   Index pair_count() const { return earlier_.size(); }
 

@@ -17,6 +17,12 @@ struct Neighbor {
   constexpr Image image() const { return {bits >> index_bits}; }
 };
 
+/// Grains whose ids are in one run of so many make no pairs. With a size of 0, all do.
+struct IdGroups {
+  View<const std::uint32_t> ids;
+  std::uint32_t size = 0;
+};
+
 /// Rows of any length, one per grain.
 struct NeighborRows {
   View<const std::uint32_t> start;

@@ -21,12 +21,21 @@ struct PairSearch {
   GrainGrid grid;
   View<const Grain> grains;
   double reach_factor;
+  IdGroups groups;
 
   /// Calls `visit(neighbor, is_near)` for grains before grain i, among them all the near ones.
   template <class Visit>
   LM_HOST_DEVICE void for_each_earlier(Index i, Visit visit) const {
+    groups.size > 0 ? scan_earlier<true>(i, visit) : scan_earlier<false>(i, visit);
+  }
+
+ private:
+  template <bool HasGroups, class Visit>
+  LM_HOST_DEVICE void scan_earlier(Index i, Visit visit) const {
     const Grain own = grains[i];
     const Vec3 period = grid.domain.extent();
+    const std::uint32_t first_of_group =
+        HasGroups ? groups.ids[i] - groups.ids[i] % groups.size : 0;
     const auto scan = [&](Index first, Index last, Image image) {
       // Of the grain's own images, one of each opposite two counts as earlier.
       last = std::min(last, i + (image.code < Image::home ? 1 : 0));
@@ -36,7 +45,9 @@ struct PairSearch {
         const Grain other = grains[j];
         const Vec3 apart = centre - other.position;
         const double reach = reach_factor * (own.radius + other.radius);
-        visit(Neighbor::of(j, image), dot(apart, apart) <= reach * reach);
+        bool near = dot(apart, apart) <= reach * reach;
+        if constexpr (HasGroups) near &= groups.ids[j] - first_of_group >= groups.size;
+        visit(Neighbor::of(j, image), near);
       }
     };
     for (int c = grid.class_of(own.radius); c >= 0; --c) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dem/model/errors.hpp"
+#include "dem/options/read_shape.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
@@ -17,6 +18,8 @@ Outputs::Outputs(const Settings& settings, const fs::path& other_input) {
     if (input == nullptr) continue;
     for (const std::string& file : input->values) inputs_.push_back(input->path_of(file));
   }
+  const Setting* shape = settings.find("shape");
+  if (shape != nullptr && !shape_file(*shape).empty()) inputs_.push_back(shape_file(*shape));
 }
 
 void Outputs::check(const fs::path& path) const {

@@ -6,6 +6,7 @@
 
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
+#include "dem/options/read_shape.hpp"
 #include "dem/options/values.hpp"
 
 namespace grainpack {
@@ -115,6 +116,7 @@ Job read_job(const Settings& settings, const Warn& warn) {
   read_container(settings, job, warn);
   if (const Setting* stress = settings.find("stress")) read_stress(*stress, job);
   read_sizes(settings, job, warn);
+  read_shape(settings, job);
   read_amount(settings, job);
   return job;
 }

@@ -4,13 +4,14 @@
 
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
+#include "dem/options/read_shape.hpp"
 #include "dem/options/values.hpp"
 
 namespace grainpack {
 namespace {
 
 bool decides_packing(const Option& option) {
-  for (const char* group : {"Sizes", "Container", "Amount", "State", "Material"}) {
+  for (const char* group : {"Sizes", "Shape", "Container", "Amount", "State", "Material"}) {
     if (option.group == group) return true;
   }
   return option.name == "solver";
@@ -18,6 +19,9 @@ bool decides_packing(const Option& option) {
 
 std::string plain_value(const Option& option, const Setting& setting) {
   if (option.placeholder == "NAME") return setting.text();
+  if (option.name == "shape" && !shape_file(setting).empty())
+    return setting.text().substr(0, setting.text().find(':') + 1) +
+           shape_file(setting).filename().string();
   std::vector<std::string> parts;
   if (option.placeholder == "FILE") {
     for (const std::string& file : setting.values)

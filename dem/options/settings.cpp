@@ -61,6 +61,12 @@ std::span<const Option> pack_options() {
       {"encoding", "Sizes", "NAME", "Of a text file that is not UTF-8, such as cp1252 or utf-16"},
       {"unit", "Sizes", "U", "Of bare lengths and of the output: m (default), cm, mm, um, nm, in"},
 
+      {"shape", "Shape", "KIND:VALUES",
+       "sphere (default); the clumps dimer:RATIO, rod:COUNT[,SPACING] and clump:FILE; or "
+       "ellipsoid:A,B,C, capsule:RATIO, cylinder:RATIO, cube and convex:MESH"},
+      {"size-is", "Shape", "volume|width",
+       "A size is the diameter of the sphere of equal volume (default), or the middle extent"},
+
       {"mesh-unit", "Container", "U", "The unit of the mesh (default --unit)"},
       {"inside", "Container", "X,Y,Z", "A point in the mesh's cavity, where that is unclear"},
       {"periodic", "Container", "AXES", "The axes that have no walls, such as xy"},
@@ -111,6 +117,7 @@ std::span<const Option> pack_options() {
       {"paraview", "Output", "SCRIPT.py", "A script that shows the packing in ParaView"},
       {"contacts", "Output", "FILE.vtp", "The contact network, as lines with their gap"},
       {"bonds", "Output", "FILE", "The pairs of grains within --contact-gap, as CSV"},
+      {"bodies", "Output", "FILE.csv", "A row for each body, with its centroid and orientation"},
       {"surface", "Output", "FILE", "The container's surface, as .vtp or .stl"},
 
       {"checkpoint", "Checkpoint", "FILE",
@@ -127,6 +134,8 @@ std::span<const Option> pack_options() {
       {"trace", "Profile", "FILE", "A timeline in JSON, for Perfetto"},
 
       {"origin", "Placement", "X,Y[,Z]", "Where the origin of --box, --cylinder or --sphere lies"},
+
+      {"spheres", "Fit", "N", "The most spheres that the clump may have"},
 
       {"counts", "Ladder", "N,N", "The counts to run (default: powers of ten up to --count)"},
       {"repeats", "Ladder", "R", "Timed runs of each case (default 3)"},

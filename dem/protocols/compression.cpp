@@ -1,5 +1,6 @@
 #include "dem/protocols/compression.hpp"
 
+#include "dem/job/bodies.hpp"
 #include "dem/protocols/jam_checks.hpp"
 
 namespace grainpack {
@@ -30,8 +31,9 @@ void restore_stress(PackingTrial& trial) {
   const int dim = trial.system().dim();
   if (trial.control.moves_lid)
     stiffness = std::max(stiffness, dim * relaxation.balance().axial_stiffness / 1.5);
-  const double swelling = std::clamp((wanted - relaxation.balance().virial) / stiffness,
-                                     -Compression::most_swelling, Compression::most_swelling);
+  const double most = stride_share(trial.job) * Compression::most_swelling;
+  const double swelling =
+      std::clamp((wanted - relaxation.balance().virial) / stiffness, -most, most);
   Scaling scaling;
   if (trial.control.moves_lid) {
     scaling.stretch[dim - 1] = 1 - dim * swelling;
@@ -54,7 +56,7 @@ bool has_tight_fits(PackingTrial& trial) {
   bool tight = false;
   for (int axis = 0; axis < box.dim - 1; ++axis)
     tight = tight || (!box.periodic[axis] && fits_tightly(radius, box.extent()[axis]));
-  return tight && trial.control.moves_lid;
+  return tight && trial.control.moves_lid && !trial.job.shape;
 }
 
 /// Brings the grains back to their true sizes, and the fitted cube with them.
@@ -62,6 +64,13 @@ void shrink_to_true_sizes(Packing& packing, const InitialSample& sample) {
   const double factor = 1 / std::exchange(packing.size_scale, 1);
   Domain& bounds = packing.container.bounds;
   bounds.high = factor * bounds.high;
+  if (!packing.bodies.empty()) {
+    for (std::size_t i = 0; i < packing.bodies.size(); ++i) {
+      Grain& body = packing.bodies[i];
+      body = {bounds.wrap(factor * body.position), sample.diameters[i] / 2};
+    }
+    return set_rows(packing);
+  }
   for (std::size_t i = 0; i < packing.grains.size(); ++i) {
     Grain& grain = packing.grains[i];
     grain = {bounds.wrap(factor * grain.position), sample.diameters[i] / 2};
@@ -84,6 +93,11 @@ void finish_compressed(PackingTrial& trial, double scale) {
   if (job.fit == Fit::all_lengths) shrink_to_true_sizes(*trial.result, trial.sample);
 }
 
+double stride_share(const Job& job) {
+  if (!job.shape) return 1;
+  return std::min(Compression::stout * job.shape->typical_radius / job.shape->bounding_radius, 1.0);
+}
+
 LoadControl stress_controller(bool moves_lid) {
   return {restore_stress, has_wanted_stress, moves_lid};
 }
@@ -91,11 +105,12 @@ LoadControl stress_controller(bool moves_lid) {
 double opened_size(PackingTrial& trial) {
   if (trial.control.moves_lid) return 1;
   // The radii were padded against rounding, and have since been scaled and scaled again.
-  const double opening = trial.balance().most_strain + 1e-10;
+  const double opening = trial.job.shape ? 0 : trial.balance().most_strain + 1e-10;
   return trial.sample.start_scale * trial.system().common_size_factor() * (1 - opening);
 }
 
 void centre_tight_fits(Packing& packing) {
+  if (!packing.bodies.empty()) return;
   const Container& container = packing.container;
   const Domain& box = container.bounds;
   const Vec3 centre = 0.5 * (box.low + box.high);
@@ -124,10 +139,11 @@ bool Compress::advance(PackingTrial& trial) {
   const Job& job = trial.job;
   if (round == 0) {
     // Where sizes are fixed, they are pressed a little too large, to be opened to the true ones.
-    if (trial.control.moves_lid && !job.stress)
+    if (trial.control.moves_lid && !job.stress && !job.shape)
       trial.system().scale({1 + Compression::most_opening});
-    const double strain =
-        Compression::soft_strain / std::pow(Compression::hardening, trial.context.failures);
+    const bool is_stout = job.shape && job.shape->is_clump() && job.shape->is_stout();
+    const double strain = (is_stout ? Compression::soft_clump_strain : Compression::soft_strain) /
+                          std::pow(Compression::hardening, trial.context.failures);
     trial.apply_load({job.stress ? LawKind::hertz : LawKind::linear,
                       std::max(strain, Compression::firm_strain)});
   } else if (!check_width(trial) || round >= rounds) {
@@ -180,9 +196,9 @@ bool Unload::advance(PackingTrial& trial) {
 }
 
 std::vector<Stage> jamming_stages(void (*last)(PackingTrial&)) {
-  return {{"place", PlaceAtRandom{}},  {"loosen", Loosen{}},           {"compress", Compress{}},
-          {"firm", Ease{firm_strain}}, {"count", Once{correct_count}}, {"unload", Unload{}},
-          {"open", Once{last}}};
+  return {{"place", PlaceAtRandom{}}, {"grow", GrowBodies{}},      {"loosen", Loosen{}},
+          {"compress", Compress{}},   {"firm", Ease{firm_strain}}, {"count", Once{correct_count}},
+          {"unload", Unload{}},       {"open", Once{last}}};
 }
 
 void open_contacts(PackingTrial& trial) {

@@ -5,6 +5,7 @@
 // `auto`. Contacts follow Hertz's law if the job has a stress, and are linear springs if not.
 #pragma once
 
+#include "dem/protocols/growth.hpp"
 #include "dem/protocols/protocol.hpp"
 
 namespace grainpack {
@@ -12,6 +13,8 @@ namespace grainpack {
 struct CompressionTuning {
   /// Grains this soft slip past each other, and forget their random start.
   static constexpr double soft_strain = 3e-2;
+  /// Stout clumps must turn too, and jam 0.001 denser from this.
+  static constexpr double soft_clump_strain = 6e-2;
   /// From here down, the bed's density changes by a few thousandths at most.
   static constexpr double firm_strain = 1e-3;
   /// The steps at the soft strain. Between the rounds, a bed that cannot jam is given up.
@@ -19,11 +22,14 @@ struct CompressionTuning {
   static constexpr int shaking_steps = 10;
   /// One step's change of the sizes stays small against the pair list's skin.
   static constexpr double most_swelling = 0.02;
+  /// The ends of a clump move farther, and more slender ones than this swell more slowly.
+  static constexpr double stout = 2;
   /// The stress must be met to 0.1% in the end, and only roughly on the way.
   static constexpr double final_stress_error = 1e-3;
   static constexpr double passing_stress_error = 0.1;
   /// A bed is opened by its deepest overlap, and that by at most this much. All contacts that bore
-  /// a load then stay within the usual contact gap of 1e-3.
+  /// a load then stay within the usual contact gap of 1e-3. Shrinking need not part two clumps,
+  /// so their spheres are inflated by this much instead, until the end.
   static constexpr double most_opening = 6e-4;
   /// A jammed bed bears no load in the end, and needs its balance only to choose its contacts.
   static constexpr double jammed_tolerance = 3e-3;
@@ -50,6 +56,8 @@ struct CompressionTuning {
   static constexpr int most_failures = 5;
 };
 
+/// What the bounds of a step's strain are multiplied by, for slender clumps.
+double stride_share(const Job& job);
 LoadControl stress_controller(bool moves_lid);
 /// The strain that the job's stress gives.
 double final_strain(PackingTrial& trial);

@@ -37,7 +37,9 @@ bool is_small(const Job& job) {
   const double count = expected_count(job);
   const double speedup =
       std::clamp(count / 2000, 1.0, std::max(std::thread::hardware_concurrency() / 2.0, 1.0));
-  return count * seconds_per_grain(job, count) / speedup < 0.2;
+  // A convex body costs about as much as ten spheres.
+  const Index spheres_each = !job.shape ? 1 : job.shape->is_clump() ? job.shape->rows() : 10;
+  return count * spheres_each * seconds_per_grain(job, count) / speedup < 0.2;
 }
 
 Generated solve(const Job& job, lm::Executor& exec, const Feedback& feedback,

@@ -110,7 +110,15 @@ void check_sizes(const Job& job, const Container& container, double smallest, do
   for (int axis = 0; axis < box.dim; ++axis) {
     const double width = box.extent()[axis];
     const double gaps = (box.periodic[axis] ? 1 : 2) * job.gap;
-    if (largest + gaps > width) {
+    if (job.shape && largest * least_room(job, box.periodic[axis]) + gaps > width) {
+      throw InputError(fmt::format(
+          "a grain of size {:g} {} is {:g} {}, and the container measures {:g} along {}; {}",
+          largest, job.unit.name, largest * least_room(job, box.periodic[axis]) + gaps,
+          box.periodic[axis] ? "long, so that it could meet its own periodic image" : "thick",
+          width, "xyz"[axis],
+          job.fit == Fit::none ? "check the units" : "check the units, or raise --count"));
+    }
+    if (!job.shape && largest + gaps > width) {
       throw InputError(fmt::format(
           "a grain of diameter {:g} {}{} is wider than the container, which measures {:g} along "
           "{}; {}",
@@ -208,7 +216,7 @@ InitialSample draw_sample(const Job& job, const Warn& warn) {
   check_sizes(job, sample.container, sample.start_scale * smallest, sample.start_scale * largest);
   check_fraction(job, sample, largest);
   if (!traits(state_of(job)).adds_grains) warn_of_small_sample(job, sample, largest, warn);
-  if (dim == 2 && smallest == largest && sample.diameters.size() > 1) {
+  if (dim == 2 && !job.shape && smallest == largest && sample.diameters.size() > 1) {
     warn("equal discs crystallise; for a disordered bed, try --sizes classes:1=50,1.4=50");
   }
   return sample;

@@ -58,7 +58,9 @@ std::optional<int> spanned_axis(PackingTrial& trial, double factor) {
   const double largest = trial.sample.start_scale * std::ranges::max(trial.sample.diameters) *
                          trial.system().common_size_factor();
   for (int axis = 0; axis < box.dim; ++axis) {
-    if (largest >= (box.periodic[axis] ? 1 : factor) * box.extent()[axis]) return axis;
+    const bool periodic = box.periodic[axis];
+    if (largest * least_room(trial.job, periodic) >= (periodic ? 1 : factor) * box.extent()[axis])
+      return axis;
   }
   return std::nullopt;
 }

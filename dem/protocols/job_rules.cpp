@@ -41,14 +41,41 @@ void check_options(const Job& job, State state) {
   only(job.solver == Solver::dense, &StateTraits::has_dense_solver, "--solver dense");
 }
 
+void check_shape(const Job& job, State state) {
+  if (!job.shape) return;
+  require(job.solver == Solver::sparse,
+          "--solver dense takes only spheres; leave out one of --solver and --shape");
+  require(traits(state).takes_clumps,
+          fmt::format("--state {} changes the sizes of single grains, and takes only spheres; use "
+                      "--state jammed, or leave out --shape",
+                      name(state)));
+  require(job.shape->is_clump() || !traits(state).bears_load,
+          fmt::format("--state {} has Hertz's contacts between spheres; use a clump, which "
+                      "grainpack clump fits to any mesh",
+                      name(state)));
+  require(can_be_pressed(*job.shape) || traits(state).takes_fraction,
+          "grains with flat or straight parts make only free beds, since they come to no "
+          "equilibrium when they are jammed; give a --solid-fraction, or use an ellipsoid or a "
+          "clump");
+}
+
 /// The peak of a dense 3D bed, as measured, and a tenth more.
 constexpr double solver_bytes_per_grain = 550;
 /// Terms in full precision, loads, springs and ranks.
 constexpr double loaded_bytes_per_grain = 250;
 /// Terms twice as large, spins, and the table of contacts.
 constexpr double frictional_bytes_per_grain = 850;
+/// Beside those of its spheres: its poses, its steps and their bounds.
+constexpr double clump_bytes = 300;
 /// The sample, the packing and the writers' arrays.
 constexpr double host_bytes_per_grain = 150;
+
+/// A convex body keeps its points of contact for each pair of bounding spheres that meet, so
+/// slender ones need far more. This is a fit to the measured peaks, and a tenth more.
+double convex_bytes(const Job& job) {
+  const double fraction = job.solid_fraction.value_or(jamming_fraction(job));
+  return 3000 + 1700 * fraction * std::pow(job.shape->bounding_radius, 3);
+}
 
 void check_memory(double count, double bytes_per_grain, double free_bytes, std::string_view where) {
   if (count * bytes_per_grain <= free_bytes) return;
@@ -124,6 +151,7 @@ double diameter_to_fill_file(const Job& job) {
 void check_state(const Job& job) {
   const State state = state_of(job);
   check_options(job, state);
+  check_shape(job, state);
   require(job.count || job.fit == Fit::none || traits(state).adds_grains,
           "give --count, or a container of fixed size such as --box X,Y,Z");
   require(!traits(state).is_compressed || !job.count || job.fit != Fit::none || job.allow_scale,
@@ -136,18 +164,26 @@ void check_state(const Job& job) {
 
 bool sizes_follow(const Job& job) { return job.allow_scale && job.count && job.fit == Fit::none; }
 
+double least_room(const Job& job, bool is_periodic) {
+  if (!job.shape) return 1;
+  return is_periodic ? job.shape->bounding_radius : job.shape->least_extent() / 2;
+}
+
 double bulk_jamming(const Job& job) {
   const double spread = spread_of(job.sizes);
   const int dim = job.container.dim();
-  const double equal = dim == 3 ? 0.637 : 0.84;
-  return equal + (1 - equal) * (dim == 3 ? 0.5 : 0.3) * (1 - std::exp(-1.4 * spread * spread));
+  const double equal = equal_jamming(dim) * (job.shape ? jamming_factor(*job.shape) : 1);
+  // Slender bodies leave voids that no grading fills.
+  const double voids = (1 - equal) * std::min(equal / equal_jamming(dim), 1.0);
+  return equal + voids * (dim == 3 ? 0.5 : 0.3) * (1 - std::exp(-1.4 * spread * spread));
 }
 
 std::optional<double> single_file_fraction(const Job& job) {
   const Container& container = job.container;
   const Domain box = container.filled_bounds();
   const int last = box.dim - 1;
-  if (job.fit == Fit::all_lengths || !container.is_flat_across(last)) return std::nullopt;
+  if (job.shape || job.fit == Fit::all_lengths || !container.is_flat_across(last))
+    return std::nullopt;
   for (int axis = 0; axis < last; ++axis) {
     if (box.periodic[axis]) return std::nullopt;
   }
@@ -184,22 +220,26 @@ std::optional<double> starting_fraction(const Job& job) {
 
 void check_capacity(const Job& job, const lm::Executor& exec) {
   const double count = expected_count(job);
-  if (!(count <= limits::grains)) {
-    throw InputError(
-        fmt::format("the job has {:.3g} grains, and the limit is {:.3g}{}", count,
-                    static_cast<double>(limits::grains),
-                    job.count ? "" : "; check the units of the sizes and the container"));
+  const auto rows = static_cast<double>(job.shape ? job.shape->rows() : 1);
+  if (!(count * rows <= limits::grains)) {
+    throw InputError(fmt::format(
+        "the job has {:.3g} {}, and the limit is {:.3g}{}", count * rows,
+        rows > 1 ? "spheres in its clumps" : "grains", static_cast<double>(limits::grains),
+        job.count ? "" : "; check the units of the sizes and the container"));
   }
   if (job.solver == Solver::dense) check_dense(count, job, exec.free_bytes());
-  const double solver_bytes =
+  const double row_bytes =
       solver_bytes_per_grain + (traits(state_of(job)).takes_fraction ? 0 : loaded_bytes_per_grain) +
       (has_friction(job) || job.axis_stresses ? frictional_bytes_per_grain : 0);
+  const bool is_convex = job.shape && !job.shape->is_clump();
+  const double solver_bytes =
+      is_convex ? convex_bytes(job) : rows * row_bytes + (job.shape ? clump_bytes : 0);
+  const double host_bytes = rows * host_bytes_per_grain;
   if (exec.backend() == lm::Backend::cuda) {
     check_memory(count, solver_bytes, exec.free_bytes(), "GPU");
-    check_memory(count, host_bytes_per_grain, lm::make_executor(lm::Backend::serial)->free_bytes(),
-                 "main");
+    check_memory(count, host_bytes, lm::make_executor(lm::Backend::serial)->free_bytes(), "main");
   } else {
-    check_memory(count, solver_bytes + host_bytes_per_grain, exec.free_bytes(), "main");
+    check_memory(count, solver_bytes + host_bytes, exec.free_bytes(), "main");
   }
 }
 

@@ -13,6 +13,13 @@ void check_state(const Job& job);
 /// Whether the count and the container are both fixed, so that the sizes take a common factor.
 bool sizes_follow(const Job& job);
 
+/// The least width of a container, in diameters of a grain: between walls, or as a period, where a
+/// body must not meet itself however it is turned.
+double least_room(const Job& job, bool is_periodic);
+
+/// The solid fraction at which equal spheres or discs jam at random.
+constexpr double equal_jamming(int dim) { return dim == 3 ? 0.637 : 0.84; }
+
 /// The solid fraction at which the job's grains jam far from walls, by a rough fit.
 double bulk_jamming(const Job& job);
 

@@ -23,6 +23,17 @@ struct RelaxationTuning {
   static constexpr int most_still_steps = 2;
 };
 
+/// The model of ellipsoids lacks their curvature, so each step stirs them a little.
+struct EllipsoidTuning {
+  /// Short steps stir less, and a momentum of so many responses lets that die down.
+  static constexpr int most_sweeps = 30;
+  static constexpr double horizon = 10;
+  /// They turn into their places slowly, and more slowly still once they are hard. So they are
+  /// eased for so many times as long, down to this strain.
+  static constexpr double patience = 12;
+  static constexpr double least_patient_strain = 3e-4;
+};
+
 /// Times are in responses. Momentum ends a slow rearrangement, but keeps the contacts ringing, so
 /// each swing with it is followed by a calm without. Both grow with the rounds, as what is left
 /// is slower and slower.
@@ -72,6 +83,11 @@ void Relaxation::run(double sweeps, double momentum_horizon) {
   const double per_step =
       std::clamp(Tuning::step_time * response(), Tuning::least_sweeps, Tuning::most_sweeps);
   schedule_ = {static_cast<int>(per_step), static_cast<int>(momentum_horizon)};
+  if (trial_.system().has_convex_bodies()) {
+    schedule_ = {
+        std::min(schedule_.sweeps, EllipsoidTuning::most_sweeps),
+        static_cast<int>(std::min(momentum_horizon, EllipsoidTuning::horizon * response()))};
+  }
   sweeps_left_ = sweeps;
   ends_when_still_ = true;
   still_steps_ = 0;
@@ -82,6 +98,8 @@ void Relaxation::ease(double target, double patience) {
   loading().strain = std::max(strain() / 2, target);
   // Grains that lie exactly in one plane or line would stay there, however much room they get.
   if (trial_.system().is_thin()) trial_.system().nudge(strain());
+  if (trial_.system().has_convex_bodies() && strain() > EllipsoidTuning::least_patient_strain)
+    patience *= EllipsoidTuning::patience;
   run(patience * Tuning::easing_time * std::min(response(), Tuning::most_easing_response),
       Tuning::endless_horizon);
 }
@@ -122,7 +140,7 @@ void Relaxation::exchange(const Archive& archive) {
   archive("relaxation.ends_when_still", ends_when_still_);
   archive("relaxation.still_steps", still_steps_);
   model_->exchange(archive);
-  if (!archive.saving) model_->evaluate();
+  if (!archive.saving) model_->resume();
 }
 
 void exchange_loading(Loading& loading, const Archive& archive) {
@@ -134,6 +152,7 @@ void exchange_loading(Loading& loading, const Archive& archive) {
   archive("load.spares_sides", loading.spares_sides);
   archive("load.gravity", loading.gravity);
   archive("load.pace_radius", loading.pace_radius);
+  archive("load.loose_strain", loading.loose_strain);
   archive("load.least_radius", loading.least_radius);
   archive("load.most_radius", loading.most_radius);
   archive("load.size_stiffness", loading.size_stiffness);
@@ -174,7 +193,7 @@ bool Equilibrate::advance(PackingTrial& trial) {
   Relaxation& relaxation = trial.relaxation();
   if (aiming) {
     if (rest.runs == 0)
-      can_end = trial.system().count() * relaxation.response() < Tuning::most_ending_size;
+      can_end = trial.system().body_count() * relaxation.response() < Tuning::most_ending_size;
     const int rounds = can_end ? Tuning::ending_rounds : Tuning::endless_rounds;
     if (rest.advance(relaxation, equilibrium_tolerance / 10, rounds, can_end)) return true;
     if (rest.balanced) return false;

@@ -1,11 +1,27 @@
 #include "dem/protocols/separation.hpp"
 
+#include "dem/protocols/compression.hpp"
 #include "dem/protocols/job_rules.hpp"
 #include "dem/protocols/trial.hpp"
 #include "dem/system/single_file.hpp"
 #include "lm_optimizer/solver/loop.hpp"
 
 namespace grainpack {
+
+namespace {
+
+bool has_stalled(std::span<const double> costs, const ParticleSystem& system) {
+  using Tuning = SeparationTuning;
+  const std::size_t half = costs.size() / 2;
+  if (!system.has_convex_bodies())
+    return costs.size() >= Tuning::least_stalled_iterations &&
+           costs.back() > Tuning::stalled_share * costs[half];
+  return costs.size() >= Tuning::least_stalled_convex_iterations &&
+         std::ranges::min(costs.subspan(half)) >
+             Tuning::stalled_convex_share * std::ranges::min(costs.first(half));
+}
+
+}  // namespace
 
 Separation::Separation(PackingTrial& trial)
     : trial_(trial), model_(overlap_model(trial.system(), trial.context.algebra)) {}
@@ -22,6 +38,13 @@ void Separation::descend(Index most_iterations) {
   model_->evaluate();
 }
 
+void Separation::descend_briefly(int steps_before) {
+  model_->refresh_list();
+  model_->set_steps(SeparationTuning::brief_steps + steps_before);
+  descend(SeparationTuning::rough_iterations);
+  pause_after(1);
+}
+
 bool Separation::step() {
   Run& run = trial_.context.run;
   const Index before = run.iterations();
@@ -34,8 +57,7 @@ bool Separation::step() {
     run.add(last);
     trial_.report(share_done());
     const auto costs = std::span(run.costs).subspan(std::min(first_, before));
-    const bool stalled = costs.size() >= SeparationTuning::least_stalled_iterations &&
-                         costs.back() > SeparationTuning::stalled_share * costs[costs.size() / 2];
+    const bool stalled = has_stalled(costs, trial_.system());
     going_on = last.accepted && !stalled;
     return !last.accepted && !stalled;
   };
@@ -63,7 +85,7 @@ void Separation::exchange(const Archive& archive) {
   archive("separation.last", last_);
   archive("separation.damping", damping_);
   model_->exchange(archive);
-  if (!archive.saving) model_->evaluate();
+  if (!archive.saving) model_->resume();
 }
 
 /// The strain falls about evenly in its logarithm, from a third to under the inflation. Under
@@ -89,7 +111,9 @@ bool PlaceAtRandom::advance(PackingTrial& trial) {
 
 bool Loosen::advance(PackingTrial& trial) {
   if (std::exchange(begun, true)) {
-    trial.system().set_inflation(0);
+    trial.system().set_inflation(trial.job.shape && !traits(state_of(trial.job)).bears_load
+                                     ? CompressionTuning::most_opening
+                                     : 0);
     return false;
   }
   if (single_file_fraction(trial.job)) {

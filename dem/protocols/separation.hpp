@@ -14,6 +14,8 @@ struct SeparationTuning {
   static constexpr double least_inflation = 1e-6;
   /// The large classes need only be roughly apart before the next is added.
   static constexpr Index rough_iterations = 5;
+  /// A step of growth is solved as thoroughly as one that follows so many others.
+  static constexpr int brief_steps = 3;
   /// The classic step is blind to pairs that do not touch yet, and needs damping from the start.
   /// The sparse one has its bounds.
   static constexpr double first_dense_damping = 1;
@@ -22,6 +24,9 @@ struct SeparationTuning {
   /// stalled if, after so many, doubling them leaves this share of the cost.
   static constexpr std::size_t least_stalled_iterations = 16;
   static constexpr double stalled_share = 0.7;
+  /// The cost of convex bodies falls unevenly, and for a while hardly at all.
+  static constexpr std::size_t least_stalled_convex_iterations = 96;
+  static constexpr double stalled_convex_share = 0.85;
 };
 
 class Separation {
@@ -35,6 +40,10 @@ class Separation {
 
   /// Sets steps going, until the grains are apart, or stall, or have had so many iterations.
   void descend(Index most_iterations = INT32_MAX);
+  /// Sets one step going, after the bed has been scaled. It has the sweeps of a step that follows
+  /// so many others.
+  void descend_briefly(int steps_before);
+  double deepest_overlap() { return model_->deepest_overlap(); }
   /// Lets the stage look at a descent once it has had about so many iterations, without changing
   /// it.
   void pause_after(Index iterations) { pause_ = first_ + iterations; }

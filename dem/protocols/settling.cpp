@@ -39,10 +39,18 @@ bool presses_against_top(PackingTrial& trial) {
          balance.virial > 8 * balance.unit_virial * std::pow(true_strain(trial), 1.5);
 }
 
+/// Spheres that are pressed between two walls slip aside, and clumps may not.
+bool is_wedged(PackingTrial& trial) {
+  const Balance& balance = trial.balance();
+  return trial.job.shape && balance.virial > SettlingTuning::most_excess_stress *
+                                                 balance.unit_virial *
+                                                 std::pow(true_strain(trial), 1.5);
+}
+
 }  // namespace
 
 double strain_under(const Job& job, double height) {
-  return std::pow(relative_weight(job) * height / 8, 2.0 / 3);
+  return std::pow(relative_weight(job) * height / (8 * load_factor(job.shape.get())), 2.0 / 3);
 }
 
 double starting_height(const InitialSample& sample) {
@@ -54,7 +62,8 @@ double true_strain(PackingTrial& trial) {
 }
 
 Vec3 gravity_for(PackingTrial& trial, double strain) {
-  const double weight = 8 * std::pow(strain, 1.5) / starting_height(trial.sample);
+  const double weight = 8 * load_factor(trial.job.shape.get()) * std::pow(strain, 1.5) /
+                        starting_height(trial.sample);
   return -weight * trial.system().contacts().weight_per_radius *
          unit_vector(trial.sample.container.up);
 }
@@ -73,6 +82,14 @@ double pace_radius(const InitialSample& sample) {
 
 bool DropLooseGrains::advance(PackingTrial& trial) {
   ParticleSystem& system = trial.system();
+  if (system.has_clumps()) {
+    if (clumps.advance(trial)) {
+      round = 1;
+      return true;
+    }
+    unsupported = trial.balance().falling;
+    return false;
+  }
   if (round == 0) system.build_list();
   Drops drops;
   if (trial.has_friction()) {
@@ -98,6 +115,15 @@ void DropLooseGrains::warn_of_the_rest(PackingTrial& trial) const {
 
 bool check_rest(PackingTrial& trial, bool is_balanced) {
   const bool presses = presses_against_top(trial);
+  if (!presses && is_wedged(trial)) {
+    if (++trial.context.failures > SettlingTuning::most_failures) {
+      throw Unreachable(
+          "no settled bed was reached: clumps wedge between the walls, which press on them far "
+          "more than their weight does; use a wider container or smaller grains");
+    }
+    trial.start_afresh();
+    return false;
+  }
   if (!presses && is_balanced) return true;
   if (++trial.context.failures < SettlingTuning::most_failures && try_another_start(trial))
     return false;

@@ -1,6 +1,7 @@
 // What beds that settle have in common, with or without friction.
 #pragma once
 
+#include "dem/protocols/clump_drop.hpp"
 #include "dem/protocols/protocol.hpp"
 
 namespace grainpack {
@@ -21,6 +22,8 @@ struct SettlingTuning {
   static constexpr int most_starts = 6;
   /// Three beds that do not come to rest are more than bad luck.
   static constexpr int most_failures = 3;
+  /// Over the stress that a bed's weight is expected to give it. The usual factor is 0.5 to 2.
+  static constexpr double most_excess_stress = 5;
 };
 
 /// At half the depth of a bed that is so high, if its walls bear none of its weight.
@@ -37,11 +40,15 @@ double pace_radius(const InitialSample& sample);
 struct DropLooseGrains {
   int round = 0;
   Index unsupported = 0;
+  DropLooseClumps clumps;
 
   bool advance(PackingTrial& trial);
   /// If the trial has its bed, and the last round left grains that nothing supports.
   void warn_of_the_rest(PackingTrial& trial) const;
-  void exchange(const Archive& archive) { archive("stage.drop_round", round); }
+  void exchange(const Archive& archive) {
+    archive("stage.drop_round", round);
+    clumps.exchange(archive);
+  }
 };
 
 /// Unless this passes, it ends the trial or throws. The run has its unbalanced force ratio.

@@ -5,6 +5,9 @@
 #include <limits>
 #include <numeric>
 
+#include "dem/job/bodies.hpp"
+#include "dem/protocols/growth.hpp"
+
 namespace grainpack {
 namespace {
 
@@ -24,6 +27,7 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
   const double reach = std::max(norm(bounds.low), norm(bounds.high));
   padding_ = job.gap / 2 + 16 * std::numeric_limits<double>::epsilon() * reach;
 
+  const Container placed_in = placing_container(sample, control.cloud_fraction);
   std::vector<double> radii;
   {
     const lm::ScopedStage stage(context.exec.observer(), lm::stage::setup);
@@ -32,12 +36,15 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
       std::ranges::stable_sort(order_, std::greater(), [&](auto i) { return sample.diameters[i]; });
     }
     radii.reserve(order_.size());
+    if (job.shape)
+      bounding_factor_ = room_for_bounding_spheres(*job.shape, sample, placed_in, job.gap);
+    const double scale = sample.start_scale * (job.shape ? job.shape->bounding_radius : 1);
     for (const auto i : order_)
-      radii.push_back(sample.start_scale * sample.diameters[i] / 2 + padding_);
+      radii.push_back(bounding_factor_ * (scale * sample.diameters[i] / 2 + padding_));
   }
   clock_ = {};
   const lm::ScopedStage stage(context.exec.observer(), lm::stage::start);
-  system_.emplace(context.exec, placing_container(sample, control.cloud_fraction), radii, padding_,
+  system_.emplace(context.exec, placed_in, radii, padding_,
                   Seed{job.seed, static_cast<std::uint32_t>(context.start)});
   if (context.feedback.checkpoints != nullptr) system_->make_resumable();
 }
@@ -61,6 +68,13 @@ void PackingTrial::open_top() {
   open_topped_ = true;
 }
 
+void PackingTrial::take_shape(double size) {
+  std::vector<double> radii;
+  radii.reserve(order_.size());
+  for (const auto i : order_) radii.push_back(sample.start_scale * sample.diameters[i] / 2);
+  system_->take_shape(job.shape, radii, size);
+}
+
 Relaxation& PackingTrial::apply_load(Loading loading) {
   loading.spares_sides = control.moves_lid && !loading.sizes_are_free();
   minimization_.emplace<Relaxation>(*this, loading).evaluate_forces();
@@ -75,7 +89,7 @@ FrictionalRelaxation& PackingTrial::start_sliding(const Loading& loading) {
 }
 
 bool PackingTrial::step() {
-  if (std::holds_alternative<Separation>(minimization_)) return separation().step();
+  if (is_separating()) return separation().step();
   return std::holds_alternative<Relaxation>(minimization_) && relaxation().step();
 }
 
@@ -94,7 +108,8 @@ void PackingTrial::report(double share) {
     if (context.feedback.checkpoints == nullptr) throw;
     context.stop = std::current_exception();
   }
-  if (context.feedback.frame) {
+  // The spheres that are placed for a shape are no grains.
+  if (context.feedback.frame && system_->shape() == job.shape.get()) {
     const lm::ScopedStage stage(context.exec.observer(), lm::stage::write);
     context.feedback.frame(frame());
   }
@@ -115,14 +130,18 @@ void PackingTrial::exchange(const Archive& archive) {
                                       : Loading();
   archive("trial.open_topped", open_topped_);
   archive("trial.minimization", kind);
+  bool has_shape = system_->shape() != nullptr;
+  if (job.shape) archive("trial.has_shape", has_shape);
   if (kind == relaxing || kind == sliding) exchange_loading(loading, archive);
   if (!archive.saving) {
-    const std::size_t count = archive.checkpoint.arrays["bodies.grains"].size() / sizeof(Grain);
+    const std::size_t count = archive.checkpoint.arrays["bodies.grains"].size() / sizeof(Grain) /
+                              (has_shape ? job.shape->rows() : 1);
     if ((count > order_.size() && !traits(state_of(job)).adds_grains) ||
-        !system_->prepare_for(static_cast<Index>(count))) {
+        (has_shape && count < order_.size()) || !system_->prepare_for(static_cast<Index>(count))) {
       throw context.feedback.checkpoints->refusal("its grains are not those of this job");
     }
     if (open_topped_) open_top();
+    if (has_shape) take_shape(1);
     // The minimisation comes first, as it has columns for the system to restore.
     if (kind == separating) start_separation();
     if (kind == relaxing) minimization_.emplace<Relaxation>(*this, loading);
@@ -135,10 +154,17 @@ void PackingTrial::exchange(const Archive& archive) {
 }
 
 std::vector<Traction> PackingTrial::tractions() {
+  const std::vector<Placement> clumps =
+      job.shape ? system_->placements() : std::vector<Placement>();
+  const auto row_of = [&](std::uint32_t id) {
+    if (clumps.empty()) return order_[id];
+    const auto each = static_cast<std::uint32_t>(job.shape->rows());
+    return order_[clumps[id / each].rank] * each + id % each;
+  };
   std::vector<Traction> found;
   for (const auto& [id, other_id, normal, share] : frictional().tangential_forces()) {
-    const std::uint32_t own = order_[id];
-    const std::uint32_t other = order_[other_id];
+    const std::uint32_t own = row_of(id);
+    const std::uint32_t other = row_of(other_id);
     const float sign = own <= other ? 1 : -1;
     found.push_back({std::min(own, other),
                      std::max(own, other),
@@ -149,17 +175,30 @@ std::vector<Traction> PackingTrial::tractions() {
   return found;
 }
 
+void PackingTrial::set_bodies(Packing& packing, double size_scale) const {
+  packing.shapes = {job.shape};
+  packing.bodies.resize(order_.size());
+  for (const auto& [rank, centre, orientation] : system_->placements()) {
+    const std::uint32_t place = order_[rank];
+    packing.bodies[place] = {
+        {centre, size_scale * sample.diameters[place] / 2}, orientation, place + 1};
+  }
+  set_rows(packing);
+}
+
 Packing PackingTrial::packing(double size_scale) {
   book_time();
   const lm::ScopedStage stage(context.exec.observer(), lm::stage::measure);
   Packing packing{.container = container(),
                   .unit = job.unit,
-                  .grains = system_->to_host(),
+                  .grains = job.shape ? std::vector<Grain>() : system_->to_host(),
                   .state = state_of(job),
                   .size_scale = size_scale};
   packing.ids.resize(packing.grains.size());
   std::iota(packing.ids.begin(), packing.ids.end(), 1);
-  if (!traits(packing.state).adds_grains) {
+  if (job.shape) {
+    set_bodies(packing, size_scale);
+  } else if (!traits(packing.state).adds_grains) {
     const std::vector<Grain> placed = packing.grains;
     for (std::size_t k = 0; k < placed.size(); ++k) {
       packing.grains[order_[k]] = {placed[k].position,
@@ -173,7 +212,12 @@ Packing PackingTrial::packing(double size_scale) {
 }
 
 Packing PackingTrial::frame() {
-  Packing packing{.container = container(), .unit = job.unit, .grains = system_->to_host()};
+  Packing packing{.container = container(), .unit = job.unit};
+  if (job.shape) {
+    set_bodies(packing, sample.start_scale * system_->common_size_factor());
+    return packing;
+  }
+  packing.grains = system_->to_host();
   const bool true_sizes = traits(state_of(job)).takes_fraction;
   for (std::size_t k = 0; k < packing.grains.size(); ++k) {
     if (true_sizes) packing.grains[k].radius = sample.diameters[order_[k]] / 2;

@@ -79,6 +79,14 @@ class PackingTrial {
   Container container() const;
   /// Takes away the lid, and moves a flat top out of the way.
   void open_top();
+  bool is_open_topped() const { return open_topped_; }
+  double largest_diameter() const { return sample.diameters[order_.front()]; }
+  /// The largest grain over the smallest.
+  double size_ratio() const { return largest_diameter() / sample.diameters[order_.back()]; }
+  /// The spheres that are placed for a shape, over the bodies' bounding spheres.
+  double bounding_factor() const { return bounding_factor_; }
+  /// Puts the job's bodies in the system's spheres, with their sizes times a factor.
+  void take_shape(double size);
 
   /// Each of these four ends the minimisation before it, with its momentum.
   Separation& start_separation() { return minimization_.emplace<Separation>(*this); }
@@ -88,6 +96,7 @@ class PackingTrial {
   Separation& separation() { return std::get<Separation>(minimization_); }
   Relaxation& relaxation() { return std::get<Relaxation>(minimization_); }
   FrictionalRelaxation& frictional() { return std::get<FrictionalRelaxation>(minimization_); }
+  bool is_separating() const { return std::holds_alternative<Separation>(minimization_); }
   bool has_friction() const { return std::holds_alternative<FrictionalRelaxation>(minimization_); }
   /// Under load, with or without friction.
   const Balance& balance() {
@@ -122,11 +131,13 @@ class PackingTrial {
 
  private:
   Packing frame();
+  void set_bodies(Packing& packing, double size_scale) const;
   std::vector<Traction> tractions();
 
   /// The system has the largest grain first. These are their places in the sample.
   std::vector<std::uint32_t> order_;
   double padding_ = 0;
+  double bounding_factor_ = 1;
   lm::Stopwatch clock_;
   double share_done_ = 0;
   bool open_topped_ = false;

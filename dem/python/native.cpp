@@ -67,14 +67,14 @@ std::function<void(double)> progress_sink(nb::handle function) {
   };
 }
 
-/// A read-only NumPy array that owns the rows, which are numbers or triples of them.
+/// A read-only NumPy array that owns the rows, which are numbers or arrays of them.
 template <class Number, class Row>
 auto numpy_array(std::vector<Row> rows) {
   auto stored = std::make_unique<std::vector<Row>>(std::move(rows));
   const nb::capsule owner(
       stored.get(), [](void* vector) noexcept { delete static_cast<std::vector<Row>*>(vector); });
   const std::vector<Row>& owned = *stored.release();
-  const std::array<std::size_t, 2> shape{owned.size(), 3};
+  const std::array<std::size_t, 2> shape{owned.size(), sizeof(Row) / sizeof(Number)};
   const std::size_t axes = std::is_same_v<Row, Number> ? 1 : 2;
   return nb::ndarray<nb::numpy, const Number>(owned.data(), axes, shape.data(), owner);
 }
@@ -110,6 +110,9 @@ void bind_specimen(nb::module_& module) {
       .def("species",
            [](const Specimen& self) { return numpy_array<std::uint32_t>(self.species()); })
       .def("densities", [](const Specimen& self) { return numpy_array<double>(self.densities()); })
+      .def("bodies", [](const Specimen& self) { return numpy_array<std::uint64_t>(self.bodies()); })
+      .def("orientations",
+           [](const Specimen& self) { return numpy_array<double>(self.orientations()); })
       .def("summary", &Specimen::summary, Released())
       .def("inspect", &Specimen::inspect, Released())
       .def("save",

@@ -20,6 +20,9 @@ struct Recipe {
   bool operator==(const Recipe&) const = default;
 };
 
+/// For each row of a file, the number of its body if it has one.
+using BodyColumn = std::vector<std::optional<std::uint64_t>>;
+
 /// The file that a packing was read from.
 struct Source {
   std::string name;
@@ -32,6 +35,11 @@ struct Source {
   bool lists_density = false;
   /// The one that it names, before any option changed it.
   std::optional<Material> material;
+  /// Whether it, or an option, says that its grains are not spheres. Numbers of bodies alone do
+  /// not.
+  bool names_shape = false;
+  /// If those made no clumps. A table keeps them.
+  BodyColumn body_column;
 };
 
 /// All that the writers draw on.

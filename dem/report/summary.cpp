@@ -39,11 +39,34 @@ std::string density_text(double fraction) {
                      1 - fraction, 1 / fraction - 1);
 }
 
+std::string shape_text(const Packing& packing) {
+  if (packing.shapes.size() > 1)
+    return fmt::format("{} different clumps; diameters are those of equal volume",
+                       packing.shapes.size());
+  const GrainShape& shape = *packing.shapes.front();
+  const auto& [name, numbers] = shape.definition;
+  return fmt::format("{}; diameters are those of equal {}, and widths are {:.4g} times those",
+                     name == "clump" ? fmt::format("clump of {}", shape.rows())
+                     : name == "convex"
+                         ? fmt::format("convex, with {} corners", shape.corners.size())
+                     : numbers.empty() ? name
+                                       : fmt::format("{}:{}", name, fmt::join(numbers, ",")),
+                     shape.dim == 3 ? "volume" : "area", shape.width() / 2);
+}
+
+std::string orientation_text(const OrientationOrder& order) {
+  return fmt::format("nematic order {:.3f}, along {:.2f},{:.2f},{:.2f}; cubatic order {:.3f}",
+                     order.nematic, order.director.x, order.director.y, order.director.z,
+                     order.cubatic);
+}
+
 std::string basic_lines(const PackingReport& report) {
-  return fmt::format("  diameters  {}\n  container  {}\n  density    {}\n",
-                     sizes_text(report.statistics, report.packing.unit),
-                     container_text(report.packing),
-                     density_text(report.statistics.solid_fraction));
+  return fmt::format(
+      "{}  diameters  {}\n  container  {}\n  density    {}\n",
+      report.packing.bodies.empty() ? ""
+                                    : fmt::format("  shape      {}\n", shape_text(report.packing)),
+      sizes_text(report.statistics, report.packing.unit), container_text(report.packing),
+      density_text(report.statistics.solid_fraction));
 }
 
 std::string volume_text(const Packing& packing) {
@@ -135,6 +158,8 @@ std::string state_text(const PackingReport& report) {
                        fmt::format("{:.3g} a grain, without the {:.1f}% rattlers",
                                    statistics.coordination, 100 * statistics.rattler_fraction));
   }
+  if (!report.packing.bodies.empty())
+    lines.emplace_back("alignment", orientation_text(statistics.orientation));
   if (report.packing.size_scale != 1) {
     lines.emplace_back("scale", fmt::format("all sizes are {:.6g} times those asked for",
                                             report.packing.size_scale));
@@ -169,8 +194,18 @@ std::string fifths_text(const Profile& profile, Unit unit) {
 }  // namespace
 
 std::string count_text(const Packing& packing) {
-  return fmt::format("{} {}{}", packing.count(), packing.container.dim() == 3 ? "sphere" : "disc",
-                     packing.count() == 1 ? "" : "s");
+  const auto counted = [](Index count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  if (packing.is_convex()) {
+    const std::string& shape = packing.shapes.front()->definition.name;
+    return counted(packing.count(), shape == "convex" ? "convex grain" : shape);
+  }
+  const std::string rows =
+      counted(packing.count(), packing.container.dim() == 3 ? "sphere" : "disc");
+  return packing.has_clumps()
+             ? fmt::format("{} of {} in all", counted(packing.body_count(), "clump"), rows)
+             : rows;
 }
 
 std::string summary_text(const PackingReport& report) {
@@ -215,6 +250,12 @@ std::vector<std::pair<std::string, std::string>> describe(const PackingReport& r
                             dim == 3 ? "Q6" : "psi6", structure.order.global, structure.order.local,
                             100 * structure.order.crystalline_fraction)},
       {"g(r)", peak_text(structure.pair_correlation, packing.unit)}};
+  if (!packing.bodies.empty()) {
+    lines.emplace(lines.begin(), "shape", shape_text(packing));
+    lines.emplace_back("touching", fmt::format("{:.4g} other bodies each, without the rattlers",
+                                               statistics.touching_bodies));
+    lines.emplace_back("alignment", orientation_text(statistics.orientation));
+  }
   std::ranges::copy(mechanics_lines(report), std::back_inserter(lines));
   if (!structure.porosity_by_height.at.empty()) {
     lines.emplace_back("by height", fifths_text(structure.porosity_by_height, packing.unit));

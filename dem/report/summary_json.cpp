@@ -4,6 +4,26 @@
 namespace grainpack {
 namespace {
 
+/// The figures of one shape are for an equivalent diameter of 1.
+Json bodies_json(const PackingReport& report) {
+  const Packing& packing = report.packing;
+  const GrainShape& first = *packing.shapes.front();
+  Json shape{{"name", first.definition.name}, {"templates", packing.shapes.size()}};
+  if (packing.shapes.size() == 1) {
+    shape.update({{"width", first.width() / 2},
+                  {"extents", triple(0.5 * first.extents)},
+                  {"inertia_over_mass", triple(0.25 * first.gyration)}});
+  }
+  const OrientationOrder& order = report.statistics.orientation;
+  Json json{{"shape", shape},
+            {"touching_bodies", report.statistics.touching_bodies},
+            {"nematic_order", order.nematic},
+            {"director", triple(order.director)},
+            {"cubatic_order", order.cubatic}};
+  if (packing.has_clumps()) json["spheres"] = packing.count();
+  return json;
+}
+
 Json measured_json(const PackingReport& report) {
   const Statistics& statistics = report.statistics;
   const double fraction = statistics.solid_fraction;
@@ -23,6 +43,7 @@ Json measured_json(const PackingReport& report) {
                  {"d50", statistics.d50},
                  {"d90", statistics.d90},
                  {"max", statistics.largest_diameter}}}});
+  if (!report.packing.bodies.empty()) json.update(bodies_json(report));
   if (const auto& mechanics = report.mechanics) {
     const auto& stress = mechanics->stress;
     json.update({{"stress", {triple(stress[0]), triple(stress[1]), triple(stress[2])}},

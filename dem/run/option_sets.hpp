@@ -13,14 +13,15 @@ namespace grainpack {
 /// Names of options, or of their groups.
 using OptionSet = std::vector<std::string_view>;
 
-inline const OptionSet packing_options{"Sizes", "Container", "Amount",     "State",     "Material",
-                                       "Run",   "Output",    "Checkpoint", "Animation", "Profile"};
+inline const OptionSet packing_options{"Sizes",      "Shape",     "Container", "Amount",
+                                       "State",      "Material",  "Run",       "Output",
+                                       "Checkpoint", "Animation", "Profile"};
 
-inline const OptionSet reading_options{"Container", "Placement", "Material", "Output",
+inline const OptionSet reading_options{"Container", "Placement", "Material", "Output", "shape",
                                        "unit",      "encoding",  "threads",  "quiet"};
 
 inline const OptionSet saving_options{"output",   "decks", "test",   "paraview",
-                                      "contacts", "bonds", "surface"};
+                                      "contacts", "bonds", "bodies", "surface"};
 
 inline bool is_among(const Option& option, const OptionSet& set) {
   return std::ranges::any_of(

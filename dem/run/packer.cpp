@@ -43,6 +43,24 @@ std::vector<double> Specimen::densities() const {
   return densities;
 }
 
+std::vector<std::uint64_t> Specimen::bodies() const {
+  const Packing& packing = outcome_->report.packing;
+  std::vector<std::uint64_t> bodies = packing.ids;
+  for (std::size_t row = 0; row < packing.body_of.size(); ++row)
+    bodies[row] = packing.bodies[packing.body_of[row]].id;
+  return bodies;
+}
+
+std::vector<std::array<double, 4>> Specimen::orientations() const {
+  const Packing& packing = outcome_->report.packing;
+  std::vector<std::array<double, 4>> orientations(count(), {1, 0, 0, 0});
+  for (std::size_t row = 0; row < packing.body_of.size(); ++row) {
+    const auto& [w, v] = packing.bodies[packing.body_of[row]].orientation;
+    orientations[row] = {w, v.x, v.y, v.z};
+  }
+  return orientations;
+}
+
 std::string Specimen::summary() const {
   const std::optional<double>& seconds = outcome_->total_seconds;
   return seconds ? summary_json(outcome_->report, *seconds) : inspect();

@@ -69,6 +69,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   PackingReport report{.material = job.material,
                        .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
                        .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
+  if (job.shape) report.packing.shapes = {job.shape};
   if (job.diameters.empty()) report.asked_sizes = job.sizes;
   Outputs outputs(settings, arguments.file);
   add_packing_outputs(settings, report, outputs);

@@ -114,6 +114,25 @@ struct ListContacts {
   }
 };
 
+/// For each pair, where the later end finds the row that the earlier end owns.
+struct FindLaterRows {
+  PairList pairs;
+  View<const ContactRecord> records;
+  View<std::uint32_t> later_rows;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    for (Index k = 0; k < pairs.later.size(i); ++k) {
+      const Neighbor neighbor = pairs.later.at(i, k);
+      const Index j = neighbor.grain();
+      const Neighbor back = Neighbor::of(i, neighbor.image().opposite());
+      Index place = 0;
+      while (place + 1 < pairs.earlier.size(j) && pairs.earlier.at(j, place).bits != back.bits)
+        ++place;
+      later_rows[pairs.later.start[i] + k] = records[j].end_row - pairs.earlier.size(j) + place;
+    }
+  }
+};
+
 /// A contact that is new to the list starts with zeros in every column.
 class ContactTable : public Table {
  public:

@@ -15,10 +15,16 @@ struct ListTuning {
   static constexpr double near_per_step = 2.4;
   static constexpr double least_near = 0.045;
   static constexpr double most_near = 0.33;
+  /// A clump's bound holds for the sum of its shift and its turn, which few of its spheres go, and
+  /// fewer towards a neighbour. So its steps may outreach the model, whose errors the cost shows.
+  static constexpr double clump_lead = 2;
+  static constexpr double near_per_clump_step = 1.5;
   /// Among millions, some grain always gets through the skin, and a few may as well wait. The list
   /// is built anew when this share of the grains has had to, or some for so many steps.
   static constexpr double most_waiting_share = 0.007;
   static constexpr int most_hindered_steps = 5;
+  /// Clumps that only move apart spend their skin on turns that bring them no nearer to that.
+  static constexpr double most_waiting_clumps = 0.15;
 };
 
 }  // namespace
@@ -77,6 +83,7 @@ RandomPlaces ParticleSystem::other_random_places() {
 }
 
 bool ParticleSystem::is_thin() const {
+  if (shape_) return false;
   // One and a half diameters, as the sizes may have grown since they were given.
   const double width = 3 * classes_[0].largest_radius;
   bool thin = false;
@@ -127,6 +134,8 @@ void ParticleSystem::scale(const Scaling& scaling) {
                               {.bytes = 4.0 * count() * sizeof(Grain), .flops = 8.0 * count()});
   scale_list(scaling);
   lm::for_each(exec(), count(), ScaleGrains{grains_.view(), scaling, cell_.low});
+  size_ *= scaling.size;
+  if (clumps_ && !scale_clumps(scaling)) hindered_steps_ = ListTuning::most_hindered_steps;
 }
 
 void ParticleSystem::scale_list(const Scaling& scaling) {
@@ -154,6 +163,7 @@ void ParticleSystem::move_into(const Container& container) {
 }
 
 double ParticleSystem::common_size_factor() const {
+  if (shape_) return size_;
   LM_EXPECT(count() == radii_.size());
   const lm::ScopedStage stage(exec().observer(), lm::stage::update);
   const SizeFit fit = lm::reduce(exec(), count(), FitSizes{grains_.view(), radii(), ids()});
@@ -183,8 +193,15 @@ void ParticleSystem::set_inflation(double inflation) {
   inflation_ = inflation;
 }
 
+double ParticleSystem::skin() const {
+  return ListTuning::skin - (1 - skin_share_) * (ListTuning::skin - most_inflation);
+}
+
 StepBounds ParticleSystem::step_bounds() const {
-  return {.listed = listed_.view(), .near = near_, .allowance = ListTuning::skin - most_inflation};
+  return {.listed = listed_.view(),
+          .near = near_,
+          .allowance = skin() - most_inflation,
+          .lead = clumps_ ? ListTuning::clump_lead : 1};
 }
 
 lm::Work ParticleSystem::pass_over_pairs() const {
@@ -194,16 +211,24 @@ lm::Work ParticleSystem::pass_over_pairs() const {
 
 void ParticleSystem::accept() {
   grains_.swap(trial_);
+  if (convex_) convex_->orientations.swap(convex_->trial_orientations);
+  if (clumps_) {
+    clumps_->poses.swap(clumps_->trial_poses);
+    clumps_->members.swap(clumps_->trial_members);
+  }
   const double rms_step = std::sqrt(trial_motion_.squared_steps / count());
-  near_ = std::clamp(ListTuning::near_per_step * rms_step, ListTuning::least_near,
-                     ListTuning::most_near);
+  near_ =
+      std::clamp((clumps_ ? ListTuning::near_per_clump_step : ListTuning::near_per_step) * rms_step,
+                 ListTuning::least_near, ListTuning::most_near);
   outrunning_ += trial_motion_.outrunning;
   hindered_steps_ += trial_motion_.outrunning > 0 ? 1 : 0;
 }
 
-bool ParticleSystem::list_is_due() const {
-  return outrunning_ > ListTuning::most_waiting_share * count() ||
-         hindered_steps_ >= ListTuning::most_hindered_steps || drift_ >= most_inflation / 2;
+bool ParticleSystem::list_is_due(bool is_patient) const {
+  const double share =
+      is_patient && clumps_ ? ListTuning::most_waiting_clumps : ListTuning::most_waiting_share;
+  return outrunning_ > share * count() || hindered_steps_ >= ListTuning::most_hindered_steps ||
+         drift_ >= most_inflation / 2;
 }
 
 void ParticleSystem::build_list() {
@@ -222,6 +247,11 @@ bool ParticleSystem::prepare_for(Index saved) {
 void ParticleSystem::exchange(const Archive& archive) {
   LM_EXPECT(resumable_);
   bodies_.exchange(archive);
+  if (shape_) archive("bed.size", size_);
+  if (clumps_) {
+    clumps_->clumps.exchange(archive);
+    clumps_->links.exchange(archive);
+  }
   archive("bed.searched_corner", searched_corner_);
   archive("scalings", scalings_);
   if (!archive.saving) {
@@ -268,7 +298,7 @@ void ParticleSystem::resize(Index rows) {
 }
 
 void ParticleSystem::start_search() {
-  search_.emplace(exec(), cell_, std::span(classes_).first(placed_classes_), 1 + ListTuning::skin);
+  search_.emplace(exec(), cell_, std::span(classes_).first(placed_classes_), 1 + skin());
 }
 
 /// `by` is a column of the bodies.
@@ -282,10 +312,11 @@ void ParticleSystem::sort_bodies(lm::Buffer<Grain>& by) {
 
 void ParticleSystem::list_pairs(lm::Buffer<Grain>& by) {
   lm::ScopedStage stage(exec().observer(), lm::stage::neighbors);
-  constexpr double reach = 1 + ListTuning::skin;
+  const double reach = 1 + skin();
   if (reshaped_) search_->regrid(cell_, take_census(exec(), by.view()));
   sort_bodies(by);
-  search_->find_pairs(by.view());
+  if (clumps_) lm::for_each(exec(), count(), FindMembers{ids(), clumps_->members.view()});
+  search_->find_pairs(by.view(), {ids(), clumps_ ? static_cast<std::uint32_t>(shape_->rows()) : 0});
   wall_count_.reset(count());
   lm::for_each(exec(), count(),
                CountWalls{by.view(), walls_, wall_clearance_, reach, wall_count_.view()});

@@ -4,17 +4,28 @@
 // that skin. Here each step is bounded so that none can cross it unnoticed, and a grain that gets
 // there waits for the next list. Each list sorts the grains by cell, and with them every column of
 // `bodies()`, so a grain's index is good only until then. Its id stays.
+//
+// A system starts with spheres, and may then take a shape. Its rows are then the spheres of the
+// clumps, or the bounding spheres of the convex bodies.
 #pragma once
 
 #include <optional>
 
 #include "dem/neighbors/contact_search.hpp"
-#include "dem/system/contact_table.hpp"
+#include "dem/system/shapes/shape_tables.hpp"
 #include "dem/system/system_kernels.hpp"
+#include "lm_optimizer/sparse/group_step.hpp"
 
 namespace grainpack {
 
 struct RandomPlaces;
+
+struct Placement {
+  /// The id of the sphere that the body was put in.
+  std::uint32_t rank;
+  Vec3 centre;
+  Quaternion orientation;
+};
 
 class ParticleSystem {
  public:
@@ -59,6 +70,21 @@ class ParticleSystem {
   /// Adds grains to a complete system.
   void add(View<const Grain> grains);
 
+  /// Puts a body inside each sphere of a complete system, with these equivalent radii by id, times
+  /// `size`. Its padding is the walls' clearance. The pair list is then due.
+  void take_shape(SharedShape shape, std::span<const double> equivalent_radii, double size);
+  /// Null until then.
+  const GrainShape* shape() const { return shape_.get(); }
+  bool has_convex_bodies() const { return convex_.has_value(); }
+  bool has_clumps() const { return clumps_.has_value(); }
+  Index body_count() const { return clumps_ ? clumps_->clumps.rows() : count(); }
+  /// Empty without clumps.
+  ClumpView clumps(bool after_step = false) const;
+  ClumpTable& clump_table() { return clumps_.value(); }
+  ConvexTable& convex() { return convex_.value(); }
+  /// In the order of the clumps, and wrapped into the cell.
+  std::vector<Placement> placements() const;
+
   /// The box that the grains were placed in, as it has been stretched.
   const Domain& cell() const { return cell_; }
   const Walls& walls() const { return walls_; }
@@ -95,11 +121,13 @@ class ParticleSystem {
     reshaped_ = reshaped_ || changes_sizes;
     return contacts_of(trial_);
   }
+  /// The same for clumps.
+  Contacts move_clumps(lm::Twists& solver, double unit = 1);
   /// Makes the step last tried.
   void accept();
 
-  /// Whether grains are outrunning the pair list.
-  bool list_is_due() const;
+  /// Whether grains are outrunning the pair list. With `is_patient`, more clumps may wait for it.
+  bool list_is_due(bool is_patient = false) const;
   void build_list();
   /// Finds the grains near any point, as long as none has moved since the list was built.
   GrainGrid grid() const { return search_ ? search_->grid() : GrainGrid{}; }
@@ -125,6 +153,10 @@ class ParticleSystem {
   void sort_bodies(lm::Buffer<Grain>& by);
   void list_pairs(lm::Buffer<Grain>& by);
   void scale_list(const Scaling& scaling);
+  double skin() const;
+  void make_clumps(std::span<const double> equivalent_radii);
+  /// False if that has outrun the pair list.
+  bool scale_clumps(const Scaling& scaling);
 
   WallBuffers wall_buffers_;
   Walls walls_;
@@ -146,7 +178,15 @@ class ParticleSystem {
   /// The bound of a step, in radii.
   double near_ = 0;
 
+  SharedShape shape_;
+  /// The factor by which the bodies have been scaled.
+  double size_ = 1;
+  std::optional<ClumpTable> clumps_;
+  std::optional<ConvexTable> convex_;
+
   std::optional<ContactSearch> search_;
+  /// A slender body's list needs a thinner skin than its bounding sphere's would be.
+  double skin_share_ = 1;
   Index list_number_ = 0;
   /// The grains when the list was built, scaled as they have been since.
   lm::Buffer<Grain> listed_;

@@ -12,6 +12,7 @@ LM_DEVICE_FOR_EACH(ScaleGrains);
 LM_DEVICE_FOR_EACH(CountUp);
 LM_DEVICE_FOR_EACH(CountLaps);
 LM_DEVICE_FOR_EACH(ListContacts);
+LM_DEVICE_FOR_EACH(FindLaterRows);
 LM_DEVICE_FOR_EACH(lm::Gather<ContactRecord>);
 LM_DEVICE_FOR_EACH(KeyBySize);
 LM_DEVICE_FOR_EACH(AssignRanks);

@@ -2,8 +2,14 @@
 #pragma once
 
 #include "dem/contact/contacts.hpp"
+#include "lm_optimizer/sparse/terms.hpp"
 
 namespace grainpack {
+
+LM_HOST_DEVICE inline lm::Vector3<float> in_single(Vec3 v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
+LM_HOST_DEVICE inline Vec3 in_double(const lm::Vector3<float>& v) { return {v.x, v.y, v.z}; }
 
 /// Picks a random start.
 struct Seed {
@@ -30,6 +36,18 @@ struct CountWalls {
   }
 };
 
+/// What a step did, in radii.
+struct Motion {
+  double squared_steps = 0;
+  /// Grains whose next step, if like this one, would outrun the pair list.
+  Index outrunning = 0;
+
+  LM_HOST_DEVICE void operator+=(const Motion& more) {
+    squared_steps += more.squared_steps;
+    outrunning += more.outrunning;
+  }
+};
+
 /// How far each grain may go in one step, for the pair list and the linear model to hold.
 struct StepBounds {
   /// The grains as they were when the list was built.
@@ -37,6 +55,8 @@ struct StepBounds {
   /// In radii: the bound of a step, and of all steps since then.
   double near;
   double allowance;
+  /// A step may be so many times `near`.
+  double lead = 1;
 
   LM_HOST_DEVICE double left(Index i, const Grain& grain) const {
     const Grain then = listed[i];
@@ -45,8 +65,16 @@ struct StepBounds {
   }
   LM_HOST_DEVICE double operator()(Index i, const Contacts& contacts) const {
     const Grain grain = contacts.grains[i];
-    const double bound = std::min(near * grain.radius, left(i, grain));
+    const double bound = std::min(lead * near * grain.radius, left(i, grain));
     return contacts.wall_count[i] > 0 ? contacts.walls.safe_step(grain.position, bound) : bound;
+  }
+
+  /// Of a grain that has just gone so far.
+  LM_HOST_DEVICE Motion motion(Index i, const Grain& grain, double length) const {
+    const double radii = length / grain.radius;
+    // A grain that has used up its allowance stands still, and counts too.
+    const bool outrunning = left(i, grain) <= length + 1e-3 * grain.radius;
+    return {radii * radii, outrunning ? 1 : 0};
   }
 };
 
@@ -61,18 +89,6 @@ struct GrainStep {
 template <class Step>
 inline constexpr bool grows = requires(Step step) {
   step.growth;
-};
-
-/// What a step did, in radii.
-struct Motion {
-  double squared_steps = 0;
-  /// Grains whose next step, if like this one, would outrun the pair list.
-  Index outrunning = 0;
-
-  LM_HOST_DEVICE void operator+=(const Motion& more) {
-    squared_steps += more.squared_steps;
-    outrunning += more.outrunning;
-  }
 };
 
 /// `Step` has the members x, y and z, and may have a growth.
@@ -94,11 +110,7 @@ struct MoveGrains {
     if constexpr (grows<Step>) growth = own.growth;
     grain.radius += growth;
     moved[i] = grain;
-    const double length = norm(shift) + std::abs(growth);
-    const double radii = length / grain.radius;
-    // A grain that has used up its allowance stands still, and counts too.
-    const bool outrunning = bounds.left(i, grain) <= length + 1e-3 * grain.radius;
-    return {radii * radii, outrunning ? 1 : 0};
+    return bounds.motion(i, grain, norm(shift) + std::abs(growth));
   }
 };
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "analysis/core/plot.hpp"
+#include "dem/job/bodies.hpp"
 #include "dem/report/summary.hpp"
 #include "dem/view/picture.hpp"
 #include "lm_optimizer/platform/files.hpp"
@@ -42,7 +43,7 @@ meparalel::Series achieved_grading(const Packing& packing) {
   const int dim = packing.container.dim();
   std::vector<double> sizes;
   sizes.reserve(packing.grains.size());
-  for (const Grain& grain : packing.grains) sizes.push_back(2 * grain.radius);
+  for (const Grain& grain : equivalent_spheres(packing)) sizes.push_back(2 * grain.radius);
   std::ranges::sort(sizes);
   const double solids = solid_volume(sizes, dim);
   meparalel::Series series{.name = "achieved", .points = {{sizes.front(), 0}}, .dots = false};

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "dem/shape/convex_sight.hpp"
 #include "dem/view/camera.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -20,7 +21,7 @@ from paraview import simple
 
 )";
 
-constexpr std::string_view body = R"py(
+constexpr std::string_view view_script = R"py(
 
 def load(name, file):
     # Some versions of ParaView do not tell a script where it is.
@@ -39,7 +40,34 @@ def show_spheres(source):
     display.SetScaleArray = ["POINTS", "radius"]
     display.UseScaleFunction = 0
     display.GaussianRadius = 1
-    simple.ColorBy(display, ("POINTS", "diameter"))
+    simple.ColorBy(display, ("POINTS", COLOR))
+    return display
+
+
+def show_bodies(source):
+    from vtkmodules import vtkCommonCore, vtkCommonDataModel
+
+    points, faces = vtkCommonCore.vtkPoints(), vtkCommonDataModel.vtkCellArray()
+    for corners in SHAPE:
+        faces.InsertNextCell(3, [points.InsertNextPoint(corners[k : k + 3]) for k in (0, 3, 6)])
+    surface = vtkCommonDataModel.vtkPolyData()
+    surface.SetPoints(points)
+    surface.SetPolys(faces)
+    shape = simple.TrivialProducer(registrationName="shape")
+    shape.GetClientSideObject().SetOutput(surface)
+
+    display = simple.Show(source, view)
+    display.SetRepresentationType("3D Glyphs")
+    display.GlyphType = "Pipeline Connection"
+    display.GlyphType.Input = shape
+    display.Orient = 1
+    display.OrientationMode = "Quaternion"
+    display.SelectOrientationVectors = "orientation"
+    display.Scaling = 1
+    display.ScaleMode = "Magnitude"
+    display.SelectScaleArray = "radius"
+    display.ScaleFactor = 1
+    simple.ColorBy(display, ("POINTS", COLOR))
     return display
 
 
@@ -57,20 +85,21 @@ view.Background = [1, 1, 1]
 view.OrientationAxesLabelColor = [0, 0, 0]
 
 grains = load("grains", GRAINS)
-spheres = show_spheres(grains)
+show = show_bodies if SHAPE else show_spheres
+spheres = show(grains)
 if SERIES:
     simple.Hide(grains, view)
     grains = load("iterations", SERIES)
-    spheres = show_spheres(grains)
+    spheres = show(grains)
     simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
     simple.GetAnimationScene().GoToLast()
 
-colors = simple.GetColorTransferFunction("diameter")
+colors = simple.GetColorTransferFunction(COLOR)
 colors.AutomaticRescaleRangeMode = "Never"
-colors.RescaleTransferFunction(*DIAMETERS)
+colors.RescaleTransferFunction(*COLOR_RANGE)
 spheres.SetScalarBarVisibility(view, True)
 legend = simple.GetScalarBar(colors, view)
-legend.Title = "diameter (" + UNIT + ")"
+legend.Title = "diameter (" + UNIT + ")" if COLOR == "diameter" else COLOR
 legend.TitleColor = legend.LabelColor = [0, 0, 0]
 
 container = load("container", CONTAINER)
@@ -110,6 +139,15 @@ std::string python_bytes(const fs::path& path) {
 
 std::string python_list(Vec3 v) { return fmt::format("[{:.4f}, {:.4f}, {:.4f}]", v.x, v.y, v.z); }
 
+std::string shape_triangles(const Packing& packing) {
+  if (!packing.is_convex()) return "SHAPE = None\n";
+  std::string text =
+      "# The triangles of a grain whose sphere of equal volume has a radius of 1.\nSHAPE = [\n";
+  for (const auto& [a, b, c] : surface_of(*packing.shapes.front()))
+    text += fmt::format("    {} + {} + {},\n", python_list(a), python_list(b), python_list(c));
+  return text + "]\n";
+}
+
 }  // namespace
 
 void write_paraview_script(const fs::path& path, const ParaviewFiles& shown,
@@ -123,20 +161,32 @@ void write_paraview_script(const fs::path& path, const ParaviewFiles& shown,
   };
   const Container& container = report.packing.container;
   const Camera camera = camera_for(container);
-  const double least = report.statistics.smallest_diameter;
-  const double most = report.statistics.largest_diameter;
+  const Packing& packing = report.packing;
+  double least = report.statistics.smallest_diameter;
+  double most = report.statistics.largest_diameter;
+  // The spheres of a clump show that they belong together.
+  const bool by_body = packing.has_clumps() || (packing.is_convex() && least == most);
+  if (by_body) {
+    const auto [first, last] = std::ranges::minmax(packing.bodies, {}, &Body::id);
+    least = static_cast<double>(first.id);
+    most = static_cast<double>(last.id);
+  }
   // A colour scale needs a range, even for equal grains.
   const double margin = least == most ? most / 2 : 0;
   lm::write_stream(path, [&](std::ostream& out) {
     out << head
         << fmt::format(
                "GRAINS = {}\nCONTAINER = {}\nCONTACTS = {}\nSERIES = {}\nWRITTEN_AS = {}\n"
-               "UNIT = \"{}\"\nDIAMETERS = [{}, {}]\nFLAT = {}\nTOWARD_CAMERA = {}\nUP = {}\n",
+               "UNIT = \"{}\"\nCOLOR = \"{}\"\nCOLOR_RANGE = [{}, {}]\n"
+               "FLAT = {}\nTOWARD_CAMERA = {}\nUP = {}\n",
                beside(shown.grains), beside(shown.container), beside(shown.contacts),
                beside(shown.series), python_bytes(resolved(path)), report.packing.unit.name,
+               !by_body               ? "diameter"
+               : packing.has_clumps() ? "body"
+                                      : "id",
                least - margin, most + margin, container.dim() == 2 ? "True" : "False",
                python_list(camera.toward), python_list(camera.up))
-        << body;
+        << shape_triangles(packing) << view_script;
   });
 }
 

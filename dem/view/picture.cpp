@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "dem/mesh/box_tree.hpp"
+#include "dem/shape/convex_sight.hpp"
 #include "dem/view/camera.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 #include "lm_optimizer/platform/files.hpp"
@@ -53,8 +54,10 @@ class Canvas {
     for (const Segment& segment : lines_) {
       for (const Vec3 end : {segment.from, segment.to}) seen.include(camera_.project(end));
     }
-    for (const auto& [position, radius] : packing.grains) {
-      const Vec3 reach{radius, radius, radius};
+    for (Index i = 0; i < packing.count(); ++i) {
+      const Vec3 position = packing.grains[i].position;
+      const double radius = packing.whole(packing.body_place(i)).radius;
+      const Vec3 reach = bounding_radius(i) * Vec3{1, 1, 1};
       seen.include(Box{camera_.project(position) - reach, camera_.project(position) + reach});
       centres.include(position);
       smallest_ = std::min(smallest_, radius);
@@ -100,6 +103,25 @@ class Canvas {
   bool holds(Index x, Index y) const { return 0 <= x && x < width_ && 0 <= y && y < height_; }
   bool solid() const { return packing_.container.dim() == 3; }
 
+  double bounding_radius(Index i) const {
+    return packing_.grains[i].radius *
+           (packing_.is_convex() ? packing_.shapes.front()->bounding_radius : 1);
+  }
+
+  /// Where a line of sight passes through a convex grain, in heights above its centroid. The normal
+  /// is on the canvas.
+  std::optional<Chord> sight_through(Index i, Vec3 offset) const {
+    const Body& body = packing_.bodies[i];
+    const auto local = [&](Vec3 v) {
+      return rotate(inverse(body.orientation), (1 / (scale_ * body.radius)) * v);
+    };
+    std::optional<Chord> chord = chord_through(
+        packing_.shape_of(body), local(offset.x * camera_.right + offset.y * camera_.up),
+        local(camera_.toward));
+    if (chord) chord->normal = camera_.project(rotate(body.orientation, chord->normal));
+    return chord;
+  }
+
   /// Where a line of sight leaves the corner that is cut away, and through which of its faces.
   PixelSample cut_at(Index x, Index y) const {
     PixelSample cut;
@@ -113,7 +135,8 @@ class Canvas {
 
   void draw_grain(std::int32_t i, Index first_row, Index last_row) {
     const Vec3 centre = place(packing_.grains[i].position);
-    const double radius = scale_ * packing_.grains[i].radius;
+    const double radius = scale_ * bounding_radius(i);
+    const bool is_convex = packing_.is_convex();
     const auto above = [](double value) { return static_cast<Index>(std::ceil(value)); };
     const Index right = std::min<Index>(above(centre.x + radius), width_);
     const Index top = std::min(above(centre.y + radius), last_row);
@@ -124,9 +147,12 @@ class Canvas {
         const Vec3 offset{x - centre.x, y - centre.y, 0};
         const double squared = radius * radius - dot(offset, offset);
         if (squared < 0) continue;
-        PixelSample hit{.height = centre.z + std::sqrt(squared)};
+        const std::optional<Chord> chord =
+            is_convex ? sight_through(i, offset) : Chord{-std::sqrt(squared), std::sqrt(squared)};
+        if (!chord) continue;
+        PixelSample hit{.height = centre.z + chord->leave};
         if (const PixelSample cut = solid() ? cut_at(x, y) : hit; cut.height < hit.height) {
-          if (cut.height < centre.z - std::sqrt(squared)) continue;
+          if (cut.height < centre.z + chord->enter) continue;
           hit = cut;
         }
         hit.owner = i;
@@ -175,18 +201,26 @@ class Canvas {
     return std::max(1 - 1.15 * blocked / looks, 0.12);
   }
 
+  /// Bodies of one size would run into each other, so they differ a little.
+  Color color_of(Index body) const {
+    constexpr double golden_share = 0.618034;
+    const double scatter = packing_.bodies.empty() ? 0 : std::fmod(golden_share * body, 1) - 0.5;
+    if (largest_ == smallest_) return size_color(0.75 + 0.5 * scatter);
+    return (1 + 0.25 * scatter) * size_color(std::log(packing_.whole(body).radius / smallest_) /
+                                             std::log(largest_ / smallest_));
+  }
+
   Color shade(Index x, Index y) const {
     const PixelSample& sample = samples_[y * width_ + x];
     if (sample.owner == background) return {1, 1, 1};
     if (sample.owner == on_line) return {0.25, 0.28, 0.32};
     const Grain& grain = packing_.grains[sample.owner];
-    const Vec3 normal =
-        sample.section >= 0
-            ? camera_.project(unit_vector(sample.section))
-            : normalized(Vec3{1.0 * x, 1.0 * y, sample.height} - place(grain.position));
-    const Color own = size_color(largest_ > smallest_ ? std::log(grain.radius / smallest_) /
-                                                            std::log(largest_ / smallest_)
-                                                      : 0.75);
+    const Vec3 offset = Vec3{1.0 * x, 1.0 * y, sample.height} - place(grain.position);
+    const Vec3 normal = sample.section >= 0 ? camera_.project(unit_vector(sample.section))
+                        : packing_.is_convex()
+                            ? sight_through(sample.owner, offset).value_or(Chord{}).normal
+                            : normalized(offset);
+    const Color own = color_of(packing_.body_place(sample.owner));
     const Vec3 light = normalized({-0.1, 0.6, 0.8});
     const double diffuse = 0.45 + 0.65 * std::max(dot(normal, light), 0.0);
     const double facing = std::max(dot(normal, normalized(light + unit_vector(2))), 0.0);

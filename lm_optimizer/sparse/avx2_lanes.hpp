@@ -36,6 +36,24 @@ LM_AVX2 inline Fields transpose(__m256 a, __m256 b, __m256 c, __m256 d) {
           _mm256_shuffle_ps(ab_high, cd_high, 0x44), _mm256_shuffle_ps(ab_high, cd_high, 0xee)};
 }
 
+/// Sixteen bytes of each of eight records: the first, or with a `half` of 1 the next.
+template <class Place>
+LM_AVX2 inline Fields load_halves(Place place, int half = 0) {
+  const auto at = [&](int lane) { return reinterpret_cast<const float*>(place(lane)) + 4L * half; };
+  return transpose(two_records(at(0), at(4)), two_records(at(1), at(5)), two_records(at(2), at(6)),
+                   two_records(at(3), at(7)));
+}
+
+template <class Place>
+LM_AVX2 inline void store_halves(Place place, int half, const Fields& fields) {
+  const auto at = [&](int lane) { return reinterpret_cast<float*>(place(lane)) + 4L * half; };
+  const auto [a, b, c, d] = transpose(fields.first, fields.second, fields.third, fields.fourth);
+  _mm256_storeu2_m128(at(4), at(0), a);
+  _mm256_storeu2_m128(at(5), at(1), b);
+  _mm256_storeu2_m128(at(6), at(2), c);
+  _mm256_storeu2_m128(at(7), at(3), d);
+}
+
 LM_AVX2 inline __m256 lower_halves(__m256 pairs) {
   return _mm256_cvtepi32_ps(
       _mm256_srai_epi32(_mm256_slli_epi32(_mm256_castps_si256(pairs), 16), 16));

@@ -1,19 +1,11 @@
 #include "lm_optimizer/sparse/avx2_lanes.hpp"
-#include "lm_optimizer/sparse/coulomb_sweep.hpp"
+#include "lm_optimizer/sparse/group_sweep.hpp"
 
 namespace lm {
 #ifdef __x86_64__
 namespace {
 
 using namespace avx2;
-
-/// One half of each of eight records of thirty-two bytes.
-template <class Place>
-LM_AVX2 inline Fields load_halves(Place place, Index half) {
-  const auto at = [&](int lane) { return reinterpret_cast<const float*>(place(lane)) + 4 * half; };
-  return transpose(two_records(at(0), at(4)), two_records(at(1), at(5)), two_records(at(2), at(6)),
-                   two_records(at(3), at(7)));
-}
 
 template <class Place>
 LM_AVX2 inline BallOf<Lanes> load_balls(Place place) {
@@ -24,17 +16,10 @@ LM_AVX2 inline BallOf<Lanes> load_balls(Place place) {
           {turn.first, turn.second, turn.third}};
 }
 
-LM_AVX2 inline void store_halves(Ball* balls, Index half, const Fields& fields) {
-  const auto at = [&](int lane) { return reinterpret_cast<float*>(balls + lane) + 4 * half; };
-  _mm256_storeu2_m128(at(4), at(0), fields.first);
-  _mm256_storeu2_m128(at(5), at(1), fields.second);
-  _mm256_storeu2_m128(at(6), at(2), fields.third);
-  _mm256_storeu2_m128(at(7), at(3), fields.fourth);
-}
-
 LM_AVX2 inline void store_balls(Ball* balls, const BallOf<Lanes>& all) {
-  store_halves(balls, 0, transpose(all.x, all.y, all.z, all.radius));
-  store_halves(balls, 1, transpose(all.turn.x, all.turn.y, all.turn.z, Lanes{}));
+  const auto place = [&](int lane) { return balls + lane; };
+  store_halves(place, 0, {all.x, all.y, all.z, all.radius});
+  store_halves(place, 1, {all.turn.x, all.turn.y, all.turn.z, Lanes{}});
 }
 
 LM_AVX2 inline Wrench<Lanes> wrench_of_first_segments(const CoulombModelAtStep& at, Index first,
@@ -100,8 +85,31 @@ LM_AVX2 inline void add_further_wrenches(const CoulombSweep& kernel, Index first
   }
 }
 
+[[gnu::flatten]] LM_AVX2 void wrench_members(const WrenchOnMembers kernel, Index begin, Index end) {
+  const CoulombSweep& sweep = kernel.sweep;
+  for (Index first = begin; first < end; first += lanes) {
+    Wrench<Lanes> pull = wrench_of_first_segments(
+        sweep.at, first, load_balls([&](int lane) { return &sweep.at.step[first + lane]; }));
+    if (sweep.further_pulls.size > 0) add_further_wrenches(sweep, first, pull);
+    const auto& [force, torque, stiffness] = pull;
+    for (int lane = 0; lane < lanes; ++lane) {
+      kernel.pulls[first + lane] = {{force.x[lane], force.y[lane], force.z[lane]},
+                                    {torque.x[lane], torque.y[lane], torque.z[lane]},
+                                    stiffness[lane]};
+    }
+  }
+}
+
 }  // namespace
 #endif
+
+void sweep_with_avx2(const WrenchOnMembers& kernel, Index first, Index last) {
+#ifdef __x86_64__
+  const Index whole = last - (last - first) % lanes;
+  wrench_members(kernel, std::exchange(first, whole), whole);
+#endif
+  for (Index i = first; i < last; ++i) kernel(i);
+}
 
 void sweep_with_avx2(const CoulombSweep& kernel, Index first, Index last) {
 #ifdef __x86_64__

@@ -27,6 +27,21 @@ CoulombModel CoulombStep::model() {
   return {rows_.view(), terms_.view(), length_.view(), blocks_.view()};
 }
 
+CoulombSweep CoulombStep::prepare_sweep(const CoulombLaw& law, SweepSchedule schedule, int done) {
+  CoulombModelAtStep at{model(), law, step_.view()};
+  const float still_to_come = 1 - static_cast<float>(done) / static_cast<float>(schedule.sweeps);
+  Shift::add<float>(at.law.overlap_strain, law.overlap_strain, -still_to_come);
+  Shift::add<float>(at.law.slip_strain, law.slip_strain, -still_to_come);
+  for_each(exec_, further_pulls_.size(), WrenchOfFurtherSegments{at, further_pulls_.view()});
+  // The first sweep has no last pull, so that none has to be kept between steps.
+  return {at,
+          further_pulls_.view(),
+          step_before_.view(),
+          schedule.momentum_horizon / (schedule.momentum_horizon + 2.0F),
+          pulled_.view(),
+          done == 0 ? 0 : CoulombSweep::usual_damping};
+}
+
 void CoulombStep::solve(const CoulombLaw& law, SweepSchedule schedule, Index terms) {
   LM_EXPECT(schedule.sweeps > 0 && length_.size() >= blocks_.size());
   constexpr double block_bytes = 5 * sizeof(Ball) + sizeof(BallBlock) + 1;
@@ -36,24 +51,7 @@ void CoulombStep::solve(const CoulombLaw& law, SweepSchedule schedule, Index ter
                            .flops = schedule.sweeps * (terms * 125.0 + blocks_.size() * 50.0)});
   for_each(exec_, step_.size(), PrimeBalls{blocks_.view(), step_.view(), step_before_.view()});
   for (int done = 0; done < schedule.sweeps; ++done) {
-    CoulombModelAtStep at{model(), law, step_.view()};
-    const float still_to_come = 1 - static_cast<float>(done) / static_cast<float>(schedule.sweeps);
-    Shift::add<float>(at.law.overlap_strain, law.overlap_strain, -still_to_come);
-    Shift::add<float>(at.law.slip_strain, law.slip_strain, -still_to_come);
-    for_each(exec_, further_pulls_.size(), WrenchOfFurtherSegments{at, further_pulls_.view()});
-    // The first sweep has no last pull, so that none has to be kept between steps.
-    const CoulombSweep kernel{at,
-                              further_pulls_.view(),
-                              step_before_.view(),
-                              schedule.momentum_horizon / (schedule.momentum_horizon + 2.0F),
-                              pulled_.view(),
-                              done == 0 ? 0 : CoulombSweep::usual_damping};
-    if (exec_.backend() != Backend::cuda && has_avx2()) {
-      for_each_chunk(exec_.threads(), blocks_.size(),
-                     [&](Index, Index first, Index last) { sweep_with_avx2(kernel, first, last); });
-    } else {
-      for_each(exec_, blocks_.size(), kernel);
-    }
+    run_sweep(exec_, blocks_.size(), prepare_sweep(law, schedule, done));
     step_.swap(step_before_);
   }
   for_each(exec_, blocks_.size(), CarrySpin{step_.view(), step_before_.view()});

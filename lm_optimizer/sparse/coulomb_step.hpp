@@ -27,6 +27,11 @@ class CoulombStep {
   Buffer<Ball>& momentum() { return step_before_; }
 
  private:
+  friend class GroupStep;
+
+  /// Finds the pulls of the further segments, and returns the sweep that follows so many others.
+  CoulombSweep prepare_sweep(const CoulombLaw& law, SweepSchedule schedule, int done);
+
   Executor& exec_;
   SlicedRows rows_{exec_};
   Buffer<CoulombTerm> terms_{exec_};

@@ -20,14 +20,8 @@ struct CoulombModel {
   View<std::uint8_t> length;
   View<BallBlock> blocks;
 
-  /// The segment that holds this place of a block's row.
-  LM_HOST_DEVICE Index segment_of(Index block, Index place) const {
-    const Index further = place / RowLayout::segment_size;
-    return further == 0 ? block : rows.blocks + rows.further_start[block] + further - 1;
-  }
   LM_HOST_DEVICE CoulombTerm& term(Index segment, Index place) const {
-    return terms[rows.first_term(segment) +
-                 RowLayout::slice_size * (place % RowLayout::segment_size)];
+    return terms[rows.term_at(segment, place)];
   }
 };
 

@@ -44,6 +44,15 @@ struct RowLayout {
   LM_HOST_DEVICE Index first_term(Index segment) const {
     return slice_start[segment / slice_size] * slice_size + segment % slice_size;
   }
+
+  /// The segment that holds this place of a block's row, and where in the terms that is.
+  LM_HOST_DEVICE Index segment_of(Index block, Index place) const {
+    const Index further = place / segment_size;
+    return further == 0 ? block : blocks + further_start[block] + further - 1;
+  }
+  LM_HOST_DEVICE Index term_at(Index segment, Index place) const {
+    return first_term(segment) + slice_size * (place % segment_size);
+  }
 };
 
 struct CountFurtherSegments {

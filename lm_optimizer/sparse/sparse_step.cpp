@@ -54,12 +54,7 @@ Step SparseStep<Form>::solve(double damping, SweepSchedule schedule) {
         .damping = static_cast<float>(damping),
         .momentum = age / (age + 2.0F),
         .gain = cautious ? Form::Unknowns::safe_gain : Form::Unknowns::bold_gain};
-    if (exec_.backend() != Backend::cuda && has_avx2()) {
-      for_each_chunk(exec_.threads(), blocks_.size(),
-                     [&](Index, Index first, Index last) { sweep_with_avx2(kernel, first, last); });
-    } else {
-      for_each(exec_, blocks_.size(), kernel);
-    }
+    run_sweep(exec_, blocks_.size(), kernel);
     step_.swap(step_before_);
   }
   const auto [decrease, terms] =

@@ -11,6 +11,14 @@ struct SweepSchedule {
   int momentum_horizon = 0;
 };
 
+/// As `for_each`, for a kernel that has a form for AVX2.
+template <class Kernel>
+void run_sweep(Executor& exec, Index count, const Kernel& kernel) {
+  if (exec.backend() == Backend::cuda || !has_avx2()) return for_each(exec, count, kernel);
+  for_each_chunk(exec.threads(), count,
+                 [&](Index, Index first, Index last) { sweep_with_avx2(kernel, first, last); });
+}
+
 /// Finds damped steps of a OneSidedModel, inexactly, by a fixed number of sweeps. Momentum carries
 /// over from one step to the next, so that short solves lose little against one long one.
 template <class Form>
@@ -43,6 +51,8 @@ class SparseStep {
   bool cautious = false;
 
  private:
+  friend class GroupStep;
+
   Executor& exec_;
   SlicedRows rows_{exec_};
   Buffer<typename Form::Term> terms_{exec_};

@@ -1,4 +1,4 @@
-#include "lm_optimizer/sparse/sweep.hpp"
+#include "lm_optimizer/sparse/group_sweep.hpp"
 
 #ifdef __x86_64__
 #include "lm_optimizer/sparse/avx2_lanes.hpp"
@@ -14,17 +14,13 @@ using Nodes = typename Form::template NodeOf<Lanes>;
 template <class Record>
 LM_AVX2 inline Fields load_run(const Record* records) {
   static_assert(sizeof(Record) == 16);
-  return transpose(two_records(records, records + 4), two_records(records + 1, records + 5),
-                   two_records(records + 2, records + 6), two_records(records + 3, records + 7));
+  return load_halves([&](int lane) { return records + lane; });
 }
 
-template <class Node>
-LM_AVX2 inline void store_run(Node* records, const Fields& fields) {
-  const auto [a, b, c, d] = transpose(fields.first, fields.second, fields.third, fields.fourth);
-  _mm256_storeu2_m128(&records[4].x, &records[0].x, a);
-  _mm256_storeu2_m128(&records[5].x, &records[1].x, b);
-  _mm256_storeu2_m128(&records[6].x, &records[2].x, c);
-  _mm256_storeu2_m128(&records[7].x, &records[3].x, d);
+template <class Record>
+LM_AVX2 inline void store_run(Record* records, const Fields& fields) {
+  static_assert(sizeof(Record) == 16);
+  store_halves([&](int lane) { return records + lane; }, 0, fields);
 }
 
 /// Whole records by plain loads are faster than the gather instruction's single numbers.
@@ -188,6 +184,18 @@ template <class Form>
   for (Index i = first; i < last; i += lanes) sweep_eight(kernel, i);
 }
 
+template <class Form>
+[[gnu::flatten]] LM_AVX2 void pull_members(const PullOnMembers<Form> kernel, Index begin,
+                                           Index end) {
+  const Sweep<Form>& sweep = kernel.sweep;
+  for (Index first = begin; first < end; first += lanes) {
+    Pull<Form, Lanes> pull =
+        pull_of_first_segments(sweep.at, first, as_nodes<Form>(load_run(&sweep.at.step[first])));
+    if (sweep.further_pulls.size > 0) add_further_pulls(sweep, first, pull);
+    store_run(&kernel.pulls[first], {pull.force.x, pull.force.y, pull.force.z, pull.stiffness});
+  }
+}
+
 }  // namespace
 
 bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
@@ -213,5 +221,17 @@ void sweep_with_avx2(const Sweep<Form>& kernel, Index first, Index last) {
 }  // namespace lm
 #endif
 
+template <class Form>
+void lm::sweep_with_avx2(const PullOnMembers<Form>& kernel, Index first, Index last) {
+#ifdef __x86_64__
+  const Index whole = last - (last - first) % lanes;
+  pull_members(kernel, std::exchange(first, whole), whole);
+#endif
+  for (Index i = first; i < last; ++i) kernel(i);
+}
+
+#define LM_AVX2_PULL(Form) \
+  template void lm::sweep_with_avx2(const PullOnMembers<Form>&, Index, Index);
+LM_GROUP_FORMULATIONS(LM_AVX2_PULL)
 #define LM_AVX2_SWEEP(Form) template void lm::sweep_with_avx2(const Sweep<Form>&, Index, Index);
 LM_FORMULATIONS(LM_AVX2_SWEEP)

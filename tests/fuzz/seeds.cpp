@@ -7,6 +7,7 @@
 #include "dem/io/checkpoint/encoding.hpp"
 #include "dem/io/format_table.hpp"
 #include "dem/io/formats/header.hpp"
+#include "dem/job/bodies.hpp"
 #include "dem/mesh/cavity.hpp"
 #include "tests/fuzz/inputs.hpp"
 #include "tests/support/gzip.hpp"
@@ -24,6 +25,19 @@ PackingReport boxed_pair() {
                       .ids = {1, 2},
                       .species = {1, 2},
                       .densities = {2500, 7800}}};
+}
+
+/// The same as dimers, or as ellipsoids.
+PackingReport shaped_pair(bool as_clumps) {
+  PackingReport report = boxed_pair();
+  Packing& packing = report.packing;
+  packing.shapes = {make_shape(
+      as_clumps ? ShapeDefinition{"dimer", {1.5}} : ShapeDefinition{"ellipsoid", {3, 2, 1}}, 3)};
+  packing.bodies = {{{{2, 2, 2}, 0.5}, {}, 1}, {{{3, 2, 2}, 0.5}, {0.6, {0, 0.8, 0}}, 2}};
+  packing.species.clear();
+  packing.densities.clear();
+  set_rows(packing);
+  return report;
 }
 
 std::string written_as(const Format& format, const PackingReport& report) {
@@ -122,6 +136,10 @@ std::vector<std::string> packing_seeds() {
     const std::string file = written_as(format, boxed_pair());
     seeds.push_back(fmt::format("{} boxed\n{}", format.name, file));
     seeds.push_back(fmt::format("{} boxed gzip\n{}", format.extension, file));
+    for (const PackingReport& shaped : {shaped_pair(true), shaped_pair(false)}) {
+      if (holds_shape(format.holds, shaped.packing))
+        seeds.push_back(fmt::format("{} boxed\n{}", format.name, written_as(format, shaped)));
+    }
   }
   return seeds;
 }
@@ -169,7 +187,8 @@ format="ascii">1 1 1 2 1 1</DataArray></Points>
   container.cavity = std::make_shared<const Cavity>(find_cavity(box({}, {9, 9, 9}), {}));
   for (const Format& format : formats()) {
     if (!is_vtk(format)) continue;
-    for (const PackingReport& report : {boxed_pair(), in_a_mesh}) {
+    for (const PackingReport& report :
+         {boxed_pair(), in_a_mesh, shaped_pair(true), shaped_pair(false)}) {
       seeds.push_back(fmt::format("{}\n{}", format.name, written_as(format, report)));
     }
   }
@@ -226,6 +245,18 @@ std::vector<std::string> job_seeds() {
        "backend = 'cpu'\nthreads = 2\ntime-limit = 5\ncontact-gap = 0.01\n"),
       "sizes = 'loguniform:1,4'\nbox = '9,9,9'\nstate = 'filled'\nsolver = 'dense'\nby = 'mass'\n",
       "sizes = 'lognormal:1,0.3'\ntrim = [0.5, 2]\nsphere = 9\nvoid-ratio = 1.2\n",
+      "shape = 'rod:3,0.5'\nsize-is = 'width'\ncount = 50\nbox = '9,auto'\n",
+      "shape = 'ellipsoid:3,2,1'\ncylinder = [9, 9]\nporosity = 0.5\n",
+  };
+}
+
+std::vector<std::string> shape_seeds() {
+  return {
+      "\n0,0,0,1\n1,0.5,0,0.8\n0,1,1,0.7\n",
+      "flat\n# x y z radius\n0 0 0 1 # core\n1.5 0 0 0.5\n",
+      "cp1252\nGrain 7\nX (\xB5m);Y (\xB5m);Z (\xB5m);Diameter (mm)\n0;0;0;0,2\n50;0;0;0,1\n",
+      "convex\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n",
+      "convex\n" + obj(box({}, {1, 2, 3})),
   };
 }
 

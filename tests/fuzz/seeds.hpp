@@ -14,5 +14,6 @@ std::vector<std::string> checkpoint_seeds();
 std::vector<std::string> sizes_seeds();
 std::vector<std::string> job_seeds();
 std::vector<std::string> mesh_seeds();
+std::vector<std::string> shape_seeds();
 
 }  // namespace grainpack::test

@@ -16,6 +16,7 @@
 #include "dem/mesh/cavity.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/read_job.hpp"
+#include "dem/options/read_shape.hpp"
 #include "dem/options/settings.hpp"
 #include "dem/protocols/initial_sample.hpp"
 #include "dem/sieve/diameter_list.hpp"
@@ -151,6 +152,9 @@ void feed_job(std::string_view bytes) {
   for (const char* name : {"sieve", "diameters", "mesh"}) {
     if (const Setting* file = settings.find(name)) file->refuse("it names another file");
   }
+  if (const Setting* shape = settings.find("shape");
+      shape != nullptr && !shape_file(*shape).empty())
+    shape->refuse("it names another file");
   const Job job = read_job(settings, unheard);
   read_contact_gap(settings);
   read_recipe(settings, job.seed, "");
@@ -169,6 +173,18 @@ void feed_mesh(std::string_view bytes) {
   }
 }
 
+void feed_shape(std::string_view bytes) {
+  const Mode mode(take_line(bytes));
+  const InputFile file = mode.write(mode.has("convex") ? "grain.obj" : "grain.csv", bytes);
+  std::string words =
+      fmt::format("--shape {}:{}", mode.has("convex") ? "convex" : "clump", file.path.string());
+  if (!file.encoding.empty()) words += " --encoding " + file.encoding;
+  const SharedShape shape = read_shape(flags(words), mode.has("flat") ? 2 : 3);
+  insist(
+      shape->bounding_radius > 0.99 && shape->width() > 0 && std::isfinite(norm(shape->gyration)),
+      "the shape has the volume of the unit sphere");
+}
+
 }  // namespace
 
 void insist(bool holds, const char* claim) {
@@ -185,6 +201,7 @@ std::span<const FuzzTarget> fuzz_targets() {
       FuzzTarget{"sizes", feed_sizes, sizes_seeds},
       FuzzTarget{"job", feed_job, job_seeds},
       FuzzTarget{"mesh", feed_mesh, mesh_seeds},
+      FuzzTarget{"shape", feed_shape, shape_seeds},
       FuzzTarget{"cavity", feed_cavity, cavity_seeds},
   };
   return targets;

@@ -145,6 +145,7 @@ TEST_F(Program, TheExampleJobsRunAtSmallSize) {
   const std::vector<std::pair<std::string, std::string>> jobs{
       {"triaxial.toml --count 500 --relative-density 0 -o bed.data", "cylinder"},
       {"hopper.toml --sizes uniform:16mm,24mm", "mesh"},
+      {"pellets.toml", "cylinder"},
       {"packed_bed.toml --count 500", "cylinder"}};
   for (const auto& [job, shape] : jobs) {
     ASSERT_EQ(pack("-o bed.vtp --json bed.json " GRAINPACK_SOURCE_DIR "/examples/" + job), 0)

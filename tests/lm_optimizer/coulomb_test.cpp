@@ -49,7 +49,7 @@ TEST(CoulombSweeps, TheTunedFormAgreesWithThePlainOne) {
   for (Index i = 0; i < blocks; ++i) {
     model.length[i] = 0;
     for (Index place = 0; place < sizes[i]; ++place) {
-      const Index segment = model.segment_of(i, place);
+      const Index segment = model.rows.segment_of(i, place);
       model.length[segment] = place % RowLayout::segment_size + 1;
       model.term(segment, place) = {
           static_cast<std::uint32_t>((i + 1 + random() % blocks) % (blocks + 1)),

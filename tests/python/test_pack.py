@@ -104,3 +104,16 @@ def test_it_prints_nothing_and_reports_through_python(capfd, caplog):
     assert "using back end" in caplog.text
     assert 0 <= shares[0] <= 1
     assert capfd.readouterr() == ("", "")
+
+
+def test_the_rows_of_clumps_follow_from_their_bodies_and_orientations():
+    bed = grainpack.pack(shape="rod:2", size_is="width", cylinder=(6, "auto"), **SMALL)
+    assert (len(bed), bed.summary["count"]) == (400, 200)
+    assert np.array_equal(bed.bodies, np.repeat(np.arange(1, 201), 2))
+    w, x, y, z = bed.orientations[::2].T
+    axes = np.column_stack([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)])
+    assert bed.positions[1::2] - bed.positions[::2] == pytest.approx(axes)
+    bed.save("rods.vtp", bodies="bodies.csv")
+    table = np.loadtxt("bodies.csv", delimiter=",", skiprows=1)
+    assert np.array_equal(table[:, 5:9], bed.orientations[::2])
+    assert np.array_equal(grainpack.load("rods.vtp").bodies, bed.bodies)

@@ -39,7 +39,8 @@ TEST_F(Writing, EveryFormatReportsAFullDiskAndKeepsTheEarlierFile) {
   }
   EXPECT_THAT(err, HasSubstr("the other files were written"));
   EXPECT_EQ(json("bed.json")["count"], 300);
-  EXPECT_EQ(files(), std::ssize(names) + 1);
+  // With the summary, and DEM-Engine's two small tables.
+  EXPECT_EQ(files(), std::ssize(names) + 3);
 }
 
 /// While it lives, this process can write no longer file.

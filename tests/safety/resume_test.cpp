@@ -28,6 +28,7 @@ class Resume : public test::Packs {
     const Generated pieced = in_pieces(line);
     EXPECT_FALSE(store.bytes.empty());
     EXPECT_TRUE(pieced.packing.grains == whole.packing.grains);
+    EXPECT_TRUE(pieced.packing.bodies == whole.packing.bodies);
     EXPECT_TRUE(pieced.packing.tractions == whole.packing.tractions);
     EXPECT_TRUE(pieced.packing.container.bounds == whole.packing.container.bounds);
     EXPECT_EQ(pieced.packing.container.fill_height, whole.packing.container.fill_height);
@@ -121,6 +122,23 @@ TEST_P(Resume, ABedWithFriction) {
   expect_as_unbroken(
       grains + "--state settled --young 1e6 --box 6,6,auto --periodic x --relative-density 0.5");
   expect_stops_in({"untangle", "consolidate", "land", "harden", "rest"});
+}
+
+TEST_P(Resume, ABedOfClumps) {
+  const std::string grains = "--shape rod:3,0.5 --sizes uniform:1,2.5 --unit mm --count 30 ";
+  expect_as_unbroken(grains + "--solid-fraction 0.55");
+  expect_as_unbroken(grains + "--cylinder 7,auto");
+  expect_as_unbroken(grains + "--state stressed --stress 100 --friction 0.4 --dim 2");
+  expect_as_unbroken(grains + "--state settled --young 1e6 --box 8,8,auto --periodic x");
+  expect_as_unbroken(grains + "--state settled --young 1e6 --box 7,7,auto --friction 0.5");
+  expect_stops_in({"grow", "separate", "compress", "untangle", "consolidate", "land", "sink"});
+}
+
+TEST_P(Resume, ABedOfConvexGrains) {
+  expect_as_unbroken("--shape cylinder:1 --count 60 --cylinder 5,auto --solid-fraction 0.55");
+  expect_as_unbroken("--shape cube --count 80 --sizes uniform:1,3 --solid-fraction 0.62");
+  expect_as_unbroken("--shape ellipsoid:2,1,1 --count 16 --box 2.5,2.5,auto");
+  expect_stops_in({"grow", "separate", "compress", "unload"});
 }
 
 TEST_P(Resume, AFilledBed) {

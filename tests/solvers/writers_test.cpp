@@ -128,9 +128,9 @@ TEST_F(Writer, RoundTripsAreExact) {
 TEST_F(Writer, RemarksOfANewerFormatAreRefused) {
   for (const char* format : {"data", "xyz"}) {
     std::string newer = text(format);
-    newer.replace(newer.find("grainpack=1"), 11, "grainpack=3");
+    newer.replace(newer.find("grainpack=1"), 11, "grainpack=4");
     EXPECT_THAT([&] { format_named(format).read(scratch.write("newer", newer)); },
-                Refuses("newer line 2: grainpack=\"3\": this version reads only formats 1 and 2"));
+                Refuses("newer line 2: grainpack=\"4\": this version reads only formats 1 to 3"));
   }
 }
 

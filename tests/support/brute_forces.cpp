@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dem/mesh/cavity.hpp"
+#include "tests/support/brute_bodies.hpp"
 #include "tests/support/meshes.hpp"
 
 namespace grainpack::test {
@@ -25,6 +26,9 @@ void touch_grains(const Packing& packing, const Grain& grain, double gap,
   const Domain& box = packing.container.bounds;
   const Vec3 period = box.extent();
   for (const Grain& other : packing.grains) {
+    if (packing.body_place(&other - packing.grains.data()) ==
+        packing.body_place(&grain - packing.grains.data()))
+      continue;
     const double span = grain.radius + other.radius;
     const double reach = (1 + gap) * span;
     std::vector<Vec3> images{grain.position - other.position};
@@ -37,7 +41,7 @@ void touch_grains(const Packing& packing, const Grain& grain, double gap,
       }
     }
     for (const Vec3 apart : images) {
-      if (&other != &grain && norm(apart) < reach)
+      if (norm(apart) < reach)
         touches.push_back(
             {(1 / norm(apart)) * apart, span - norm(apart), other.radius, false, &other});
     }
@@ -160,58 +164,84 @@ Vec3 listed_share(const Packing& packing, const Grain& grain, const Touch& touch
   return share;
 }
 
-}  // namespace
+/// What the contacts of one body, or of all, add up to.
+struct Loads {
+  Vec3 force;
+  Vec3 torque;
+  double pushes = 0;
+  /// A contact between two grains counts half for each.
+  double shared_pushes = 0;
+  double contacts = 0;
+};
 
-Equilibrium equilibrium_of(const Packing& packing, const Material& material) {
+/// `arm` leads from the centroid of the grain's body to its centre.
+void add_contacts(const Packing& packing, const Material& material, const Grain& grain, Vec3 arm,
+                  Loads& body, Equilibrium& result) {
   const int dim = packing.container.bounds.dim;
   const double metres = packing.unit.metres();
   const double volume = packing.container.volume() * std::pow(metres, dim);
   const double modulus = material.young / (1 - material.poisson * material.poisson);
+  const Vec3 up = unit_vector(packing.container.up);
+  const double r = grain.radius;
+  const std::vector<Touch> touches = touches_of(packing, grain, 0);
+  const std::vector<double> shares = shares_of(touches);
+  for (std::size_t k = 0; k < touches.size(); ++k) {
+    const auto& [normal, overlap, other, is_facet, other_grain] = touches[k];
+    const double stiffness =
+        other > 0 ? modulus / 2 * std::sqrt(r * other / (r + other)) : modulus * std::sqrt(r);
+    const double push = shares[k] * 4 / 3 * stiffness * std::pow(overlap, 1.5) * metres * metres;
+    if (push == 0) continue;
+    const double share = other > 0 ? 0.5 : 1;
+    const Vec3 held = push * listed_share(packing, grain, touches[k]);
+    const Vec3 force = push * normal + held;
+    body = {body.force + force,
+            body.torque + cross((overlap / 2 - r) * normal, held) + cross(arm, force),
+            body.pushes + push, body.shared_pushes + share * push, body.contacts + share};
+    const Friction friction = friction_of(material, packing.state);
+    if (held != Vec3{})
+      result.most_mobilized =
+          std::max(result.most_mobilized,
+                   norm(held) / push / (other > 0 ? friction.between_grains : friction.at_walls));
+    const Vec3 branch = metres / volume * (share * (r + other - overlap) * normal - arm);
+    for (int axis = 0; axis < dim; ++axis) result.stresses[axis] += force[axis] * branch[axis];
+    result.mean_stress += dot(force, branch) / dim;
+    result.frictional_support += other > 0 ? 0 : dot(held, up);
+    result.support += other > 0 ? 0 : dot(force, up);
+  }
+}
+
+}  // namespace
+
+Equilibrium equilibrium_of(const Packing& packing, const Material& material) {
   const double gravity = packing.state == State::settled ? material.gravity : 0;
   const Vec3 up = unit_vector(packing.container.up);
   Equilibrium result;
+  std::vector<Loads> loads(packing.body_count());
+  for (Index row = 0; row < packing.count(); ++row) {
+    const Index b = packing.body_place(row);
+    const Grain& grain = packing.grains[row];
+    const Vec3 arm =
+        nearest_image(packing.container.bounds, grain.position - packing.whole(b).position);
+    add_contacts(packing, material, grain, arm, loads[b], result);
+  }
   double contacts = 0;
   double pushes = 0;
-  for (const Grain& grain : packing.grains) {
-    const double r = grain.radius;
-    const double weight =
-        gravity * material.density * 4 / 3 * std::numbers::pi * std::pow(r * metres, 3);
-    const std::vector<Touch> touches = touches_of(packing, grain, 0);
-    const std::vector<double> shares = shares_of(touches);
-    Vec3 net = -weight * up;
-    Vec3 torque;
-    double own_pushes = 0;
-    for (std::size_t k = 0; k < touches.size(); ++k) {
-      const auto& [normal, overlap, other, is_facet, other_grain] = touches[k];
-      const double stiffness =
-          other > 0 ? modulus / 2 * std::sqrt(r * other / (r + other)) : modulus * std::sqrt(r);
-      const double force = shares[k] * 4 / 3 * stiffness * std::pow(overlap, 1.5) * metres * metres;
-      if (force == 0) continue;
-      const double share = other > 0 ? 0.5 : 1;
-      const Vec3 held = force * listed_share(packing, grain, touches[k]);
-      net = net + force * normal + held;
-      torque = torque + cross((overlap / 2 - r) * normal, held);
-      const Friction friction = friction_of(material, packing.state);
-      if (held != Vec3{})
-        result.most_mobilized = std::max(
-            result.most_mobilized,
-            norm(held) / force / (other > 0 ? friction.between_grains : friction.at_walls));
-      for (int axis = 0; axis < dim; ++axis)
-        result.stresses[axis] += share * (force * normal + held)[axis] * normal[axis] *
-                                 (r + other - overlap) * metres / volume;
-      result.frictional_support += other > 0 ? 0 : dot(held, up);
-      own_pushes += force;
-      result.mean_stress += share * force * (r + other - overlap) * metres / dim / volume;
-      result.support += other > 0 ? 0 : dot(force * normal + held, up);
-      pushes += share * force;
-      contacts += share;
-    }
-    result.unbalanced += norm(net) / packing.count();
-    result.unbalanced_torque += norm(torque) / r / packing.count();
-    const bool in_chain = own_pushes > 5 * (weight + norm(net));
-    const bool is_held =
-        packing.has_friction && norm(net) + norm(torque) / r < weight / 2 + own_pushes / 5;
-    if (weight > 0 && !in_chain && !is_held && !can_carry(touches, up)) ++result.unsupported;
+  for (Index b = 0; b < packing.body_count(); ++b) {
+    const double r = packing.whole(b).radius;
+    const double weight = gravity * material.density * 4 / 3 * std::numbers::pi *
+                          std::pow(r * packing.unit.metres(), 3);
+    const double net = norm(loads[b].force - weight * up);
+    const double twist = norm(loads[b].torque) / r;
+    result.unbalanced += net / packing.body_count();
+    result.unbalanced_torque += twist / packing.body_count();
+    pushes += loads[b].shared_pushes;
+    contacts += loads[b].contacts;
+    const bool in_chain = loads[b].pushes > 5 * (weight + net);
+    const bool can_turn = packing.has_friction || packing.has_clumps();
+    if (weight == 0 || in_chain || (can_turn && net + twist < weight / 2 + loads[b].pushes / 5))
+      continue;
+    if (packing.has_clumps() || !can_carry(touches_of(packing, packing.grains[b], 0), up))
+      ++result.unsupported;
   }
   result.unbalanced /= pushes / contacts;
   result.unbalanced_torque /= pushes / contacts;

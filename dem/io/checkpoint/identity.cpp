@@ -66,6 +66,13 @@ JobIdentity identify(const Job& job, lm::Backend backend) {
     add("friction", friction.between_grains);
     add("wall friction", friction.at_walls);
   }
+  if (job.shape) {
+    const auto& [shape, numbers] = job.shape->definition;
+    identity["shape"] =
+        numbers.size() > 3
+            ? fmt::format("{} (checksum {:08x})", shape, checksum(as_bytes(std::span(numbers))))
+            : fmt::format("{}{}{}", shape, numbers.empty() ? "" : ":", fmt::join(numbers, ","));
+  }
   if (job.gap > 0) add("gap", job.gap);
   if (job.allow_scale) identity["--allow-scale"] = "on";
   if (traits(state_of(job)).bears_load) {

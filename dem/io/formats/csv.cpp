@@ -6,8 +6,8 @@
 #include <charconv>
 #include <utility>
 
+#include "dem/files/csv_headings.hpp"
 #include "dem/files/text_file.hpp"
-#include "dem/io/formats/csv_headings.hpp"
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/formats/grain_properties.hpp"
 #include "dem/io/formats/write_rows.hpp"
@@ -58,11 +58,18 @@ class Table {
       parsed.ids.push_back(columns_[id] ? whole_number() : parsed.grains.size());
       if (columns_[species]) types.add(optional_cell(species));
       if (columns_[density]) densities.push_back(density_or_zero());
+      if (columns_[body]) add_body(parsed);
+      if (has_orientations())
+        parsed.orientations.push_back({number(qw), {number(qx), number(qy), number(qz)}});
       length_before = std::exchange(last_length, records_.cells().back().size());
     }
     if (parsed.grains.empty()) refuse("no grains follow the header");
     std::move(types).set_species(parsed);
     set_densities(parsed, std::move(densities));
+    for (const Role part : {qw, qx, qy, qz}) {
+      if (columns_[part] && !has_orientations())
+        unread_.push_back(fmt::format("q{}", "wxyz"[part - qw]));
+    }
     note_unread(parsed, unread_);
     if (!text_.ends_with('\n') && !text_.ends_with('\r') && !records_.cells().empty()) {
       // Some editors end a whole file so, but then its last number is seldom the shorter one.
@@ -79,6 +86,21 @@ class Table {
   [[noreturn]] void refuse(std::string_view cause) const {
     throw InputError(fmt::format("{} line {}: {}{}", name_, std::max(records_.line(), 1), cause,
                                  encoding_hint(text_)));
+  }
+
+  bool has_orientations() const {
+    return columns_[qw] && columns_[qx] && columns_[qy] && columns_[qz];
+  }
+
+  /// A column of names is no reason to refuse the grains.
+  void add_body(ParsedFile& parsed) {
+    const std::string_view text = optional_cell(body);
+    const auto figure = sieve::to_figure(text);
+    add_body_number(parsed, figure ? marks_.value(*figure) : std::nullopt);
+    if (figure || text.empty()) return;
+    parsed.body_column.clear();
+    columns_[body].reset();
+    unread_.emplace_back("body");
   }
 
   bool ends_in_length() const {
@@ -233,16 +255,40 @@ void write_csv(const std::filesystem::path& path, const PackingReport& report) {
   const Packing& packing = report.packing;
   const bool with_species = !packing.species.empty();
   const bool with_density = has_density_column(report);
+  const BodyColumn numbers = report.source ? report.source->body_column : BodyColumn();
   lm::write_stream(path, [&](std::ostream& out) {
     out << "id,x,y,z,radius" << (with_species ? ",species" : "")
-        << (with_density ? ",density\n" : "\n");
+        << (packing.has_clumps() || !numbers.empty() ? ",body" : "")
+        << (packing.is_convex() ? ",qw,qx,qy,qz" : "") << (with_density ? ",density\n" : "\n");
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [position, radius] = packing.grains[i];
       write_row(out, FMT_COMPILE("{},{},{},{},{}"), packing.ids[i], position.x, position.y,
                 position.z, radius);
       if (with_species) write_row(out, FMT_COMPILE(",{}"), packing.species[i]);
+      if (packing.has_clumps())
+        write_row(out, FMT_COMPILE(",{}"), packing.bodies[packing.body_of[i]].id);
+      if (!numbers.empty()) out << ',' << (numbers[i] ? fmt::to_string(*numbers[i]) : "");
+      if (packing.is_convex()) write_quaternion(out, packing.bodies[i].orientation);
       if (with_density) write_row(out, FMT_COMPILE(",{}"), packing.density_of(i, report.material));
       out.put('\n');
+    }
+  });
+}
+
+void write_bodies(const std::filesystem::path& path, const PackingReport& report) {
+  const Packing& packing = report.packing;
+  std::vector<std::uint32_t> species(packing.body_count());
+  for (Index row = packing.count() - 1; row >= 0; --row)
+    species[packing.body_place(row)] = packing.species_of(row);
+  lm::write_stream(path, [&](std::ostream& out) {
+    out << "id,x,y,z,diameter,qw,qx,qy,qz,species\n";
+    for (Index b = 0; b < packing.body_count() && out; ++b) {
+      const Body row =
+          packing.bodies.empty() ? Body{packing.grains[b], {}, packing.ids[b]} : packing.bodies[b];
+      write_row(out, FMT_COMPILE("{},{},{},{},{}"), row.id, row.position.x, row.position.y,
+                row.position.z, 2 * row.radius);
+      write_quaternion(out, row.orientation);
+      write_row(out, FMT_COMPILE(",{}\n"), species[b]);
     }
   });
 }

@@ -44,7 +44,20 @@ struct ParsedFile {
   bool has_friction = false;
   std::vector<Traction> tractions;
   WindUp wind_up;
+
+  /// Each of these is empty if the file says nothing of it.
+  std::optional<ShapeDefinition> shape;
+  BodyColumn body_column;
+  std::vector<Quaternion> orientations;
+  /// Whether grainpack wrote its bodies as clumps.
+  bool names_clumps = false;
+  /// Whether a body's mass is the sum of its spheres'.
+  bool adds_masses = false;
 };
+
+/// A set of kinds of shape, beside spheres.
+using ShapeKinds = unsigned;
+constexpr ShapeKinds only(ShapeKind kind) { return 1U << static_cast<int>(kind); }
 
 /// What a format can say about grains, beyond their centres and sizes.
 struct Holds {
@@ -60,7 +73,12 @@ struct Holds {
   bool container = false;
   /// The tangential forces, in some form.
   bool tractions = false;
+  ShapeKinds shapes = 0;
 };
+
+inline bool holds_shape(const Holds& holds, const Packing& packing) {
+  return packing.shapes.empty() || (holds.shapes & only(packing.shapes.front()->kind)) != 0;
+}
 
 enum class LabTest { triaxial, oedometer, unconfined };
 
@@ -79,12 +97,17 @@ struct Format {
   /// In its place, a deck that goes on to run a test.
   void (*add_test_deck)(const std::filesystem::path& path, const PackingReport& report,
                         LabTest test, Outputs& outputs) = nullptr;
+  /// Adds the files that `path` is of no use without.
+  void (*add_companions)(const std::filesystem::path& path, const PackingReport& report,
+                         Outputs& outputs) = nullptr;
 };
 
 /// A CSV file holds no material, but it keeps densities that were listed for each grain.
 bool has_density_column(const PackingReport& report);
 
 void write_csv(const std::filesystem::path& path, const PackingReport& report);
+/// A row for each body.
+void write_bodies(const std::filesystem::path& path, const PackingReport& report);
 void write_vtp(const std::filesystem::path& path, const PackingReport& report);
 void write_vtu(const std::filesystem::path& path, const PackingReport& report);
 void write_legacy_vtk(const std::filesystem::path& path, const PackingReport& report);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
@@ -72,6 +73,25 @@ void TypeLabels::set_species(ParsedFile& parsed) && {
   parsed.species = std::move(rows_);
 }
 
+void merge_roundings(std::vector<double>& densities) {
+  // A dump has six digits unless told otherwise, and the radius enters as its cube.
+  constexpr double tolerance = 1e-4;
+  std::vector<std::size_t> order(densities.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t grain) { return densities[grain]; });
+  const auto apart = [&](std::size_t low, std::size_t high) {
+    return densities[order[high]] > (1 + tolerance) * densities[order[low]];
+  };
+  for (std::size_t first = 0, end = 1; end <= order.size(); ++end) {
+    if (end < order.size() && !apart(end - 1, end)) continue;
+    if (!apart(first, end - 1)) {
+      const double median = densities[order[(first + end) / 2]];
+      for (std::size_t i = first; i < end; ++i) densities[order[i]] = median;
+    }
+    first = end;
+  }
+}
+
 void set_densities(ParsedFile& parsed, std::vector<double> densities) {
   // The last digits vary where a program has worked a density out from the mass.
   constexpr double tolerance = 1e-9;
@@ -87,6 +107,12 @@ void set_densities(ParsedFile& parsed, std::vector<double> densities) {
   } else {
     parsed.densities = std::move(densities);
   }
+}
+
+void add_body_number(ParsedFile& parsed, std::optional<double> number, double least) {
+  const bool counts = number >= least && number <= 0x1p53 && *number == std::floor(*number);
+  parsed.body_column.push_back(counts ? std::optional(static_cast<std::uint64_t>(*number))
+                                      : std::nullopt);
 }
 
 void note_unread(ParsedFile& parsed, const std::vector<std::string>& names) {

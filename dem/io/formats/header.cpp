@@ -11,6 +11,8 @@ namespace {
 
 /// Of a bed with friction, so that no version reads it that would drop its tangential forces.
 constexpr int frictional_format = 2;
+/// Of a bed whose grains are not spheres, with or without friction.
+constexpr int shaped_format = 3;
 
 void require(bool holds, std::string_view key) {
   if (!holds) throw InputError(fmt::format("its header has an impossible \"{}\"", key));
@@ -63,10 +65,10 @@ Material to_material(const Json& json) {
 
 ParsedFile to_stored(const Json& json, Cavity cavity) {
   const int format = json.at("format");
-  if (format != json_format && format != frictional_format) {
+  if (format < json_format || format > shaped_format) {
     throw InputError(fmt::format(
-        "it has format {}, and this version reads only formats {} and {}; use a newer grainpack",
-        format, json_format, frictional_format));
+        "it has format {}, and this version reads only formats {} to {}; use a newer grainpack",
+        format, json_format, shaped_format));
   }
   const Json& material = json.at("material");
   ParsedFile parsed{
@@ -78,6 +80,12 @@ ParsedFile to_stored(const Json& json, Cavity cavity) {
       .contact_gap = json.at("contact_gap").get<double>(),
       .recipe = {.version = json.at("version")},
       .has_friction = format == frictional_format};
+  if (format == shaped_format) {
+    parsed.has_friction = json.at("has_friction");
+    parsed.names_clumps = !json.contains("shape");
+    if (json.contains("shape"))
+      parsed.shape = {json["shape"].at("name"), json["shape"].at("numbers")};
+  }
   const auto* state = std::ranges::find(state_names, json.at("state").get<std::string>());
   require(state != state_names.end(), "state");
   parsed.state = static_cast<State>(state - state_names.begin());
@@ -95,6 +103,14 @@ ParsedFile to_stored(const Json& json, Cavity cavity) {
 std::string header_json(const PackingReport& report) {
   Json json = packing_json(report.packing);
   if (report.packing.has_friction) json["format"] = frictional_format;
+  if (const auto& shapes = report.packing.shapes; !shapes.empty()) {
+    json["format"] = shaped_format;
+    json["has_friction"] = report.packing.has_friction;
+    // Several templates are found again from their spheres.
+    if (shapes.size() == 1)
+      json["shape"] = {{"name", shapes[0]->definition.name},
+                       {"numbers", shapes[0]->definition.numbers}};
+  }
   if (const auto& cavity = report.packing.container.cavity) {
     json["container"]["margin"] = cavity->margin;
   }

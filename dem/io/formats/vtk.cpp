@@ -23,22 +23,51 @@ namespace {
 /// classes of equal width in the logarithm.
 vtkSmartPointer<vtkIntArray> size_class_array(const Packing& packing) {
   constexpr int classes = 10;
+  const auto size_of = [&](Index row) { return packing.whole(packing.body_place(row)).radius; };
+  const std::vector<Grain> bodies(packing.bodies.begin(), packing.bodies.end());
+  const std::vector<Grain>& grains = bodies.empty() ? packing.grains : bodies;
   std::set<double> sizes;
-  for (const Grain& grain : packing.grains) {
+  for (const Grain& grain : grains) {
     if (sizes.size() > classes) break;
     sizes.insert(grain.radius);
   }
   std::vector<double> starts(sizes.begin(), sizes.end());
   if (sizes.size() > classes) {
-    const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
+    const auto [least, most] = std::ranges::minmax(grains, {}, &Grain::radius);
     starts.resize(classes);
     for (int k = 0; k < classes; ++k) {
       starts[k] = least.radius * std::pow(most.radius / least.radius, 1.0 * k / classes);
     }
   }
   return make_array<vtkIntArray>("size_class", packing.count(), [&](Index i) {
-    return std::ranges::upper_bound(starts, packing.grains[i].radius) - starts.begin() - 1;
+    return std::ranges::upper_bound(starts, size_of(i)) - starts.begin() - 1;
   });
+}
+
+void add_body_arrays(const Packing& packing, vtkPointData& arrays) {
+  const Index count = packing.count();
+  if (packing.has_clumps()) {
+    arrays.AddArray(make_array<vtkTypeUInt64Array>(
+        "body", count, [&](Index i) { return packing.bodies[packing.body_of[i]].id; }));
+  }
+  if (!packing.is_convex()) return;
+  const auto orientations = make_array<vtkDoubleArray>("orientation", 4 * count, [&](Index i) {
+    const Quaternion& q = packing.bodies[i / 4].orientation;
+    return i % 4 == 0 ? q.w : q.v[static_cast<int>(i % 4) - 1];
+  });
+  orientations->SetNumberOfComponents(4);
+  arrays.AddArray(orientations);
+  // With these, ParaView's own sphere and box are ellipsoids and cubes.
+  const GrainShape& shape = *packing.shapes.front();
+  Vec3 lengths;
+  for (int axis = 0; axis < 3; ++axis)
+    lengths[axis] =
+        (shape.farthest(unit_vector(axis)) - shape.farthest(-1 * unit_vector(axis)))[axis];
+  const auto scales = make_array<vtkDoubleArray>("scale", 3 * count, [&](Index i) {
+    return packing.grains[i / 3].radius * lengths[static_cast<int>(i % 3)];
+  });
+  scales->SetNumberOfComponents(3);
+  arrays.AddArray(scales);
 }
 
 void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
@@ -60,6 +89,7 @@ void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
     arrays.AddArray(make_array<vtkDoubleArray>("density", count,
                                                [&](Index i) { return packing.densities[i]; }));
   }
+  add_body_arrays(packing, arrays);
   arrays.AddArray(size_class_array(packing));
   // The frames of a series are not measured.
   if (statistics.contacts.empty()) return;

@@ -54,6 +54,13 @@ struct VtkFile {
   std::vector<VtkPiece> pieces;
 };
 
+inline constexpr std::string_view orientation_array = "orientation";
+
+/// An array of the points is read only if its tuples have so many numbers.
+constexpr Index wanted_components(std::string_view name) {
+  return name == orientation_array ? 4 : 1;
+}
+
 /// Whether the values of the array with this name are needed.
 using ArrayFilter = bool (*)(std::string_view name);
 

@@ -162,8 +162,9 @@ class LegacySections {
                  Index components) {
     std::string name = without_escapes(written_name);
     const bool is_field = kept_ == &fields_;
-    const bool keep = kept_ != nullptr && needed_(name) &&
-                      (is_field || (components == 1 && find_number_type(type)));
+    const bool keep =
+        kept_ != nullptr && needed_(name) &&
+        (is_field || (components == wanted_components(name) && find_number_type(type)));
     VtkArray array = read_array(std::move(name), type, tuples, components, keep);
     if (kept_ == nullptr) return piece_.cell_data.push_back(std::move(array.name));
     kept_->push_back(std::move(array));

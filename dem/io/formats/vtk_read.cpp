@@ -25,6 +25,8 @@ const ArrayNames diameter_names{"diameter"};
 const ArrayNames id_names{"id", "ids"};
 const ArrayNames type_names{"species", "type", "particle type", "phase_id"};
 const ArrayNames density_names{"density"};
+const ArrayNames body_names{"body"};
+
 /// These follow from the grains, and are worked out anew.
 const ArrayNames derived_names{"diameter", "size_class", "contacts", "rattler"};
 
@@ -33,9 +35,10 @@ bool is_named(std::string_view name, ArrayNames names) {
 }
 
 bool is_needed(std::string_view name) {
-  const auto lists = {radius_names, diameter_names, id_names, type_names, density_names};
+  const auto lists = {radius_names, diameter_names, id_names,
+                      type_names,   density_names,  body_names};
   return name == header_array || name == walls_array || name == traction_ids_array ||
-         name == tractions_array ||
+         name == tractions_array || name == orientation_array ||
          std::ranges::any_of(lists, [&](ArrayNames names) { return is_named(name, names); });
 }
 
@@ -113,14 +116,18 @@ class VtkGrains {
     const VtkArray* ids = find_array(piece.point_data, id_names);
     const VtkArray* types = find_array(piece.point_data, type_names);
     const VtkArray* densities = find_array(piece.point_data, density_names);
+    const VtkArray* bodies = find_array(piece.point_data, body_names);
+    const VtkArray* turns = find_array(piece.point_data, {orientation_array});
+    if (turns != nullptr && turns->size() != 4 * count) turns = nullptr;
     if (is_own_ && (ids == nullptr || radii == nullptr)) {
       throw InputError("it has lost the array id or radius, and may be cut off");
     }
     if (sizes == nullptr)
       throw InputError("its points have no array radius or diameter; it may be cut off");
     for (const VtkArray& array : piece.point_data) {
-      const bool is_read =
-          &array == sizes || &array == ids || &array == types || &array == densities;
+      const bool is_read = &array == sizes || &array == ids || &array == types ||
+                           &array == densities || &array == bodies || &array == turns ||
+                           (parsed_.shape && array.name == "scale");
       if (is_read || is_named(array.name, derived_names) ||
           std::ranges::count(unread_, array.name) > 0)
         continue;
@@ -139,6 +146,10 @@ class VtkGrains {
         parsed_.ids.push_back(*id);
       if (types != nullptr) types_.push_back((*types)[i]);
       if (densities != nullptr) densities_.push_back((*densities)[i]);
+      if (bodies != nullptr) parsed_.body_column.push_back(bodies->whole_number(i));
+      if (turns != nullptr)
+        parsed_.orientations.push_back(
+            {(*turns)[4 * i], {(*turns)[4 * i + 1], (*turns)[4 * i + 2], (*turns)[4 * i + 3]}});
     }
     has_ids_ = has_ids_ || ids != nullptr;
   }
@@ -151,9 +162,9 @@ class VtkGrains {
       parsed_.ids.resize(count);
       std::iota(parsed_.ids.begin(), parsed_.ids.end(), 1);
     }
-    if ((!types_.empty() && types_.size() != count) ||
-        (!densities_.empty() && densities_.size() != count)) {
-      refuse_as_damaged("its pieces do not have the same arrays");
+    for (const std::size_t size : {types_.size(), densities_.size(), parsed_.body_column.size(),
+                                   parsed_.orientations.size()}) {
+      if (size != 0 && size != count) refuse_as_damaged("its pieces do not have the same arrays");
     }
     TypeLabels labels;
     for (const double type : types_) labels.add(fmt::to_string(type));

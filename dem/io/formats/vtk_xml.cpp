@@ -170,8 +170,10 @@ VtkPiece read_piece(pugi::xml_node node, const XmlArrays& arrays, ArrayFilter ne
   if (piece.points.components != 3) refuse_as_damaged("its points do not have three coordinates");
   for (const pugi::xml_node array : node.child("PointData").children()) {
     const std::string name = array.attribute("Name").value();
-    const bool is_read = needed(name) && array.attribute("NumberOfComponents").as_int(1) == 1 &&
-                         find_number_type(array.attribute("type").value());
+    const bool is_read =
+        needed(name) &&
+        array.attribute("NumberOfComponents").as_int(1) == wanted_components(name) &&
+        find_number_type(array.attribute("type").value());
     piece.point_data.push_back(is_read ? arrays.read(array, count) : VtkArray{name});
   }
   for (const pugi::xml_node array : node.child("CellData").children()) {

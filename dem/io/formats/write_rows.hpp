@@ -22,6 +22,11 @@ void write_row(std::ostream& out, const CompiledLayout& layout, const Numbers&..
   out.write(row.data(), fmt::format_to(row.data(), layout, numbers...) - row.data());
 }
 
+/// Each part after a comma.
+inline void write_quaternion(std::ostream& out, const Quaternion& q) {
+  write_row(out, FMT_COMPILE(",{},{},{},{}"), q.w, q.v.x, q.v.y, q.v.z);
+}
+
 /// A grain's velocity and spin, each after a blank. Nine digits keep the forces that they wind up
 /// in balance.
 inline void write_motion(std::ostream& out, const WindUp& wind_up, Index grain) {
@@ -29,9 +34,8 @@ inline void write_motion(std::ostream& out, const WindUp& wind_up, Index grain) 
     write_row(out, FMT_COMPILE(" {:.8e} {:.8e} {:.8e}"), v.x, v.y, v.z);
 }
 
-/// For programs that take ids from 1 to 2^31 - 1: the packing's own if all fit, and else 1, 2, 3...
-inline std::vector<std::uint64_t> positive_int_ids(const Packing& packing) {
-  std::vector<std::uint64_t> ids = packing.ids;
+/// For programs that take ids from 1 to 2^31 - 1: these if all fit, and else 1, 2, 3...
+inline std::vector<std::uint64_t> positive_int_ids(std::vector<std::uint64_t> ids) {
   const auto fits = [](std::uint64_t id) {
     return id >= 1 && id <= std::numeric_limits<std::int32_t>::max();
   };

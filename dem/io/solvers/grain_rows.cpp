@@ -39,6 +39,8 @@ void GrainRows::add(const Columns& columns) {
     types_.add(declared == type_numbers_.end() ? type : declared->second);
   }
   if (columns.density) densities_.push_back(to_number(lines_.word(*columns.density)).value_or(0));
+  if (columns.body)
+    add_body_number(stored_, to_number(lines_.word(*columns.body)), columns.first_body);
   line_numbers_.push_back(lines_.line_number());
 }
 
@@ -54,6 +56,9 @@ ParsedFile GrainRows::finish() && {
         line_numbers_[second - ids.begin()],
         fmt::format("id {} is already on line {}", *twice, line_numbers_[first - ids.begin()]));
   }
+  const BodyColumn& bodies = stored_.body_column;
+  if (std::ranges::none_of(bodies, [](const auto& body) { return body.has_value(); }))
+    stored_.body_column.clear();
   std::move(types_).set_species(stored_);
   set_densities(stored_, std::move(densities_));
   return std::move(stored_);

@@ -21,9 +21,12 @@ struct Columns {
   bool size_is_diameter = false;
   std::optional<std::size_t> type;
   std::optional<std::size_t> density;
+  std::optional<std::size_t> body;
+  /// A lower number stands for no body.
+  int first_body = 1;
 
   bool reads(std::size_t place) const {
-    return place == size || place == id || place == type || place == density ||
+    return place == size || place == id || place == type || place == density || place == body ||
            std::ranges::count(position, place) > 0;
   }
 };

@@ -116,78 +116,143 @@ Preamble read_preamble(Lines& lines) {
   return preamble;
 }
 
-/// At the Atoms heading. Density, x, y and z follow the diameter.
-std::size_t diameter_column(const Lines& lines, bool has_masses) {
+struct AtomStyle {
+  Columns columns;
+  /// Without image flags.
+  std::size_t width;
+  std::string_view names = "id type diameter density x y z, and any image flags";
+};
+
+/// At the Atoms heading.
+AtomStyle atom_style(const Lines& lines, bool has_masses) {
   const std::string_view style = lines.comment().substr(0, lines.comment().find(' '));
-  if (style == "bpm/sphere") return 3;
-  if (style == "sphere" || style == "granular" || (style.empty() && !has_masses)) return 2;
+  const auto diameter_at = [](std::size_t size) {
+    return AtomStyle{{0, {size + 2, size + 3, size + 4}, size, true, size - 1, size + 1}, size + 5};
+  };
+  if (style == "bpm/sphere") return diameter_at(3);
+  if (style == "sphere" || style == "granular" || (style.empty() && !has_masses))
+    return diameter_at(2);
+  if (lines.comment() == "hybrid granular molecular" ||
+      lines.comment() == "hybrid sphere molecular")
+    return {{0, {2, 3, 4}, 5, true, 1, 6, 7},
+            8,
+            "id type x y z diameter density molecule, and any image flags"};
+  // The flag of 1 stands in for the size, which a later section gives.
+  if (style == "ellipsoid")
+    return {diameter_at(2).columns, 7, "id type 1 density x y z, and any image flags"};
   // The style full has seven columns too.
-  lines.refuse(style.empty() ? "after a Masses section these atoms may have no diameters; if they "
-                               "do, write 'Atoms # sphere'"
-                             : fmt::format("the atom style is {}; only sphere, granular and "
-                                           "bpm/sphere are read",
-                                           excerpt(style)));
+  lines.refuse(
+      style.empty()
+          ? "after a Masses section these atoms may have no diameters; if they "
+            "do, write 'Atoms # sphere'"
+          : fmt::format("the atom style is {}; only sphere, granular, bpm/sphere, ellipsoid and "
+                        "hybrid granular molecular are read",
+                        excerpt(style)));
 }
 
-/// The headings from the present line on, but for sections whose rows are zeros after their id.
-std::vector<std::string> sections_with_values(Lines& lines) {
-  std::vector<std::string> sections;
-  std::string heading;
-  for (bool more = !lines.words().empty(); more; more = lines.next_with_words()) {
-    const auto& words = lines.words();
-    const auto counts = [](std::string_view word) { return to_number(word) != 0; };
-    if (at_later_heading(lines)) {
-      heading = fmt::to_string(fmt::join(words, " "));
-    } else if (!heading.empty() && std::any_of(words.begin() + 1, words.end(), counts)) {
-      sections.push_back(std::exchange(heading, {}));
-    }
-  }
-  return sections;
-}
-
-/// From the Velocities heading to the next one.
-void read_wind_up(Lines& lines, ParsedFile& parsed) {
+/// From a heading to the next one. Calls `read(place)` at each atom's row.
+template <class Read>
+void read_atom_section(Lines& lines, const ParsedFile& parsed, std::size_t width,
+                       std::string_view names, Read read) {
   const Index count = std::ssize(parsed.ids);
   std::unordered_map<std::uint64_t, Index> places(count);
   for (Index i = 0; i < count; ++i) places[parsed.ids[i]] = i;
-  parsed.wind_up.velocities.resize(count);
-  parsed.wind_up.spins.resize(count);
   for (Index row = 0; row < count; ++row) {
     lines.next_row(row, count);
-    lines.expect_row(7, "id, velocity and spin");
+    lines.expect_row(width, names);
     const auto place = places.extract(lines.whole_number(0));
-    if (place.empty()) lines.refuse("no atom has this id, or its velocity is given twice");
-    parsed.wind_up.velocities[place.mapped()] = lines.vector(1);
-    parsed.wind_up.spins[place.mapped()] = lines.vector(4);
+    if (place.empty()) lines.refuse("no atom has this id, or it is in this section twice");
+    read(place.mapped());
   }
   lines.next_with_words();
+}
+
+void read_wind_up(Lines& lines, ParsedFile& parsed) {
+  parsed.wind_up.velocities.resize(parsed.ids.size());
+  parsed.wind_up.spins.resize(parsed.ids.size());
+  read_atom_section(lines, parsed, 7, "id, velocity and spin", [&](Index i) {
+    parsed.wind_up.velocities[i] = lines.vector(1);
+    parsed.wind_up.spins[i] = lines.vector(4);
+  });
+}
+
+void read_molecules(Lines& lines, ParsedFile& parsed) {
+  parsed.body_column.assign(parsed.ids.size(), std::nullopt);
+  read_atom_section(lines, parsed, 2, "id and molecule", [&](Index i) {
+    if (lines.whole_number(1) > 0) parsed.body_column[i] = lines.whole_number(1);
+  });
+}
+
+void read_ellipsoids(Lines& lines, ParsedFile& parsed) {
+  parsed.orientations.resize(parsed.ids.size());
+  Vec3 ratios;
+  read_atom_section(lines, parsed, 8, "id, three diameters and a quaternion", [&](Index i) {
+    const Vec3 axes = lines.vector(1);
+    if (!(std::min({axes.x, axes.y, axes.z}) > 0)) lines.refuse("the diameters must be above 0");
+    const double diameter = std::cbrt(axes.x) * std::cbrt(axes.y) * std::cbrt(axes.z);
+    if (!parsed.shape) ratios = (1 / diameter) * axes;
+    parsed.shape = {"ellipsoid", {ratios.x, ratios.y, ratios.z}};
+    if (norm((1 / diameter) * axes - ratios) > 1e-4 * norm(ratios))
+      lines.refuse(
+          "this ellipsoid has other proportions than the first, and a bed has one convex shape");
+    parsed.grains[i].radius = diameter / 2;
+    parsed.orientations[i] = {lines.number(4), lines.vector(5)};
+  });
+}
+
+/// From the first heading after the atoms to the end. Returns those of the sections that are not
+/// read, but for any whose rows are zeros after their id.
+std::vector<std::string> read_later_sections(Lines& lines, bool has_friction, bool has_ellipsoids,
+                                             ParsedFile& parsed) {
+  std::vector<std::string> unread;
+  std::string heading;
+  while (!lines.words().empty()) {
+    const auto& words = lines.words();
+    const auto counts = [](std::string_view word) { return to_number(word) != 0; };
+    if (at_later_heading(lines)) heading = fmt::to_string(fmt::join(words, " "));
+    const bool is_read = heading == "Molecules" || (heading == "Velocities" && has_friction) ||
+                         (heading == "Ellipsoids" && has_ellipsoids);
+    if (is_read) {
+      (heading == "Molecules"    ? read_molecules
+       : heading == "Velocities" ? read_wind_up
+                                 : read_ellipsoids)(lines, parsed);
+      heading.clear();
+      continue;
+    }
+    if (!at_later_heading(lines) && !heading.empty() &&
+        std::any_of(words.begin() + 1, words.end(), counts))
+      unread.push_back(std::exchange(heading, {}));
+    if (!lines.next_with_words()) break;
+  }
+  if (has_ellipsoids && !parsed.shape) lines.refuse("the file ends before its Ellipsoids section");
+  return unread;
 }
 
 ParsedFile read_atoms(Lines& lines, Index count, bool has_friction) {
   Preamble preamble = read_preamble(lines);
   // A sphere's mass follows from its density, whatever that section says.
   const bool has_masses = std::erase(preamble.unread, "Masses") > 0;
-  const std::size_t size = diameter_column(lines, has_masses);
-  const Columns columns{0, {size + 2, size + 3, size + 4}, size, true, size - 1, size + 1};
+  const bool has_ellipsoids = lines.comment().starts_with("ellipsoid");
+  auto [columns, width, names] = atom_style(lines, has_masses);
   GrainRows rows(lines, std::move(preamble.type_numbers));
-  std::size_t width = size + 5;
+
   for (Index row = 0; row < count; ++row) {
     lines.next_row(row, count);
     if (at_heading(lines)) lines.refuse(fmt::format("Atoms ends after {} of {} rows", row, count));
     // Image flags only say how often a grain has crossed the box.
     if (row == 0 && lines.words().size() == width + 3) width += 3;
-    lines.expect_row(width, "id type diameter density x y z, and any image flags");
+    lines.expect_row(width, names);
     rows.add(columns);
     // Refuses a density that is no number.
-    lines.number(size + 1);
+    lines.number(columns.density.value());
   }
   if (lines.next_with_words() && !at_later_heading(lines)) {
     lines.refuse(fmt::format("Atoms has more than the {} rows that the header gives", count));
   }
   ParsedFile parsed = std::move(rows).finish();
-  if (has_friction && !lines.words().empty() && lines.words().front() == "Velocities")
-    read_wind_up(lines, parsed);
-  std::ranges::move(sections_with_values(lines), std::back_inserter(preamble.unread));
+  parsed.adds_masses = true;
+  std::ranges::move(read_later_sections(lines, has_friction, has_ellipsoids, parsed),
+                    std::back_inserter(preamble.unread));
   note_unread(parsed, preamble.unread);
   return parsed;
 }

@@ -111,6 +111,7 @@ DumpLayout read_layout(const Lines& lines, const Domain& cell) {
   columns.size = *size;
   columns.type = column("type") ? column("type") : column("element");
   columns.density = column("density");
+  columns.body = column("mol");
   if (!columns.density) layout.mass = column("mass");
   return layout;
 }
@@ -125,31 +126,11 @@ std::vector<std::string> unread_columns(const DumpLayout& layout) {
   return unread;
 }
 
-/// Gives one value to each set of densities that lie within `tolerance`, and apart from the rest.
-void merge_roundings(std::vector<double>& densities, double tolerance) {
-  std::vector<std::size_t> order(densities.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t grain) { return densities[grain]; });
-  const auto apart = [&](std::size_t low, std::size_t high) {
-    return densities[order[high]] > (1 + tolerance) * densities[order[low]];
-  };
-  for (std::size_t first = 0, end = 1; end <= order.size(); ++end) {
-    if (end < order.size() && !apart(end - 1, end)) continue;
-    if (!apart(first, end - 1)) {
-      const double median = densities[order[(first + end) / 2]];
-      for (std::size_t i = first; i < end; ++i) densities[order[i]] = median;
-    }
-    first = end;
-  }
-}
-
 void densities_from_masses(std::vector<double> masses, ParsedFile& parsed) {
-  // A dump has six digits unless told otherwise, and the radius enters as its cube.
-  constexpr double rounding = 1e-4;
   for (std::size_t i = 0; i < masses.size(); ++i) {
     masses[i] /= grain_volume(2 * parsed.grains[i].radius, 3);
   }
-  merge_roundings(masses, rounding);
+  merge_roundings(masses);
   set_densities(parsed, std::move(masses));
 }
 
@@ -207,6 +188,7 @@ ParsedFile read_dump_lines(Lines& lines) {
   }
   ParsedFile parsed = std::move(rows).finish();
   densities_from_masses(std::move(masses), parsed);
+  parsed.adds_masses = true;
   apply_lammps_units(units, parsed);
   note_unread(parsed, unread_columns(layout));
   fit_together(parsed.grains, layout, bounds);

@@ -13,6 +13,8 @@ namespace {
 /// version reads it that would drop its tangential forces.
 constexpr int remarks_format = 1;
 constexpr int frictional_remarks_format = 2;
+/// Of a bed whose grains are not spheres, with or without friction.
+constexpr int shaped_remarks_format = 3;
 
 /// Takes a word, or a run in quotes or brackets, off the front.
 std::string_view take_item(std::string_view& text, std::string_view ends) {
@@ -135,10 +137,13 @@ std::string container_remarks(const PackingReport& report, const Domain& cell,
   std::string text =
       fmt::format(R"(pbc="{} {} {}" grainpack={} unit={} container={} dim={} up={})",
                   periodic[0] ? 'T' : 'F', periodic[1] ? 'T' : 'F', periodic[2] ? 'T' : 'F',
-                  packing.has_friction ? frictional_remarks_format : remarks_format,
+                  !packing.shapes.empty() ? shaped_remarks_format
+                  : packing.has_friction  ? frictional_remarks_format
+                                          : remarks_format,
                   packing.unit.name, container.kind->name, dim, "xyz"[container.up]);
   if (container.fill_height) text += fmt::format(" fill={}", *container.fill_height);
   if (packing.state != State::free) text += fmt::format(" state={}", name(packing.state));
+  if (!packing.shapes.empty() && packing.has_friction) text += " has_friction=T";
   if (packing.size_scale != 1) text += fmt::format(" scale={}", packing.size_scale);
   if (traits(packing.state).bears_load || report.material != Material{}) {
     const Material& material = report.material;
@@ -163,15 +168,19 @@ bool describes_container(const Remarks& remarks) { return remarks.has("grainpack
 
 bool describes_friction(const Remarks& remarks) {
   return describes_container(remarks) &&
-         remarks.numbers("grainpack", 1).front() == frictional_remarks_format;
+         (remarks.numbers("grainpack", 1).front() == frictional_remarks_format ||
+          remarks.has("has_friction"));
 }
 
 void restore_container(const Remarks& remarks, const Domain& cell, ParsedFile& parsed) {
   parsed.has_friction = describes_friction(remarks);
-  if (remarks.numbers("grainpack", 1).front() != remarks_format && !parsed.has_friction) {
+  const double format = remarks.numbers("grainpack", 1).front();
+  parsed.names_clumps = format == shaped_remarks_format && !parsed.shape;
+  if (format != remarks_format && format != frictional_remarks_format &&
+      format != shaped_remarks_format) {
     remarks.refuse("grainpack",
-                   fmt::format("this version reads only formats {} and {}; use a newer grainpack",
-                               remarks_format, frictional_remarks_format));
+                   fmt::format("this version reads only formats {} to {}; use a newer grainpack",
+                               remarks_format, shaped_remarks_format));
   }
   if (remarks.has("wind_up_rate")) {
     const std::vector<double> rate = remarks.numbers("wind_up_rate", 3);

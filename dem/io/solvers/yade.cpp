@@ -1,9 +1,11 @@
 // The text of YADE's SpherePack.save and export.text.
 #include "dem/io/formats/write_rows.hpp"
 #include "dem/io/solvers/cell.hpp"
+#include "dem/io/solvers/clump_masses.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/lammps_dump.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "dem/job/bodies.hpp"
 #include "dem/model/text.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -50,10 +52,34 @@ void read_format(const Lines& lines, YadeLayout& layout) {
 
 /// SpherePack.save adds the number of each sphere's clump, which is -1 for none.
 void check_clump(const Lines& lines) {
-  if (lines.number(4) != -1) {
+  if (lines.number(4) < -1 || lines.number(4) != std::floor(lines.number(4))) {
     lines.refuse(
-        "the fifth value is not -1, so this is a clump or the columns are not x y z "
-        "radius; if the first is an id, put '#format id_x_y_z_r' above the rows");
+        "the fifth value is not the number of a clump, so the columns are not x y z radius; if the "
+        "first is an id, put '#format id_x_y_z_r' above the rows");
+  }
+}
+
+/// A clump's spheres come together, and not wrapped apart.
+void write_yade_clumps(std::ostream& out, const Packing& packing) {
+  const std::vector<std::uint64_t> ids = positive_body_ids(packing);
+  for (const std::uint32_t row : rows_by_body(packing)) {
+    const Grain& sphere = packing.grains[row];
+    const Vec3 apart = sphere.position - packing.bodies[packing.body_of[row]].position;
+    const Vec3 centre = sphere.position + (arm_of(packing, row) - apart);
+    write_row(out, FMT_COMPILE("{} {} {} {} {}\n"), centre.x, centre.y, centre.z, sphere.radius,
+              ids[packing.body_of[row]]);
+  }
+}
+
+/// As ymport.textPolyhedra reads them. It finds the faces itself.
+void write_yade_polyhedra(std::ostream& out, const Packing& packing) {
+  for (const Body& body : packing.bodies) {
+    const std::vector<Vec3>& corners = packing.shape_of(body).corners;
+    write_row(out, FMT_COMPILE("{} {} 0\n"), body.id, corners.size());
+    for (const Vec3 corner : corners) {
+      const Vec3 point = body.position + rotate(body.orientation, body.radius * corner);
+      write_row(out, FMT_COMPILE("{} {} {}\n"), point.x, point.y, point.z);
+    }
   }
 }
 
@@ -78,8 +104,12 @@ ParsedFile read_yade(const InputFile& file) {
       layout.width = layout.has_attributes || has_clump ? std::max(width, least) : least;
     }
     lines.expect_row(layout.width, layout.columns.id ? "id x y z radius" : "x y z radius");
+    if (has_clump) {
+      check_clump(lines);
+      layout.columns.body = 4;
+      layout.columns.first_body = 0;
+    }
     rows.add(layout.columns);
-    if (has_clump) check_clump(lines);
   }
   ParsedFile parsed = std::move(rows).finish();
   if (layout.has_attributes &&
@@ -104,6 +134,8 @@ void write_yade(const std::filesystem::path& path, const PackingReport& report) 
       const Vec3 lengths = bounds.extent();
       out << fmt::format("{} {} {} {}\n", periodic_mark, lengths.x, lengths.y, lengths.z);
     }
+    if (report.packing.has_clumps()) return write_yade_clumps(out, report.packing);
+    if (report.packing.is_convex()) return write_yade_polyhedra(out, report.packing);
     for (const auto& [centre, radius] : report.packing.grains) {
       write_row(out, FMT_COMPILE("{} {} {} {}\n"), centre.x, centre.y, centre.z, radius);
     }

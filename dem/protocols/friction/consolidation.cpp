@@ -32,9 +32,8 @@ using Consolidation = ConsolidationTuning;
 
 /// A lid alone would press the contacts into its own direction. So it starts about where it will
 /// end, and the grains grow.
-void make_cloud(PackingTrial& trial) {
+Scaling cloud_scaling(PackingTrial& trial) {
   const Job& job = trial.job;
-  scatter(trial);
   const double placed = trial.sample.solid_fraction;
   const double cloud = cloud_fraction(job);
   const double loosest =
@@ -45,8 +44,14 @@ void make_cloud(PackingTrial& trial) {
   ParticleSystem& system = trial.system();
   Scaling scaling{std::pow(cloud / (trial.control.moves_lid ? end : placed), 1.0 / system.dim())};
   if (trial.control.moves_lid) scaling.stretch[system.dim() - 1] = placed / end;
-  system.scale(scaling);
-  system.build_list();
+  return scaling;
+}
+
+void make_cloud(PackingTrial& trial) {
+  scatter(trial);
+  if (trial.job.shape) return;
+  trial.system().scale(cloud_scaling(trial));
+  trial.system().build_list();
 }
 
 void begin_with_friction(PackingTrial& trial, double strain) {
@@ -140,6 +145,7 @@ Protocol consolidation_protocol(const RunContext& context) {
       trial.relaxation().loading().holds_stress = true;
     };
     add({{"place", PlaceAtRandom{}},
+         {"grow", GrowBodies{}},
          {"loosen", Loosen{}},
          {"compress", Compress{}},
          {"firm", Ease{firm_strain}}});
@@ -152,7 +158,9 @@ Protocol consolidation_protocol(const RunContext& context) {
            {"equilibrate", Equilibrate{}}});
     add({{"leave densest", Once{leave_densest}}});
   } else {
-    add({{"cloud", Once{make_cloud}}, {"untangle", Untangle{}}});
+    add({{"cloud", Once{make_cloud}},
+         {"grow", GrowBodies{cloud_scaling}},
+         {"untangle", Untangle{}}});
   }
   add({{"consolidate", Consolidate{}}, {"rest", BringToRest{}}});
   return protocol;

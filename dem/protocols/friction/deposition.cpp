@@ -8,6 +8,7 @@
 #include "dem/protocols/friction/cloud.hpp"
 #include "dem/protocols/friction/density_search.hpp"
 #include "dem/protocols/friction/poured_density.hpp"
+#include "dem/protocols/growth.hpp"
 #include "dem/protocols/settling.hpp"
 
 namespace grainpack {
@@ -56,7 +57,8 @@ double first_strain(PackingTrial& trial) {
 /// The sizes over the true ones. Swollen grains take at most half of the play between two walls.
 double swelling_at(PackingTrial& trial, double strain) {
   const Container& container = trial.sample.container;
-  const double largest = 2 / trial.system().contacts().weight_per_radius;
+  const double largest = trial.job.shape ? least_room(trial.job, false) * trial.largest_diameter()
+                                         : 2 / trial.system().contacts().weight_per_radius;
   const double way = first_strain(trial) - true_strain(trial);
   double most = DepositionTuning::swelling * way;
   for (int axis = 0; axis < container.dim(); ++axis) {
@@ -70,7 +72,7 @@ double swelling_at(PackingTrial& trial, double strain) {
 /// grain.
 int horizon_of(PackingTrial& trial) {
   const int dim = trial.system().dim();
-  const double mean_volume = trial.balance().solids / trial.system().count();
+  const double mean_volume = trial.balance().solids / trial.system().body_count();
   const double layers =
       starting_height(trial.sample) / std::pow(mean_volume / grain_volume(1, dim), 1.0 / dim);
   return std::max(FrictionTuning::momentum_horizon, static_cast<int>(2 * layers));
@@ -87,6 +89,7 @@ double unborne_share(PackingTrial& trial) {
 
 void make_swollen_cloud(PackingTrial& trial) {
   scatter(trial);
+  if (trial.job.shape) return;
   trial.system().scale({swelling_at(trial, first_strain(trial))});
   trial.system().build_list();
 }
@@ -129,7 +132,7 @@ struct Land {
     FrictionalRelaxation& bed = trial.frictional();
     const bool has_landed = unborne_share(trial) < DepositionTuning::landed_unborne &&
                             bed.unbalanced() < FrictionTuning::rough_balance;
-    if (has_landed && (bed.balance().falling <= trial.system().count() / 1000 ||
+    if (has_landed && (bed.balance().falling <= trial.system().body_count() / 1000 ||
                        ++trickling_steps > DepositionTuning::trickling_steps))
       return false;
     if (is_overdue(trial, ++steps)) return false;
@@ -259,6 +262,9 @@ bool is_deposited(const RunContext& context) {
 
 Protocol deposition_protocol(const RunContext& context) {
   return {{{"cloud", Once{make_swollen_cloud}},
+           {"grow", GrowBodies{[](PackingTrial& trial) {
+              return Scaling{swelling_at(trial, first_strain(trial))};
+            }}},
            {"untangle", Untangle{}},
            {"release", Release{}},
            {"land", Land{}},

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "dem/job/bodies.hpp"
 #include "dem/protocols/friction/density_search.hpp"
 #include "dem/protocols/settling.hpp"
 
@@ -46,7 +47,7 @@ double level_of(const PackingTrial& trial, const Packing& packing) {
   if (!trial.job.relative_density) return height_of(packing);
   const Container& container = packing.container;
   double moment = 0;
-  for (const Grain& grain : packing.grains)
+  for (const Grain& grain : equivalent_spheres(packing))
     moment += grain_volume(2 * grain.radius, container.dim()) *
               (grain.position - container.bounds.low)[container.up];
   return moment / solids_of(trial);

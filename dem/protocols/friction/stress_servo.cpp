@@ -1,5 +1,7 @@
 #include "dem/protocols/friction/stress_servo.hpp"
 
+#include "dem/protocols/compression.hpp"
+
 namespace grainpack {
 namespace {
 
@@ -29,7 +31,8 @@ double goal_virial(PackingTrial& trial) {
 
 double slip_gain(PackingTrial& trial) {
   const ParticleSystem& system = trial.system();
-  const double spare_contacts = 2 * trial.balance().contacts / system.count() - (system.dim() + 1);
+  const double spare_contacts =
+      2 * trial.balance().contacts / system.body_count() - (system.dim() + 1);
   return std::clamp(
       ServoTuning::most_slip_gain - ServoTuning::slip_gain_per_contact * spare_contacts,
       ServoTuning::least_slip_gain, ServoTuning::most_slip_gain);
@@ -68,7 +71,8 @@ Drive StressServo::drive(PackingTrial& trial) {
   // As for a frictionless bed: one that is still loose has too few contacts to tell its stiffness.
   double stiffness = std::max(balance.stiffness, goal / strain);
   if (has_lid) stiffness = std::max(stiffness, dim * balance.axial_stiffness);
-  const double most = std::min(ServoTuning::most_rate * std::sqrt(strain) * FrictionTuning::sweeps,
+  const double most = stride_share(trial.job) *
+                      std::min(ServoTuning::most_rate * std::sqrt(strain) * FrictionTuning::sweeps,
                                ServoTuning::most_step);
   const double mean = steer((balance.virial - goal) / stiffness, mean_integral_, most);
 

@@ -18,6 +18,8 @@ enum Route { separating = 0, compressing = 1, as_jammed = 2, separating_to_the_e
 struct FreeTuning {
   /// A pocket that is still crowded after so many reliefs is too small.
   static constexpr int most_relocations = 12;
+  /// A start of convex bodies takes long to stall, and many would make a refusal take minutes.
+  static constexpr int most_convex_starts = 2;
   /// Random sequential addition of equal grains finds no room beyond this solid fraction (Zhang and
   /// Torquato, 2013). The last places take endless draws, so a few grains are moved apart instead.
   static constexpr double saturation(int dim) { return dim == 3 ? 0.384 : 0.547; }
@@ -38,6 +40,10 @@ struct FreeTuning {
 };
 
 InitialSample asked_sample(const Job& job) { return draw_sample(job, Feedback().warn); }
+
+bool can_compress(const Job& job) {
+  return job.solver == Solver::sparse && (!job.shape || can_be_pressed(*job.shape));
+}
 
 /// What another start could add to the solid fraction at which these grains jam.
 double hope(const InitialSample& sample) {
@@ -100,8 +106,11 @@ struct Separate {
     ParticleSystem& system = trial.system();
     RunContext& context = trial.context;
     if (!std::exchange(begun, true)) {
+      if (trial.job.shape && system.common_size_factor() < 1 - 1e-9) return false;
+      system.set_inflation(SeparationTuning::first_inflation);
       on_trial = impatient;
-      trial.start_separation().descend();
+      // Bodies that have just grown keep their momentum.
+      (trial.is_separating() ? trial.separation() : trial.start_separation()).descend();
       if (on_trial) trial.separation().pause_after(FreeTuning::trial_iterations);
       return true;
     }
@@ -113,7 +122,7 @@ struct Separate {
       return false;
     }
     // A jammed bed has more overlaps than grains. Fewer are a crowded pocket, or a grain in a trap.
-    const bool few = overlaps < system.count() / 2;
+    const bool few = overlaps < system.body_count() / 2;
     if (std::exchange(on_trial, false) && separation.is_paused()) {
       if (!few && separation.strain() > FreeTuning::slow_strain) {
         context.has_left_a_route = true;
@@ -126,12 +135,13 @@ struct Separate {
         system.inflation() > SeparationTuning::least_inflation) {
       // Near jamming, the inflation itself may be what does not fit.
       system.set_inflation(system.inflation() / 4);
-    } else if (few && relocations++ < FreeTuning::most_relocations) {
+    } else if (few && !trial.job.shape && relocations++ < FreeTuning::most_relocations) {
       trial.stop_minimizing();
       system.relocate_stuck_grains();
       trial.start_separation();
     } else {
-      if (context.start + 1 < context.most_starts) trial.start_afresh();
+      const int starts = system.has_convex_bodies() ? FreeTuning::most_convex_starts : INT32_MAX;
+      if (context.start + 1 < std::min(context.most_starts, starts)) trial.start_afresh();
       return false;
     }
     trial.separation().descend();
@@ -154,7 +164,14 @@ struct EaseUntilFree {
     // A gap at a wall does not grow with the sizes, and so can count twice.
     const double opening = (trial.job.gap > 0 ? 2 : 1) * relaxation.balance().most_strain + 1e-10;
     if (size * (1 - opening) >= 1) {
-      trial.result = trial.packing();
+      if (!trial.job.shape) {
+        trial.result = trial.packing();
+        return false;
+      }
+      // Shrinking need not part two clumps, so the next stage has a little left to do.
+      trial.stop_minimizing();
+      trial.system().scale({1 / size});
+      trial.system().build_list();
       return false;
     }
     // Easing shrinks the grains. Those that are too small already go on only to show where they
@@ -167,8 +184,9 @@ struct EaseUntilFree {
     const double asked = trial.sample.solid_fraction;
     const double jammed = asked * std::pow(size * (1 - 1.5 * strain), trial.system().dim());
     context.densest = std::max(context.densest, jammed);
-    if (context.start < context.most_starts && asked < context.densest + hope(trial.sample))
-      trial.start_afresh();
+    if (context.start >= context.most_starts || asked >= context.densest + hope(trial.sample))
+      throw Unreachable("the grains jam");
+    trial.start_afresh();
     return false;
   }
   static void exchange(const Archive& /*archive*/) {}
@@ -227,11 +245,11 @@ void take_next_route(RunContext& context) {
   const double densest = std::max(context.densest, single_file_fraction(job).value_or(0));
   const bool is_known = densest > 0;
   const double too_much = is_known ? densest + hope(context.sample) : 1;
-  if (context.route < compressing && job.solver == Solver::sparse) {
+  if (context.route < compressing && can_compress(job)) {
     context.route = compressing;
     return;
   }
-  if (context.route == compressing && asked < too_much &&
+  if (context.route == compressing && asked < too_much && !job.shape &&
       (job.gap == 0 || fit_for_jamming(job) == Fit::last_length)) {
     if (std::optional<InitialSample> sample = jammed_sample(context)) {
       context.sample = *std::move(sample);
@@ -252,10 +270,9 @@ Protocol free_protocol(const RunContext& context) {
   if (context.route == compressing) {
     const int rounds =
         context.start == 0 ? FreeTuning::first_shaking_rounds : CompressionTuning::shaking_rounds;
-    protocol.stages = {{"place", PlaceAtRandom{}},
-                       {"loosen", Loosen{}},
-                       {"compress", Compress{rounds}},
-                       {"open", EaseUntilFree{}}};
+    protocol.stages = {{"place", PlaceAtRandom{}}, {"grow", GrowBodies{}},
+                       {"loosen", Loosen{}},       {"compress", Compress{rounds}},
+                       {"open", EaseUntilFree{}},  {"separate", Separate{false}}};
     protocol.control = stress_controller(false);
   } else if (context.route == as_jammed) {
     protocol.stages = jamming_stages(spread_out);
@@ -265,11 +282,12 @@ Protocol free_protocol(const RunContext& context) {
     const double padded = padded_fraction(job, context.sample);
     // These would swamp the pair list.
     if (padded > 1) give_up(job, {asked, asked * jamming_fraction(job) / padded, asked / padded});
-    const bool dilute = padded < FreeTuning::saturation(context.sample.container.dim());
+    const int dim = context.sample.container.dim();
+    const bool dilute = padded * std::pow(least_room(job, true), dim) < FreeTuning::saturation(dim);
     const Stage place =
         dilute ? Stage("place", AddSequentially{}) : Stage("place", PlaceAtRandom{});
-    const bool impatient = context.route == separating && job.solver == Solver::sparse;
-    protocol.stages = {place, {"separate", Separate{impatient}}};
+    const bool impatient = context.route == separating && can_compress(job);
+    protocol.stages = {place, {"grow", GrowBodies{}}, {"separate", Separate{impatient}}};
   }
   return protocol;
 }

@@ -4,6 +4,7 @@
 
 #include "dem/protocols/friction/deposition.hpp"
 #include "dem/protocols/friction/poured_density.hpp"
+#include "dem/protocols/growth.hpp"
 #include "dem/protocols/settling.hpp"
 
 namespace grainpack {
@@ -61,7 +62,7 @@ struct Trickle {
   int round = 0;
 
   bool advance(PackingTrial& trial) {
-    const bool falling = trial.relaxation().balance().falling > trial.system().count() / 1000;
+    const bool falling = trial.relaxation().balance().falling > trial.system().body_count() / 1000;
     if (round++ >= FallTuning::most_trickling_rounds || !falling) return false;
     trial.relaxation().shake(FallTuning::shaking_steps);
     return true;
@@ -125,6 +126,7 @@ Protocol settled_protocol(const RunContext& context) {
     trial.relaxation().loading().pace_radius = 0;
   };
   return {{{"place", PlaceAtRandom{}},
+           {"grow", GrowBodies{}},
            {"loosen", Loosen{}},
            {"let go", Once{let_go}},
            {"sink", Sink{}},

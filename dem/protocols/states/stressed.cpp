@@ -34,6 +34,7 @@ Protocol stressed_protocol(const RunContext& context) {
     trial.relaxation().loading().holds_stress = true;
   };
   return {{{"place", PlaceAtRandom{}},
+           {"grow", GrowBodies{}},
            {"loosen", Loosen{}},
            {"compress", Compress{}},
            {"firm", Ease{firm_strain}},

@@ -18,11 +18,13 @@ class SaveOptions(TypedDict, total=False):
     paraview: File | None
     contacts: File | None
     bonds: File | None
+    bodies: File | None
     surface: File | None
 
 class _CommonOptions(SaveOptions, total=False):
     unit: str | None
     encoding: str | None
+    shape: str | None
     box: _Lengths | None
     cylinder: _Lengths | None
     sphere: _Length | None
@@ -59,6 +61,7 @@ class PackOptions(_CommonOptions, total=False):
     sieve_column: str | int | None
     sieve_kind: Literal["passing", "retained", "bins"] | None
     sheet: str | int | None
+    size_is: Literal["volume", "width"] | None
     count: float | None
     solid_fraction: float | None
     porosity: float | None

@@ -75,6 +75,16 @@ class Packing:
         return self._specimen.densities()
 
     @cached_property
+    def bodies(self) -> NDArray[np.uint64]:
+        """The id of each row's body. A clump has a row for each of its spheres."""
+        return self._specimen.bodies()
+
+    @cached_property
+    def orientations(self) -> NDArray[np.float64]:
+        """Of each row's body: the quaternion w, x, y, z from its own frame to the world's."""
+        return self._specimen.orientations()
+
+    @cached_property
     def summary(self) -> dict[str, Any]:
         """What `--json` holds: that of `pack`, or that of `inspect` if the packing was loaded."""
         return dict(json.loads(self._specimen.summary()))

@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "dem/io/solvers/clump_masses.hpp"
+#include "dem/job/bodies.hpp"
 #include "dem/measure/loaded_contacts.hpp"
 
 namespace grainpack {
@@ -48,7 +50,7 @@ TestSpecimen specimen_of(const Scene& scene, const Packing& packing) {
   for (int axis = 0; axis < dim; ++axis) {
     if (axis != container.up) specimen.sides.push_back(axis);
   }
-  for (const Grain& grain : packing.grains)
+  for (const Grain& grain : equivalent_spheres(packing))
     specimen.solids += grain_volume(2 * grain.radius * scene.scale, dim);
   return specimen;
 }
@@ -71,22 +73,25 @@ ConfinedTest confined_test(LabTest test, const Scene& scene, const PackingReport
   const double volume = cell.shape * cell.lengths.x * cell.lengths.y * cell.lengths.z;
   Vec3 of_walls;
   for (const LoadedContact& contact : loaded_contacts(packing, report.material, report.threads)) {
-    const double length = contact.length * scene.scale;
+    const Vec3 between = (contact.at_wall ? Vec3{} : arm_of(packing, contact.second)) -
+                         arm_of(packing, contact.first);
+    const Vec3 own_branch = contact.length * scene.scale * contact.normal;
+    const Vec3 branch = own_branch + scene.scale * between;
+    const double length = dot(branch, contact.normal);
     cell.modulus += LabTuning::axial_share * 1.5 * contact.push / (contact.overlap * scene.scale) *
                     length * length / volume;
     for (int axis = 0; axis < dim; ++axis) {
-      const double stress = contact.force()[axis] * length * contact.normal[axis] / volume;
-      cell.stress[axis] += stress;
-      of_walls[axis] += contact.at_wall ? stress : 0;
+      cell.stress[axis] += contact.force()[axis] * branch[axis] / volume;
+      of_walls[axis] += contact.at_wall ? contact.force()[axis] * own_branch[axis] / volume : 0;
     }
   }
   for (int axis = 0; axis < dim; ++axis)
     cell.wall_gap[axis] = cell.lengths[axis] * of_walls[axis] / cell.stress[axis];
 
   double mass = 0;
-  for (Index i = 0; i < packing.count(); ++i)
-    mass += packing.density_of(i, report.material) *
-            grain_volume(2 * packing.grains[i].radius * scene.scale, 3);
+  const std::vector<double> densities = body_densities(report);
+  for (Index b = 0; b < packing.body_count(); ++b)
+    mass += densities[b] * grain_volume(2 * packing.whole(b).radius * scene.scale, 3);
   const double size = report.statistics.d50 * scene.scale;
   const double pressure = (cell.stress.x + cell.stress.y + cell.stress.z) / dim;
   const double sound_speed = std::sqrt(cell.modulus * volume / mass);

@@ -4,10 +4,14 @@
 
 #include <algorithm>
 
+#include "dem/io/solvers/clump_masses.hpp"
+#include "dem/job/bodies.hpp"
 #include "dem/model/errors.hpp"
 
 namespace grainpack {
 namespace {
+
+constexpr Index usual_neighbors = 2000;
 
 /// Why LAMMPS would not take the name as it stands, even in quotes. Empty if it would.
 std::string_view name_fault(const std::string& name) {
@@ -60,8 +64,8 @@ newton off
       style(2));
 }
 
-std::string loading_commands(const Scene& scene, const std::string& data_word) {
-  std::string text = fmt::format("read_data {}\n", data_word);
+std::string loading_commands(const Scene& scene, const std::string& data_words) {
+  std::string text = fmt::format("read_data {}\n", data_words);
   if (scene.scale != 1) {
     text += fmt::format(
         "\n# From the file's lengths to metres. Each grain keeps its density.\nchange_box all");
@@ -89,12 +93,41 @@ unfix stored
   return text;
 }
 
-std::string neighbor_commands(const Scene& scene) {
+std::string add_masses_file(const std::filesystem::path& packing_file, const PackingReport& report,
+                            const Dialect& dialect, Outputs& outputs) {
+  if (!report.packing.has_clumps()) return {};
+  const std::filesystem::path path = beside(packing_file, dialect.masses_ending);
+  add_scene_file(outputs, path, report, [&report, dialect](const Scene& scene) {
+    const Packing& packing = report.packing;
+    const std::vector<double> densities = body_densities(report);
+    const std::vector<std::uint64_t> ids = positive_body_ids(packing);
+    std::string text =
+        fmt::format("# clump mass x y z Ixx Iyy Izz Ixy Ixz Iyz, in SI units\n{}\n", ids.size());
+    for (std::size_t b = 0; b < ids.size(); ++b) {
+      const Body& body = packing.bodies[b];
+      const Vec3 centre = scene.scale * body.position;
+      text += fmt::format("{} {} {} {} {} {}{}\n", ids[b], mass_of(packing, body, densities[b]),
+                          centre.x, centre.y, centre.z,
+                          inertia_text(inertia_of(packing, body, densities[b])), dialect.at_rest);
+    }
+    return text;
+  });
+  return command_word(path);
+}
+
+bool is_crowded(const Scene& scene) { return scene.most_neighbors > 0.9 * usual_neighbors; }
+
+std::string neighbor_commands(const Scene& scene, const Dialect& dialect) {
   std::string text = fmt::format("neighbor {:.4g} bin\nneigh_modify delay 0", scene.skin());
-  // The smallest grains that fit around the largest, two deep, can outnumber the default of 2000.
+  // The smallest grains that fit around the largest, two deep, can outnumber the default.
   const double ratio = scene.most_diameter / scene.least_diameter;
-  const auto around = std::min(static_cast<Index>(8 * (ratio + 2) * (ratio + 2)), scene.count);
-  if (around > 2000) text += fmt::format(" one {} page {}", around, 50 * around);
+  const Index around = std::min(
+      std::max(static_cast<Index>(8 * (ratio + 2) * (ratio + 2)), 3 * scene.most_neighbors),
+      scene.count);
+  const bool keeps_default = dialect.forgets_with_room && scene.has_tractions && !is_crowded(scene);
+  if (around > usual_neighbors && !keeps_default)
+    text += fmt::format(" one {} page {}", around, 50 * around);
+  if (scene.has_clumps()) text += fmt::format(" exclude {} all", dialect.within_a_molecule);
   return text + "\n";
 }
 
@@ -125,14 +158,20 @@ reset_timestep 0
                      rates.empty() ? "" : "unfix wind_up\n", no_spin);
 }
 
-std::string motion_commands(const Scene& scene) {
+std::string motion_commands(const Scene& scene, const std::string& masses_word,
+                            const Dialect& dialect) {
   std::string text;
   if (scene.gravity != 0) {
     const Vec3 down = Vec3{} - unit_vector(scene.container.up);
     text += fmt::format("fix weight all gravity {} vector {} {} {}\n", scene.gravity, down.x,
                         down.y, down.z);
   }
-  text += "fix motion all nve/sphere\n";
+  text += scene.has_clumps()
+              ? fmt::format(
+                    "# Without this file, a clump would have the inertia of all its spheres, "
+                    "overlaps and all.\nfix motion all {} molecule infile {}\n",
+                    dialect.rigid_fix, masses_word)
+              : "fix motion all nve/sphere\n";
   if (scene.box.dim == 2) text += "fix plane all enforce2d\n";
   return text + "timestep ${timestep}\n";
 }

@@ -12,16 +12,38 @@ std::string command_word(const std::filesystem::path& file);
 std::string opening_commands(const Scene& scene);
 
 /// Reads the data file, brings it to metres, and makes room beyond the walls.
-std::string loading_commands(const Scene& scene, const std::string& data_word);
+std::string loading_commands(const Scene& scene, const std::string& data_words);
 
-std::string neighbor_commands(const Scene& scene);
+/// What the two programs write differently for clumps.
+struct Dialect {
+  std::string_view within_a_molecule;
+  std::string_view rigid_fix;
+  /// Each row of the file of masses ends in this.
+  std::string_view at_rest;
+  std::string_view masses_ending;
+  /// With more room for neighbours than is usual, each run command wipes the contacts' history.
+  bool forgets_with_room;
+};
+inline constexpr Dialect lammps_dialect{"molecule/intra", "rigid/small", " 0 0 0 0 0 0 0 0 0",
+                                        ".lammps.masses", false};
+inline constexpr Dialect liggghts_dialect{"molecule", "rigid", "", ".liggghts.masses", true};
+
+/// Adds the file of the clumps' masses and inertias, and returns its name as a word. Empty without
+/// clumps.
+std::string add_masses_file(const std::filesystem::path& packing_file, const PackingReport& report,
+                            const Dialect& dialect, Outputs& outputs);
+
+/// Whether some grain has nearly as many neighbours as the programs allow by default.
+bool is_crowded(const Scene& scene);
+std::string neighbor_commands(const Scene& scene, const Dialect& dialect = lammps_dialect);
 
 /// For a bed with friction, builds its tangential forces. `no_spin` is how the program sets all
 /// spins to zero.
 std::string wind_up_commands(const PackingReport& report, std::string_view no_spin);
 
 /// Gravity, the integrator and the time step.
-std::string motion_commands(const Scene& scene);
+std::string motion_commands(const Scene& scene, const std::string& masses_word = {},
+                            const Dialect& dialect = lammps_dialect);
 
 /// The run of a starter deck.
 inline constexpr std::string_view starter_run = R"(

@@ -147,12 +147,22 @@ std::string wall_commands(const Scene& scene) {
   return container.round_axes() == 0 ? text : text + round_wall_commands(scene);
 }
 
-std::string deck(Scene scene, const PackingReport& report, const std::string& data_word) {
+/// Each process must see the whole of any clump that it has a part of.
+std::string clump_atom_commands(const Scene& scene) {
+  if (!scene.has_clumps()) return "";
+  return fmt::format(
+      "atom_modify map yes\nfix clumps all property/atom mol ghost yes\ncomm_modify cutoff "
+      "{:.4g}\n",
+      std::max(1.01 * scene.clump_diameter, scene.most_diameter) + scene.skin());
+}
+
+std::string deck(Scene scene, const PackingReport& report, const std::string& data_word,
+                 const std::string& masses_word) {
   // Without its walls the bed would fall apart.
   if (scene.container.kind->faceted) scene.gravity = 0;
   return fmt::format("{}{}\n{}{}{}{}", lammps_opening(scene, data_word), wall_commands(scene),
                      neighbor_commands(scene), wind_up_commands(report, lammps_no_spin),
-                     motion_commands(scene), starter_run);
+                     motion_commands(scene, masses_word), starter_run);
 }
 
 }  // namespace
@@ -169,22 +179,36 @@ std::string lammps_word(const std::filesystem::path& file) {
 
 std::string lammps_opening(const Scene& scene, const std::string& data_word,
                            std::string_view atom_commands) {
-  return fmt::format(R"(# A starter deck from grainpack. In its folder, run: lmp -in THIS_FILE
+  // The temperature counts no spins, yet takes away those that a clump has lost, and may be left
+  // with less than none.
+  const char* freedoms =
+      scene.has_clumps() ? "compute_modify thermo_temp extra/dof $(-3*atoms)\n" : "";
+  return fmt::format(
+      R"(# A starter deck from grainpack. In its folder, run: lmp -in THIS_FILE
 {}{}comm_modify vel yes
 {}{}
 pair_style granular
 pair_coeff * * {}
 )",
-                     opening_commands(scene), atom_commands, loading_commands(scene, data_word),
-                     damping_commands, contact_law);
+      opening_commands(scene), std::string(atom_commands) + clump_atom_commands(scene),
+      loading_commands(scene,
+                       data_word + (scene.has_clumps() ? " fix clumps NULL Molecules" : "")) +
+          freedoms,
+      damping_commands, contact_law);
 }
 
 void add_lammps_deck(const std::filesystem::path& path, const PackingReport& report,
                      Outputs& outputs) {
+  if (report.packing.is_convex()) {
+    throw InputError(
+        fmt::format("--decks: LAMMPS reads the ellipsoids of {}, but its granular contacts take "
+                    "only spheres; leave out --decks, or use a clump",
+                    path.string()));
+  }
   add_scene_file(outputs, beside(path, ".lammps.in"), report,
-                 [&report, word = lammps_word(path)](const Scene& scene) {
-                   return deck(scene, report, word);
-                 });
+                 [&report, word = lammps_word(path),
+                  masses = add_masses_file(path, report, lammps_dialect, outputs)](
+                     const Scene& scene) { return deck(scene, report, word, masses); });
 }
 
 }  // namespace grainpack

@@ -67,10 +67,10 @@ std::string deform_commands(const Scene& scene) {
 std::string stress_commands(const Scene& scene, const ConfinedTest& cell) {
   std::string text = fmt::format(R"(
 # Stresses come from the contacts between grains, which end short of any wall.
-compute virial all pressure NULL pair
+compute virial all pressure NULL pair{}
 variable volume equal {}*v_x_length*v_y_length*v_z_length
 )",
-                                 cell.shape);
+                                 scene.has_clumps() ? " fix" : "", cell.shape);
   for (int axis = 0; axis < scene.box.dim; ++axis) {
     text +=
         fmt::format("variable {0}_stress equal c_virial[{1}]*vol/v_volume/(1-{2}/v_{0}_length)\n",
@@ -129,7 +129,8 @@ echo log
 )";
 
 std::string confined_deck(LabTest test, const Scene& scene, const PackingReport& report,
-                          const std::string& data_word, const std::string& curve_word) {
+                          const std::string& data_word, const std::string& curve_word,
+                          const std::string& masses_word) {
   const ConfinedTest cell = confined_test(test, scene, report);
   const auto [servo, steering] = servo_commands(scene, cell);
   return fmt::format(
@@ -153,7 +154,8 @@ variable {axis}_speed equal $(-v_strain_rate*{height}*(1-exp(-(step+v_round)*dt/
       fmt::arg("lengths", length_commands(cell)), fmt::arg("walls", moving_wall_commands(scene)),
       fmt::arg("neighbors", neighbor_commands(scene)),
       fmt::arg("wind_up", wind_up_commands(report, lammps_no_spin)),
-      fmt::arg("motion", motion_commands(scene)), fmt::arg("deform", deform_commands(scene)),
+      fmt::arg("motion", motion_commands(scene, masses_word)),
+      fmt::arg("deform", deform_commands(scene)),
       fmt::arg("name", lab_test_names[static_cast<int>(test)]), fmt::arg("axis", "xyz"[cell.axis]),
       fmt::arg("final_strain", cell.final_strain), fmt::arg("final_stress", cell.final_stress),
       fmt::arg("rate", cell.strain_rate), fmt::arg("round_time", cell.round_time),
@@ -265,13 +267,14 @@ if "$(step*dt/v_crossing_time) > 2 && ${{stress}} < $({residual}*v_peak)" then "
 
 void add_lammps_test(const std::filesystem::path& path, const PackingReport& report, LabTest test,
                      Outputs& outputs) {
-  add_scene_file(outputs, beside(path, ".lammps.in"), report,
-                 [&report, test, data = lammps_word(path),
-                  curve = lammps_word(curve_file(path))](const Scene& scene) {
-                   return test == LabTest::unconfined
-                              ? unconfined_deck(scene, report, data, curve)
-                              : confined_deck(test, scene, report, data, curve);
-                 });
+  add_scene_file(
+      outputs, beside(path, ".lammps.in"), report,
+      [&report, test, data = lammps_word(path), curve = lammps_word(curve_file(path)),
+       masses = add_masses_file(path, report, lammps_dialect, outputs)](const Scene& scene) {
+        return test == LabTest::unconfined
+                   ? unconfined_deck(scene, report, data, curve)
+                   : confined_deck(test, scene, report, data, curve, masses);
+      });
 }
 
 }  // namespace grainpack

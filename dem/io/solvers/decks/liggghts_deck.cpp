@@ -5,6 +5,7 @@
 #include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/decks/scene.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "dem/options/outputs.hpp"
 
 namespace grainpack {
 namespace {
@@ -52,7 +53,8 @@ fix unused nothing wall/gran {} primitive type 1 xplane {}
 }
 
 std::string sphere_mass_commands(const Scene& scene) {
-  if (scene.box.dim == 3) return "";
+  // The atom style of clumps has the mass of spheres already.
+  if (scene.box.dim == 3 || scene.has_clumps()) return "";
   return fmt::format(R"(
 # The grains are spheres in a plane, but LIGGGHTS has given them the mass of discs.
 variable sphere_mass atom 4/3*mass*r/{}
@@ -86,9 +88,11 @@ fix restitution all property/global coefficientRestitution peratomtypepair {3} {
 }
 
 std::string liggghts_script(const Scene& scene, const PackingReport& report,
-                            const std::string& data_word, const std::string& stl_word) {
-  return fmt::format(R"(# A starter deck from grainpack. In its folder, run: liggghts -in THIS_FILE
-{}atom_style granular
+                            const std::string& data_word, const std::string& stl_word,
+                            const std::string& masses_word) {
+  return fmt::format(
+      R"(# A starter deck from grainpack. In its folder, run: liggghts -in THIS_FILE
+{}atom_style {}
 atom_modify map array
 communicate single vel yes
 # Without these, young must lie between 5e6 and 1e9.
@@ -99,25 +103,41 @@ hard_particles yes
 pair_coeff * *
 {}
 {}{}{}{})",
-                     opening_commands(scene), loading_commands(scene, data_word),
-                     sphere_mass_commands(scene), material_commands(scene), liggghts_law,
-                     liggghts_walls(scene, stl_word), neighbor_commands(scene),
-                     wind_up_commands(report, "omegax 0 omegay 0 omegaz 0"), motion_commands(scene),
-                     starter_run);
+      opening_commands(scene), scene.has_clumps() ? "hybrid granular molecular" : "granular",
+      loading_commands(scene, data_word), sphere_mass_commands(scene), material_commands(scene),
+      liggghts_law, liggghts_walls(scene, stl_word), neighbor_commands(scene, liggghts_dialect),
+      wind_up_commands(report, "omegax 0 omegay 0 omegaz 0"),
+      motion_commands(scene, masses_word, liggghts_dialect), starter_run);
+}
+
+void add_deck_that_loads(const std::filesystem::path& data, const std::filesystem::path& path,
+                         const PackingReport& report, Outputs& outputs) {
+  const std::filesystem::path walls = beside(path, ".liggghts.stl");
+  add_scene_file(
+      outputs, beside(path, ".liggghts.in"), report,
+      [&report, data_word = command_word(data), stl_word = command_word(walls),
+       masses = add_masses_file(path, report, liggghts_dialect, outputs)](const Scene& scene) {
+        return liggghts_script(scene, report, data_word, stl_word, masses);
+      });
+  // Outputs are named before the container is known, so this one is there even if it is empty.
+  add_scene_file(outputs, walls, report,
+                 [&report](const Scene& scene) { return stl(scene, report); });
 }
 
 }  // namespace
 
 void add_liggghts_deck(const std::filesystem::path& path, const PackingReport& report,
                        Outputs& outputs) {
-  const std::filesystem::path walls = beside(path, ".liggghts.stl");
-  add_scene_file(
-      outputs, beside(path, ".liggghts.in"), report,
-      [&report, data_word = command_word(path), stl_word = command_word(walls)](
-          const Scene& scene) { return liggghts_script(scene, report, data_word, stl_word); });
-  // Outputs are named before the container is known, so this one is there even if it is empty.
-  add_scene_file(outputs, walls, report,
-                 [&report](const Scene& scene) { return stl(scene, report); });
+  add_deck_that_loads(path, path, report, outputs);
+}
+
+void add_second_liggghts_deck(const std::filesystem::path& path, const PackingReport& report,
+                              Outputs& outputs) {
+  if (!report.packing.has_clumps()) return add_liggghts_deck(path, report, outputs);
+  const std::filesystem::path data = beside(path, ".liggghts.data");
+  outputs.add(data,
+              [&report](const std::filesystem::path& file) { write_liggghts_data(file, report); });
+  add_deck_that_loads(data, path, report, outputs);
 }
 
 }  // namespace grainpack

@@ -6,6 +6,9 @@
 #include <limits>
 #include <numbers>
 
+#include "dem/io/solvers/clump_masses.hpp"
+#include "dem/job/bodies.hpp"
+#include "dem/measure/sorted_bed.hpp"
 #include "dem/model/errors.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -20,6 +23,17 @@ double rayleigh_time(double diameter, double density, const Material& material) 
          (0.1631 * material.poisson + 0.8766);
 }
 
+Index most_neighbors(const PackingReport& report, double skin) {
+  std::vector<Grain> grains = report.packing.grains;
+  for (Grain& grain : grains) grain.radius += skin / 2;
+  SortedBed bed(grains, report.packing.container.bounds, 1, report.threads);
+  const PairList pairs = bed.find_pairs(report.packing.body_of);
+  Index most = 0;
+  for (Index i = 0; i < bed.count(); ++i)
+    most = std::max(most, pairs.earlier.size(i) + pairs.later.size(i));
+  return most;
+}
+
 Container container_in_metres(const Packing& packing) {
   Container container = packing.container;
   Domain& bounds = container.bounds;
@@ -29,8 +43,9 @@ Container container_in_metres(const Packing& packing) {
   } else if (!traits(packing.state).has_lid && container.fill_height &&
              up >= container.round_axes() && !bounds.periodic[up]) {
     // The top of a settled bed is free, and may reach above the rim.
-    for (const Grain& grain : packing.grains) {
-      bounds.high[up] = std::max(bounds.high[up], grain.position[up] + grain.radius);
+    for (Index i = 0; i < packing.count(); ++i) {
+      bounds.high[up] = std::max(bounds.high[up], packing.grains[i].position[up] +
+                                                      reach_along(packing, i, unit_vector(up)));
     }
   }
   container.fill_height.reset();
@@ -53,6 +68,14 @@ Scene scene_of(const PackingReport& report) {
   const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
   scene.least_diameter = 2 * least.radius * scene.scale;
   scene.most_diameter = 2 * most.radius * scene.scale;
+  for (const Body& body : packing.bodies) {
+    const GrainShape& shape = packing.shape_of(body);
+    double& diameter = shape.is_clump() ? scene.clump_diameter : scene.most_diameter;
+    diameter = std::max(diameter, 2 * body.radius * shape.bounding_radius * scene.scale);
+  }
+  if (packing.has_clumps() ||
+      (packing.has_friction && scene.most_diameter > 4 * scene.least_diameter))
+    scene.most_neighbors = most_neighbors(report, scene.skin() / scene.scale);
   scene.time_step = std::numeric_limits<double>::infinity();
   for (Index i = 0; i < packing.count(); ++i) {
     const double time = rayleigh_time(2 * packing.grains[i].radius * scene.scale,
@@ -66,6 +89,7 @@ Scene scene_of(const PackingReport& report) {
                           (traits(packing.state).bears_load && !traits(packing.state).settles);
   scene.gravity = weightless ? 0 : scene.material.gravity;
   scene.friction = friction_of(report.material, packing.state);
+  scene.has_tractions = packing.has_friction;
   scene.centre = 0.5 * (bounds.low + bounds.high);
   scene.radius = bounds.extent().x / 2;
   scene.box = bounds;

@@ -38,6 +38,11 @@ struct Scene {
   Index count = 0;
   double least_diameter = 0;
   double most_diameter = 0;
+  /// Of the largest clump's bounding sphere. 0 for other grains.
+  double clump_diameter = 0;
+  /// The most grains within a neighbour list's reach of one. Only a bed with clumps or friction is
+  /// searched for it.
+  Index most_neighbors = 0;
   /// The highest species, and whether any grain is of the first.
   std::uint32_t species = 1;
   bool has_first_species = true;
@@ -47,6 +52,8 @@ struct Scene {
   /// or if the bed is in equilibrium without it.
   double gravity = 0;
   Friction friction;
+  /// Whether the bed needs its tangential forces.
+  bool has_tractions = false;
   /// Whether a test moves the walls.
   bool walls_move = false;
   double time_step = 0;
@@ -56,6 +63,7 @@ struct Scene {
   static constexpr double rigid = 1e9;
 
   Vec3 gravity_vector() const { return Vec3{} - gravity * unit_vector(container.up); }
+  bool has_clumps() const { return clump_diameter > 0; }
   bool has_periodic_axis() const { return box.periodic != std::array<bool, 3>{}; }
   /// If not, the walls' friction follows any change that the user makes to the grains'.
   bool has_own_wall_friction() const { return friction.at_walls != friction.between_grains; }

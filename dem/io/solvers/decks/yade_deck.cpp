@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "dem/io/solvers/clump_masses.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "dem/job/bodies.hpp"
 #include "dem/measure/loaded_contacts.hpp"
 
 namespace grainpack {
@@ -47,9 +49,31 @@ grains = pack.SpherePack()
 grains.load({file:?})
 # For each row of the file, its place in DENSITIES.
 MATERIAL_OF = {material_of}
-for row, (at, r) in enumerate(grains):
+for row, (at, r, *_) in enumerate(grains):
     sim.bodies.append(utils.sphere(SCALE * at, SCALE * r, material=GRAINS[MATERIAL_OF[row]]))
-{plane})";
+{clumps}{plane})";
+
+constexpr std::string_view clumps_script = R"(
+# YADE would add up the masses of a clump's spheres, overlaps and all. Each line is a clump: its
+# inertia as Ixx Iyy Izz Ixy Ixz Iyz, and densities that give its spheres its mass and its centroid.
+CLUMPS = """
+{}"""
+first = 0
+for line in CLUMPS.strip().splitlines():
+    xx, yy, zz, xy, xz, yz, *densities = map(float, line.split())
+    members = [sim.bodies[first + k] for k in range(len(densities))]
+    first += len(members)
+    materials = [sphere.material for sphere in members]
+    for sphere, density in zip(members, densities):
+        sphere.material = wrapper.FrictMat(density=density)
+    clump = sim.bodies[sim.bodies.clump([sphere.id for sphere in members])]
+    for sphere, own in zip(members, materials):
+        sphere.material = own
+    inertia = yade.minieigenHP.Matrix3(xx, xy, xz, xy, yy, yz, xz, yz, zz)
+    axes = clump.state.ori.toRotationMatrix()
+    clump.state.inertia = (axes.transpose() * inertia * axes).diagonal()
+    clump.aspherical = True
+)";
 
 constexpr std::string_view contacts_script = R"(
 # Walls are rigid and flat. YADE takes a box to be curved like the grain that it touches, which
@@ -107,22 +131,6 @@ constexpr std::string_view starter_script = R"(if STEPS > 0:
 print(f"step {sim.iter}: kinetic energy {utils.kineticEnergy():.3g} J")
 )";
 
-std::string cell(const Scene& scene) {
-  if (!scene.has_periodic_axis()) return "";
-  Vec3 lengths = scene.box.extent();
-  if (scene.box.dim == 2) lengths.z = 4 * scene.most_diameter;
-  for (int axis = 0; axis < scene.box.dim; ++axis) {
-    // The collider wants a body to span less than half of the cell, or else all of it.
-    if (!scene.box.periodic[axis]) lengths[axis] *= 3;
-  }
-  return fmt::format(R"(
-# The cell repeats on every axis, so it leaves empty space beyond any walls.
-sim.periodic = True
-sim.cell.setBox({})
-)",
-                     listed(lengths));
-}
-
 /// A box, because the infinite bounds of utils.wall can hang the collider of a periodic cell.
 std::string plate(const Scene& scene, const FlatWall& wall) {
   Vec3 centre = scene.centre;
@@ -140,42 +148,48 @@ std::string plate(const Scene& scene, const FlatWall& wall) {
       listed(centre), listed(half));
 }
 
-/// In rings that are short enough for a periodic cell.
-std::vector<Triangle> tube(const Scene& scene) {
-  const Domain& bounds = scene.container.bounds;
-  const double half = scene.box.dim == 2 ? scene.most_diameter / 2 : bounds.extent().z / 2;
-  return tube_triangles(scene, scene.centre.z - half, scene.centre.z + half,
-                        bounds.periodic[2] ? 4 : 1);
-}
-
-std::string facets(const std::vector<Triangle>& triangles) {
-  if (triangles.empty()) return "";
-  return fmt::format(R"(
-# Three corners to a line. A grain on an edge between facets is pushed by each of them.
-TRIANGLES = """
-{}"""
-for line in TRIANGLES.strip().splitlines():
-    v = [float(word) for word in line.split(",")]
-    sim.bodies.append(utils.facet([v[0:3], v[3:6], v[6:9]], material=FACET))
-)",
-                     listed(triangles));
-}
-
 std::string boundaries(const Scene& scene, const Packing& packing,
                        std::span<const LoadedContact> contacts) {
-  std::string text = cell(scene);
+  std::string text = yade_cell(scene);
   for (const FlatWall& wall : scene.flat_walls) text += plate(scene, wall);
-  return text + facets(seated_walls(scene, packing, contacts,
-                                    scene.container.round_axes() == 2 ? tube : wall_triangles));
+  return text +
+         yade_facets(seated_walls(scene, packing, contacts,
+                                  scene.container.round_axes() == 2 ? yade_tube : wall_triangles));
 }
 
-std::string tangential_forces(std::span<const LoadedContact> contacts) {
+/// For each row, its place in the file, which has the spheres of a clump together.
+std::vector<std::uint32_t> places_in_file(const Packing& packing) {
+  const std::vector<std::uint32_t> rows = rows_by_body(packing);
+  std::vector<std::uint32_t> places(rows.size());
+  for (std::uint32_t place = 0; place < rows.size(); ++place) places[rows[place]] = place;
+  return places;
+}
+
+std::string clump_commands(const PackingReport& report) {
+  const Packing& packing = report.packing;
+  if (!packing.has_clumps()) return "";
+  const std::vector<double> own = body_densities(report);
+  const std::vector<double> shared = shared_densities(report);
+  std::string lines;
+  Index last = -1;
+  for (const std::uint32_t row : rows_by_body(packing)) {
+    const Index b = packing.body_of[row];
+    if (std::exchange(last, b) != b)
+      lines += fmt::format("{}{}", b > 0 ? "\n" : "",
+                           inertia_text(inertia_of(packing, packing.bodies[b], own[b])));
+    lines += fmt::format(" {}", shared[row]);
+  }
+  return fmt::format(clumps_script, lines + "\n");
+}
+
+std::string tangential_forces(const Packing& packing, std::span<const LoadedContact> contacts) {
+  const std::vector<std::uint32_t> places = places_in_file(packing);
   std::string rows;
   for (const LoadedContact& contact : contacts) {
     const auto [x, y, z] = contact.tangential;
     if (contact.tangential == Vec3{}) continue;
-    rows += fmt::format("{} {} {:.6g} {:.6g} {:.6g}", contact.first,
-                        contact.at_wall ? -1 : Index{contact.second}, x, y, z);
+    rows += fmt::format("{} {} {:.6g} {:.6g} {:.6g}", places[contact.first],
+                        contact.at_wall ? -1 : Index{places[contact.second]}, x, y, z);
     if (contact.at_wall)
       rows += fmt::format(" {:.4f} {:.4f} {:.4f}", contact.normal.x, contact.normal.y,
                           contact.normal.z);
@@ -193,14 +207,52 @@ std::string collider_options(const Scene& scene) {
 
 }  // namespace
 
+std::string yade_cell(const Scene& scene) {
+  if (!scene.has_periodic_axis()) return "";
+  Vec3 lengths = scene.box.extent();
+  if (scene.box.dim == 2) lengths.z = 4 * scene.most_diameter;
+  for (int axis = 0; axis < scene.box.dim; ++axis) {
+    // The collider wants a body to span less than half of the cell, or else all of it.
+    if (!scene.box.periodic[axis]) lengths[axis] *= 3;
+  }
+  return fmt::format(R"(
+# The cell repeats on every axis, so it leaves empty space beyond any walls.
+sim.periodic = True
+sim.cell.setBox({})
+)",
+                     listed(lengths));
+}
+
+/// In rings that are short enough for a periodic cell.
+std::vector<Triangle> yade_tube(const Scene& scene) {
+  const Domain& bounds = scene.container.bounds;
+  const double half = scene.box.dim == 2 ? scene.most_diameter / 2 : bounds.extent().z / 2;
+  return tube_triangles(scene, scene.centre.z - half, scene.centre.z + half,
+                        bounds.periodic[2] ? 4 : 1);
+}
+
+std::string yade_facets(const std::vector<Triangle>& triangles) {
+  if (triangles.empty()) return "";
+  return fmt::format(R"(
+# Three corners to a line. A grain on an edge between facets is pushed by each of them.
+TRIANGLES = """
+{}"""
+for line in TRIANGLES.strip().splitlines():
+    v = [float(word) for word in line.split(",")]
+    sim.bodies.append(utils.facet([v[0:3], v[3:6], v[6:9]], material=FACET))
+)",
+                     listed(triangles));
+}
+
 std::string yade_grains(const Scene& scene, const PackingReport& report, const std::string& file,
                         std::string_view material_class) {
   // The file of grains has no species or densities, so the script has them.
   const GrainMaterials materials = grain_materials(report);
   std::vector<std::string> pairs;
+  const std::vector<std::uint32_t> in_file = places_in_file(report.packing);
   std::vector<std::size_t> places(scene.count);
   for (const auto& [material, grains] : materials) {
-    for (const Index i : grains) places[i] = pairs.size();
+    for (const Index i : grains) places[in_file[i]] = pairs.size();
     pairs.push_back(fmt::format("({}, {})", material.species, material.density));
   }
   const std::string material_of =
@@ -219,6 +271,7 @@ std::string yade_grains(const Scene& scene, const PackingReport& report, const s
       fmt::arg("restitution", scene.material.restitution),
       fmt::arg("gravity", listed(scene.gravity_vector())), fmt::arg("time_step", scene.time_step),
       fmt::arg("steps", Scene::steps), fmt::arg("scale", scene.scale), fmt::arg("file", file),
+      fmt::arg("clumps", clump_commands(report)),
       fmt::arg("plane", scene.box.dim == 2
                             ? "for body in sim.bodies:\n    body.state.blockedDOFs = \"zXY\"\n"
                             : ""));
@@ -230,13 +283,15 @@ std::string yade_contacts(const Scene& scene, const PackingReport& report) {
   return fmt::format(contacts_script, fmt::arg("rigid", Scene::rigid),
                      fmt::arg("boundaries", boundaries(scene, packing, contacts)),
                      fmt::arg("collider", collider_options(scene)),
-                     fmt::arg("tractions", tangential_forces(contacts)));
+                     fmt::arg("tractions", tangential_forces(packing, contacts)));
 }
 
 void add_yade_deck(const std::filesystem::path& path, const PackingReport& report,
                    Outputs& outputs) {
   add_scene_file(outputs, beside(path, ".yade.py"), report,
                  [&report, file = path.filename().string()](const Scene& scene) {
+                   if (report.packing.is_convex())
+                     return yade_polyhedra(scene, report, file) + std::string(starter_script);
                    return fmt::format("{}{}{}", yade_grains(scene, report, file),
                                       yade_contacts(scene, report), starter_script);
                  });

@@ -45,7 +45,7 @@ PLATES = [{plates}]
 lengths = [{lengths}]
 height = lengths[AXIS]
 drifts = [0, 0, 0]
-walls = [body for body in sim.bodies if body.id >= len(grains)]
+walls = [body for body in sim.bodies if body.id >= len(grains) and not body.isClump]
 sim.step()
 while True:
     volume = {shape} * math.prod(lengths)

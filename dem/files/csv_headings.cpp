@@ -1,4 +1,4 @@
-#include "dem/io/formats/csv_headings.hpp"
+#include "dem/files/csv_headings.hpp"
 
 #include <fmt/format.h>
 
@@ -42,7 +42,12 @@ Role role_of(const std::string& heading, Column& column) {
       "diameter d dia diam",
       "id identifier particleid",
       "species type types typeid particletype material materialid matid phase phaseid",
-      "density rho densitykgm3 densitykgm^3 densitykgm³ densitykg3"};
+      "density rho densitykgm3 densitykgm^3 densitykgm³ densitykg3",
+      "body bodyid clump clumpid",
+      "qw",
+      "qx",
+      "qy",
+      "qz"};
   const auto* found = std::ranges::find_if(names, [&](auto all) { return is_among(name, all); });
   return static_cast<Role>(found - names.begin());
 }

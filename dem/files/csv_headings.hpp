@@ -9,7 +9,7 @@
 namespace grainpack::csv {
 
 /// The first three are the axes.
-enum Role { x, y, z, radius, diameter, id, species, density, roles };
+enum Role { x, y, z, radius, diameter, id, species, density, body, qw, qx, qy, qz, roles };
 
 struct Column {
   std::size_t place = 0;

@@ -1,0 +1,38 @@
+#include "dem/minimize/shapes/clump_solver.hpp"
+
+namespace grainpack {
+namespace {
+
+ClumpMeasures measures_of(const GrainShape& clump, bool has_friction) {
+  // A clump that is nearly one sphere would otherwise spin without end.
+  constexpr double least_lever = 0.05;
+  double lever = has_friction ? clump.bounding_radius : least_lever;
+  for (const Grain& sphere : clump.spheres) lever = std::max(lever, norm(sphere.position));
+  return {clump.typical_radius, lever};
+}
+
+}  // namespace
+
+ClumpWeights weights_of(ParticleSystem& system, const Loading& loading) {
+  return {loading, system.contacts().weight_per_radius * load_factor(system.shape()),
+          system.clump_table().loose.view()};
+}
+
+ClumpSolver::ClumpSolver(ParticleSystem& system, bool has_friction)
+    : GroupStep(system.exec(), system.body_count()),
+      system_(system),
+      measures_(measures_of(*system.shape(), has_friction)) {
+  system.clump_table().clumps.attach("momentum", momentum());
+}
+
+ClumpSolver::~ClumpSolver() { system_.clump_table().clumps.detach("momentum"); }
+
+FrictionBalance with_clump_sums(ParticleSystem& system, FrictionBalance of_spheres,
+                                const Loading& loading, int up, View<const SphereLoad> loads) {
+  of_spheres += lm::reduce(system.exec(), system.body_count(),
+                           SumClumps{system.clumps(loads.size == 0), weights_of(system, loading),
+                                     system.walls().box, up, loads});
+  return of_spheres;
+}
+
+}  // namespace grainpack

@@ -1,0 +1,62 @@
+// The kernels that put a body, turned at random, inside each of a system's spheres.
+#pragma once
+
+#include <numbers>
+
+#include "dem/system/random_start.hpp"
+#include "dem/system/shapes/clump_view.hpp"
+
+namespace grainpack {
+
+/// Uniform over all rotations (Shoemake, 1992), or in 2D over those about z.
+LM_HOST_DEVICE inline Quaternion random_orientation(Seed seed, std::uint32_t id, int dim) {
+  const auto [u, v, w] = random_in_cube(seed, id, RandomPlaces::most_attempts);
+  const double along = dim == 3 ? std::sqrt((1 + u) / 2) : 1;
+  const double across = dim == 3 ? std::sqrt((1 - u) / 2) : 0;
+  const double pi = std::numbers::pi;
+  return {along * std::cos(pi * v),
+          {across * std::cos(pi * w), across * std::sin(pi * w), along * std::sin(pi * v)}};
+}
+
+struct MakeClumps {
+  ClumpView clumps;
+  Seed seed;
+  int dim;
+  View<const Grain> bounding;
+  /// These two as the bounding spheres have them.
+  View<const std::uint32_t> ranks;
+  View<const double> equivalent_radii;
+  View<Pose> poses;
+  View<lm::Member> members;
+  View<Grain> grains;
+  View<std::uint32_t> ids;
+
+  LM_HOST_DEVICE void operator()(Index clump) const {
+    const Pose pose{bounding[clump].position, equivalent_radii[ranks[clump]],
+                    random_orientation(seed, ranks[clump], dim)};
+    poses[clump] = pose;
+    for (Index k = 0; k < clumps.spheres.size; ++k) {
+      const Index id = clump * clumps.spheres.size + k;
+      members[id].block = ids[id] = static_cast<std::uint32_t>(id);
+      grains[id] = clumps.sphere_at(pose, k, {}, {}, members[id]);
+    }
+  }
+};
+
+struct MakeConvexBodies {
+  Seed seed;
+  double size;
+  double bounding_radius;
+  double padding;
+  View<const std::uint32_t> ids;
+  View<const double> equivalent_radii;
+  View<Grain> grains;
+  View<Quaternion> orientations;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    grains[i].radius = size * (bounding_radius * equivalent_radii[ids[i]] + padding);
+    orientations[i] = random_orientation(seed, ids[i], 3);
+  }
+};
+
+}  // namespace grainpack
