@@ -48,16 +48,18 @@ void towards_jamming(lm::Backend backend) {
   time_case({count + " jammed", {}, {{"count", count}}}, backend);
 }
 
+void report_peer(const std::optional<PeerResult>& peer, const Case& job_case, double own_seconds) {
+  if (!peer) return fmt::print("LAMMPS (lmp) is not installed, and is left out.\n");
+  check(peer->packing, job_case.solid_fraction, *lm::make_executor(lm::Backend::serial));
+  fmt::print("LAMMPS takes {:.1f} s for the same job, {:.1f} times as long.\n", peer->seconds,
+             peer->seconds / own_seconds);
+}
+
 void on_one_core(const fs::path& folder) {
-  const auto exec = lm::make_executor(lm::Backend::serial);
   towards_jamming(lm::Backend::serial);
   const Case job_case = equal_spheres("1e5");
   const double seconds = time_command(job_case, lm::Backend::serial, folder);
-  const auto peer = pack_with_lammps(100'000, *job_case.solid_fraction, folder);
-  if (!peer) return fmt::print("LAMMPS (lmp) is not installed, and is left out.\n");
-  check(peer->packing, job_case.solid_fraction, *exec);
-  fmt::print("LAMMPS takes {:.1f} s for the same job, {:.1f} times as long.\n", peer->seconds,
-             peer->seconds / seconds);
+  report_peer(pack_with_lammps(100'000, *job_case.solid_fraction, folder), job_case, seconds);
 }
 
 /// Of quartz sand with friction, at 100 kPa.
@@ -103,7 +105,44 @@ void against_lammps_with_friction(const fs::path& folder) {
              *peer / seconds);
 }
 
-void on_all_threads() {
+/// 1e6 bodies on the GPU, or else 20,000 on one core. The loaded beds have a tenth of that.
+void with_shapes(lm::Backend backend) {
+  const bool on_gpu = backend == lm::Backend::cuda;
+  const std::string count = on_gpu ? "1e6" : "2e4";
+  const std::string fewer = on_gpu ? "1e5" : "2000";
+  print_heading(*lm::make_executor(backend));
+  for (const auto& [shape, fraction] :
+       {std::pair("dimer:1.4", 0.68), std::pair("rod:3", 0.54), std::pair("cylinder:1", 0.6),
+        std::pair("capsule:1.5", 0.68), std::pair("ellipsoid:1.25,1,0.8", 0.7),
+        std::pair("cube", 0.62)})
+    time_case({shape, fraction, {{"count", count}, {"shape", shape}}}, backend);
+  time_case({"jammed dimers", {}, {{"count", fewer}, {"shape", "dimer:1.4"}}}, backend);
+  time_case({"jammed ellipsoids", {}, {{"count", fewer}, {"shape", "ellipsoid:1.25,1,0.8"}}, 1},
+            backend);
+  time_case(quartz_sand("loosest dimers", fewer, {{"shape", "dimer:1.4"}}), backend);
+}
+
+/// The two programs take turns, since the speed of a shared machine drifts.
+void against_lammps_with_dimers(const fs::path& folder) {
+  const Case dimers{"2e4 dimers", 0.68, {{"count", "2e4"}, {"shape", "dimer:1.4"}}};
+  std::array<double, 5> ratios{};
+  for (double& ratio : ratios) {
+    const double seconds = time_command(dimers, lm::Backend::serial, folder);
+    const auto peer = pack_dimers_with_lammps(20'000, *dimers.solid_fraction, folder);
+    report_peer(peer, dimers, seconds);
+    if (!peer) return;
+    ratio = peer->seconds / seconds;
+  }
+  std::ranges::sort(ratios);
+  fmt::print("The median of those ratios is {:.1f}.\n", ratios[ratios.size() / 2]);
+}
+
+void shapes_on_one_core(const fs::path& folder) {
+  against_lammps_with_dimers(folder);
+  with_shapes(lm::Backend::serial);
+}
+
+void on_all_threads(const fs::path& /*folder*/) {
   const auto time_on = [](lm::Backend backend) {
     print_heading(*lm::make_executor(backend));
     return time_case(equal_spheres("1e6", 1), backend);
@@ -145,12 +184,19 @@ double copy_rate() {
   return best;
 }
 
-void on_the_gpu(const fs::path& folder) {
+bool has_gpu() {
   try {
-    print_heading(*lm::make_executor(lm::Backend::cuda));
+    return lm::make_executor(lm::Backend::cuda) != nullptr;
   } catch (const lm::BackendUnavailable& error) {
-    return fmt::print("\nThe GPU jobs are left out, as {}.\n", error.what());
+    fmt::print("\nThe GPU jobs are left out, as {}.\n", error.what());
+    return false;
   }
+}
+
+void shapes_on_the_gpu(const fs::path& /*folder*/) { with_shapes(lm::Backend::cuda); }
+
+void on_the_gpu(const fs::path& folder) {
+  print_heading(*lm::make_executor(lm::Backend::cuda));
   write_silo(folder / "silo.stl");
   for (const Case& job_case : gpu_cases(folder / "silo.stl"))
     time_case(job_case, lm::Backend::cuda);
@@ -165,26 +211,37 @@ void on_the_gpu(const fs::path& folder) {
       step / 1e12, 100 * step / copy, copy / 1e12);
 }
 
+struct Part {
+  std::string_view name;
+  void (*run)(const fs::path& folder);
+};
+
+constexpr std::array parts{Part{"cpu", on_one_core},
+                           Part{"friction", against_lammps_with_friction},
+                           Part{"shapes", shapes_on_one_core},
+                           Part{"threads", on_all_threads},
+                           Part{"busy", on_a_busy_machine},
+                           Part{"gpu", on_the_gpu},
+                           Part{"gpu-shapes", shapes_on_the_gpu}};
+
 }  // namespace
 }  // namespace grainpack
 
 int main(int argc, char** argv) {
   using namespace grainpack;
-  const std::string_view part = argc == 2 ? argv[1] : "";
-  if (argc > 1 && part != "cpu" && part != "friction" && part != "threads" && part != "busy" &&
-      part != "gpu") {
-    fmt::print(stderr, "usage: packing_benchmark [cpu|friction|threads|busy|gpu]\n");
+  const std::string_view asked = argc == 2 ? argv[1] : "";
+  if (argc > 1 && std::ranges::find(parts, asked, &Part::name) == parts.end()) {
+    fmt::print(stderr,
+               "usage: packing_benchmark [cpu|friction|shapes|threads|busy|gpu|gpu-shapes]\n");
     return 2;
   }
   const lm::TemporaryFolder temporary;
-  const fs::path& folder = temporary.path();
   int status = 0;
   try {
-    if (part.empty() || part == "cpu") on_one_core(folder);
-    if (part.empty() || part == "friction") against_lammps_with_friction(folder);
-    if (part.empty() || part == "threads") on_all_threads();
-    if (part.empty() || part == "busy") on_a_busy_machine(folder);
-    if (part.empty() || part == "gpu") on_the_gpu(folder);
+    for (const Part& part : parts) {
+      if ((asked.empty() || asked == part.name) && (!part.name.starts_with("gpu") || has_gpu()))
+        part.run(temporary.path());
+    }
   } catch (const std::exception& error) {
     fmt::print(stderr, "error: {}\n", error.what());
     status = 1;

@@ -4,6 +4,7 @@
 
 #include <fstream>
 
+#include "dem/job/bodies.hpp"
 #include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/platform/process.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
@@ -43,6 +44,34 @@ void write_deck(std::ostream& out, Index count, double side) {
       "write_dump all custom centres.dump x y z modify header no format float %.17g\n",
       count, side, table_rows);
 }
+
+/// The minimisers of LAMMPS ignore rigid bodies, so this is damped dynamics, with the drag and the
+/// time step that are quickest at a solid fraction of 0.68. It ends when no sphere has the energy
+/// of a contact that is as deep as the inflation.
+constexpr std::string_view dimer_deck = R"deck(atom_style molecular
+atom_modify sort 100 1.5
+region cube block 0 {side} 0 {side} 0 {side}
+create_box 1 cube
+mass 1 1
+molecule dimer dimer.txt
+create_atoms 0 random {count} 1 cube mol dimer 1
+pair_style table linear {rows}
+pair_coeff 1 1 springs.table SPRING
+neighbor 0.2 bin
+neigh_modify every 1 delay 0 exclude molecule/intra all
+comm_modify cutoff 1.3
+fix bodies all rigid/small molecule
+fix drag all viscous 0.15
+timestep 0.65
+compute springs all pe/atom pair
+compute worst all reduce max c_springs
+variable worst equal c_worst
+thermo_style custom step c_worst
+thermo 20
+fix apart all halt 20 v_worst < {least_energy} error continue
+run 20000 post no
+write_dump all custom centres.dump xu yu zu modify header no sort id format float %.17g
+)deck";
 
 /// A quick squeeze to a loose state, and then a barostat at an inertial number of 0.003, with a
 /// light drag.
@@ -119,6 +148,36 @@ std::optional<double> consolidate_with_lammps(const Packing& dilute,
   if (double ratio = 0; std::ifstream(folder / "void_ratio.txt") >> ratio)
     fmt::print("LAMMPS ends at a solid fraction of {:.4f}.\n", 1 / (1 + ratio));
   return seconds;
+}
+
+std::optional<PeerResult> pack_dimers_with_lammps(Index count, double solid_fraction,
+                                                  const std::filesystem::path& folder) {
+  const SharedShape dimer = make_shape({"dimer", {1.4}}, 3);
+  const double radius = 1 / dimer->width();
+  const double side = std::cbrt(count * grain_volume(2 * radius, 3) / solid_fraction);
+  lm::write_stream(folder / "springs.table", write_springs);
+  lm::write_text(folder / "dimer.txt",
+                 "dimer\n\n2 atoms\n\nCoords\n\n1 0 0 0\n2 0 0 0.4\n\nTypes\n\n1 1\n2 1\n");
+  lm::write_text(folder / "in.dimers",
+                 fmt::format(dimer_deck, fmt::arg("side", side), fmt::arg("count", count),
+                             fmt::arg("rows", table_rows),
+                             fmt::arg("least_energy", 0.24 * std::pow(inflated - 1, 2))));
+  const std::optional<double> seconds = run_lammps(folder, "in.dimers");
+  if (!seconds) return std::nullopt;
+
+  PeerResult result{.packing = {.shapes = {dimer}}, .seconds = *seconds};
+  Packing& packing = result.packing;
+  Domain& cell =
+      packing.container.bounds = {.high = {side, side, side}, .periodic = {true, true, true}};
+  std::ifstream centres(folder / "centres.dump");
+  for (Vec3 a, b; centres >> a.x >> a.y >> a.z >> b.x >> b.y >> b.z;) {
+    packing.bodies.push_back({{cell.wrap(0.5 * (a + b)), radius},
+                              rotation_between({0, 0, 1}, normalized(b - a)),
+                              packing.bodies.size() + 1});
+  }
+  if (std::ssize(packing.bodies) != count) throw std::runtime_error("LAMMPS failed");
+  set_rows(packing);
+  return result;
 }
 
 std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,

@@ -81,7 +81,7 @@ std::optional<double> time_case(const Case& job_case, lm::Backend backend) try {
     const Generated generated = generate(job, *exec);
     whole.push_back(stopwatch.seconds());
     solve.push_back(generated.run.solve_seconds);
-    count = generated.packing.count();
+    count = generated.packing.body_count();
     sweeps += generated.run.inner_iterations;
     bytes = std::max<double>(bytes, exec->peak_bytes());
     if (generated.packing.has_friction) check_balance(generated.packing, job);

@@ -51,6 +51,10 @@ struct PeerResult {
 std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,
                                            const std::filesystem::path& folder);
 
+/// The same for dimers of ratio 1.4, as rigid bodies.
+std::optional<PeerResult> pack_dimers_with_lammps(Index count, double solid_fraction,
+                                                  const std::filesystem::path& folder);
+
 /// Has LAMMPS compress a dilute periodic bed of quartz, in metres, to 100 kPa with friction 0.5,
 /// until its unbalanced force ratio is under 1e-3. Prints its void ratio, and returns its seconds,
 /// or nothing as above.
