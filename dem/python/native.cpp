@@ -74,8 +74,9 @@ auto numpy_array(std::vector<Row> rows) {
   const nb::capsule owner(
       stored.get(), [](void* vector) noexcept { delete static_cast<std::vector<Row>*>(vector); });
   const std::vector<Row>& owned = *stored.release();
-  const std::array<std::size_t, 2> shape{owned.size(), sizeof(Row) / sizeof(Number)};
-  const std::size_t axes = std::is_same_v<Row, Number> ? 1 : 2;
+  constexpr std::size_t axes = std::is_same_v<Row, Number> ? 1 : 2;
+  std::array<std::size_t, 2> shape{owned.size(), 1};
+  if constexpr (axes == 2) shape[1] = sizeof(Row) / sizeof(Number);
   return nb::ndarray<nb::numpy, const Number>(owned.data(), axes, shape.data(), owner);
 }
 
