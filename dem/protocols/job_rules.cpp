@@ -65,8 +65,8 @@ constexpr double solver_bytes_per_grain = 550;
 constexpr double loaded_bytes_per_grain = 250;
 /// Terms twice as large, spins, and the table of contacts.
 constexpr double frictional_bytes_per_grain = 850;
-/// Beside those of its spheres: its poses, its steps and their bounds.
-constexpr double clump_bytes = 300;
+/// The spheres of clumps overlap, so each has more neighbours. Measured for 2 and for 20 in one.
+constexpr double clump_sphere_factor = 1.6;
 /// The sample, the packing and the writers' arrays.
 constexpr double host_bytes_per_grain = 150;
 
@@ -233,7 +233,7 @@ void check_capacity(const Job& job, const lm::Executor& exec) {
       (has_friction(job) || job.axis_stresses ? frictional_bytes_per_grain : 0);
   const bool is_convex = job.shape && !job.shape->is_clump();
   const double solver_bytes =
-      is_convex ? convex_bytes(job) : rows * row_bytes + (job.shape ? clump_bytes : 0);
+      is_convex ? convex_bytes(job) : rows * row_bytes * (job.shape ? clump_sphere_factor : 1);
   const double host_bytes = rows * host_bytes_per_grain;
   if (exec.backend() == lm::Backend::cuda) {
     check_memory(count, solver_bytes, exec.free_bytes(), "GPU");
