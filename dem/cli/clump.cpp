@@ -17,7 +17,7 @@ namespace grainpack::cli {
 namespace {
 
 Cavity inside_of(const std::filesystem::path& mesh, const Settings& settings) {
-  CavityOptions options;
+  CavityOptions options{.is_solid = true};
   if (const Setting* inside = settings.find("inside")) {
     const std::vector<std::string_view> parts = split(inside->text(), ',');
     if (parts.size() != 3) inside->refuse("give X,Y,Z, in the mesh's own coordinates");

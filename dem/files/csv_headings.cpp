@@ -25,7 +25,8 @@ Role role_of(const std::string& heading, Column& column) {
   for (const std::string_view word : split(plain, ' ')) {
     if (const auto found = find_unit(word)) {
       column.unit = found;
-    } else if (!is_among(word, "particle grain pos position center centre coord coordinate")) {
+    } else if (!is_among(word,
+                         "particle grain physical pos position center centre coord coordinate")) {
       name += word;
     }
   }

@@ -21,7 +21,6 @@ std::span<const Format> formats() {
   constexpr Holds granular{1, int_id, true, true, true, true, true, clumps};
   constexpr Holds elements{1, int_id, true, true, true};
   constexpr Holds geometry;
-  constexpr Holds yade{.shapes = clumps | only(ShapeKind::polyhedron)};
   // Nobody expects the grains back from a picture.
   constexpr Holds picture = all;
   static constexpr std::array table{
@@ -39,9 +38,20 @@ std::span<const Format> formats() {
              add_liggghts_deck},
       Format{"dump", ".dump", columns, nullptr, read_lammps_dump},
       Format{"dump", ".lammpstrj", columns, nullptr, read_lammps_dump},
-      Format{"yade", ".spheres", yade, write_yade, read_yade, add_yade_deck, add_yade_test},
-      Format{"yade", ".polyhedra", yade, write_yade, nullptr, add_yade_deck, add_yade_test},
+      Format{"yade",
+             ".spheres",
+             {.shapes = clumps},
+             write_yade,
+             read_yade,
+             add_yade_deck,
+             add_yade_test},
       Format{"yade", ".txt", geometry, nullptr, read_yade},
+      Format{"polyhedra",
+             ".polyhedra",
+             {.shapes = only(ShapeKind::polyhedron), .spheres = false},
+             write_yade,
+             nullptr,
+             add_yade_deck},
       Format{"xyz", ".xyz", spheres, write_xyz, read_xyz},
       Format{"xyz", ".extxyz", spheres, write_xyz, read_xyz},
       Format{"xyzd", ".xyzd", geometry, write_xyzd, read_xyzd},

@@ -90,12 +90,31 @@ void warn_of_crowding(const Settings& settings, const PackingReport& report, con
   }
 }
 
+void warn_of_the_bodies_file(const Setting& bodies, const PackingReport& report, const Warn& warn) {
+  const Packing& packing = report.packing;
+  if (!packing.densities.empty())
+    warn(fmt::format("{} holds the bodies without their densities", bodies.text()));
+  if (!packing.has_clumps() || report.source->has_template) return;
+  if (packing.shapes.size() > 1) {
+    warn(
+        fmt::format("{} does not say which of the {} templates a body has; a .vtp keeps everything",
+                    bodies.text(), packing.shapes.size()));
+  } else {
+    warn(
+        fmt::format("{} has no template, so the orientations in {} start from the first body, or "
+                    "from a rod's frame if it is one; give --shape for your template's frame",
+                    report.source->name, bodies.text()));
+  }
+}
+
 }  // namespace
 
 void warn_of_losses(const Settings& settings, const PackingReport& report, const Warn& warn) {
   warn_of_lost_mesh(settings, report.packing, warn);
   warn_of_crowding(settings, report, warn);
   if (!report.source) return warn_of_lost_tractions(settings, report, warn);
+  if (const Setting* bodies = settings.find("bodies"))
+    warn_of_the_bodies_file(*bodies, report, warn);
   bool writes_grains = false;
   for (const FormatFile& file : packing_files(settings)) {
     const bool is_picture = file.format->name == "png" || file.format->name == "html";

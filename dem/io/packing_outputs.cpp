@@ -51,7 +51,14 @@ void add_decks(const Settings& settings, const PackingReport& report, Outputs& o
   if (added) return;
   std::vector<std::string_view> names;
   for (const Format& format : formats()) {
-    if (serves(format)) names.push_back(format.name);
+    // A deck for spheres has no contacts for convex grains.
+    if (serves(format) && holds_shape(format.holds, report.packing) &&
+        !(report.packing.is_convex() && format.holds.spheres))
+      names.push_back(format.name);
+  }
+  if (names.empty()) {
+    settings.find(test ? "test" : "decks")
+        ->refuse("there is no such deck for this shape; leave this out, or use a clump");
   }
   throw InputError(fmt::format("{}: no output has a {}; add -o FORMAT:FILE with one of {}",
                                settings.find(test ? "test" : "decks")->origin,
@@ -61,16 +68,20 @@ void add_decks(const Settings& settings, const PackingReport& report, Outputs& o
 /// A file of another program that only numbers its bodies may lose them, with a warning.
 void check_shape_is_held(const FormatFile& file, const PackingReport& report) {
   const Packing& packing = report.packing;
-  if (holds_shape(file.format->holds, packing) || (report.source && !report.source->names_shape))
+  const bool is_unread = !report.source && report.recipe.version.empty();
+  if (is_unread || holds_shape(file.format->holds, packing) ||
+      (report.source && !report.source->names_shape && file.format->holds.spheres))
     return;
   std::vector<std::string_view> endings;
   for (const Format& format : formats()) {
     if (format.write != nullptr && holds_shape(format.holds, packing))
       endings.push_back(format.extension);
   }
-  throw InputError(fmt::format("{}: the format {} cannot hold the shape {}; use one of {}",
-                               file.path.string(), file.format->name,
-                               packing.shapes.front()->definition.name, fmt::join(endings, ", ")));
+  throw InputError(
+      fmt::format("{}: the format {} cannot hold the shape {}; use one of {}", file.path.string(),
+                  file.format->name,
+                  packing.shapes.empty() ? "sphere" : packing.shapes.front()->definition.name,
+                  fmt::join(endings, ", ")));
 }
 
 /// ParaView picks its reader by the extension.

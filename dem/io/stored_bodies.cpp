@@ -40,6 +40,20 @@ void unwrap(std::vector<Grain>& spheres, const Domain& cell) {
   }
 }
 
+/// Spheres in a row get the frame of a dimer or a rod, and others keep the world's.
+SharedShape template_of(std::vector<Grain> spheres, int dim) {
+  const Vec3 first = spheres.front().position;
+  const Vec3 axis = normalized(spheres.back().position - first);
+  const bool is_row = axis != Vec3{} && std::ranges::all_of(spheres, [&](const Grain& sphere) {
+                        return norm(cross(sphere.position - first, axis)) < 1e-4 * sphere.radius;
+                      });
+  for (Grain& sphere : spheres) {
+    if (is_row)
+      sphere.position = dot(sphere.position - first, axis) * unit_vector(dim == 3 ? 2 : 0);
+  }
+  return make_shape(define_clump(spheres), dim);
+}
+
 class ClumpFinder {
  public:
   ClumpFinder(Packing& packing, const SharedShape& known)
@@ -84,7 +98,7 @@ class ClumpFinder {
     }
     if (has_known_) throw InputError("its spheres are not those of the shape, in its order");
     if (find_detached(spheres) != 0) throw InputError("its spheres do not hang together");
-    shapes.push_back(make_shape(define_clump(spheres), packing_.container.dim()));
+    shapes.push_back(template_of(spheres, packing_.container.dim()));
     return {count, match_clump(*shapes.back(), spheres).value()};
   }
 
@@ -96,8 +110,10 @@ class ClumpFinder {
 std::string find_clumps(Packing& packing, const BodyColumn& column, const SharedShape& known) {
   std::vector<std::uint32_t> rows(column.size());
   std::iota(rows.begin(), rows.end(), 0);
-  std::ranges::stable_sort(rows, {},
-                           [&](std::uint32_t row) { return column[row].value_or(UINT64_MAX); });
+  // LAMMPS writes the spheres of a clump in any order, but keeps their ids.
+  std::ranges::sort(rows, {}, [&](std::uint32_t row) {
+    return std::pair(column[row].value_or(UINT64_MAX), packing.ids[row]);
+  });
   ClumpFinder finder(packing, known);
   std::uint64_t id = 0;
   for (std::size_t first = 0, last = 1; first < rows.size(); first = last++) {
@@ -142,7 +158,8 @@ void place_shape(Packing& packing, const SharedShape& shape,
 
 /// A clump has one density, which gives it the mass of its spheres. With `adds_masses`, the file's
 /// program counts their overlaps twice.
-void pool_densities(ParsedFile& parsed, Packing& packing) {
+void pool_densities(ParsedFile& parsed, const Settings& settings, PackingReport& report) {
+  Packing& packing = report.packing;
   if (packing.densities.empty() && !(parsed.adds_masses && parsed.density)) return;
   std::vector<double> masses(packing.bodies.size());
   std::vector<double> volumes(masses.size());
@@ -158,7 +175,16 @@ void pool_densities(ParsedFile& parsed, Packing& packing) {
   std::vector<double> densities;
   for (const std::uint32_t body : packing.body_of)
     densities.push_back(std::abs(masses[body] / stated - 1) < 1e-5 ? stated : masses[body]);
-  parsed.density.reset();
+  const bool had_one = packing.densities.empty();
+  const double of_spheres = std::exchange(parsed.density, std::nullopt).value_or(0);
+  if (const double most = std::ranges::max(densities); had_one && most > 1.01 * of_spheres &&
+                                                       most != stated &&
+                                                       settings.find("density") == nullptr) {
+    report.source->losses.push_back(fmt::format(
+        "its spheres have the density {0:g} and overlap, so a clump of their summed mass has up to "
+        "{1:g}; if {0:g} is the material's, give --density {0:g}",
+        of_spheres, most));
+  }
   parsed.densities.clear();
   set_densities(parsed, std::move(densities));
   packing.densities = std::move(parsed.densities);
@@ -170,10 +196,8 @@ bool joins_rows(BodyColumn column) {
   return std::ranges::adjacent_find(column) != column.end();
 }
 
-}  // namespace
-
-void restore_bodies(ParsedFile& parsed, const Settings& settings, PackingReport& report,
-                    const Warn& warn) {
+void find_bodies(ParsedFile& parsed, const Settings& settings, PackingReport& report,
+                 const Warn& warn) {
   Packing& packing = report.packing;
   Source& source = report.source.value();
   const Setting* asked = settings.find("shape");
@@ -182,6 +206,7 @@ void restore_bodies(ParsedFile& parsed, const Settings& settings, PackingReport&
     asked->refuse(fmt::format("{} has a shape of its own; leave this out", source.name));
   try {
     if (parsed.shape && !shape) shape = make_shape(*parsed.shape, packing.container.dim());
+    source.has_template = shape != nullptr;
     source.names_shape = shape || parsed.names_clumps;
     if (shape && !parsed.orientations.empty() && (parsed.body_column.empty() || !shape->is_clump()))
       return place_shape(packing, shape, parsed.orientations);
@@ -204,7 +229,7 @@ void restore_bodies(ParsedFile& parsed, const Settings& settings, PackingReport&
   const bool has_clumps =
       source.names_shape || (asked == nullptr && joins_rows(parsed.body_column));
   const std::string fault = has_clumps ? find_clumps(packing, parsed.body_column, shape) : "";
-  if (has_clumps && fault.empty()) return pool_densities(parsed, packing);
+  if (has_clumps && fault.empty()) return pool_densities(parsed, settings, report);
   const std::string remedy = "; if the bed is periodic, give its --box and --periodic";
   if (source.names_shape) throw InputError(fmt::format("{}: {}{}", source.name, fault, remedy));
   if (has_clumps)
@@ -214,6 +239,24 @@ void restore_bodies(ParsedFile& parsed, const Settings& settings, PackingReport&
   packing.bodies.clear();
   packing.body_of.clear();
   source.body_column = std::move(parsed.body_column);
+}
+
+}  // namespace
+
+void restore_bodies(ParsedFile& parsed, const Settings& settings, PackingReport& report,
+                    const Warn& warn) {
+  const Packing& packing = report.packing;
+  const bool may_be_2d = !report.source->has_container && packing.container.dim() == 3 &&
+                         settings.find("dim") == nullptr &&
+                         std::ranges::all_of(packing.grains, [&](const Grain& grain) {
+                           return grain.position.z == packing.grains.front().position.z;
+                         });
+  find_bodies(parsed, settings, report, warn);
+  if (may_be_2d && packing.has_clumps()) {
+    warn(fmt::format(
+        "{} has one z for all its rows, yet its clumps count as 3D; for discs, give --dim 2",
+        report.source->name));
+  }
 }
 
 }  // namespace grainpack

@@ -14,7 +14,8 @@ std::vector<Grain> equivalent_spheres(const Packing& packing);
 /// From a body's centroid to one of its rows, across any periodic face.
 Vec3 arm_of(const Packing& packing, Index row);
 
-/// The rows in the order of their bodies.
+/// The rows in the order of their bodies. Those of a clump go by their ids, which is the order of
+/// its template.
 std::vector<std::uint32_t> rows_by_body(const Packing& packing);
 
 /// The farthest that a row reaches along a unit vector, from its centre.

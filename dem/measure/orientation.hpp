@@ -10,7 +10,8 @@ struct OrientationOrder {
   /// Of the bodies' axes, and the direction that those prefer. An axis is that of a rod or a coin.
   double nematic = 0;
   Vec3 director;
-  /// Of all three principal axes, whichever is which. It is the one that shows stacked cubes.
+  /// Of the directions of thickness, width and length, whichever is which, or of the axis alone for
+  /// a round body. It is the one that shows stacked cubes.
   double cubatic = 0;
 };
 

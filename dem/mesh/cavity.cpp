@@ -84,6 +84,13 @@ int evident_region(const Regions& regions) {
   return 0;
 }
 
+/// A body's material borders all of its surface, and a bore or a hollow only a part.
+int material_region(const Regions& regions) {
+  const auto own_area = [](const Region& region) { return region.area - region.capped_area; };
+  return static_cast<int>(std::ranges::max_element(regions.all(), {}, own_area) -
+                          regions.all().begin());
+}
+
 struct Opening {
   double area = 0;
   Box box;
@@ -199,12 +206,21 @@ Cavity find_cavity(std::vector<Triangle> triangles, const CavityOptions& options
         "the mesh encloses nothing, even with its openings capped; close the gaps between its "
         "parts in CAD, or export the volume to be filled");
   }
-  const int chosen =
-      options.inside ? region_around(regions, *options.inside) : evident_region(regions);
+  const int chosen = options.inside     ? region_around(regions, *options.inside)
+                     : options.is_solid ? material_region(regions)
+                                        : evident_region(regions);
 
   Cavity cavity = walls_of(regions, chosen);
   const std::size_t others = regions.all().size() - 1;
-  if (!options.inside && others > 0) {
+  const auto is_other_part = [&](const Region& region) {
+    return &region != &regions.all()[chosen] && region.capped_area == 0;
+  };
+  if (!options.inside && options.is_solid && std::ranges::any_of(regions.all(), is_other_part)) {
+    cavity.notes.push_back(
+        fmt::format("it encloses several regions, and the grain is the one with the most surface; "
+                    "for another, pass {}",
+                    choices(regions, &regions.all()[chosen])));
+  } else if (!options.inside && !options.is_solid && others > 0) {
     cavity.notes.push_back(
         fmt::format("left {} narrower region{} empty, as wall or obstacle; to fill one, pass {}",
                     others, others > 1 ? "s" : "", choices(regions, &regions.all()[chosen])));

@@ -17,6 +17,8 @@ struct CavityOptions {
   int up = 2;
   /// Above the cavity's lowest point.
   std::optional<double> fill_height;
+  /// The mesh is a grain's, so the region is its material, and not a hollow in it.
+  bool is_solid = false;
 };
 
 enum class CellKind : std::uint8_t { outside, inside, near_wall };

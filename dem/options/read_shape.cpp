@@ -22,6 +22,9 @@ ShapeDefinition define_shape(const Settings& settings, const Setting& shape) {
   ShapeDefinition definition{shape_name(shape)};
   if (definition.name == "clump" || definition.name == "convex") {
     if (shape_file(shape).empty()) shape.refuse("name a file after a colon");
+    const std::string ending = lower_case(shape_file(shape).extension().string());
+    if (definition.name == "clump" && (ending == ".stl" || ending == ".obj" || ending == ".ply"))
+      shape.refuse("this is a mesh; fit a template to it with grainpack clump, or use convex:");
     return definition.name == "clump"
                ? define_clump(read_clump_file(input_file(settings, shape_file(shape))))
                : define_convex(read_mesh(shape_file(shape)));
@@ -45,7 +48,8 @@ SharedShape read_shape(const Settings& settings, int dim) {
   if (shape == nullptr || lower_case(trim(shape->text())) == "sphere") return nullptr;
   const ShapeDefinition definition = define_shape(settings, *shape);
   try {
-    return make_shape(definition, dim);
+    const SharedShape made = make_shape(definition, dim);
+    return made->is_single_sphere() ? nullptr : made;
   } catch (const InputError& error) {
     shape->refuse(error.what());
   }

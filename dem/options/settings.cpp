@@ -65,7 +65,8 @@ std::span<const Option> pack_options() {
        "sphere (default); the clumps dimer:RATIO, rod:COUNT[,SPACING] and clump:FILE; or "
        "ellipsoid:A,B,C, capsule:RATIO, cylinder:RATIO, cube and convex:MESH"},
       {"size-is", "Shape", "volume|width",
-       "A size is the diameter of the sphere of equal volume (default), or the middle extent"},
+       "A size is the diameter of the sphere of equal volume (default), or the width, as on a "
+       "sieve"},
 
       {"mesh-unit", "Container", "U", "The unit of the mesh (default --unit)"},
       {"inside", "Container", "X,Y,Z", "A point in the mesh's cavity, where that is unclear"},

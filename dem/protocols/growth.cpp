@@ -1,6 +1,7 @@
 #include "dem/protocols/growth.hpp"
 
 #include "dem/protocols/job_rules.hpp"
+#include "dem/protocols/settling.hpp"
 
 namespace grainpack {
 namespace {
@@ -21,8 +22,11 @@ struct GrowthTuning {
   static constexpr double stout_stride = 0.6;
   /// The bounding spheres are then nearly apart.
   static constexpr Index parting_iterations = 6;
-  /// Bodies that have waited for so many steps have jammed. A lid then gives way by the second.
+  /// Bodies have jammed if they have waited for so many steps, and the last half of those has left
+  /// this share of the cost. Waiting alone proves nothing: a small sphere keeps the steps short.
   static constexpr int most_waits = 25;
+  static constexpr double stalled_share = 0.8;
+  /// A lid then gives way by this share.
   static constexpr double lid_stride = 0.04;
 };
 
@@ -94,8 +98,16 @@ bool GrowBodies::advance(PackingTrial& trial) {
   if (trial.separation().deepest_overlap() < GrowthTuning::most_overlap) {
     waits = 0;
     system.scale({std::min(1 + growth_of_a_step(trial), to_go)});
-  } else if (++waits > GrowthTuning::most_waits) {
-    if (!make_room(trial)) return false;
+  } else if (++waits == GrowthTuning::most_waits / 2) {
+    earlier_cost = trial.separation().overlaps().cost;
+  } else if (waits > GrowthTuning::most_waits) {
+    const bool has_jammed =
+        !(trial.separation().overlaps().cost < GrowthTuning::stalled_share * earlier_cost);
+    if (has_jammed && !make_room(trial)) {
+      // Other states go on to change the sizes.
+      if (traits(state_of(trial.job)).settles) leave_wedged_bed(trial);
+      return false;
+    }
     waits = 0;
   }
   trial.separation().descend_briefly(waits);

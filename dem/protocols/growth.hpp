@@ -19,11 +19,13 @@ struct GrowBodies {
   Scaling (*choose_target)(PackingTrial&) = [](PackingTrial&) { return Scaling{}; };
   int steps = 0;
   int waits = 0;
+  double earlier_cost = 0;
 
   bool advance(PackingTrial& trial);
   void exchange(const Archive& archive) {
     archive("stage.steps", steps);
     archive("stage.waits", waits);
+    archive("stage.earlier_cost", earlier_cost);
   }
 };
 

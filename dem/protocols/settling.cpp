@@ -113,15 +113,19 @@ void DropLooseGrains::warn_of_the_rest(PackingTrial& trial) const {
       fmt::format("{} loose grains have not come to rest; they bear no load", unsupported));
 }
 
+void leave_wedged_bed(PackingTrial& trial) {
+  if (++trial.context.failures > SettlingTuning::most_failures) {
+    throw Unreachable(
+        "no settled bed was reached: clumps wedge between the walls, which press on them far "
+        "more than their weight does; use a wider container or smaller grains");
+  }
+  trial.start_afresh();
+}
+
 bool check_rest(PackingTrial& trial, bool is_balanced) {
   const bool presses = presses_against_top(trial);
   if (!presses && is_wedged(trial)) {
-    if (++trial.context.failures > SettlingTuning::most_failures) {
-      throw Unreachable(
-          "no settled bed was reached: clumps wedge between the walls, which press on them far "
-          "more than their weight does; use a wider container or smaller grains");
-    }
-    trial.start_afresh();
+    leave_wedged_bed(trial);
     return false;
   }
   if (!presses && is_balanced) return true;

@@ -51,6 +51,9 @@ struct DropLooseGrains {
   }
 };
 
+/// Ends the trial for a fresh start, or throws if there have been too many.
+void leave_wedged_bed(PackingTrial& trial);
+
 /// Unless this passes, it ends the trial or throws. The run has its unbalanced force ratio.
 bool check_rest(PackingTrial& trial, bool is_balanced);
 

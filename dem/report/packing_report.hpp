@@ -38,7 +38,10 @@ struct Source {
   /// Whether it, or an option, says that its grains are not spheres. Numbers of bodies alone do
   /// not.
   bool names_shape = false;
-  /// If those made no clumps. A table keeps them.
+  /// Whether one of them gives the shape itself. If not, a template is a body as it lies in the
+  /// bed.
+  bool has_template = false;
+  /// Numbers of bodies that made no clumps. A table keeps them.
   BodyColumn body_column;
 };
 

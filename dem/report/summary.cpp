@@ -50,7 +50,7 @@ std::string shape_text(const Packing& packing) {
                      : name == "convex"
                          ? fmt::format("convex, with {} corners", shape.corners.size())
                      : numbers.empty() ? name
-                                       : fmt::format("{}:{}", name, fmt::join(numbers, ",")),
+                                       : fmt::format("{}:{:g}", name, fmt::join(numbers, ",")),
                      shape.dim == 3 ? "volume" : "area", shape.width() / 2);
 }
 

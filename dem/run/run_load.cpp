@@ -33,7 +33,7 @@ Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
   const bool bare = depth == Measure::if_needed && !outputs_need_container(settings);
   report = load(input, settings, warn, bare ? Need::grains : Need::container);
   report.threads = exec->threads();
-  if (!report.packing.shapes.empty()) outputs = name_outputs();
+  outputs = name_outputs();
   check_test(settings, report.packing.state, report.packing.container);
   if (report.source->has_container) {
     const double contact_gap = report.statistics.contact_gap;

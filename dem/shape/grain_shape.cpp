@@ -4,6 +4,7 @@
 
 #include "dem/mesh/disjoint_sets.hpp"
 #include "dem/model/errors.hpp"
+#include "dem/shape/calipers.hpp"
 #include "dem/shape/convex_body.hpp"
 #include "dem/shape/moments.hpp"
 #include "dem/shape/polyhedron.hpp"
@@ -76,6 +77,12 @@ void take_spheres(GrainShape& shape, std::vector<Grain> spheres) {
     cubes += sphere.radius * sphere.radius * sphere.radius;
   }
   shape.typical_radius = cubes / squares;
+  // Six digits in a file bend a row of spheres by less.
+  constexpr double straightness = 1e-4;
+  shape.is_round =
+      shape.dim == 3 && std::ranges::all_of(spheres, [&](const Grain& sphere) {
+        return norm(cross(sphere.position, shape.axis)) < straightness * shape.bounding_radius;
+      });
   shape.spheres = std::move(spheres);
 }
 
@@ -129,12 +136,14 @@ void make_ellipsoid(GrainShape& shape, Numbers numbers) {
   shape.axis = unit_vector(likeness.z <= std::min(likeness.x, likeness.y) ? 2
                            : likeness.x <= likeness.y                     ? 0
                                                                           : 1);
+  shape.is_round = a == b || b == c || c == a;
 }
 
 void make_capsule(GrainShape& shape, Numbers numbers) {
   expect(numbers.size() == 1 && numbers[0] >= 1,
          "write capsule:RATIO, with a whole length over width of 1 or more");
   shape.kind = ShapeKind::capsule;
+  shape.is_round = true;
   // For a radius of 1, and over pi.
   const double h = numbers[0] - 1;
   const double volume = 2 * h + 4.0 / 3;
@@ -150,6 +159,7 @@ void make_cylinder(GrainShape& shape, Numbers numbers) {
   expect(numbers.size() == 1 && numbers[0] > 0,
          "write cylinder:RATIO, with a length over width above 0");
   shape.kind = ShapeKind::cylinder;
+  shape.is_round = true;
   const double h = numbers[0];
   const double radius = unit_factor(2 * std::numbers::pi * h, 3);
   shape.half_axes = radius * Vec3{1, 1, h};
@@ -205,19 +215,7 @@ constexpr std::array shape_makers{
     ShapeMaker{"capsule", make_capsule},   ShapeMaker{"cylinder", make_cylinder},
     ShapeMaker{"cube", make_cube},         ShapeMaker{"convex", make_convex}};
 
-std::array<double, 3> sorted(Vec3 v) {
-  std::array values{v.x, v.y, v.z};
-  std::ranges::sort(values);
-  return values;
-}
-
 }  // namespace
-
-double GrainShape::width() const { return dim == 3 ? sorted(extents)[1] : least_extent(); }
-
-double GrainShape::least_extent() const {
-  return dim == 3 ? sorted(extents)[0] : std::min(extents.x, extents.y);
-}
 
 Vec3 GrainShape::farthest(Vec3 direction) const {
   const Vec3 unit = normalized(direction);
@@ -239,10 +237,9 @@ SharedShape make_shape(const ShapeDefinition& definition, int dim) {
          "convex shapes are 3D; in 2D, use a clump, such as rod:4,0.25");
   GrainShape shape{.definition = definition, .dim = dim};
   maker->make(shape, definition.numbers);
-  for (int axis = 0; axis < 3; ++axis) {
-    const Vec3 along = rotate(shape.principal, unit_vector(axis));
-    shape.extents[axis] = dot(shape.farthest(along) - shape.farthest(-1 * along), along);
-  }
+  shape.calipers = caliper_axes(shape);
+  for (int axis = 0; axis < 3; ++axis)
+    shape.extents[axis] = extent_along(shape, shape.calipers[axis]);
   if (!shape.is_clump()) shape.typical_radius = shape.thin_radius = shape.least_extent() / 2;
   const double limit = shape.is_clump() ? limits::clump_slenderness : limits::convex_slenderness;
   expect(shape.bounding_radius <= limit * shape.thin_radius,

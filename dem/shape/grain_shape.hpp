@@ -55,8 +55,12 @@ struct GrainShape {
   Quaternion principal;
   /// The principal moments of inertia, over the mass.
   Vec3 gyration;
-  /// The shape's lengths along the principal axes.
+  /// The directions of its thickness, its width and its length, and those three. In 2D, they are
+  /// those of its width, its length and z.
+  Tensor calipers{};
   Vec3 extents;
+  /// Whether a turn about `axis` leaves it as it is.
+  bool is_round = false;
   /// The principal axis that differs most from the others, as a rod's or a coin's does.
   Vec3 axis{0, 0, 1};
   double bounding_radius = 1;
@@ -66,13 +70,15 @@ struct GrainShape {
   double typical_radius = 1;
 
   bool is_clump() const { return kind == ShapeKind::clump; }
+  /// As are the lone spheres in another program's bed of clumps.
+  bool is_single_sphere() const { return spheres.size() == 1; }
   /// So compact a body has no hole or hook for another to pass through.
   bool is_stout() const { return bounding_radius < 2 * thin_radius; }
   /// The rows that a body has in a table of grains.
   Index rows() const { return is_clump() ? std::ssize(spheres) : 1; }
-  /// The middle extent, which a sieve sorts by. In 2D, the smaller one.
-  double width() const;
-  double least_extent() const;
+  /// What a sieve sorts by.
+  double width() const { return extents[dim - 2]; }
+  double least_extent() const { return extents.x; }
   /// The point that lies farthest along a direction.
   Vec3 farthest(Vec3 direction) const;
 };

@@ -119,10 +119,10 @@ class TemplateTable {
 
   Grain sphere(const std::vector<std::string>& cells) const {
     if (cells.size() != width_) {
-      refuse(
-          fmt::format("the row has {} values, and not {}; give x, y, z and radius, or a header "
-                      "that names the columns, and with decimal commas separate by ;",
-                      cells.size(), width_));
+      refuse(fmt::format(
+          "the row has {} values, and not {}; give x, y, z and radius, or a header "
+          "that names the columns, such as x,y,r in 2D; with decimal commas, separate by ;",
+          cells.size(), width_));
     }
     const Grain found{
         {length(cells, csv::x), length(cells, csv::y),

@@ -180,6 +180,7 @@ void feed_shape(std::string_view bytes) {
       fmt::format("--shape {}:{}", mode.has("convex") ? "convex" : "clump", file.path.string());
   if (!file.encoding.empty()) words += " --encoding " + file.encoding;
   const SharedShape shape = read_shape(flags(words), mode.has("flat") ? 2 : 3);
+  if (!shape) return insist(!mode.has("convex"), "only a template can be a single sphere");
   insist(
       shape->bounding_radius > 0.99 && shape->width() > 0 && std::isfinite(norm(shape->gyration)),
       "the shape has the volume of the unit sphere");

@@ -15,17 +15,20 @@ using testing::HasSubstr;
 
 class Writing : public test::Program {
  protected:
-  /// Options for a file of each format, which is named as the format.
+  /// Options for a file of each format that holds spheres, which is named as the format.
   std::string every_format() {
     std::string options;
     for (const Format& format : formats()) {
-      if (format.write == nullptr || std::ranges::count(names, format.name) > 0) continue;
+      if (format.write == nullptr || !format.holds.spheres ||
+          std::ranges::count(names, format.name) > 0)
+        continue;
       names.emplace_back(format.name);
       options += fmt::format("-o {0}:{0} ", format.name);
     }
     return options;
   }
 
+  const std::string cubes = "--shape cube --count 50 --porosity 0.7 ";
   std::vector<std::string> names;
 };
 
@@ -41,6 +44,11 @@ TEST_F(Writing, EveryFormatReportsAFullDiskAndKeepsTheEarlierFile) {
   EXPECT_EQ(json("bed.json")["count"], 300);
   // With the summary, and DEM-Engine's two small tables.
   EXPECT_EQ(files(), std::ssize(names) + 3);
+
+  scratch.write("cubes.polyhedra", "old");
+  EXPECT_EQ(shell("ulimit -f 8; grainpack pack " + cubes + "-o cubes.polyhedra"), 1);
+  EXPECT_THAT(err, HasSubstr("cannot write cubes.polyhedra: File too large"));
+  EXPECT_EQ(scratch.read("cubes.polyhedra"), "old");
 }
 
 /// While it lives, this process can write no longer file.
@@ -93,6 +101,8 @@ TEST_F(Writing, ADeviceThatFailsIsReportedAndNotDeleted) {
     EXPECT_THAT(err, HasSubstr("cannot write " + name + ": No space left"));
     EXPECT_TRUE(is_symlink(scratch / name)) << name;
   }
+  EXPECT_EQ(pack(cubes + "-o polyhedra:vtp"), 1);
+  EXPECT_THAT(err, HasSubstr("cannot write vtp: No space left"));
 }
 
 TEST_F(Writing, AFullStandardOutputIsAnError) {

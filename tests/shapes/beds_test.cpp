@@ -121,6 +121,18 @@ TEST_P(ShapedBeds, LoadedClumpsAreInEquilibrium) {
   }
 }
 
+/// The small sphere keeps the steps short, so the clumps take long to part as they grow.
+TEST_P(ShapedBeds, ClumpsThatAreSlowToPartSettleAtTheirFullSize) {
+  files.write("slow.txt", "0 0 0 1\n0 0 0 1\n1 0 0 1\n0 1 0 0.5\n0 0 0 0.2\n");
+  for (const int seed : {1, 2, 3}) {
+    const Packing packing =
+        make(fmt::format("--shape clump:@slow.txt --count 30 --diameter 5mm --state settled --box "
+                         ".02,.02,auto --seed {}",
+                         seed));
+    EXPECT_LT(equilibrium_of(packing, Material{}).unbalanced, 1.1e-3) << seed;
+  }
+}
+
 TEST_P(ShapedBeds, WhatCannotBeMadeIsRefused) {
   EXPECT_THAT([&] { make("--shape cube --count 50"); }, Refuses("only free beds"));
   EXPECT_THAT([&] { make("--shape ellipsoid:1,2,3 --count 50 --state stressed --stress 1e5"); },

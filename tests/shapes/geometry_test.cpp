@@ -96,6 +96,35 @@ TEST_F(Shapes, AConvexShapeHasTheVolumeAndInertiaOfItsSurface) {
   EXPECT_NEAR(shape("cube")->gyration.x, std::pow(grain_volume(2, 3), 2.0 / 3) / 6, 1e-12);
 }
 
+/// Any three axes are principal for a cube, and any two across a square prism.
+TEST_F(Shapes, TheExtentsDoNotDependOnHowAGrainIsTurnedInItsFile) {
+  Dice dice(4);
+  for (int trial = 0; trial < 40; ++trial) {
+    const Vec3 sides =
+        std::array{Vec3{1, 1, 1}, Vec3{1, 1, 2}, Vec3{0.3, 1, 1}, Vec3{1, 1.01, 1.02}}[trial % 4];
+    const Mesh brick = rotated(box({}, sides), any_vector(dice, 1), dice.between(0, 3));
+    const double scale = std::cbrt(grain_volume(2, 3) / (sides.x * sides.y * sides.z));
+    EXPECT_LT(norm(make_shape(define_convex(brick), 3)->extents - scale * sides), 1e-5) << trial;
+
+    const int dim = trial % 8 < 4 ? 3 : 2;
+    const Quaternion turn =
+        dim == 3 ? any_turn(dice) : unit_quaternion({dice.between(-1, 1), {0, 0, 1}});
+    std::vector<Grain> spheres(std::size_t{1} << dim);
+    for (std::size_t k = 0; k < spheres.size(); ++k)
+      spheres[k] = {
+          turned(turn, {sides.x * (k & 1U), sides.y * (k >> 1U & 1U), sides.z * (k >> 2U)}), 1};
+    const SharedShape clump = make_shape(define_clump(spheres), dim);
+    EXPECT_NEAR(clump->width() / clump->spheres[0].radius, 2 + sides[dim - 2], 1e-5) << trial;
+  }
+  EXPECT_NEAR(shape("cylinder:0.4")->least_extent() / shape("cylinder:0.4")->width(), 0.4, 1e-12);
+  EXPECT_NEAR(shape("ellipsoid:1,4,2")->width(), 2, 1e-12);
+}
+
+TEST_F(Shapes, ATemplateOfOneSphereIsASphere) {
+  files.write("one.txt", "1 2 3 4\n");
+  EXPECT_EQ(shape("clump:@one.txt"), nullptr);
+}
+
 /// A body that is moved by a little less than the gap is still apart from the other, and one that
 /// is moved by a little more is not.
 TEST_F(Shapes, TheDistanceIsHowFarTwoBodiesAreFromTouching) {
@@ -131,6 +160,7 @@ TEST_F(Shapes, ATemplateIsReadAsItsMakersWriteIt) {
         "# from a scan\n0 0 0 1.5 # the core\n  1\t0.25 -0.5   1\n",
         "\xEF\xBB\xBFGrain 7, 2026\n\nX;Y;Z;Radius\n0;0;0;1,5\n1;0,25;-0,5;1\n;;;\n",
         "id,diameter,z,y,x\n1,3,0,0,0\n2,2,-0.5,0.25,1\n",
+        "Name,X,Y,Z,Physical Radius\nsphere 0,0,0,0,1.5\nsphere 1,1,0.25,-0.5,1\n",
         "x (mm),y (mm),z (mm),r (um)\n0,0,0,1500\n1,0.25,-0.5,1000\n"}) {
     files.write("t.csv", text);
     EXPECT_THAT(shape("clump:@t.csv")->definition.numbers,
@@ -149,12 +179,13 @@ TEST_F(Shapes, ABadOneIsRefusedWithItsCause) {
     std::string file;
   };
   for (const Bad& bad : std::vector<Bad>{
-           {"clump:@t.obj", "no spheres", "x,y,z,r\n"},
-           {"clump:@t.obj", "joins sphere 3 to the first", "0 0 0 1\n1 0 0 1\n4 0 0 1\n"},
-           {"clump:@t.obj", "at most 1000 spheres", crowd},
-           {"clump:@t.obj", "line 2: the size of a sphere must be above 0", "0 0 0 1\n1 0 0 0\n"},
-           {"clump:@t.obj", "line 2: the row has 3 values", "0 0 0 1\n1 0 1\n"},
+           {"clump:@t.txt", "no spheres", "x,y,z,r\n"},
+           {"clump:@t.txt", "joins sphere 3 to the first", "0 0 0 1\n1 0 0 1\n4 0 0 1\n"},
+           {"clump:@t.txt", "at most 1000 spheres", crowd},
+           {"clump:@t.txt", "line 2: the size of a sphere must be above 0", "0 0 0 1\n1 0 0 0\n"},
+           {"clump:@t.txt", "line 2: the row has 3 values", "0 0 0 1\n1 0 1\n"},
            {"clump", "name a file", ""},
+           {"clump:@gem.obj", "with grainpack clump", ""},
            {"convex:@flask.obj", "not convex", ""},
            {"convex:@t.obj", "not convex", obj(two)},
            {"convex:@t.obj", "has a hole", obj(open_box({}, {1, 1, 1}))},
@@ -166,6 +197,7 @@ TEST_F(Shapes, ABadOneIsRefusedWithItsCause) {
            {"cylinder:1000", "the limit", ""},
            {"banana", "the shapes are", ""}}) {
     files.write("t.obj", bad.file);
+    files.write("t.txt", bad.file);
     EXPECT_THAT([&] { shape(bad.shape); }, Refuses(bad.cause)) << bad.shape;
   }
   EXPECT_THAT([&] { shape("cube", 2); }, Refuses("in 2D, use a clump"));

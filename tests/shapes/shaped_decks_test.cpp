@@ -83,6 +83,30 @@ run 0
   }
 }
 
+/// Two single spheres overlap, and must push each other apart.
+TEST_P(ShapesInProgram, SingleSpheresAmongClumpsMoveByThemselves) {
+  scratch.write("mixed.csv", "x,y,z,radius,body\n2,2,2,1,1\n3,2,2,1,1\n6,6,4,1,2\n6,6,5.99,1,3\n");
+  ASSERT_TRUE(
+      succeeds(fmt::format("grainpack convert mixed.csv bed.{} --decks --unit mm --box 9,9,9",
+                           is_yade() ? "spheres" : "data")))
+      << scratch.read("log");
+  run_deck(is_yade() ? R"(sim.run(100, True)
+spheres = [body for body in sim.bodies if isinstance(body.shape, wrapper.Sphere)]
+print("vz", *(body.state.vel[2] for body in spheres), file=open("speeds.dump", "w"), flush=True)
+)"
+                     : R"(run 100
+dump speeds all custom 1 speeds.dump vz
+dump_modify speeds sort id first yes
+run 0
+)");
+  const std::string dump = scratch.read("speeds.dump");
+  std::istringstream speeds(dump.substr(dump.rfind("vz") + 2));
+  std::array<double, 4> up{};
+  ASSERT_TRUE(speeds >> up[0] >> up[1] >> up[2] >> up[3]);
+  EXPECT_GT(up[3] - up[0], 0.01);
+  EXPECT_NEAR(up[2] + up[3], 2 * up[0], 1e-5);
+}
+
 class ConvexInLammps : public InProgram {};
 INSTANTIATE_TEST_SUITE_P(, ConvexInLammps, testing::Values("lammps"),
                          [](const auto& test) { return test.param; });
@@ -118,14 +142,17 @@ INSTANTIATE_TEST_SUITE_P(, ConvexInYade, testing::Values("yade"),
                          [](const auto& test) { return test.param; });
 
 TEST_P(ConvexInYade, CubesHaveTheirMassAndStartApart) {
-  run("--shape cube --size-is width --diameter 2 --count 20 --porosity 0.5 --box 7,7,auto",
-      R"(sim.step()
+  pack(
+      "--shape cube --size-is width --diameter 2 --count 20 --porosity 0.5 --box 7,7,auto -o "
+      "bed.polyhedra --decks");
+  run_deck(R"(sim.step()
 touching = sum(1 for contact in sim.interactions if contact.geom.penetrationVolume > 0)
 mass = sum(body.state.mass for body in grains)
 print("touching,mass", f"{touching},{mass}", sep="\n", file=open("seen.csv", "w"), flush=True)
 )");
   const std::vector<double> seen = table("seen.csv", "touching,mass").at(0);
   EXPECT_EQ(seen[0], 0);
+  EXPECT_THAT(scratch.read("log"), testing::Not(testing::HasSubstr("WARNING")));
   EXPECT_NEAR(seen[1], 20 * 2650 * 8e-9, 1e-9);
 }
 

@@ -60,6 +60,54 @@ TEST_F(ShapedFiles, ClumpsComeBackFromEveryFormatThatHoldsThem) {
   }
 }
 
+TEST_F(ShapedFiles, TheRowsOfClumpsMayComeInAnyOrder) {
+  pack(
+      "--shape clump:stone.csv --box 7,7,7 --periodic xy --count 40 --diameter 1.7 -o a.csv -o "
+      "a.data");
+  Table rows = table("a.csv", "id,x,y,z,radius,body");
+  std::ranges::sort(rows, {}, [](const auto& row) { return row[1]; });
+  std::string text = "id,x,y,z,radius,body\n";
+  for (const auto& row : rows) text += fmt::format("{}\n", fmt::join(row, ","));
+  scratch.write("b.csv", text);
+  ASSERT_TRUE(succeeds("grainpack convert b.csv b.data --shape clump:stone.csv " + cell)) << log();
+  for (const PackingReport& report : {read("b.csv", cell), read("b.data")}) {
+    EXPECT_EQ(report.packing.shapes.size(), 1);
+    EXPECT_TRUE(report.packing.densities.empty());
+    EXPECT_NEAR(report.material.density, 2650, 1e-6);
+  }
+}
+
+TEST_F(ShapedFiles, BodiesFromAFileWithNoTemplateAreRightOrHaveAWarning) {
+  const std::string job =
+      "--box 7,7,7 --periodic xy --porosity 0.5 --diameter 1.4 -o a.data --shape ";
+  pack(job + "dimer:1.5");
+  const double cubatic = json("bed.json")["cubatic_order"];
+  ASSERT_TRUE(succeeds("grainpack convert a.data a.csv --bodies b.csv"));
+  const nlohmann::json seen = inspected("b.csv --shape dimer:1.5 " + cell);
+  EXPECT_EQ(seen["max_overlap"], 0);
+  EXPECT_NEAR(seen["cubatic_order"], cubatic, 1e-6);
+
+  pack(job + "clump:stone.csv");
+  ASSERT_TRUE(succeeds("grainpack convert a.data a.csv --bodies b.csv"));
+  EXPECT_THAT(log(), HasSubstr("give --shape"));
+  ASSERT_TRUE(succeeds("grainpack convert a.data a.csv --bodies b.csv --shape clump:stone.csv"));
+  EXPECT_THAT(log(), testing::Not(HasSubstr("give --shape")));
+  EXPECT_EQ(inspected("b.csv --shape clump:stone.csv " + cell)["max_overlap"], 0);
+}
+
+TEST_F(ShapedFiles, WhatIsAssumedOfAnotherProgramsClumpsIsSaid) {
+  scratch.write(
+      "a.dump",
+      "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS ff ff ff\n0 9\n0 9\n0 9\n"
+      "ITEM: ATOMS id mol x y z radius density\n1 1 4 4 4 1 2700\n2 1 5 4 4 1 2700\n");
+  ASSERT_TRUE(succeeds("grainpack convert a.dump a.vtp --unit m")) << log();
+  // The union has 27/16 of a sphere's volume.
+  EXPECT_THAT(log(), HasSubstr("has up to 3200; if 2700 is the material's, give --density 2700"));
+  scratch.write("flat.csv", "x,y,z,radius,body\n0,0,0,1,1\n1,0,0,1,1\n");
+  ASSERT_TRUE(succeeds("grainpack convert flat.csv b.csv --unit m")) << log();
+  EXPECT_THAT(log(), HasSubstr("give --dim 2"));
+}
+
 TEST_F(ShapedFiles, ConvexGrainsComeBackToo) {
   for (const std::string shape : {"ellipsoid:2,1,0.7", "cylinder:1.5", "convex:gem.obj"}) {
     SCOPED_TRACE(shape);
@@ -82,8 +130,9 @@ TEST_F(ShapedFiles, ConvexGrainsComeBackToo) {
 }
 
 TEST_F(ShapedFiles, AFormatThatCannotHoldTheShapeIsRefusedBeforeSolving) {
-  for (const char* job : {"dimer:1.4 -o a.xyz", "rod:3 -o a.mdpa", "cube -o a.data",
-                          "capsule:2 -o a.spheres", "ellipsoid:1,2,3 -o a.liggghts"}) {
+  for (const char* job :
+       {"dimer:1.4 -o a.xyz", "rod:3 -o a.mdpa", "cube -o a.data", "cube -o a.spheres",
+        "sphere -o a.polyhedra", "ellipsoid:1,2,3 -o a.liggghts"}) {
     EXPECT_FALSE(
         succeeds(fmt::format("grainpack pack --count 1e6 --porosity 0.01 --shape {}", job)));
     EXPECT_THAT(log(), HasSubstr("cannot hold the shape"));
@@ -112,11 +161,25 @@ TEST_F(ShapedFiles, ALatticeHasItsKnownContactsAndOrder) {
   EXPECT_EQ(of_cubes["touching_bodies"], 26);
   EXPECT_NEAR(of_cubes["cubatic_order"], 1, 1e-9);
   EXPECT_NEAR(of_cubes["nematic_order"], 0, 1e-9);
+  scratch.write("turned.obj", obj(rotated(box({}, {1, 1, 1}), {1, 2, 3}, 0.8)));
+  std::string alike = "x,y,z,radius,qw,qx,qy,qz\n";
+  for (int k = 0; k < 3; ++k) {
+    // A quarter turn about an edge of that cube, k times.
+    const Vec3 edge = turned({std::cos(0.4), std::sin(0.4) * normalized({1, 2, 3})}, {1, 0, 0});
+    const Vec3 v = std::sin(k * std::numbers::pi / 4) * edge;
+    alike += fmt::format("{},1,1,0.5,{},{},{},{}\n", 2 * k, std::cos(k * std::numbers::pi / 4), v.x,
+                         v.y, v.z);
+  }
+  scratch.write("alike.csv", alike);
+  EXPECT_NEAR(
+      inspected("alike.csv --box 6,6,6 --periodic xyz --shape convex:turned.obj")["cubatic_order"],
+      1, 1e-6);
   const nlohmann::json of_rods = inspected("rods.csv --box 6,6,6 --periodic xyz");
   EXPECT_EQ(of_rods["count"], 108);
   EXPECT_EQ(of_rods["coordination"], 10);
   EXPECT_EQ(of_rods["touching_bodies"], 6);
   EXPECT_NEAR(of_rods["nematic_order"], 1, 1e-9);
+  EXPECT_NEAR(of_rods["cubatic_order"], 1, 1e-9);
   EXPECT_NEAR(std::abs(of_rods["director"][0].get<double>()), 1, 1e-9);
 }
 
@@ -185,6 +248,16 @@ TEST_F(ShapedFiles, AFittedClumpIsAsGoodAsItSays) {
   scratch.write("ball.obj", obj(sphere(2, 64)));
   ASSERT_TRUE(succeeds("grainpack clump ball.obj --spheres 3 -o ball.csv")) << log();
   EXPECT_EQ(table("ball.csv", "x,y,z,r").size(), 1);
+}
+
+TEST_F(ShapedFiles, AClumpIsFittedToARingAndNotToItsBore) {
+  const std::vector<Station> outline{{3, 0}, {5, 0}, {5, 6}, {3, 6}, {3, 0}};
+  scratch.write("ring.obj", obj(revolved(outline, 24)));
+  ASSERT_TRUE(succeeds("grainpack clump ring.obj --spheres 2 -o ring.csv --json fit.json"))
+      << log();
+  EXPECT_NEAR(json("fit.json")["volume"], 12 * std::sin(std::numbers::pi / 12) * (25 - 9) * 6,
+              1e-3);
+  EXPECT_THAT(log(), testing::Not(HasSubstr("capped")));
 }
 
 }  // namespace

@@ -49,6 +49,10 @@ class InProgram : public PackedFiles, public testing::WithParamInterface<std::st
   /// Runs the deck of a job, and then more of the program's own language.
   void run(const std::string& job, const std::string& more = "") {
     pack(job + (is_yade() ? " -o bed.spheres --decks" : " -o bed.data --decks"));
+    run_deck(more);
+  }
+
+  void run_deck(const std::string& more) {
     // YADE is imported as a library, because its launcher listens on two ports.
     scratch.write(
         "input",

@@ -74,10 +74,12 @@ struct Holds {
   /// The tangential forces, in some form.
   bool tractions = false;
   ShapeKinds shapes = 0;
+  bool spheres = true;
 };
 
 inline bool holds_shape(const Holds& holds, const Packing& packing) {
-  return packing.shapes.empty() || (holds.shapes & only(packing.shapes.front()->kind)) != 0;
+  return packing.shapes.empty() ? holds.spheres
+                                : (holds.shapes & only(packing.shapes.front()->kind)) != 0;
 }
 
 enum class LabTest { triaxial, oedometer, unconfined };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "dem/io/formats/write_rows.hpp"
+#include "dem/job/bodies.hpp"
 
 namespace grainpack {
 
@@ -13,11 +14,11 @@ std::vector<double> shared_densities(const PackingReport& report) {
     if (shape->is_clump()) shares.push_back(mass_shares(*shape));
   }
   std::vector<double> densities(packing.grains.size());
-  // A clump's rows come in the order of its template.
-  std::vector<std::uint32_t> met(packing.bodies.size());
-  for (Index row = 0; row < packing.count(); ++row) {
+  for (Index row = 0; row < packing.count(); ++row)
     densities[row] = packing.density_of(row, report.material);
-    if (shares.empty()) continue;
+  if (shares.empty()) return densities;
+  std::vector<std::uint32_t> met(packing.bodies.size());
+  for (const std::uint32_t row : rows_by_body(packing)) {
     const Body& body = packing.bodies[packing.body_of[row]];
     densities[row] *= shares[body.shape][met[packing.body_of[row]]++] *
                       std::pow(body.radius / packing.grains[row].radius, 3);
@@ -37,6 +38,14 @@ std::vector<std::uint64_t> positive_body_ids(const Packing& packing) {
   std::vector<std::uint64_t> ids(packing.bodies.size());
   std::ranges::transform(packing.bodies, ids.begin(), &Body::id);
   return positive_int_ids(std::move(ids));
+}
+
+std::vector<std::uint64_t> molecule_ids(const Packing& packing) {
+  std::vector<std::uint64_t> ids = positive_body_ids(packing);
+  for (std::size_t b = 0; b < ids.size(); ++b) {
+    if (packing.shape_of(packing.bodies[b]).is_single_sphere()) ids[b] = 0;
+  }
+  return ids;
 }
 
 std::string inertia_text(const Tensor& inertia) {

@@ -17,6 +17,8 @@ std::vector<double> body_densities(const PackingReport& report);
 
 /// As `positive_int_ids`, for the bodies.
 std::vector<std::uint64_t> positive_body_ids(const Packing& packing);
+/// The same, but 0 for a single sphere, which LAMMPS does not take as a rigid body.
+std::vector<std::uint64_t> molecule_ids(const Packing& packing);
 
 /// Ixx, Iyy, Izz, Ixy, Ixz and Iyz, with blanks between them.
 std::string inertia_text(const Tensor& inertia);

@@ -29,7 +29,7 @@ void write_atoms(std::ostream& out, const PackingReport& report, DataStyle style
                              "hybrid granular molecular"};
   const Packing& packing = report.packing;
   const std::vector<double> densities = shared_densities(report);
-  const std::vector<std::uint64_t> molecules = positive_body_ids(packing);
+  const std::vector<std::uint64_t> molecules = molecule_ids(packing);
   out << fmt::format("\nAtoms # {}\n\n", names.at(static_cast<int>(style)));
   for (Index i = 0; i < packing.count() && out; ++i) {
     const auto& [centre, radius] = packing.grains[i];
@@ -86,7 +86,7 @@ void write_data_file(const std::filesystem::path& path, const PackingReport& rep
       out.put('\n');
     }
     // Older versions of LAMMPS miss the heading after this section, so it comes last.
-    const std::vector<std::uint64_t> molecules = positive_body_ids(packing);
+    const std::vector<std::uint64_t> molecules = molecule_ids(packing);
     if (style == DataStyle::with_molecules) out << "\nMolecules\n\n";
     for (Index i = 0; i < packing.count() && style == DataStyle::with_molecules; ++i)
       write_row(out, FMT_COMPILE("{} {}\n"), ids[i], molecules[packing.body_of[i]]);

@@ -26,6 +26,10 @@ std::string_view name_fault(const std::string& name) {
   return {};
 }
 
+std::string_view clump_group(const Scene& scene) {
+  return scene.has_single_spheres ? "clumped" : "all";
+}
+
 }  // namespace
 
 std::string command_word(const std::filesystem::path& file) {
@@ -100,10 +104,11 @@ std::string add_masses_file(const std::filesystem::path& packing_file, const Pac
   add_scene_file(outputs, path, report, [&report, dialect](const Scene& scene) {
     const Packing& packing = report.packing;
     const std::vector<double> densities = body_densities(report);
-    const std::vector<std::uint64_t> ids = positive_body_ids(packing);
-    std::string text =
-        fmt::format("# clump mass x y z Ixx Iyy Izz Ixy Ixz Iyz, in SI units\n{}\n", ids.size());
+    const std::vector<std::uint64_t> ids = molecule_ids(packing);
+    std::string text = fmt::format("# clump mass x y z Ixx Iyy Izz Ixy Ixz Iyz, in SI units\n{}\n",
+                                   std::ssize(ids) - std::ranges::count(ids, 0));
     for (std::size_t b = 0; b < ids.size(); ++b) {
+      if (ids[b] == 0) continue;
       const Body& body = packing.bodies[b];
       const Vec3 centre = scene.scale * body.position;
       text += fmt::format("{} {} {} {} {} {}{}\n", ids[b], mass_of(packing, body, densities[b]),
@@ -118,7 +123,11 @@ std::string add_masses_file(const std::filesystem::path& packing_file, const Pac
 bool is_crowded(const Scene& scene) { return scene.most_neighbors > 0.9 * usual_neighbors; }
 
 std::string neighbor_commands(const Scene& scene, const Dialect& dialect) {
-  std::string text = fmt::format("neighbor {:.4g} bin\nneigh_modify delay 0", scene.skin());
+  std::string text = fmt::format(
+      "{}neighbor {:.4g} bin\nneigh_modify delay 0",
+      scene.has_single_spheres ? "group clumped molecule > 0\ngroup single subtract all clumped\n"
+                               : "",
+      scene.skin());
   // The smallest grains that fit around the largest, two deep, can outnumber the default.
   const double ratio = scene.most_diameter / scene.least_diameter;
   const Index around = std::min(
@@ -127,7 +136,8 @@ std::string neighbor_commands(const Scene& scene, const Dialect& dialect) {
   const bool keeps_default = dialect.forgets_with_room && scene.has_tractions && !is_crowded(scene);
   if (around > usual_neighbors && !keeps_default)
     text += fmt::format(" one {} page {}", around, 50 * around);
-  if (scene.has_clumps()) text += fmt::format(" exclude {} all", dialect.within_a_molecule);
+  if (scene.has_clumps())
+    text += fmt::format(" exclude {} {}", dialect.within_a_molecule, clump_group(scene));
   return text + "\n";
 }
 
@@ -169,11 +179,22 @@ std::string motion_commands(const Scene& scene, const std::string& masses_word,
   text += scene.has_clumps()
               ? fmt::format(
                     "# Without this file, a clump would have the inertia of all its spheres, "
-                    "overlaps and all.\nfix motion all {} molecule infile {}\n",
-                    dialect.rigid_fix, masses_word)
+                    "overlaps and all.\nfix motion {} {} molecule infile {}\n",
+                    clump_group(scene), dialect.rigid_fix, masses_word)
               : "fix motion all nve/sphere\n";
+  if (scene.has_single_spheres) text += "fix single_motion single nve/sphere\n";
   if (scene.box.dim == 2) text += "fix plane all enforce2d\n";
   return text + "timestep ${timestep}\n";
+}
+
+std::string starter_run(const Scene& scene) {
+  return fmt::format(R"(
+thermo_style custom step time atoms ke
+thermo 100
+# dump frames all custom 100 frames.dump {} x y z radius mass vx vy vz
+run ${{steps}}
+)",
+                     dumped_numbers(scene));
 }
 
 }  // namespace grainpack

@@ -45,12 +45,11 @@ std::string wind_up_commands(const PackingReport& report, std::string_view no_sp
 std::string motion_commands(const Scene& scene, const std::string& masses_word = {},
                             const Dialect& dialect = lammps_dialect);
 
-/// The run of a starter deck.
-inline constexpr std::string_view starter_run = R"(
-thermo_style custom step time atoms ke
-thermo 100
-# dump frames all custom 100 frames.dump id type x y z radius mass vx vy vz
-run ${steps}
-)";
+/// The columns of a dump that say which grain a row is.
+inline std::string_view dumped_numbers(const Scene& scene) {
+  return scene.has_clumps() ? "id mol type" : "id type";
+}
+
+std::string starter_run(const Scene& scene);
 
 }  // namespace grainpack

@@ -107,11 +107,11 @@ variable {0}_speed equal $(v_{0}_drift+{2}*v_{0}_cure)
   return {once, each};
 }
 
-std::string curve_opening(const std::string& curve_word) {
+std::string curve_opening(const Scene& scene, const std::string& curve_word) {
   return fmt::format(
       R"deck(thermo_style custom step v_strain v_stress v_lateral_stress v_void_ratio ke
 thermo 0
-# dump frames all custom 10000 frames.dump id type x y z radius vx vy vz
+# dump frames all custom 10000 frames.dump {2} x y z radius vx vy vz
 run 0 post no
 print "{1}" file {0} screen no
 echo none
@@ -119,7 +119,7 @@ label round
 print "$(v_strain:%.6g),$(v_stress:%.6g),$(v_lateral_stress:%.6g),$(v_void_ratio:%.6f)" &
   append {0} screen no
 )deck",
-      curve_word, test_columns);
+      curve_word, test_columns, dumped_numbers(scene));
 }
 
 constexpr std::string_view curve_ending = R"(run ${round} pre no post no
@@ -160,9 +160,9 @@ variable {axis}_speed equal $(-v_strain_rate*{height}*(1-exp(-(step+v_round)*dt/
       fmt::arg("final_strain", cell.final_strain), fmt::arg("final_stress", cell.final_stress),
       fmt::arg("rate", cell.strain_rate), fmt::arg("round_time", cell.round_time),
       fmt::arg("stresses", stress_commands(scene, cell)), fmt::arg("servo", servo),
-      fmt::arg("curve", curve_opening(curve_word)), fmt::arg("height", cell.lengths[cell.axis]),
-      fmt::arg("ramp_time", cell.ramp_time), fmt::arg("steering", steering),
-      fmt::arg("ending", curve_ending));
+      fmt::arg("curve", curve_opening(scene, curve_word)),
+      fmt::arg("height", cell.lengths[cell.axis]), fmt::arg("ramp_time", cell.ramp_time),
+      fmt::arg("steering", steering), fmt::arg("ending", curve_ending));
 }
 
 constexpr std::string_view bonded_atoms =
@@ -259,7 +259,7 @@ if "$(step*dt/v_crossing_time) > 2 && ${{stress}} < $({residual}*v_peak)" then "
       fmt::arg("rows", UnconfinedTest::rows_per_crossing),
       fmt::arg("spreads", fmt::to_string(fmt::join(spreads, "*"))),
       fmt::arg("component", test.axis + 1), fmt::arg("area", volume / height),
-      fmt::arg("bulk", volume / test.solids), fmt::arg("curve", curve_opening(curve_word)),
+      fmt::arg("bulk", volume / test.solids), fmt::arg("curve", curve_opening(scene, curve_word)),
       fmt::arg("residual", UnconfinedTest::residual_share), fmt::arg("ending", curve_ending));
 }
 

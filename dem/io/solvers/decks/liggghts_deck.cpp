@@ -107,7 +107,7 @@ pair_coeff * *
       loading_commands(scene, data_word), sphere_mass_commands(scene), material_commands(scene),
       liggghts_law, liggghts_walls(scene, stl_word), neighbor_commands(scene, liggghts_dialect),
       wind_up_commands(report, "omegax 0 omegay 0 omegaz 0"),
-      motion_commands(scene, masses_word, liggghts_dialect), starter_run);
+      motion_commands(scene, masses_word, liggghts_dialect), starter_run(scene));
 }
 
 void add_deck_that_loads(const std::filesystem::path& data, const std::filesystem::path& path,

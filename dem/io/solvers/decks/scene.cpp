@@ -72,6 +72,7 @@ Scene scene_of(const PackingReport& report) {
     const GrainShape& shape = packing.shape_of(body);
     double& diameter = shape.is_clump() ? scene.clump_diameter : scene.most_diameter;
     diameter = std::max(diameter, 2 * body.radius * shape.bounding_radius * scene.scale);
+    scene.has_single_spheres = scene.has_single_spheres || shape.is_single_sphere();
   }
   if (packing.has_clumps() ||
       (packing.has_friction && scene.most_diameter > 4 * scene.least_diameter))

@@ -40,6 +40,8 @@ struct Scene {
   double most_diameter = 0;
   /// Of the largest clump's bounding sphere. 0 for other grains.
   double clump_diameter = 0;
+  /// Among the clumps.
+  bool has_single_spheres = false;
   /// The most grains within a neighbour list's reach of one. Only a bed with clumps or friction is
   /// searched for it.
   Index most_neighbors = 0;

@@ -12,7 +12,10 @@ import math
 import sys
 
 import yade
-from yade import utils, wrapper, ymport
+from yade import log, utils, wrapper, ymport
+
+# YADE would warn of each pair that it has no separating plane for yet.
+log.setLevel("Polyhedra_support.cpp", log.ERROR)
 
 # All values are in SI units.
 DENSITY = {density}
@@ -50,7 +53,9 @@ FACET = material(WALL_FRICTION)
 {boundaries}
 sim.engines = [
     wrapper.ForceResetter(),
-    wrapper.InsertionSortCollider([wrapper.Bo1_Polyhedra_Aabb(), wrapper.Bo1_Facet_Aabb()]),
+    wrapper.InsertionSortCollider(
+        [wrapper.Bo1_Polyhedra_Aabb(), wrapper.Bo1_Facet_Aabb()], verletDist=0
+    ),
     wrapper.InteractionLoop(
         [
             wrapper.Ig2_Polyhedra_Polyhedra_PolyhedraGeom(),
