@@ -3,6 +3,8 @@
 // less than the memory traffic would.
 #pragma once
 
+#include <bit>
+
 #include "dem/geometry/walls.hpp"
 #include "dem/neighbors/pair_list.hpp"
 
@@ -75,10 +77,25 @@ struct Contacts {
     const Index earlier_shift = pairs.earlier.start[i] - wall_places;
     const Index later_shift = last > later_from ? pairs.later.start[i] - later_from : 0;
     const Index end = last > later_from ? std::min(last, row_size(i)) : last;
-    for (Index k = std::max(first, wall_places); k < end; ++k) {
-      const std::uint32_t* entry = k < later_from ? pairs.earlier.entries.data + (earlier_shift + k)
-                                                  : pairs.later.entries.data + (later_shift + k);
-      visit_pair(i, own, Neighbor{*entry}, k, near, visit);
+    const auto neighbor = [&](Index k) {
+      return Neighbor{*(k < later_from ? pairs.earlier.entries.data + (earlier_shift + k)
+                                       : pairs.later.entries.data + (later_shift + k))};
+    };
+    if constexpr (lm::on_device) {
+      for (Index k = std::max(first, wall_places); k < end; ++k)
+        visit_pair(i, own, neighbor(k), k, near, visit);
+    } else {
+      // A CPU cannot predict which pairs are near, so it first marks them without a branch.
+      constexpr Index marks_each = 64;
+      for (Index from = std::max(first, wall_places); from < end; from += marks_each) {
+        std::uint64_t marks = 0;
+        for (Index k = from; k < std::min(end, from + marks_each); ++k)
+          marks |= std::uint64_t{is_near(own, neighbor(k), near)} << (k - from);
+        for (; marks != 0; marks &= marks - 1) {
+          const Index k = from + std::countr_zero(marks);
+          visit_pair(i, own, neighbor(k), k, near, visit);
+        }
+      }
     }
   }
 
@@ -106,6 +123,13 @@ struct Contacts {
   }
 
  private:
+  LM_HOST_DEVICE bool is_near(const Grain& own, Neighbor neighbor, double near) const {
+    const Grain& other = grains[neighbor.grain()];
+    const Vec3 apart = pairs.separation(own, other, neighbor.image());
+    const double reach = (1 + inflation + near) * (own.radius + other.radius);
+    return !(dot(apart, apart) >= reach * reach);
+  }
+
   template <class Visit>
   LM_HOST_DEVICE void visit_pair(Index i, const Grain& own, Neighbor neighbor, Index place,
                                  double near, Visit& visit) const {

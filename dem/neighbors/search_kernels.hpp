@@ -42,7 +42,7 @@ struct PairSearch {
       const Vec3 centre =
           image.code == Image::home ? own.position : own.position - image.shift(period);
       for (Index j = first; j < last; ++j) {
-        const Grain other = grains[j];
+        std::conditional_t<lm::on_device, const Grain, const Grain&> other = grains[j];
         const Vec3 apart = centre - other.position;
         const double reach = reach_factor * (own.radius + other.radius);
         bool near = dot(apart, apart) <= reach * reach;
