@@ -82,11 +82,11 @@ void warn_of_crowding(const Settings& settings, const PackingReport& report, con
         return file.format->name == "data" || file.format->name == "liggghts";
       }))
     return;
-  if (const Scene scene = scene_of(report); is_crowded(scene)) {
+  if (const Index neighbors = most_neighbors(scene_of(report), report); is_crowded(neighbors)) {
     warn(fmt::format(
         "a grain has {} neighbours, and with room for so many LIGGGHTS drops the tangential "
         "forces, so this bed will not stay at rest in it; LAMMPS and YADE keep them",
-        scene.most_neighbors));
+        neighbors));
   }
 }
 

@@ -47,8 +47,8 @@ SharedShape template_of(std::vector<Grain> spheres, int dim) {
   const bool is_row = axis != Vec3{} && std::ranges::all_of(spheres, [&](const Grain& sphere) {
                         return norm(cross(sphere.position - first, axis)) < 1e-4 * sphere.radius;
                       });
-  for (Grain& sphere : spheres) {
-    if (is_row)
+  if (is_row) {
+    for (Grain& sphere : spheres)
       sphere.position = dot(sphere.position - first, axis) * unit_vector(dim == 3 ? 2 : 0);
   }
   return make_shape(define_clump(spheres), dim);

@@ -40,6 +40,7 @@ Vec3 arm_of(const Packing& packing, Index row) {
 std::vector<std::uint32_t> rows_by_body(const Packing& packing) {
   std::vector<std::uint32_t> rows(packing.grains.size());
   std::iota(rows.begin(), rows.end(), 0);
+  if (!packing.has_clumps()) return rows;
   std::ranges::sort(rows, {}, [&](std::uint32_t row) {
     return std::pair(packing.body_place(row), packing.ids[row]);
   });

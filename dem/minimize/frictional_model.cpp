@@ -132,11 +132,7 @@ void FrictionalModel::step(const Drive& drive, lm::SweepSchedule schedule) {
   evaluate();
 }
 
-double FrictionalModel::unbalanced() const {
-  if (!(balance_.pushes > 0)) return INFINITY;
-  return std::max(balance_.net_forces, balance_.net_torques) / system_.body_count() /
-         (balance_.pushes / balance_.contacts);
-}
+double FrictionalModel::unbalanced() const { return balance_.unbalanced(system_.body_count()); }
 
 std::vector<ListedForce> FrictionalModel::tangential_forces() {
   lm::Executor& exec = system_.exec();

@@ -32,19 +32,18 @@ Span thinnest(const GrainShape& shape, std::span<const Vec3> preferred,
               const std::vector<Vec3>& samples, const Sideways& sideways) {
   using Tuning = CaliperTuning;
   const auto span_along = [&](Vec3 v) { return Span{v, extent_along(shape, v)}; };
-  std::vector<Span> starts(samples.size());
-  std::ranges::transform(samples, starts.begin(), span_along);
-  std::ranges::stable_sort(starts, {}, &Span::extent);
-  // The thinnest way across an ellipsoid or a body of revolution is a principal axis.
-  const bool is_plain = shape.is_round || shape.kind == ShapeKind::ellipsoid;
-  starts.resize(is_plain ? 0 : Tuning::followed);
-
   Span best{{}, INFINITY};
   const auto consider = [&](const Span& span) {
     if (span.extent < (1 - Tuning::tie) * best.extent) best = span;
   };
   for (const Vec3 axis : preferred) consider(span_along(axis));
-  for (Span span : starts) {
+  // The thinnest way across an ellipsoid or a body of revolution is a principal axis.
+  if (shape.is_round || shape.kind == ShapeKind::ellipsoid) return best;
+
+  std::vector<Span> starts(samples.size());
+  std::ranges::transform(samples, starts.begin(), span_along);
+  std::ranges::stable_sort(starts, {}, &Span::extent);
+  for (Span span : std::span(starts).first(Tuning::followed)) {
     double step = Tuning::spacing / 2;
     for (int k = 0, failures = 0; k < Tuning::most_steps && step > Tuning::least_step; ++k) {
       const Span next = span_along(normalized(span.direction + step * sideways(span.direction, k)));

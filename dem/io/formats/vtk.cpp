@@ -15,6 +15,7 @@
 #include "dem/io/formats/header.hpp"
 #include "dem/io/formats/vtk_data.hpp"
 #include "dem/mesh/cavity.hpp"
+#include "dem/shape/calipers.hpp"
 
 namespace grainpack {
 namespace {
@@ -60,9 +61,7 @@ void add_body_arrays(const Packing& packing, vtkPointData& arrays) {
   // With these, ParaView's own sphere and box are ellipsoids and cubes.
   const GrainShape& shape = *packing.shapes.front();
   Vec3 lengths;
-  for (int axis = 0; axis < 3; ++axis)
-    lengths[axis] =
-        (shape.farthest(unit_vector(axis)) - shape.farthest(-1 * unit_vector(axis)))[axis];
+  for (int axis = 0; axis < 3; ++axis) lengths[axis] = extent_along(shape, unit_vector(axis));
   const auto scales = make_array<vtkDoubleArray>("scale", 3 * count, [&](Index i) {
     return packing.grains[i / 3].radius * lengths[static_cast<int>(i % 3)];
   });

@@ -24,12 +24,11 @@ void write_image_flags(std::ostream& out, const Packing& packing, Index row) {
 }
 
 void write_atoms(std::ostream& out, const PackingReport& report, DataStyle style,
-                 std::span<const std::uint64_t> ids) {
+                 std::span<const std::uint64_t> ids, std::span<const std::uint64_t> molecules) {
   constexpr std::array names{"sphere", "bpm/sphere", "ellipsoid", "sphere",
                              "hybrid granular molecular"};
   const Packing& packing = report.packing;
   const std::vector<double> densities = shared_densities(report);
-  const std::vector<std::uint64_t> molecules = molecule_ids(packing);
   out << fmt::format("\nAtoms # {}\n\n", names.at(static_cast<int>(style)));
   for (Index i = 0; i < packing.count() && out; ++i) {
     const auto& [centre, radius] = packing.grains[i];
@@ -62,6 +61,7 @@ void write_data_file(const std::filesystem::path& path, const PackingReport& rep
   const Packing& packing = report.packing;
   const Domain cell = cell_around(packing);
   const std::vector<std::uint64_t> ids = positive_int_ids(packing.ids);
+  const std::vector<std::uint64_t> molecules = molecule_ids(packing);
   const WindUp wind_up = wind_up_of(report);
   const Bonds bonds = style == DataStyle::bonded ? bonds_of(report) : Bonds{};
   // LIGGGHTS can give walls their own material only with a type to spare.
@@ -78,7 +78,7 @@ void write_data_file(const std::filesystem::path& path, const PackingReport& rep
     for (int axis = 0; axis < 3; ++axis) {
       out << fmt::format("{0} {1} {2}lo {2}hi\n", cell.low[axis], cell.high[axis], "xyz"[axis]);
     }
-    write_atoms(out, report, style, ids);
+    write_atoms(out, report, style, ids, molecules);
     if (packing.has_friction) out << "\nVelocities\n\n";
     for (Index i = 0; i < std::ssize(wind_up.velocities) && out; ++i) {
       write_row(out, FMT_COMPILE("{}"), ids[i]);
@@ -86,7 +86,6 @@ void write_data_file(const std::filesystem::path& path, const PackingReport& rep
       out.put('\n');
     }
     // Older versions of LAMMPS miss the heading after this section, so it comes last.
-    const std::vector<std::uint64_t> molecules = molecule_ids(packing);
     if (style == DataStyle::with_molecules) out << "\nMolecules\n\n";
     for (Index i = 0; i < packing.count() && style == DataStyle::with_molecules; ++i)
       write_row(out, FMT_COMPILE("{} {}\n"), ids[i], molecules[packing.body_of[i]]);

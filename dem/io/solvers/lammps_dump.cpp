@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"

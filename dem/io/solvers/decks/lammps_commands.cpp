@@ -6,6 +6,7 @@
 
 #include "dem/io/solvers/clump_masses.hpp"
 #include "dem/job/bodies.hpp"
+#include "dem/measure/sorted_bed.hpp"
 #include "dem/model/errors.hpp"
 
 namespace grainpack {
@@ -120,9 +121,26 @@ std::string add_masses_file(const std::filesystem::path& packing_file, const Pac
   return command_word(path);
 }
 
-bool is_crowded(const Scene& scene) { return scene.most_neighbors > 0.9 * usual_neighbors; }
+Index most_neighbors(const Scene& scene, const PackingReport& report) {
+  const Packing& packing = report.packing;
+  if (!packing.has_clumps() &&
+      !(packing.has_friction && scene.most_diameter > 4 * scene.least_diameter))
+    return 0;
+  std::vector<Grain> grains = packing.grains;
+  for (Grain& grain : grains) grain.radius += scene.skin() / scene.scale / 2;
+  SortedBed bed(grains, packing.container.bounds, 1, report.threads);
+  const PairList pairs = bed.find_pairs(packing.body_of);
+  Index most = 0;
+  for (Index i = 0; i < bed.count(); ++i)
+    most = std::max(most, pairs.earlier.size(i) + pairs.later.size(i));
+  return most;
+}
 
-std::string neighbor_commands(const Scene& scene, const Dialect& dialect) {
+bool is_crowded(Index neighbors) { return neighbors > 0.9 * usual_neighbors; }
+
+std::string neighbor_commands(const Scene& scene, const PackingReport& report,
+                              const Dialect& dialect) {
+  const Index neighbors = most_neighbors(scene, report);
   std::string text = fmt::format(
       "{}neighbor {:.4g} bin\nneigh_modify delay 0",
       scene.has_single_spheres ? "group clumped molecule > 0\ngroup single subtract all clumped\n"
@@ -131,9 +149,9 @@ std::string neighbor_commands(const Scene& scene, const Dialect& dialect) {
   // The smallest grains that fit around the largest, two deep, can outnumber the default.
   const double ratio = scene.most_diameter / scene.least_diameter;
   const Index around = std::min(
-      std::max(static_cast<Index>(8 * (ratio + 2) * (ratio + 2)), 3 * scene.most_neighbors),
-      scene.count);
-  const bool keeps_default = dialect.forgets_with_room && scene.has_tractions && !is_crowded(scene);
+      std::max(static_cast<Index>(8 * (ratio + 2) * (ratio + 2)), 3 * neighbors), scene.count);
+  const bool keeps_default =
+      dialect.forgets_with_room && report.packing.has_friction && !is_crowded(neighbors);
   if (around > usual_neighbors && !keeps_default)
     text += fmt::format(" one {} page {}", around, 50 * around);
   if (scene.has_clumps())

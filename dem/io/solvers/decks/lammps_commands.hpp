@@ -33,9 +33,13 @@ inline constexpr Dialect liggghts_dialect{"molecule", "rigid", "", ".liggghts.ma
 std::string add_masses_file(const std::filesystem::path& packing_file, const PackingReport& report,
                             const Dialect& dialect, Outputs& outputs);
 
-/// Whether some grain has nearly as many neighbours as the programs allow by default.
-bool is_crowded(const Scene& scene);
-std::string neighbor_commands(const Scene& scene, const Dialect& dialect = lammps_dialect);
+/// The most grains within a neighbour list's reach of one. Only clumps and widely graded beds with
+/// friction are searched, and others give 0.
+Index most_neighbors(const Scene& scene, const PackingReport& report);
+/// Whether that is nearly as many as the programs allow by default.
+bool is_crowded(Index neighbors);
+std::string neighbor_commands(const Scene& scene, const PackingReport& report,
+                              const Dialect& dialect = lammps_dialect);
 
 /// For a bed with friction, builds its tangential forces. `no_spin` is how the program sets all
 /// spins to zero.

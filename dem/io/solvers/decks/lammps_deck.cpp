@@ -161,7 +161,7 @@ std::string deck(Scene scene, const PackingReport& report, const std::string& da
   // Without its walls the bed would fall apart.
   if (scene.container.kind->faceted) scene.gravity = 0;
   return fmt::format("{}{}\n{}{}{}{}", lammps_opening(scene, data_word), wall_commands(scene),
-                     neighbor_commands(scene), wind_up_commands(report, lammps_no_spin),
+                     neighbor_commands(scene, report), wind_up_commands(report, lammps_no_spin),
                      motion_commands(scene, masses_word), starter_run(scene));
 }
 

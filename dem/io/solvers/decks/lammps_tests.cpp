@@ -152,7 +152,7 @@ variable {axis}_speed equal $(-v_strain_rate*{height}*(1-exp(-(step+v_round)*dt/
 {steering}{ending})",
       fmt::arg("opening", lammps_opening(widened(scene), data_word)),
       fmt::arg("lengths", length_commands(cell)), fmt::arg("walls", moving_wall_commands(scene)),
-      fmt::arg("neighbors", neighbor_commands(scene)),
+      fmt::arg("neighbors", neighbor_commands(scene, report)),
       fmt::arg("wind_up", wind_up_commands(report, lammps_no_spin)),
       fmt::arg("motion", motion_commands(scene, masses_word)),
       fmt::arg("deform", deform_commands(scene)),
@@ -247,7 +247,8 @@ if "${{strain}} >= ${{final_strain}}" then "jump SELF done"
 if "$(step*dt/v_crossing_time) > 2 && ${{stress}} < $({residual}*v_peak)" then "jump SELF done"
 {ending})deck",
       fmt::arg("opening", lammps_opening(widened(scene), data_word, bonded_atoms)),
-      fmt::arg("bonds", bond_commands(report)), fmt::arg("neighbors", neighbor_commands(scene)),
+      fmt::arg("bonds", bond_commands(report)),
+      fmt::arg("neighbors", neighbor_commands(scene, report)),
       fmt::arg("reach", 1.6 * scene.most_diameter),
       fmt::arg("plane", scene.box.dim == 2 ? "fix plane all enforce2d\n" : ""),
       fmt::arg("step_share", UnconfinedTest::step_share), fmt::arg("axis", "xyz"[test.axis]),

@@ -105,7 +105,8 @@ pair_coeff * *
 {}{}{}{})",
       opening_commands(scene), scene.has_clumps() ? "hybrid granular molecular" : "granular",
       loading_commands(scene, data_word), sphere_mass_commands(scene), material_commands(scene),
-      liggghts_law, liggghts_walls(scene, stl_word), neighbor_commands(scene, liggghts_dialect),
+      liggghts_law, liggghts_walls(scene, stl_word),
+      neighbor_commands(scene, report, liggghts_dialect),
       wind_up_commands(report, "omegax 0 omegay 0 omegaz 0"),
       motion_commands(scene, masses_word, liggghts_dialect), starter_run(scene));
 }

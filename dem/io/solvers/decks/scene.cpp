@@ -6,9 +6,7 @@
 #include <limits>
 #include <numbers>
 
-#include "dem/io/solvers/clump_masses.hpp"
 #include "dem/job/bodies.hpp"
-#include "dem/measure/sorted_bed.hpp"
 #include "dem/model/errors.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -21,17 +19,6 @@ double rayleigh_time(double diameter, double density, const Material& material) 
   const double shear_modulus = material.young / (2 * (1 + material.poisson));
   return std::numbers::pi * diameter / 2 * std::sqrt(density / shear_modulus) /
          (0.1631 * material.poisson + 0.8766);
-}
-
-Index most_neighbors(const PackingReport& report, double skin) {
-  std::vector<Grain> grains = report.packing.grains;
-  for (Grain& grain : grains) grain.radius += skin / 2;
-  SortedBed bed(grains, report.packing.container.bounds, 1, report.threads);
-  const PairList pairs = bed.find_pairs(report.packing.body_of);
-  Index most = 0;
-  for (Index i = 0; i < bed.count(); ++i)
-    most = std::max(most, pairs.earlier.size(i) + pairs.later.size(i));
-  return most;
 }
 
 Container container_in_metres(const Packing& packing) {
@@ -74,9 +61,6 @@ Scene scene_of(const PackingReport& report) {
     diameter = std::max(diameter, 2 * body.radius * shape.bounding_radius * scene.scale);
     scene.has_single_spheres = scene.has_single_spheres || shape.is_single_sphere();
   }
-  if (packing.has_clumps() ||
-      (packing.has_friction && scene.most_diameter > 4 * scene.least_diameter))
-    scene.most_neighbors = most_neighbors(report, scene.skin() / scene.scale);
   scene.time_step = std::numeric_limits<double>::infinity();
   for (Index i = 0; i < packing.count(); ++i) {
     const double time = rayleigh_time(2 * packing.grains[i].radius * scene.scale,
@@ -90,7 +74,6 @@ Scene scene_of(const PackingReport& report) {
                           (traits(packing.state).bears_load && !traits(packing.state).settles);
   scene.gravity = weightless ? 0 : scene.material.gravity;
   scene.friction = friction_of(report.material, packing.state);
-  scene.has_tractions = packing.has_friction;
   scene.centre = 0.5 * (bounds.low + bounds.high);
   scene.radius = bounds.extent().x / 2;
   scene.box = bounds;

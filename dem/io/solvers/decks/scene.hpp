@@ -42,9 +42,6 @@ struct Scene {
   double clump_diameter = 0;
   /// Among the clumps.
   bool has_single_spheres = false;
-  /// The most grains within a neighbour list's reach of one. Only a bed with clumps or friction is
-  /// searched for it.
-  Index most_neighbors = 0;
   /// The highest species, and whether any grain is of the first.
   std::uint32_t species = 1;
   bool has_first_species = true;
@@ -54,8 +51,6 @@ struct Scene {
   /// or if the bed is in equilibrium without it.
   double gravity = 0;
   Friction friction;
-  /// Whether the bed needs its tangential forces.
-  bool has_tractions = false;
   /// Whether a test moves the walls.
   bool walls_move = false;
   double time_step = 0;
