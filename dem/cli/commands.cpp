@@ -69,21 +69,31 @@ void convert(const Arguments& arguments) {
 void sizes(const Arguments& arguments) {
   const Settings& settings = arguments.settings;
   Console console(false);
-  const Warn warn = [&](const std::string& text) { console.warn(text); };
+  std::vector<std::string> warnings;
+  const Warn warn = [&](const std::string& text) { console.warn(warnings.emplace_back(text)); };
   Job job{.unit = read_unit(settings)};
   read_container(settings, job, warn);
-  const SieveCurve curve = read_sieve_curve(settings);
-  const SizeDistribution packed = sieve_sizes(settings, curve, job, warn);
+  const auto show = [&](const std::string& text, const std::string& json) {
+    Outputs outputs(settings);
+    if (const Setting* file = settings.find("json")) {
+      outputs.add(file->path(),
+                  [&](const std::filesystem::path& path) { lm::write_text(path, json); });
+    }
+    outputs.write();
+    fmt::print(summary_stream(outputs.take_standard_output()), "{}", text);
+  };
 
-  Outputs outputs(settings);
-  if (const Setting* json = settings.find("json")) {
-    outputs.add(json->path(), [&](const std::filesystem::path& path) {
-      lm::write_text(path, sieve_report_json(curve, packed, job.unit));
-    });
+  if (const Setting* formula = settings.find("sizes")) {
+    read_sizes(settings, job, warn);
+    show(formula_report_text(formula->text(), job.sizes, job.unit),
+         formula_report_json(formula->text(), job.sizes, job.unit, warnings));
+  } else if (settings.find("sieve") != nullptr) {
+    const SieveCurve curve = read_sieve_curve(settings);
+    const SizeDistribution packed = sieve_sizes(settings, curve, job, warn);
+    show(sieve_report_text(curve, packed, job.unit), sieve_report_json(curve, packed, job.unit));
+  } else {
+    throw InputError("name a sieve file, or give --sizes; see --help");
   }
-  outputs.write();
-  fmt::print(summary_stream(outputs.take_standard_output()), "{}",
-             sieve_report_text(curve, packed, job.unit));
 }
 
 std::filesystem::path data_folder() {

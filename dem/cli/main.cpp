@@ -44,11 +44,11 @@ Examples:
 
 Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything else.)"},
     {"sizes",
-     "Show how a sieve file is read",
+     "Show the grading of a sieve file, or of --sizes",
      sizes,
      File::sieve,
-     {"by", "trim", "sieve-unit", "sieve-column", "sieve-kind", "sheet", "encoding", "unit", "dim",
-      "json"},
+     {"sizes", "by", "trim", "sieve-unit", "sieve-column", "sieve-kind", "sheet", "encoding",
+      "unit", "dim", "json"},
      R"(Examples:
   grainpack sizes data/ottawa_f65.csv --unit mm
   grainpack sizes lab.csv --sieve-column "Sample 2" --trim 75um,2mm --json grading.json)"},
@@ -107,7 +107,9 @@ class Subcommand {
     if (command.file == File::job) {
       app_->add_option("JOB.toml", file_, "One key per option; flags override it")->type_name("");
     } else {
-      app_->add_option("FILE", file_, "The file to read")->type_name("")->required();
+      app_->add_option("FILE", file_, "The file to read")
+          ->type_name("")
+          ->required(command.file != File::sieve);
     }
     if (command.file == File::packing_and_output) {
       app_->add_option("OUT", output_, "The file to write")->type_name("")->required();
@@ -121,13 +123,12 @@ class Subcommand {
 
   void run() const {
     Arguments arguments{.file = file_};
-    if (command_.file == File::sieve) {
+    if (command_.file == File::job && !file_.empty()) arguments.settings = read_job_file(file_);
+    arguments.settings.override_with(flags());
+    if (command_.file == File::sieve && !file_.empty()) {
       const Option& sieve = *std::ranges::find(pack_options(), "sieve", &Option::name);
       arguments.settings.set(sieve, {{file_}, "FILE"});
-    } else if (command_.file == File::job && !file_.empty()) {
-      arguments.settings = read_job_file(file_);
     }
-    arguments.settings.override_with(flags());
     command_.run(arguments);
   }
 

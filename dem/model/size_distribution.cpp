@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "dem/model/errors.hpp"
 #include "dem/model/grain.hpp"
+#include "dem/model/size_curves.hpp"
 
 namespace grainpack {
 namespace {
@@ -17,19 +17,13 @@ double integral(double rate, double span) {
   return rate == 0 ? span : std::expm1(rate * span) / rate;
 }
 
-/// The chance that a standard normal variable lies in [low, high], accurate in both tails.
-double normal_between(double low, double high) {
-  const auto tail = [](double z) { return std::erfc(z / std::numbers::sqrt2) / 2; };
-  return low >= 0 ? tail(low) - tail(high) : tail(-high) - tail(-low);
-}
-
 }  // namespace
 
 SizeDistribution::SizeDistribution(std::vector<SizeBand> bands, Basis basis, int dim) : dim_(dim) {
   std::ranges::sort(bands, {}, [](const SizeBand& band) { return std::pair(band.low, band.high); });
   for (const SizeBand& band : bands) {
     if (band.share <= 0) continue;
-    const double rate = (band.linear ? 1 : 0) - (basis == Basis::mass ? dim : 0);
+    const double rate = band.power - (basis == Basis::mass ? dim : 0);
     Piece piece{.low = band.low, .high = band.high, .exponent = rate, .number = band.share};
     if (basis == Basis::mass) piece.number /= mean_volume(piece);
     pieces_.push_back(piece);
@@ -45,13 +39,12 @@ SizeDistribution::SizeDistribution(std::vector<Piece> pieces, int dim)
 SizeDistribution SizeDistribution::log_normal(double median, double sigma, Basis basis, int dim) {
   // Bands this narrow put every quantile within 1e-5 sigma of the smooth curve's, in ln d.
   constexpr double width = 1.0 / 256;
-  // Beyond 7 deviations lies 1e-12 of the grains. The mass peaks `dim * sigma` deviations higher.
-  constexpr double tail = 7;
   const double number_median =
       basis == Basis::mass ? median * std::exp(-dim * sigma * sigma) : median;
   std::vector<SizeBand> bands;
-  for (int k = 0; k * width < 2 * tail + dim * sigma; ++k) {
-    const double z = k * width - tail;
+  // The mass peaks `dim * sigma` deviations higher than the number.
+  for (int k = 0; k * width < 2 * normal_reach + dim * sigma; ++k) {
+    const double z = k * width - normal_reach;
     bands.push_back({.low = number_median * std::exp(sigma * z),
                      .high = number_median * std::exp(sigma * (z + width)),
                      .share = normal_between(z, z + width)});

@@ -16,8 +16,8 @@ struct SizeBand {
   double high = 0;
   /// Relative to the other bands' shares.
   double share = 0;
-  /// Spread evenly in the diameter, and not in its logarithm.
-  bool linear = false;
+  /// The share is spread evenly in this power of the diameter, or for 0 in its logarithm.
+  double power = 0;
 };
 
 /// A distribution of diameters, as a sum of bands that do not overlap.

@@ -6,83 +6,12 @@
 #include "dem/model/limits.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/read_job.hpp"
+#include "dem/options/size_formula.hpp"
 #include "dem/options/values.hpp"
 #include "dem/sieve/diameter_list.hpp"
 
 namespace grainpack {
 namespace {
-
-using Parts = std::span<const std::string_view>;
-
-/// Wider than this, the coarse tail that holds the mass is beyond any count.
-constexpr double most_sigma = 2;
-
-Basis read_basis(const Settings& settings, Basis usual) {
-  const Setting* by = settings.find("by");
-  if (by == nullptr) return usual;
-  return one_of(*by, {"number", "mass"}) == 0 ? Basis::number : Basis::mass;
-}
-
-SizeBand read_range(const Setting& setting, Parts parts, Unit unit) {
-  if (parts.size() != 2) setting.refuse("give two diameters, MIN,MAX, with decimal points");
-  const SizeBand band{length_in(setting, parts[0], unit), length_in(setting, parts[1], unit), 1};
-  if (band.low > band.high) setting.refuse("MIN is larger than MAX");
-  return band;
-}
-
-SizeDistribution cut_to_range(const Setting& setting, Parts parts, const SizeDistribution& sizes,
-                              Unit unit) {
-  const SizeBand range = read_range(setting, parts, unit);
-  try {
-    return sizes.trimmed(range.low, range.high);
-  } catch (const InputError& error) {
-    setting.refuse(fmt::format("{} {}; check the units", error.what(), unit.name));
-  }
-}
-
-std::vector<SizeBand> read_classes(const Setting& setting, Parts parts, Unit unit) {
-  std::vector<SizeBand> bands;
-  for (const std::string_view part : parts) {
-    const std::vector<std::string_view> sides = split(part, '=');
-    if (sides.size() != 2) setting.refuse(fmt::format("'{}' is not DIAMETER=SHARE", part));
-    const double diameter = length_in(setting, sides[0], unit);
-    const double share =
-        number_in(setting, sides[1].substr(0, sides[1].size() - (sides[1].ends_with('%') ? 1 : 0)));
-    if (share < 0 || share > 1e100) setting.refuse(fmt::format("{} is no share", sides[1]));
-    bands.push_back({diameter, diameter, share});
-  }
-  if (std::ranges::max(bands, {}, &SizeBand::share).share < 1e-100)
-    setting.refuse("every share is 0");
-  return bands;
-}
-
-SizeDistribution read_log_normal(const Setting& setting, Parts parts, Basis basis, const Job& job) {
-  if (parts.size() != 2 && parts.size() != 4)
-    setting.refuse("give MEDIAN,SIGMA or MEDIAN,SIGMA,MIN,MAX");
-  const double sigma = number_in(setting, parts[1]);
-  if (sigma < 0 || sigma > most_sigma) {
-    setting.refuse(
-        fmt::format("SIGMA, the standard deviation of ln d, must be from 0 to {}", most_sigma));
-  }
-  const auto sizes = SizeDistribution::log_normal(length_in(setting, parts[0], job.unit), sigma,
-                                                  basis, job.container.dim());
-  return parts.size() == 2 ? sizes : cut_to_range(setting, parts.subspan(2), sizes, job.unit);
-}
-
-SizeDistribution read_formula(const Setting& setting, Basis basis, const Job& job) {
-  const std::vector<std::string_view> halves = split(setting.text(), ':');
-  const std::string kind = halves.size() == 2 ? lower_case(halves[0]) : "";
-  const std::vector<std::string_view> parts = split(halves.back(), ',');
-  if (kind == "lognormal") return read_log_normal(setting, parts, basis, job);
-  if (kind == "classes")
-    return {read_classes(setting, parts, job.unit), basis, job.container.dim()};
-  if (kind != "uniform" && kind != "loguniform") {
-    setting.refuse("it must start with uniform:, loguniform:, lognormal: or classes:");
-  }
-  SizeBand band = read_range(setting, parts, job.unit);
-  band.linear = kind == "uniform";
-  return {{band}, basis, job.container.dim()};
-}
 
 SizeDistribution apply_trim(const Settings& settings, const SizeDistribution& sizes, Unit unit,
                             const Warn& warn) {
@@ -181,11 +110,11 @@ void read_sizes(const Settings& settings, Job& job, const Warn& warn) {
   }
   const Setting* list = settings.find("diameters");
   if (list == nullptr || !list->columns.empty()) forbid_file_options(settings);
-  const Basis basis = read_basis(settings, Basis::number);
-  if (const Setting* formula = settings.find("sizes")) {
-    job.sizes = apply_trim(settings, read_formula(*formula, basis, job), job.unit, warn);
+  if (settings.find("sizes") != nullptr) {
+    job.sizes = apply_trim(settings, read_formula(settings, job, warn), job.unit, warn);
     return;
   }
+  const Basis basis = read_basis(settings, Basis::number);
   forbid(settings, "trim", "it needs --sizes or --sieve");
   if (list != nullptr) {
     if (basis == Basis::mass) forbid(settings, "by", "--diameters lists single grains");

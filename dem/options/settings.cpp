@@ -47,12 +47,15 @@ std::span<const Option> pack_options() {
   static const std::vector<Option> options = with_containers({
       {"diameter", "Sizes", "D", "Equal grains (default 1)", "sizes"},
       {"sizes", "Sizes", "KIND:VALUES",
-       "uniform:MIN,MAX, loguniform:MIN,MAX, lognormal:MEDIAN,SIGMA[,MIN,MAX] or "
-       "classes:D=SHARE,D=SHARE",
+       "uniform:MIN,MAX, loguniform:MIN,MAX, normal:MEAN,SD[,MIN,MAX], "
+       "lognormal:MEDIAN,SIGMA[,MIN,MAX] or classes:D=SHARE,D=SHARE; or by mass, "
+       "percentiles:10=D10,50=D50,90=D90, fuller:MIN,MAX[,EXPONENT] or rosin-rammler:D63,N,MIN,MAX",
        "sizes"},
       {"sieve", "Sizes", "FILE", "A sieve curve, as CSV or other delimited text", "sizes"},
       {"diameters", "Sizes", "FILE", "One diameter per grain", "sizes"},
-      {"by", "Sizes", "number|mass", "What shares refer to (default number; mass for --sieve)"},
+      {"by", "Sizes", "number|mass",
+       "What shares refer to (default number; mass for --sieve and the last three kinds of "
+       "--sizes)"},
       {"trim", "Sizes", "MIN,MAX", "Leave out the sizes beyond these"},
       {"sieve-unit", "Sizes", "U", "The unit of a sieve file that names none"},
       {"sieve-column", "Sizes", "NAME", "The sample to take from a sieve file with several"},

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -77,6 +78,50 @@ std::string outside_text(const SieveCurve& curve) {
                                      100 * curve.finer(), 100 * curve.coarser()));
 }
 
+std::string packed_text(const SizeDistribution& sizes, Unit unit, std::string_view label) {
+  const Grading g = grading(sizes);
+  std::string text = line(
+      "to be packed", fmt::format("{:.4g} to {:.4g} {}, size ratio {:.4g}", sizes.smallest(),
+                                  sizes.largest(), unit.name, sizes.largest() / sizes.smallest()));
+  text += line("by mass", fmt::format("d10 {1:.4g} {0}, d50 {2:.4g} {0}, d90 {3:.4g} {0}{4}",
+                                      unit.name, g.d10, g.d50, g.d90, label));
+  text += line("grading", fmt::format("Cu {:.3g}, Cc {:.3g}{}", g.cu, g.cc, label));
+  const double count = fair_count(sizes);
+  const std::string_view remedy =
+      count > limits::grains ? "; that is over the limit, so narrow the sizes with --trim" : "";
+  return text +
+         line("fair sample", fmt::format("{:.0f} grains, for the largest to be 1% of the solids{}",
+                                         count, remedy));
+}
+
+void add_packed(Json& report, const SizeDistribution& sizes, Unit unit) {
+  const Grading g = grading(sizes);
+  report["unit"] = unit.name;
+  for (const int percent : percents) {
+    report[fmt::format("d{}", percent)] = sizes.quantile(percent / 100.0, Basis::mass);
+  }
+  report["cu"] = g.cu;
+  report["cc"] = g.cc;
+  report["smallest"] = sizes.smallest();
+  report["largest"] = sizes.largest();
+  report["size_ratio"] = sizes.largest() / sizes.smallest();
+  report["fair_count"] = fair_count(sizes);
+}
+
+std::string report_text(const Json& report) {
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+/// The ends, and each tenth of the mass between them, finest first.
+std::vector<double> table_sizes(const SizeDistribution& sizes) {
+  std::vector<double> rows{sizes.smallest()};
+  for (int tenth = 1; tenth < 10; ++tenth)
+    rows.push_back(sizes.quantile(tenth / 10.0, Basis::mass));
+  rows.push_back(sizes.largest());
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+  return rows;
+}
+
 }  // namespace
 
 Grading grading(const SizeDistribution& sizes) {
@@ -98,24 +143,10 @@ std::string sieve_report_text(const SieveCurve& curve, const SizeDistribution& s
   }
   const bool rescaled = has_mass_outside(curve) || trimmed > 0;
   if (rescaled) text += measured_text(curve, unit);
-  const std::string_view label = rescaled ? " (of the rescaled curve)" : "";
-  const Grading g = grading(sizes);
-  text += line("to be packed",
-               fmt::format("{:.4g} to {:.4g} {}, size ratio {:.4g}", sizes.smallest(),
-                           sizes.largest(), unit.name, sizes.largest() / sizes.smallest()));
-  text += line("by mass", fmt::format("d10 {1:.4g} {0}, d50 {2:.4g} {0}, d90 {3:.4g} {0}{4}",
-                                      unit.name, g.d10, g.d50, g.d90, label));
-  text += line("grading", fmt::format("Cu {:.3g}, Cc {:.3g}{}", g.cu, g.cc, label));
-  const double count = fair_count(sizes);
-  const std::string_view remedy =
-      count > limits::grains ? "; that is over the limit, so narrow the sizes with --trim" : "";
-  return text +
-         line("fair sample", fmt::format("{:.0f} grains, for the largest to be 1% of the solids{}",
-                                         count, remedy));
+  return text + packed_text(sizes, unit, rescaled ? " (of the rescaled curve)" : "");
 }
 
 std::string sieve_report_json(const SieveCurve& curve, const SizeDistribution& sizes, Unit unit) {
-  const Grading g = grading(sizes);
   Json report;
   report["format"] = 1;
   report["file"] = curve.file;
@@ -123,16 +154,7 @@ std::string sieve_report_json(const SieveCurve& curve, const SizeDistribution& s
   report["column"] = curve.column;
   report["kind"] = name(curve.kind);
   report["file_unit"] = curve.unit.name;
-  report["unit"] = unit.name;
-  for (const int percent : percents) {
-    report[fmt::format("d{}", percent)] = sizes.quantile(percent / 100.0, Basis::mass);
-  }
-  report["cu"] = g.cu;
-  report["cc"] = g.cc;
-  report["smallest"] = sizes.smallest();
-  report["largest"] = sizes.largest();
-  report["size_ratio"] = sizes.largest() / sizes.smallest();
-  report["fair_count"] = fair_count(sizes);
+  add_packed(report, sizes, unit);
   report["left_out"]["finer"] = curve.finer();
   report["left_out"]["coarser"] = curve.coarser();
   report["left_out"]["trimmed"] = trimmed_share(curve, sizes, unit);
@@ -153,7 +175,37 @@ std::string sieve_report_json(const SieveCurve& curve, const SizeDistribution& s
     row["passing"] = point.passing;
   }
   report["warnings"] = curve.warnings;
-  return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  return report_text(report);
+}
+
+std::string formula_report_text(std::string_view formula, const SizeDistribution& sizes,
+                                Unit unit) {
+  std::string text = line("sizes", formula) + fmt::format("\n{:>12}{:>14}{:>16}\n",
+                                                          fmt::format("size ({})", unit.name),
+                                                          "passing (%)", "by number (%)");
+  std::vector<double> rows = table_sizes(sizes);
+  std::ranges::reverse(rows);
+  for (const double size : rows) {
+    text +=
+        fmt::format("{:>12.6g}{:>14.2f}{:>16.2f}\n", size, 100 * sizes.passing(size, Basis::mass),
+                    100 * sizes.passing(size, Basis::number));
+  }
+  return text + "\n" + packed_text(sizes, unit, "");
+}
+
+std::string formula_report_json(std::string_view formula, const SizeDistribution& sizes, Unit unit,
+                                const std::vector<std::string>& warnings) {
+  Json report;
+  report["format"] = 1;
+  report["sizes"] = formula;
+  add_packed(report, sizes, unit);
+  for (const double size : table_sizes(sizes)) {
+    report["table"].push_back({{"size", size},
+                               {"passing", sizes.passing(size, Basis::mass)},
+                               {"passing_by_number", sizes.passing(size, Basis::number)}});
+  }
+  report["warnings"] = warnings;
+  return report_text(report);
 }
 
 }  // namespace grainpack

@@ -27,4 +27,9 @@ Grading grading(const SizeDistribution& sizes);
 std::string sieve_report_text(const SieveCurve& curve, const SizeDistribution& sizes, Unit unit);
 std::string sieve_report_json(const SieveCurve& curve, const SizeDistribution& sizes, Unit unit);
 
+/// The same for a value of --sizes.
+std::string formula_report_text(std::string_view formula, const SizeDistribution& sizes, Unit unit);
+std::string formula_report_json(std::string_view formula, const SizeDistribution& sizes, Unit unit,
+                                const std::vector<std::string>& warnings);
+
 }  // namespace grainpack

@@ -231,6 +231,12 @@ std::vector<std::string> sizes_seeds() {
       "lognormal:1e-3,0.4\n\nnumber\nm\n3",
       "lognormal:1,0.5,0.5,2in\n\nmass\ncm",
       "classes:1=50%,1.4=50,3nm=0\n0.5,3",
+      "normal:2,0.3",
+      "normal:1mm,0.5mm,0.2mm,2mm\n\nmass",
+      "percentiles:D10=5,50=10,90%=18\n\n\num",
+      "percentiles:0=1,30=2,100=9\n1.5,8",
+      "fuller:0.125,16,0.45",
+      "rosin-rammler:100,1.5,10,300\n\nnumber",
   };
 }
 

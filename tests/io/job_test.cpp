@@ -48,7 +48,7 @@ TEST(Options, BadValuesAreRefusedWithTheirCause) {
       {"--count 1e12", "whole number from 1 to 130000000"},
       {"--seed -1", "whole number"},
       {"--sizes uniform:2,1", "MIN is larger"},
-      {"--sizes normal:1,2", "must start with"},
+      {"--sizes gaussian:1,2", "must start with"},
       {"--sizes classes:1=0", "every share is 0"},
       {"--sizes classes:1=1,2=-1", "no share"},
       {"--sizes lognormal:1,30", "SIGMA"},

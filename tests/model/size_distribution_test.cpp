@@ -31,12 +31,12 @@ TEST(SizeDistribution, EqualMassesOfOneAndTwoAreEightToOneByCount) {
 }
 
 TEST(SizeDistribution, UniformByNumberIsEvenlySpaced) {
-  const auto sizes = SizeDistribution({{1, 3, 1, true}}, Basis::number, 3).diameters(4);
+  const auto sizes = SizeDistribution({{1, 3, 1, 1}}, Basis::number, 3).diameters(4);
   EXPECT_THAT(sizes, testing::Pointwise(testing::DoubleNear(1e-12), {2.75, 2.25, 1.75, 1.25}));
 }
 
 TEST(SizeDistribution, UniformByMassSpreadsTheMassEvenly) {
-  const auto sizes = SizeDistribution({{1, 3, 1, true}}, Basis::mass, 3).diameters(100000);
+  const auto sizes = SizeDistribution({{1, 3, 1, 1}}, Basis::mass, 3).diameters(100000);
   EXPECT_NEAR(mass_below(sizes, 1.5, 3), 0.25, 1e-4);
   EXPECT_NEAR(mass_below(sizes, 2.5, 3), 0.75, 1e-4);
 }
