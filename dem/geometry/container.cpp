@@ -14,6 +14,8 @@ double round_share_below(double height, int axes) {
   return (angle - std::sin(angle)) / (2 * std::numbers::pi);
 }
 
+bool Container::has_caps() const { return cavity && !cavity->openings.empty(); }
+
 Domain Container::filled_bounds() const {
   Domain filled = bounds;
   if (fill_height) filled.high[up] = std::min(bounds.high[up], bounds.low[up] + *fill_height);

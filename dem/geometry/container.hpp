@@ -55,6 +55,8 @@ struct Container {
   int round_axes() const { return std::min(kind->round_axes, dim()); }
   /// Whether the two ends of an axis are flat faces, or periodic.
   bool is_flat_across(int axis) const { return !kind->faceted && axis >= round_axes(); }
+  /// Whether some of its walls close the openings of a mesh.
+  bool has_caps() const;
   /// The bounding box of the part that is filled.
   Domain filled_bounds() const;
   /// The volume (area in 2D) of the part that is filled.
@@ -70,7 +72,8 @@ Container filled_to(Container container, std::optional<double> height);
 double height_for_volume(const Container& container, double volume);
 
 /// All round a container, periodic faces included, with the fronts outward. Triangles that meet
-/// share their corners exactly. In 2D they cover the container's area.
+/// share their corners exactly. In 2D they cover the container's area. A mesh's are in the order
+/// of its cavity's walls.
 std::vector<Triangle> boundary(const Container& container);
 
 }  // namespace grainpack

@@ -7,11 +7,14 @@
 #include <vtkTypeUInt64Array.h>
 #include <vtkUnsignedCharArray.h>
 
+#include <map>
+
 #include "dem/files/mesh_file.hpp"
 #include "dem/geometry/container.hpp"
 #include "dem/io/formats/vtk_data.hpp"
 #include "dem/measure/body_contacts.hpp"
 #include "dem/measure/loaded_contacts.hpp"
+#include "dem/mesh/cavity.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
@@ -51,12 +54,25 @@ void write_surface_vtp(const std::filesystem::path& path, const PackingReport& r
   data->GetCellData()->AddArray(make_array<vtkUnsignedCharArray>("periodic", count, [&](Index i) {
     return on_periodic_face(triangles[i], container.bounds);
   }));
+  if (container.has_caps()) {
+    data->GetCellData()->AddArray(make_array<vtkIntArray>(
+        "opening", count, [&](Index i) { return container.cavity->openings[i]; }));
+  }
   write_with_version(path, data);
 }
 
 void write_surface_stl(const std::filesystem::path& path, const PackingReport& report) {
-  lm::write_text(path, "solid container\n" + stl_facets(boundary(report.packing.container)) +
-                           "endsolid container\n");
+  const Container& container = report.packing.container;
+  const std::vector<Triangle> triangles = boundary(container);
+  std::map<int, std::vector<Triangle>> parts;
+  for (std::size_t i = 0; i < triangles.size(); ++i)
+    parts[container.cavity ? container.cavity->opening_of(i) : 0].push_back(triangles[i]);
+  lm::write_stream(path, [&](std::ostream& out) {
+    for (const auto& [opening, part] : parts) {
+      const std::string name = opening == 0 ? "container" : fmt::format("cap{}", opening);
+      out << "solid " << name << '\n' << stl_facets(part) << "endsolid " << name << '\n';
+    }
+  });
 }
 
 void write_contact_network(const std::filesystem::path& path, const PackingReport& report) {

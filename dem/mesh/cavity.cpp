@@ -94,13 +94,19 @@ int material_region(const Regions& regions) {
 struct Opening {
   double area = 0;
   Box box;
+  std::vector<std::size_t> walls;
 };
 
-std::string describe(const std::map<int, Opening>& by_cap, double scale) {
+/// The largest first.
+std::vector<Opening> ranked(const std::map<int, Opening>& by_cap) {
   std::vector<Opening> openings;
   openings.reserve(by_cap.size());
   for (const auto& [cap, opening] : by_cap) openings.push_back(opening);
   std::ranges::stable_sort(openings, std::greater(), &Opening::area);
+  return openings;
+}
+
+std::string describe(const std::vector<Opening>& openings, double scale) {
   std::vector<std::string> items;
   for (const Opening& opening : openings) {
     if (items.size() == most_listed) break;
@@ -115,7 +121,7 @@ Cavity walls_of(const Regions& regions, int chosen) {
   const Fragments& fragments = regions.fragments();
   const Region& region = regions.all()[chosen];
   Cavity cavity{.margin = 4 * fragments.tolerance, .volume = region.volume};
-  std::map<int, Opening> openings;
+  std::map<int, Opening> by_cap;
   for (const int side : region.sides) {
     const int cap = fragments.cap[side / 2];
     const bool two_sided = regions.region_of(side ^ 1) == chosen;
@@ -123,15 +129,19 @@ Cavity walls_of(const Regions& regions, int chosen) {
     cavity.walls.push_back(fragments.facing(side));
     cavity.two_sided.push_back(two_sided ? 1 : 0);
     if (cap < 0) continue;
-    openings[cap].area += norm(area_vector(cavity.walls.back()));
-    openings[cap].box.include(cavity.walls.back());
+    Opening& opening = by_cap[cap];
+    opening.area += norm(area_vector(cavity.walls.back()));
+    opening.box.include(cavity.walls.back());
+    opening.walls.push_back(cavity.walls.size() - 1);
   }
-  if (!openings.empty()) cavity.notes.push_back(describe(openings, region.width()));
-
-  BoxTree tree = build_tree(cavity.walls);
-  cavity.walls = tree.in_order(cavity.walls);
-  cavity.two_sided = tree.in_order(cavity.two_sided);
-  cavity.nodes = std::move(tree.nodes);
+  if (const std::vector<Opening> openings = ranked(by_cap); !openings.empty()) {
+    cavity.notes.push_back(describe(openings, region.width()));
+    cavity.openings.resize(cavity.walls.size());
+    for (int k = 0; k < std::ssize(openings); ++k) {
+      for (const std::size_t wall : openings[k].walls) cavity.openings[wall] = k + 1;
+    }
+  }
+  arrange_walls(cavity);
   cavity.bounds = {.low = cavity.nodes.front().box.low, .high = cavity.nodes.front().box.high};
   return cavity;
 }
@@ -178,6 +188,14 @@ void check_size(const std::vector<Triangle>& triangles) {
 }
 
 }  // namespace
+
+void arrange_walls(Cavity& cavity) {
+  BoxTree tree = build_tree(cavity.walls);
+  cavity.walls = tree.in_order(cavity.walls);
+  cavity.two_sided = tree.in_order(cavity.two_sided);
+  if (!cavity.openings.empty()) cavity.openings = tree.in_order(cavity.openings);
+  cavity.nodes = std::move(tree.nodes);
+}
 
 double volume_below(const Cavity& cavity, int up, double height) {
   // The divergence theorem along a level axis, to which the lid adds nothing.

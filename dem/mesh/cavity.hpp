@@ -36,6 +36,8 @@ struct Cavity {
   std::vector<TreeNode> nodes;
   /// For each wall, 1 if its back faces the cavity too, as a baffle's does.
   std::vector<std::uint8_t> two_sided;
+  /// For each wall, the opening that it caps, from 1 for the largest, or 0. Empty if none does.
+  std::vector<std::int32_t> openings;
   /// Half the width of the widest crack between walls.
   double margin = 0;
   /// The cells answer for most points without a ray.
@@ -48,7 +50,12 @@ struct Cavity {
   double volume = 0;
   /// What was capped or left empty, for the user.
   std::vector<std::string> notes;
+
+  int opening_of(std::size_t wall) const { return openings.empty() ? 0 : openings[wall]; }
 };
+
+/// Builds the tree, and puts the walls and their columns in its order.
+void arrange_walls(Cavity& cavity);
 
 /// Of the part up to `height` above the cavity's lowest point.
 double volume_below(const Cavity& cavity, int up, double height);

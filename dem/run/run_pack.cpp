@@ -66,7 +66,9 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   const double contact_gap = read_contact_gap(settings, usual_contact_gap(has_friction(job)));
   check_test(settings, state_of(job), job.container);
 
-  PackingReport report{.material = job.material,
+  // The outputs depend on the container and the shape.
+  PackingReport report{.packing = {.container = job.container},
+                       .material = job.material,
                        .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
                        .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
   if (job.shape) report.packing.shapes = {job.shape};

@@ -23,10 +23,7 @@ Vec3 to_point(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
 /// The walls were stored as the cavity had them, so no region has to be chosen again.
 std::shared_ptr<const Cavity> restore(Cavity cavity, const Domain& bounds, const Json& json) {
   require(!cavity.walls.empty() && bounds.dim == 3, "shape");
-  BoxTree tree = build_tree(cavity.walls);
-  cavity.walls = tree.in_order(cavity.walls);
-  cavity.two_sided = tree.in_order(cavity.two_sided);
-  cavity.nodes = std::move(tree.nodes);
+  arrange_walls(cavity);
   cavity.bounds = bounds;
   cavity.margin = json.at("margin");
   cavity.volume = json.at("volume");

@@ -122,6 +122,9 @@ void add_walls(const PackingReport& report, vtkFieldData& fields) {
       });
   walls->SetNumberOfComponents(numbers_per_wall);
   fields.AddArray(walls);
+  if (cavity->openings.empty()) return;
+  fields.AddArray(make_array<vtkIntArray>(openings_array, std::ssize(cavity->openings),
+                                          [&](Index i) { return cavity->openings[i]; }));
 }
 
 void add_tractions(const Packing& packing, vtkFieldData& fields) {

@@ -16,6 +16,8 @@ namespace grainpack {
 inline constexpr const char* header_array = "grainpack";
 inline constexpr const char* walls_array = "grainpack_walls";
 inline constexpr int numbers_per_wall = 10;
+/// If the mesh was capped, this has the number of the opening that each wall closes, or 0.
+inline constexpr const char* openings_array = "grainpack_openings";
 /// A bed with friction adds a tuple to each of these for each traction: the ids of its two grains,
 /// and its normal and its share.
 inline constexpr const char* traction_ids_array = "grainpack_traction_ids";

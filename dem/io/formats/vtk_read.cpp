@@ -37,8 +37,8 @@ bool is_named(std::string_view name, ArrayNames names) {
 bool is_needed(std::string_view name) {
   const auto lists = {radius_names, diameter_names, id_names,
                       type_names,   density_names,  body_names};
-  return name == header_array || name == walls_array || name == traction_ids_array ||
-         name == tractions_array || name == orientation_array ||
+  return name == header_array || name == walls_array || name == openings_array ||
+         name == traction_ids_array || name == tractions_array || name == orientation_array ||
          std::ranges::any_of(lists, [&](ArrayNames names) { return is_named(name, names); });
 }
 
@@ -50,7 +50,8 @@ const VtkArray* find_array(const std::vector<VtkArray>& arrays, ArrayNames names
   return found != arrays.end() ? &*found : nullptr;
 }
 
-Cavity stored_walls(const VtkArray* walls) {
+Cavity stored_walls(const VtkFile& file) {
+  const VtkArray* walls = find_array(file.fields, {walls_array});
   Cavity cavity;
   if (walls == nullptr || walls->components != numbers_per_wall) return cavity;
   for (Index at = 0; at + numbers_per_wall <= walls->size(); at += numbers_per_wall) {
@@ -61,6 +62,13 @@ Cavity stored_walls(const VtkArray* walls) {
     };
     cavity.walls.push_back({corner(0), corner(3), corner(6)});
     cavity.two_sided.push_back((*walls)[at + 9] != 0 ? 1 : 0);
+  }
+  const VtkArray* openings = find_array(file.fields, {openings_array});
+  for (Index i = 0; openings != nullptr && i < openings->size(); ++i) {
+    const std::optional<std::uint64_t> opening = openings->whole_number(i);
+    if (openings->size() != std::ssize(cavity.walls) || !opening || *opening > cavity.walls.size())
+      refuse_as_damaged("the openings of its container do not match its walls");
+    cavity.openings.push_back(static_cast<std::int32_t>(*opening));
   }
   return cavity;
 }
@@ -104,8 +112,7 @@ class VtkGrains {
     is_own_ = header != nullptr;
     if (!is_own_) return;
     // In a field of strings, each ends in a zero byte.
-    parsed_ = read_header(header->bytes.substr(0, header->bytes.find('\0')),
-                          stored_walls(find_array(file.fields, {walls_array})));
+    parsed_ = read_header(header->bytes.substr(0, header->bytes.find('\0')), stored_walls(file));
   }
 
   void add(const VtkPiece& piece) {

@@ -42,7 +42,7 @@ IN_PLANE = {in_plane}
 # The walls, with three corners to a line.
 TRIANGLES = """
 {triangles}"""
-
+{caps}
 settings = dict(
     problem_name="bed",
     MaxTimeStep=TIME_STEP,
@@ -147,7 +147,7 @@ std::string kratos_deck(const Scene& scene, const std::string& grains,
       fmt::arg("periodic", truth(scene.has_periodic_axis())), fmt::arg("low", listed(box.low)),
       fmt::arg("high", listed(box.high)), fmt::arg("in_plane", truth(box.dim == 2)),
       fmt::arg("triangles", listed(flat_wall_triangles(scene, box)) + listed(curved)),
-      fmt::arg("skin", scene.skin()));
+      fmt::arg("caps", python_caps(scene)), fmt::arg("skin", scene.skin()));
 }
 
 std::string kratos_materials(const Scene& scene, const GrainMaterials& of_grains) {

@@ -12,17 +12,45 @@ namespace {
 
 constexpr std::string_view liggghts_law = "model hertz tangential history";
 
+/// The names of a deck's meshes, as words of its commands.
+struct MeshWords {
+  std::string whole;
+  /// Empty unless a mesh has caps.
+  std::string without_caps;
+};
+
+std::string stl_solid(std::string_view name, const std::vector<Triangle>& triangles) {
+  return fmt::format("solid {}\n{}endsolid\n", name, stl_facets(triangles));
+}
+
 std::string stl(const Scene& scene, const PackingReport& report) {
-  const std::vector<Triangle> triangles =
+  std::vector<Triangle> triangles =
       scene.container.round_axes() == 3
           ? seated_walls(scene, report.packing, contacts_for_deck(report), wall_triangles)
           : wall_triangles(scene);
-  const char* first =
-      triangles.empty() ? "solid unused: the deck needs no triangles\n" : "solid walls\n";
-  return first + stl_facets(triangles) + "endsolid\n";
+  std::ranges::copy(cap_triangles(scene), std::back_inserter(triangles));
+  return stl_solid(triangles.empty() ? "unused: the deck needs no triangles" : "walls", triangles);
 }
 
-std::string liggghts_walls(const Scene& scene, const std::string& stl_word) {
+/// While the caps are shut, they are one mesh with the walls: a grain on the edge between two
+/// meshes would be pushed by both.
+std::string mesh_commands(const Scene& scene, const MeshWords& meshes) {
+  const auto commands = [&](std::string_view start, std::string_view id, const std::string& word) {
+    // The default precision of 1e-8 m would merge the corners of a small container.
+    return fmt::format(
+        "{0}fix {1} all mesh/surface file {2} type {3} precision {4:.3g} curvature_tolerant yes\n"
+        "{0}fix walls all wall/gran {5} mesh n_meshes 1 meshes {1}\n",
+        start, id, word, scene.species + 1, 1e-6 * scene.least_diameter, liggghts_law);
+  };
+  std::string text = commands("", "surface", meshes.whole);
+  if (meshes.without_caps.empty()) return text;
+  return text +
+         "# Caps close the openings of the mesh. These lines let grains out, here or after a run.\n"
+         "# unfix walls\n# unfix surface\n" +
+         commands("# ", "open", meshes.without_caps);
+}
+
+std::string liggghts_walls(const Scene& scene, const MeshWords& meshes) {
   const std::uint32_t type = scene.species + 1;
   std::string text;
   for (const auto& [axis, at, facing] : scene.flat_walls) {
@@ -34,13 +62,7 @@ std::string liggghts_walls(const Scene& scene, const std::string& stl_word) {
     text += fmt::format("fix round all wall/gran {} primitive type {} zcylinder {} {} {}\n",
                         liggghts_law, type, scene.radius, scene.centre.x, scene.centre.y);
   }
-  if (round_axes == 3 || scene.container.kind->faceted) {
-    // The default precision of 1e-8 m would merge the corners of a small container.
-    text += fmt::format(
-        "fix surface all mesh/surface file {} type {} precision {:.3g} curvature_tolerant yes\n"
-        "fix walls all wall/gran {} mesh n_meshes 1 meshes surface\n",
-        stl_word, type, 1e-6 * scene.least_diameter, liggghts_law);
-  }
+  if (round_axes == 3 || scene.container.kind->faceted) text += mesh_commands(scene, meshes);
   if (!scene.has_first_species) {
     text += fmt::format(
         R"(# LIGGGHTS stops unless type 1 is in use, so it goes to a wall that acts on no grain.
@@ -88,7 +110,7 @@ fix restitution all property/global coefficientRestitution peratomtypepair {3} {
 }
 
 std::string liggghts_script(const Scene& scene, const PackingReport& report,
-                            const std::string& data_word, const std::string& stl_word,
+                            const std::string& data_word, const MeshWords& meshes,
                             const std::string& masses_word) {
   return fmt::format(
       R"(# A starter deck from grainpack. In its folder, run: liggghts -in THIS_FILE
@@ -105,7 +127,7 @@ pair_coeff * *
 {}{}{}{})",
       opening_commands(scene), scene.has_clumps() ? "hybrid granular molecular" : "granular",
       loading_commands(scene, data_word), sphere_mass_commands(scene), material_commands(scene),
-      liggghts_law, liggghts_walls(scene, stl_word),
+      liggghts_law, liggghts_walls(scene, meshes),
       neighbor_commands(scene, report, liggghts_dialect),
       wind_up_commands(report, "omegax 0 omegay 0 omegaz 0"),
       motion_commands(scene, masses_word, liggghts_dialect), starter_run(scene));
@@ -114,13 +136,22 @@ pair_coeff * *
 void add_deck_that_loads(const std::filesystem::path& data, const std::filesystem::path& path,
                          const PackingReport& report, Outputs& outputs) {
   const std::filesystem::path walls = beside(path, ".liggghts.stl");
+  MeshWords meshes{command_word(walls)};
+  if (report.packing.container.has_caps()) {
+    const std::filesystem::path open = beside(path, ".liggghts.walls.stl");
+    meshes.without_caps = command_word(open);
+    add_scene_file(outputs, open, report,
+                   [](const Scene& scene) { return stl_solid("walls", wall_triangles(scene)); });
+    add_scene_file(outputs, beside(path, ".liggghts.caps.stl"), report,
+                   [](const Scene& scene) { return stl_solid("caps", cap_triangles(scene)); });
+  }
   add_scene_file(
       outputs, beside(path, ".liggghts.in"), report,
-      [&report, data_word = command_word(data), stl_word = command_word(walls),
+      [&report, data_word = command_word(data), meshes,
        masses = add_masses_file(path, report, liggghts_dialect, outputs)](const Scene& scene) {
-        return liggghts_script(scene, report, data_word, stl_word, masses);
+        return liggghts_script(scene, report, data_word, meshes, masses);
       });
-  // Outputs are named before the container is known, so this one is there even if it is empty.
+  // This one is there even if it is empty, so that a script may count on it.
   add_scene_file(outputs, walls, report,
                  [&report](const Scene& scene) { return stl(scene, report); });
 }

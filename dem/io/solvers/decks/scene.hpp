@@ -81,8 +81,12 @@ void add_scene_file(Outputs& outputs, const std::filesystem::path& path,
                     const PackingReport& report, std::function<std::string(const Scene&)> text);
 
 /// The walls of a mesh or a sphere, in metres, and none for other shapes. A sphere's triangles lie
-/// outside it, so that they cut no grain.
+/// outside it, so that they cut no grain. A mesh's come without its caps.
 std::vector<Triangle> wall_triangles(const Scene& scene);
+/// Those that close the openings of a mesh, if there are any.
+std::vector<Triangle> cap_triangles(const Scene& scene);
+/// Lines of Python that add them to the text TRIANGLES, unless the user opens them.
+std::string python_caps(const Scene& scene);
 
 /// Flat sides outside a cylinder's wall, or a disc's, in `rings` from `bottom` to `top`.
 std::vector<Triangle> tube_triangles(const Scene& scene, double bottom, double top, int rings = 1);

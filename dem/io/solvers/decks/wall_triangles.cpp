@@ -1,5 +1,7 @@
 #include "dem/io/solvers/decks/scene.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numbers>
 
@@ -39,10 +41,35 @@ std::vector<Triangle> placed(std::vector<Triangle> triangles, double scale, Vec3
   return triangles;
 }
 
+std::vector<Triangle> mesh_part(const Scene& scene, bool caps) {
+  const Cavity& cavity = *scene.container.cavity;
+  std::vector<Triangle> part;
+  for (std::size_t i = 0; i < cavity.walls.size(); ++i) {
+    if ((cavity.opening_of(i) > 0) == caps) part.push_back(cavity.walls[i]);
+  }
+  return placed(std::move(part), scene.scale, {});
+}
+
 }  // namespace
 
+std::vector<Triangle> cap_triangles(const Scene& scene) {
+  return scene.container.has_caps() ? mesh_part(scene, true) : std::vector<Triangle>();
+}
+
+std::string python_caps(const Scene& scene) {
+  if (!scene.container.has_caps()) return "";
+  return fmt::format(R"(# These close the openings of the mesh. With OPEN_CAPS, grains can flow out.
+OPEN_CAPS = False
+CAPS = """
+{}"""
+if not OPEN_CAPS:
+    TRIANGLES += CAPS.lstrip()
+)",
+                     listed(cap_triangles(scene)));
+}
+
 std::vector<Triangle> wall_triangles(const Scene& scene) {
-  if (scene.container.cavity) return placed(scene.container.cavity->walls, scene.scale, {});
+  if (scene.container.cavity) return mesh_part(scene, false);
   if (scene.container.round_axes() != 3) return {};
   const std::vector<Triangle> sphere = unit_sphere(round_wall_sides(scene, 128));
   double nearest = 1;

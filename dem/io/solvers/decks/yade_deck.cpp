@@ -153,7 +153,8 @@ std::string boundaries(const Scene& scene, const Packing& packing,
   std::string text = yade_cell(scene);
   for (const FlatWall& wall : scene.flat_walls) text += plate(scene, wall);
   return text +
-         yade_facets(seated_walls(scene, packing, contacts,
+         yade_facets(scene,
+                     seated_walls(scene, packing, contacts,
                                   scene.container.round_axes() == 2 ? yade_tube : wall_triangles));
 }
 
@@ -231,17 +232,17 @@ std::vector<Triangle> yade_tube(const Scene& scene) {
                         bounds.periodic[2] ? 4 : 1);
 }
 
-std::string yade_facets(const std::vector<Triangle>& triangles) {
+std::string yade_facets(const Scene& scene, const std::vector<Triangle>& triangles) {
   if (triangles.empty()) return "";
   return fmt::format(R"(
 # Three corners to a line. A grain on an edge between facets is pushed by each of them.
 TRIANGLES = """
 {}"""
-for line in TRIANGLES.strip().splitlines():
+{}for line in TRIANGLES.strip().splitlines():
     v = [float(word) for word in line.split(",")]
     sim.bodies.append(utils.facet([v[0:3], v[3:6], v[6:9]], material=FACET))
 )",
-                     listed(triangles));
+                     listed(triangles), python_caps(scene));
 }
 
 std::string yade_grains(const Scene& scene, const PackingReport& report, const std::string& file,

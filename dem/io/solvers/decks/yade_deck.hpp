@@ -21,6 +21,6 @@ std::string yade_polyhedra(const Scene& scene, const PackingReport& report,
 std::string yade_cell(const Scene& scene);
 std::vector<Triangle> yade_tube(const Scene& scene);
 /// They are of the material FACET.
-std::string yade_facets(const std::vector<Triangle>& triangles);
+std::string yade_facets(const Scene& scene, const std::vector<Triangle>& triangles);
 
 }  // namespace grainpack

@@ -110,7 +110,7 @@ std::string yade_polyhedra(const Scene& scene, const PackingReport& report,
                      fmt::arg("time_step", scene.time_step * std::min(shape.thin_radius, 1.0) / 2),
                      fmt::arg("steps", Scene::steps), fmt::arg("scale", scene.scale),
                      fmt::arg("size", report.statistics.d50 * scene.scale), fmt::arg("file", file),
-                     fmt::arg("boundaries", yade_cell(scene) + yade_facets(walls)));
+                     fmt::arg("boundaries", yade_cell(scene) + yade_facets(scene, walls)));
 }
 
 }  // namespace grainpack
