@@ -89,4 +89,22 @@ Specimen pack(const Options& options, const Listener& listener = {});
 Specimen load(const std::filesystem::path& file, const Options& options = {},
               const Listener& listener = {});
 
+/// The rows of a bed, as a `Specimen` gives them. All but the first two may be empty.
+struct GrainArrays {
+  std::vector<std::array<double, 3>> positions;
+  std::vector<double> radii;
+  std::vector<std::uint64_t> ids = {};
+  std::vector<std::uint32_t> species = {};
+  std::vector<double> densities = {};
+  /// Rows with one number are the spheres of a clump.
+  std::vector<std::uint64_t> bodies = {};
+  /// Without `bodies`, each row is then a whole grain of the option "shape".
+  std::vector<std::array<double, 4>> orientations = {};
+};
+
+/// Checks and measures grains as `load` does. The options give the container, the unit, the shape
+/// and the material. Throws InputError.
+Specimen from_arrays(const GrainArrays& arrays, const Options& options,
+                     const Listener& listener = {});
+
 }  // namespace grainpack

@@ -51,7 +51,8 @@ Exit status: 0 done, 2 bad input, 3 cannot be reached, 4 time limit, 1 anything 
       "unit", "dim", "json"},
      R"(Examples:
   grainpack sizes data/ottawa_f65.csv --unit mm
-  grainpack sizes lab.csv --sieve-column "Sample 2" --trim 75um,2mm --json grading.json)"},
+  grainpack sizes lab.csv --sieve-column "Sample 2" --trim 75um,2mm --json grading.json
+  grainpack sizes --sizes percentiles:10=5,50=10,90=18 --unit um)"},
     {"clump",
      "Fit a clump of spheres to a grain's mesh",
      clump,
@@ -67,14 +68,16 @@ Example:
 Examples:
   grainpack inspect bed.vtp --json bed.json -o report.html
   grainpack inspect bed.csv --unit mm --box 50,50,80 --periodic xy)"},
-    {"convert", "Write a packing in another format", convert, File::packing_and_output,
-     reading_options,
+    {"convert", "Write a packing in another format, or tile or cut it", convert,
+     File::packing_and_output, reading_options,
      R"(FILE and OUT may be FORMAT:FILE. Options give the container and the unit where the file has
 none. If the file has a unit, --unit converts to another. The name - is standard input or output.
 
 Examples:
   grainpack convert bed.vtp bed.csv --unit mm
-  grainpack convert bed.csv bed.vtp --unit mm --cylinder 50,100 --paraview view.py)"},
+  grainpack convert bed.csv bed.vtp --unit mm --cylinder 50,100 --paraview view.py
+  grainpack convert cell.vtp large.data --tile 4,4,2
+  grainpack convert bed.vtp core.vtp --cut --cylinder 20mm,40mm --origin 25mm,25mm,0)"},
     {"speedup",
      "Time one job on each back end and solver",
      speedup,

@@ -33,6 +33,12 @@ double Container::volume() const {
   return whole * (up < round ? round_share_below(height, round) : height);
 }
 
+Container moved(Container container, Vec3 shift) {
+  container.bounds.low = container.bounds.low + shift;
+  container.bounds.high = container.bounds.high + shift;
+  return container;
+}
+
 Container filled_to(Container container, std::optional<double> height) {
   container.fill_height = height;
   if (container.cavity) {

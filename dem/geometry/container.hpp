@@ -66,6 +66,8 @@ struct Container {
 /// The share of a disc (2 axes) or ball (3) that lies below a share `height` of its diameter.
 double round_share_below(double height, int axes);
 
+/// The same container in another place. It is not a mesh.
+Container moved(Container container, Vec3 shift);
 /// The same container with another fill height, or none.
 Container filled_to(Container container, std::optional<double> height);
 /// The fill height below which the container has this volume, or its whole height if it has less.

@@ -6,6 +6,7 @@
 
 #include "dem/io/bed_bounds.hpp"
 #include "dem/io/stored_bodies.hpp"
+#include "dem/io/tile_and_cut.hpp"
 #include "dem/job/bodies.hpp"
 #include "dem/measure/interior.hpp"
 #include "dem/model/errors.hpp"
@@ -171,6 +172,7 @@ void choose_material(const ParsedFile& parsed, const Settings& settings, Packing
   material = read_material(settings, material);
 
   report.source->material = parsed.material;
+  report.source->has_given_modulus = settings.find("young") != nullptr;
   report.source->lists_density =
       parsed.density && !parsed.material && material.density != Material{}.density;
 
@@ -200,18 +202,9 @@ void restore_tractions(ParsedFile& parsed, PackingReport& report) {
                           : tractions_after(parsed.wind_up, packing, report.material);
 }
 
-}  // namespace
-
-PackingReport load(const FormatFile& file, const Settings& settings, const Warn& warn, Need need) {
-  const std::string name = file.path.string();
-  ParsedFile parsed = file.format->read(input_file(settings, file.path));
-  for (const std::string& warning : parsed.warnings) warn(warning);
-  check_grains(parsed, name);
-
-  const bool unit_given = settings.find("unit") != nullptr;
-  const Unit unit = unit_given ? read_unit(settings) : parsed.unit.value_or(Unit{});
-  if (parsed.unit && parsed.unit != unit) change_unit(parsed, unit);
-
+/// The file's lengths are already in `unit`.
+PackingReport to_report(ParsedFile parsed, const std::string& name, const Settings& settings,
+                        Unit unit, const Warn& warn, Need need) {
   const bool bare = need == Need::grains && lacks_container(parsed, settings);
   PackingReport report{
       .packing = {.container = bare ? box_round_grains(parsed, settings)
@@ -233,7 +226,7 @@ PackingReport load(const FormatFile& file, const Settings& settings, const Warn&
       warn_of_empty_room(report.packing, name, warn);
     }
   }
-  if (!parsed.unit && !unit_given) {
+  if (!parsed.unit && settings.find("unit") == nullptr) {
     warn(fmt::format("{} names no unit, so its lengths count as metres; --unit says otherwise",
                      name));
   }
@@ -241,6 +234,41 @@ PackingReport load(const FormatFile& file, const Settings& settings, const Warn&
   choose_material(parsed, settings, report, warn);
   report.statistics.contact_gap = read_contact_gap(
       settings, parsed.contact_gap.value_or(usual_contact_gap(report.packing.has_friction)));
+  return report;
+}
+
+}  // namespace
+
+PackingReport load(const FormatFile& file, const Settings& settings, const Warn& warn, Need need) {
+  return load(file.format->read(input_file(settings, file.path)), file.path.string(), settings,
+              warn, need);
+}
+
+PackingReport load(ParsedFile parsed, const std::string& name, const Settings& settings,
+                   const Warn& warn, Need need) {
+  for (const std::string& warning : parsed.warnings) warn(warning);
+  check_grains(parsed, name);
+  const Unit unit =
+      settings.find("unit") != nullptr ? read_unit(settings) : parsed.unit.value_or(Unit{});
+  if (parsed.unit && parsed.unit != unit) change_unit(parsed, unit);
+
+  const std::optional<Cut> cut = read_cut(parsed, name, settings, unit, warn);
+  const Setting* tile = settings.find("tile");
+  const Settings& of_file = cut ? cut->of_file : settings;
+  if (cut) need = Need::grains;
+  if (tile != nullptr) {
+    check_cell_is_kept(parsed, name, of_file);
+    need = Need::container;
+  }
+  PackingReport report = to_report(std::move(parsed), name, of_file, unit, warn, need);
+  if (tile != nullptr) {
+    if (find_container(of_file) != nullptr) warn_of_empty_room(report.packing, name, warn);
+    apply_tile(*tile, report);
+  }
+  if (cut) {
+    if (!report.source->has_container) check_fit(report.packing, name);
+    apply_cut(cut->container, report, warn);
+  }
   return report;
 }
 

@@ -10,10 +10,13 @@ namespace grainpack {
 enum class Need { container, grains };
 
 /// Reads a packing file, and takes from the settings what the file does not say or they overrule:
-/// unit, container, material and contact gap. The packing is checked, but not yet measured.
-/// Throws InputError.
+/// unit, container, material and contact gap. The packing is checked, and tiled or cut if they
+/// say so, but not yet measured. Throws InputError.
 PackingReport load(const FormatFile& file, const Settings& settings, const Warn& warn,
                    Need need = Need::container);
+/// The same for grains that are already in memory. Messages call them `name`.
+PackingReport load(ParsedFile parsed, const std::string& name, const Settings& settings,
+                   const Warn& warn, Need need = Need::container);
 
 /// The container of a packing file, with what the settings add or change. A shape in the settings
 /// replaces the file's. Throws InputError where neither gives the shape, or the periodic axes.

@@ -6,7 +6,6 @@
 
 #include "dem/io/bed_bounds.hpp"
 #include "dem/model/errors.hpp"
-#include "dem/model/text.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/options/values.hpp"
 
@@ -38,21 +37,10 @@ Container from_flags(const ParsedFile& parsed, const Setting& shape, const Setti
   Job job{.unit = unit};
   read_container(settings, job, warn);
   if (job.fit != Fit::none) shape.refuse("the container of a packing that exists has no auto");
-  Domain& bounds = job.container.bounds;
-  if (bounds.dim == 3 && is_flat(parsed) && settings.find("dim") == nullptr) {
+  if (job.container.dim() == 3 && is_flat(parsed) && settings.find("dim") == nullptr) {
     shape.refuse("all grains have z = 0; say whether they are discs, with --dim 2 or --dim 3");
   }
-  if (const Setting* origin = settings.find("origin")) {
-    if (job.container.cavity) origin->refuse("a mesh stays where its file has it");
-    const std::vector<std::string_view> parts = split(origin->text(), ',');
-    if (std::ssize(parts) != bounds.dim) origin->refuse("give one coordinate for each axis");
-    for (int axis = 0; axis < bounds.dim; ++axis) {
-      const double shift = coordinate_in(*origin, parts[axis], unit);
-      bounds.low[axis] += shift;
-      bounds.high[axis] += shift;
-    }
-  }
-  return job.container;
+  return moved(job.container, job.origin);
 }
 
 /// The file's container as options, so that flags amend it under the rules of `pack`.

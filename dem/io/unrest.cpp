@@ -15,7 +15,7 @@ constexpr double most_likely_overlap = 0.05;
 constexpr double most_ratio_at_rest = 0.05;
 
 /// Empty if there is no reason for doubt.
-std::string cause_of_unrest(const Settings& settings, const PackingReport& report) {
+std::string cause_of_unrest(const PackingReport& report) {
   const Material& now = report.material;
   const double overlap = report.statistics.max_overlap;
   if (traits(report.packing.state).bears_load) {
@@ -41,7 +41,14 @@ std::string cause_of_unrest(const Settings& settings, const PackingReport& repor
         "the container and --periodic",
         overlap);
   }
-  if (overlap <= least_real_overlap || settings.find("young") != nullptr) return {};
+  if (overlap <= least_real_overlap) return {};
+  // In its own files, grainpack names the state of a bed whose overlaps are in balance.
+  if (report.source->material) {
+    return fmt::format(
+        "grains overlap by up to {:.2g} of a diameter, and nothing is known to balance that",
+        overlap);
+  }
+  if (report.source->has_given_modulus) return {};
   return fmt::format(
       "grains overlap by up to {:.2g} of a diameter, and the deck has a Young's "
       "modulus of {:g} Pa; give --young of the run that made them",
@@ -51,8 +58,8 @@ std::string cause_of_unrest(const Settings& settings, const PackingReport& repor
 }  // namespace
 
 void warn_of_unrest(const Settings& settings, const PackingReport& report, const Warn& warn) {
-  if (!is_on(settings, "decks")) return;
-  if (const std::string cause = cause_of_unrest(settings, report); !cause.empty()) {
+  if (!report.source || !is_on(settings, "decks")) return;
+  if (const std::string cause = cause_of_unrest(report); !cause.empty()) {
     warn(fmt::format("{} may fly apart in the deck: {}", report.source->name, cause));
   }
 }

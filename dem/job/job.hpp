@@ -40,6 +40,8 @@ struct Job {
   /// The lengths that `fit` names are placeholders.
   Container container{.bounds = {.high = {1, 1, 1}, .periodic = {true, true, true}}};
   Fit fit = Fit::all_lengths;
+  /// The bed is made in `container`, and the two are then moved by this.
+  Vec3 origin;
 
   std::optional<Index> count;
   std::optional<double> solid_fraction;

@@ -27,6 +27,8 @@ struct Traction {
   bool operator==(const Traction&) const = default;
 };
 
+inline Vec3 widened(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
+
 /// A grain that is not a single sphere. Its position is its centroid, and its radius that of the
 /// sphere of equal volume.
 struct Body : Grain {

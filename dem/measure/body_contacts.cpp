@@ -1,6 +1,7 @@
 #include "dem/measure/body_contacts.hpp"
 
 #include "dem/contact/convex_walls.hpp"
+#include "dem/measure/interior.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 
 namespace grainpack {
@@ -26,7 +27,7 @@ AtWalls meet_walls(const Packing& packing, const Walls& walls, Index row, double
   const Grain& grain = packing.grains[row];
   const double far = 2 * contact_gap * grain.radius;
   AtWalls found;
-  if (packing.has_clumps()) {
+  if (!packing.is_convex()) {
     walls.for_each_near(grain.position, grain.radius + far, [&](const WallContact& wall) {
       found = {found.contacts + 1, std::min(found.least_gap, wall.distance - grain.radius)};
     });
@@ -80,6 +81,16 @@ void keep_touching_bodies(const Packing& convex, double contact_gap, int threads
 
 Vec3 contact_normal(const Packing& packing, const TouchingPair& pair) {
   return packing.is_convex() ? approach_of(packing, pair, INFINITY).normal : pair.normal();
+}
+
+std::vector<double> wall_overlaps(const Packing& packing, const Container& container) {
+  const Interior interior(container);
+  std::vector<double> overlaps(packing.count(), INFINITY);
+  for (Index row = 0; row < packing.count(); ++row) {
+    if (interior.depth(packing.grains[row].position, 0) >= 0)
+      overlaps[row] = -meet_walls(packing, interior.walls(), row, 0).least_gap;
+  }
+  return overlaps;
 }
 
 void measure_body_contacts(const Packing& packing, int threads, Statistics& statistics) {

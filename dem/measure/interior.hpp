@@ -12,6 +12,8 @@ class Interior {
   explicit Interior(const Container& container)
       : exec_(lm::make_executor(lm::Backend::serial)), buffers_(*exec_, container) {}
 
+  const Walls& walls() const { return buffers_.view(); }
+
   /// From a point to the nearest wall or the fill height, but at most `reach`. Negative outside.
   double depth(Vec3 point, double reach) const {
     Walls plain = buffers_.view();

@@ -14,8 +14,6 @@ double hertz_force(const Material& material, Unit unit, double reduced_radius, d
          unit.metres();
 }
 
-Vec3 widened(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
-
 /// Over the normal force. It is that of the listed traction with the nearest normal, unless that is
 /// another wall's or another image's.
 Vec3 traction_at(const Packing& packing, std::uint32_t first, std::uint32_t second, Vec3 normal,

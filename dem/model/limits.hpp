@@ -15,6 +15,8 @@ inline constexpr double most_length = 1e12;
 /// The farthest coordinate of a container, in smallest diameters. Beyond it, doubles are too
 /// coarse to place the grains.
 inline constexpr double reach_in_diameters = 1e10;
+/// How far a loaded bed may be moved. It rounds the overlaps of a stiff powder by about 0.3%.
+inline constexpr double loaded_origin_in_diameters = 1e7;
 /// A coefficient of friction beyond this is surely an angle in degrees.
 inline constexpr double friction = 10;
 /// Types of grains. A DEM program keeps a table of all their pairs.

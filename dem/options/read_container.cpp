@@ -38,11 +38,16 @@ std::vector<double> read_lengths(const Setting& setting, Job& job) {
   return lengths;
 }
 
-Vec3 read_point(const Setting& setting, Unit unit) {
+Vec3 read_point(const Setting& setting, const Job& job) {
+  const int dim = job.container.dim();
   const std::vector<std::string_view> parts = split(setting.text(), ',');
-  if (parts.size() != 3) setting.refuse("give X,Y,Z, with decimal points");
+  if (std::ssize(parts) != dim) {
+    setting.refuse(fmt::format("give one coordinate for each axis, {}, with decimal points",
+                               dim == 3 ? "X,Y,Z" : "X,Y"));
+  }
   Vec3 point;
-  for (int axis = 0; axis < 3; ++axis) point[axis] = coordinate_in(setting, parts[axis], unit);
+  for (int axis = 0; axis < dim; ++axis)
+    point[axis] = coordinate_in(setting, parts[axis], job.unit);
   return point;
 }
 
@@ -50,8 +55,7 @@ void read_cavity(const Settings& settings, const Setting& mesh, Job& job, const 
   Container& container = job.container;
   if (container.dim() == 2) mesh.refuse("a mesh is 3D");
   CavityOptions options{.up = container.up, .fill_height = container.fill_height};
-  if (const Setting* inside = settings.find("inside"))
-    options.inside = read_point(*inside, job.unit);
+  if (const Setting* inside = settings.find("inside")) options.inside = read_point(*inside, job);
   const Setting* unit = settings.find("mesh-unit");
   const double scale = convert(1, unit != nullptr ? unit_of(*unit) : job.unit, job.unit);
 
@@ -159,6 +163,10 @@ void read_container(const Settings& settings, Job& job, const Warn& warn) {
   read_shape(settings, job, warn);
   if (const Setting* periodic = settings.find("periodic")) read_periodic(*periodic, container);
   if (height != nullptr) check_fill_height(*height, job);
+  if (const Setting* origin = settings.find("origin")) {
+    if (container.cavity) origin->refuse("a mesh stays where its file has it");
+    job.origin = read_point(*origin, job);
+  }
 }
 
 }  // namespace grainpack

@@ -13,7 +13,7 @@ Job read_job(const Settings& settings, const Warn& warn);
 
 Unit read_unit(const Settings& settings);
 
-/// Sets the job's container and fit. Its unit is already set.
+/// Sets the job's container, fit and origin. Its unit is already set.
 void read_container(const Settings& settings, Job& job, const Warn& warn);
 
 /// Sets the job's sizes, and its diameters if listed. Its unit and container are already set.

@@ -71,6 +71,7 @@ std::span<const Option> pack_options() {
        "A size is the diameter of the sphere of equal volume (default), or the width, as on a "
        "sieve"},
 
+      {"origin", "Container", "X,Y[,Z]", "Where the origin of --box, --cylinder or --sphere lies"},
       {"mesh-unit", "Container", "U", "The unit of the mesh (default --unit)"},
       {"inside", "Container", "X,Y,Z", "A point in the mesh's cavity, where that is unclear"},
       {"periodic", "Container", "AXES", "The axes that have no walls, such as xy"},
@@ -137,7 +138,10 @@ std::span<const Option> pack_options() {
        "", Takes::nothing},
       {"trace", "Profile", "FILE", "A timeline in JSON, for Perfetto"},
 
-      {"origin", "Placement", "X,Y[,Z]", "Where the origin of --box, --cylinder or --sphere lies"},
+      {"tile", "Tile and cut", "NX,NY[,NZ]", "Repeat a periodic bed so many times along each axis"},
+      {"cut", "Tile and cut", "",
+       "Keep only the grains that lie wholly inside the container that the options give", "",
+       Takes::nothing},
 
       {"spheres", "Fit", "N", "The most spheres that the clump may have"},
 

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "dem/job/rearrange.hpp"
 #include "dem/protocols/advice.hpp"
 #include "dem/protocols/protocol.hpp"
 #include "lm_optimizer/solver/dense_step.hpp"
@@ -55,9 +56,15 @@ Generated solve(const Job& job, lm::Executor& exec, const Feedback& feedback,
           .backend = exec.backend(),
           .processor = exec.description() + (algebra ? ", " + algebra->description() : ""),
           .solver = job.solver};
-  RunContext context{job,           exec, feedback, algebra.get(), elapsed, std::move(sample),
-                     std::move(run)};
-  Packing packing = run_protocol(context);
+  const auto at_origin = [&](Packing packing) {
+    if (job.origin != Vec3{}) move_by(packing, job.origin);
+    return packing;
+  };
+  Feedback placed = feedback;
+  if (feedback.frame)
+    placed.frame = [&](Packing frame) { feedback.frame(at_origin(std::move(frame))); };
+  RunContext context{job, exec, placed, algebra.get(), elapsed, std::move(sample), std::move(run)};
+  Packing packing = at_origin(run_protocol(context));
   return {std::move(packing), std::move(context.run)};
 }
 

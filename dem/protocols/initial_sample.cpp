@@ -125,13 +125,21 @@ void check_sizes(const Job& job, const Container& container, double smallest, do
           largest, job.unit.name, gaps > 0 ? " with its gap" : "", width, "xyz"[axis],
           job.fit == Fit::none ? "check the units" : "check the units, or raise --count"));
     }
-    const double farthest = std::max(std::abs(box.low[axis]), std::abs(box.high[axis]));
+    const double farthest =
+        std::max(std::abs(box.low[axis]), std::abs(box.high[axis])) + std::abs(job.origin[axis]);
     if (farthest > limits::reach_in_diameters * smallest) {
       throw InputError(fmt::format(
           "the container reaches {:.3g} grain diameters from the origin, and the limit is {:g}; "
           "check the units",
           farthest / smallest, limits::reach_in_diameters));
     }
+  }
+  if (traits(state_of(job)).bears_load &&
+      norm(job.origin) > limits::loaded_origin_in_diameters * smallest) {
+    throw InputError(fmt::format(
+        "--origin is {:.3g} grain diameters away, and the limit for a {} bed is {:g}, since its "
+        "overlaps would be lost in rounding; use coordinates that start nearer to the bed",
+        norm(job.origin) / smallest, name(state_of(job)), limits::loaded_origin_in_diameters));
   }
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dem/job/memory.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/protocols/initial_sample.hpp"
@@ -75,14 +76,6 @@ constexpr double host_bytes_per_grain = 150;
 double convex_bytes(const Job& job) {
   const double fraction = job.solid_fraction.value_or(jamming_fraction(job));
   return 3000 + 1700 * fraction * std::pow(job.shape->bounding_radius, 3);
-}
-
-void check_memory(double count, double bytes_per_grain, double free_bytes, std::string_view where) {
-  if (count * bytes_per_grain <= free_bytes) return;
-  throw InputError(fmt::format(
-      "{:.0f} grains need about {:.3g} GB of {} memory, and {:.3g} GB are free; about {:.0f} fit",
-      count, count * bytes_per_grain / 1e9, where, free_bytes / 1e9,
-      std::floor(free_bytes / bytes_per_grain)));
 }
 
 void check_dense(double count, const Job& job, double free_bytes) {

@@ -24,7 +24,10 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
     : context(run_context), control(load_control), order_(sample.diameters.size()) {
   // Wrapping and measuring round at the size of the coordinates. This margin outlasts both.
   const Domain& bounds = sample.container.bounds;
-  const double reach = std::max(norm(bounds.low), norm(bounds.high));
+  // So does the move to the origin. A loaded bed has no gaps to keep, and the margin would add to
+  // its overlaps.
+  const double reach = std::max(norm(bounds.low), norm(bounds.high)) +
+                       (traits(state_of(job)).bears_load ? 0 : norm(job.origin));
   padding_ = job.gap / 2 + 16 * std::numeric_limits<double>::epsilon() * reach;
 
   const Container placed_in = placing_container(sample, control.cloud_fraction);

@@ -13,8 +13,6 @@ namespace nb = nanobind;
 namespace grainpack {
 namespace {
 
-using Column = nb::ndarray<const double, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
-
 /// File names, and what messages quote from files, need not be UTF-8.
 nb::str python_text(std::string_view text) {
   return nb::steal<nb::str>(
@@ -23,16 +21,19 @@ nb::str python_text(std::string_view text) {
 
 std::string bytes_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
 
-std::vector<double> numbers_of(nb::handle array) {
-  const auto column = nb::cast<Column>(array);
-  return {column.data(), column.data() + column.size()};
+/// The rows of a contiguous array, which are numbers or arrays of them.
+template <class Number, class Row = Number>
+std::vector<Row> rows_of(nb::handle handle) {
+  const auto array = nb::cast<nb::ndarray<const Number, nb::c_contig, nb::device::cpu>>(handle);
+  const Row* first = reinterpret_cast<const Row*>(array.data());
+  return {first, first + array.nbytes() / sizeof(Row)};
 }
 
 OptionValue value_of(nb::handle value) {
   if (nb::isinstance<nb::bytes>(value)) return bytes_of(nb::borrow<nb::bytes>(value));
   if (nb::isinstance<nb::tuple>(value))
-    return SieveTable{numbers_of(value[0]), numbers_of(value[1])};
-  return numbers_of(value);
+    return SieveTable{rows_of<double>(value[0]), rows_of<double>(value[1])};
+  return rows_of<double>(value);
 }
 
 Options options_of(const nb::list& pairs) {
@@ -137,6 +138,18 @@ Specimen load_for_python(const nb::bytes& file, const nb::list& pairs, nb::handl
   return without_gil([&] { return load(path, options, {.warn = text_sink(warn)}); });
 }
 
+Specimen from_python_arrays(const nb::tuple& columns, const nb::list& pairs, nb::handle warn) {
+  const GrainArrays arrays{rows_of<double, std::array<double, 3>>(columns[0]),
+                           rows_of<double>(columns[1]),
+                           rows_of<std::uint64_t>(columns[2]),
+                           rows_of<std::uint32_t>(columns[3]),
+                           rows_of<double>(columns[4]),
+                           rows_of<std::uint64_t>(columns[5]),
+                           rows_of<double, std::array<double, 4>>(columns[6])};
+  const Options options = options_of(pairs);
+  return without_gil([&] { return from_arrays(arrays, options, {.warn = text_sink(warn)}); });
+}
+
 }  // namespace
 }  // namespace grainpack
 
@@ -146,4 +159,5 @@ NB_MODULE(_native, module) {
   grainpack::bind_specimen(module);
   module.def("pack", grainpack::pack_for_python, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("load", grainpack::load_for_python);
+  module.def("from_arrays", grainpack::from_python_arrays);
 }

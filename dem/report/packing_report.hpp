@@ -43,6 +43,10 @@ struct Source {
   bool has_template = false;
   /// Numbers of bodies that made no clumps. A table keeps them.
   BodyColumn body_column;
+  /// Whether an option gave Young's modulus.
+  bool has_given_modulus = false;
+  /// Of its bodies, if the packing was then tiled or cut.
+  std::optional<Index> count_read;
 };
 
 /// All that the writers draw on.

@@ -224,7 +224,10 @@ std::string summary_text(const PackingReport& report) {
 
 std::string conversion_text(const PackingReport& report) {
   const bool measured = !report.source || report.source->has_container;
-  return fmt::format("Read {}.\n{}", count_text(report.packing),
+  std::string read;
+  if (report.source && report.source->count_read)
+    read = fmt::format("{} grains, and made ", *report.source->count_read);
+  return fmt::format("Read {}{}.\n{}", read, count_text(report.packing),
                      measured ? basic_lines(report) : "");
 }
 

@@ -46,4 +46,7 @@ enum class Measure { if_needed, basics, structure };
 /// writes the outputs.
 Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth);
 
+/// As `run_load`, for a caller's own grains. It writes nothing.
+Outcome run_arrays(const GrainArrays& arrays, const Settings& settings, const Warn& warn);
+
 }  // namespace grainpack

@@ -17,8 +17,11 @@ inline const OptionSet packing_options{"Sizes",      "Shape",     "Container", "
                                        "State",      "Material",  "Run",       "Output",
                                        "Checkpoint", "Animation", "Profile"};
 
-inline const OptionSet reading_options{"Container", "Placement", "Material", "Output", "shape",
-                                       "unit",      "encoding",  "threads",  "quiet"};
+inline const OptionSet reading_options{"Container", "Tile and cut", "Material", "Output", "shape",
+                                       "unit",      "encoding",     "threads",  "quiet"};
+
+inline const OptionSet array_options{"Container", "Tile and cut", "Material", "shape",
+                                     "unit",      "contact-gap",  "threads"};
 
 inline const OptionSet saving_options{"output",   "decks", "test",   "paraview",
                                       "contacts", "bonds", "bodies", "surface"};

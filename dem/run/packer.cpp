@@ -85,6 +85,7 @@ void Specimen::save(const std::filesystem::path& file, const Options& options,
   Outputs outputs(settings);
   add_packing_outputs(settings, outcome_->report, outputs);
   check_test(settings, outcome_->report.packing.state, outcome_->report.packing.container);
+  warn_of_unrest(settings, outcome_->report, listener.warn);
   warn_of_losses(settings, outcome_->report, listener.warn);
   outputs.write();
 }
@@ -108,6 +109,11 @@ Specimen pack(const Options& options, const Listener& listener) {
 Specimen load(const std::filesystem::path& file, const Options& options, const Listener& listener) {
   const Arguments arguments{read_options(options, reading_options, "load"), file};
   return Specimen(std::make_shared<Outcome>(run_load(arguments, listener.warn, Measure::basics)));
+}
+
+Specimen from_arrays(const GrainArrays& arrays, const Options& options, const Listener& listener) {
+  const Settings settings = read_options(options, array_options, "from_arrays");
+  return Specimen(std::make_shared<Outcome>(run_arrays(arrays, settings, listener.warn)));
 }
 
 }  // namespace grainpack

@@ -4,16 +4,34 @@
 #include "dem/io/packing_outputs.hpp"
 #include "dem/options/values.hpp"
 #include "dem/report/summary.hpp"
+#include "dem/run/read_arrays.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
+namespace {
+
+std::unique_ptr<lm::Executor> host_executor(const Settings& settings) {
+  const Setting* threads = settings.find("threads");
+  return lm::make_executor(
+      lm::Backend::cpu, threads != nullptr ? static_cast<int>(whole_number(*threads, 1, 1024)) : 0);
+}
+
+void measure_loaded(PackingReport& report, lm::Executor& exec) {
+  report.statistics = measure(report.packing, exec, report.statistics.contact_gap);
+  // Another program's bed does not say whether it bears a load, but a modulus asks for it.
+  // Hertz's law is for spheres.
+  if ((traits(report.packing.state).bears_load || report.source->has_given_modulus) &&
+      !report.packing.is_convex()) {
+    report.mechanics = measure_mechanics(report.packing, report.material, report.threads);
+  }
+}
+
+}  // namespace
 
 Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
   const Settings& settings = arguments.settings;
   const FormatFile input = find_format(arguments.file.string(), Access::read);
-  const Setting* threads = settings.find("threads");
-  const auto exec = lm::make_executor(
-      lm::Backend::cpu, threads != nullptr ? static_cast<int>(whole_number(*threads, 1, 1024)) : 0);
+  const auto exec = host_executor(settings);
 
   PackingReport report;
   const Setting* json = settings.find("json");
@@ -27,7 +45,8 @@ Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
     }
     return named;
   };
-  // Before the file is read, so that a wrong name costs no time, and again for its shape.
+  // Before the file is read, so that a wrong name costs no time, and again for its shape and
+  // its container.
   Outputs outputs = name_outputs();
 
   const bool bare = depth == Measure::if_needed && !outputs_need_container(settings);
@@ -36,16 +55,10 @@ Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
   outputs = name_outputs();
   check_test(settings, report.packing.state, report.packing.container);
   if (report.source->has_container) {
-    const double contact_gap = report.statistics.contact_gap;
-    report.statistics = measure(report.packing, *exec, contact_gap);
+    measure_loaded(report, *exec);
     if (depth == Measure::structure || json != nullptr) {
-      report.structure = measure_structure(report.packing, contact_gap, report.threads);
-    }
-    // Another program's bed does not say whether it bears a load, but a modulus asks for it.
-    // Hertz's law is for spheres.
-    if ((traits(report.packing.state).bears_load || settings.find("young") != nullptr) &&
-        !report.packing.is_convex()) {
-      report.mechanics = measure_mechanics(report.packing, report.material, report.threads);
+      report.structure =
+          measure_structure(report.packing, report.statistics.contact_gap, report.threads);
     }
     warn_of_unrest(settings, report, warn);
   }
@@ -53,6 +66,14 @@ Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
   prepare_outputs(settings, report);
   outputs.write();
   return {std::move(report), outputs.names(), outputs.take_standard_output()};
+}
+
+Outcome run_arrays(const GrainArrays& arrays, const Settings& settings, const Warn& warn) {
+  const auto exec = host_executor(settings);
+  PackingReport report = load(read_arrays(arrays, settings), "the bed", settings, warn);
+  report.threads = exec->threads();
+  measure_loaded(report, *exec);
+  return {std::move(report)};
 }
 
 }  // namespace grainpack

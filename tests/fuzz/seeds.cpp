@@ -252,7 +252,7 @@ std::vector<std::string> job_seeds() {
       "sizes = 'loguniform:1,4'\nbox = '9,9,9'\nstate = 'filled'\nsolver = 'dense'\nby = 'mass'\n",
       "sizes = 'lognormal:1,0.3'\ntrim = [0.5, 2]\nsphere = 9\nvoid-ratio = 1.2\n",
       "shape = 'rod:3,0.5'\nsize-is = 'width'\ncount = 50\nbox = '9,auto'\n",
-      "shape = 'ellipsoid:3,2,1'\ncylinder = [9, 9]\nporosity = 0.5\n",
+      "shape = 'ellipsoid:3,2,1'\ncylinder = [9, 9]\nporosity = 0.5\norigin = [1, -2, '3cm']\n",
   };
 }
 

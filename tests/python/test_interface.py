@@ -18,7 +18,8 @@ def keywords_of(name):
     if name == "TypedDict":
         return set()
     (found,) = (node for node in stub.body if getattr(node, "name", None) == name)
-    return {field.target.id for field in found.body} | keywords_of(found.bases[0].id)
+    own = {field.target.id for field in found.body if isinstance(field, ast.AnnAssign)}
+    return own.union(*(keywords_of(base.id) for base in found.bases))
 
 
 @pytest.mark.parametrize(("task", "stub"), [("pack", "PackOptions"), ("inspect", "LoadOptions")])

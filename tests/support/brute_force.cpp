@@ -36,8 +36,9 @@ double least_wall_gap(const Packing& packing) {
       if (inside < 0 || !bounds.periodic[axis]) least = std::min(least, inside - radius);
     }
     if (container.kind->name == "cylinder" || container.kind->name == "sphere") {
-      const double z = container.kind->name == "sphere" ? p.z : 0;
-      least = std::min(least, bounds.high.x - std::sqrt(p.x * p.x + p.y * p.y + z * z) - radius);
+      Vec3 out = p - 0.5 * (bounds.low + bounds.high);
+      if (container.kind->name == "cylinder") out.z = 0;
+      least = std::min(least, bounds.extent().x / 2 - norm(out) - radius);
     }
     if (container.fill_height) {
       const int up = container.up;

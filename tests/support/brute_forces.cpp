@@ -87,8 +87,10 @@ std::vector<Touch> touches_of(const Packing& packing, const Grain& grain, double
     touch_wall(unit_vector(axis), p[axis] - box.low[axis]);
     touch_wall(-1 * unit_vector(axis), box.high[axis] - p[axis]);
   }
-  const Vec3 out{p.x, p.y, round == 3 ? p.z : 0};
-  if (round > 0 && norm(out) > 0) touch_wall((-1 / norm(out)) * out, box.high.x - norm(out));
+  Vec3 out = p - 0.5 * (container.bounds.low + container.bounds.high);
+  if (round == 2) out.z = 0;
+  if (round > 0 && norm(out) > 0)
+    touch_wall((-1 / norm(out)) * out, box.extent().x / 2 - norm(out));
   return touches;
 }
 

@@ -73,6 +73,8 @@ JobIdentity identify(const Job& job, lm::Backend backend) {
             ? fmt::format("{} (checksum {:08x})", shape, checksum(as_bytes(std::span(numbers))))
             : fmt::format("{}{}{}", shape, numbers.empty() ? "" : ":", fmt::join(numbers, ","));
   }
+  if (const auto& [x, y, z] = job.origin; job.origin != Vec3{})
+    identity["origin"] = fmt::format("{},{},{}", rounded(x), rounded(y), rounded(z));
   if (job.gap > 0) add("gap", job.gap);
   if (job.allow_scale) identity["--allow-scale"] = "on";
   if (traits(state_of(job)).bears_load) {

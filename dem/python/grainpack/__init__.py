@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grainpack._errors import Error, InputError, PackingWarning, TimeLimit, Unreachable
 from grainpack._native import version as __version__
-from grainpack._packing import Packing, inspect, load, pack
+from grainpack._packing import Packing, from_arrays, inspect, load, pack
 
 __all__ = [
     "DATA_DIR",
@@ -21,6 +21,7 @@ __all__ = [
     "TimeLimit",
     "Unreachable",
     "__version__",
+    "from_arrays",
     "inspect",
     "load",
     "pack",

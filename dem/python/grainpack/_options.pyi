@@ -21,14 +21,14 @@ class SaveOptions(TypedDict, total=False):
     bodies: File | None
     surface: File | None
 
-class _CommonOptions(SaveOptions, total=False):
+class _BedOptions(TypedDict, total=False):
     unit: str | None
-    encoding: str | None
     shape: str | None
     box: _Lengths | None
     cylinder: _Lengths | None
     sphere: _Length | None
     mesh: File | Sequence[File] | None
+    origin: _Lengths | None
     mesh_unit: str | None
     inside: _Lengths | None
     periodic: str | None
@@ -43,14 +43,20 @@ class _CommonOptions(SaveOptions, total=False):
     restitution: float | None
     gravity: float | None
     threads: int | None
-    quiet: bool | None
-    json: File | None
     contact_gap: float | None
 
-class LoadOptions(_CommonOptions, total=False):
-    origin: _Lengths | None
+class _FileOptions(SaveOptions, total=False):
+    encoding: str | None
+    quiet: bool | None
+    json: File | None
 
-class PackOptions(_CommonOptions, total=False):
+class ArrayOptions(_BedOptions, total=False):
+    tile: str | Sequence[int] | NDArray[Any] | None
+    cut: bool | None
+
+class LoadOptions(ArrayOptions, _FileOptions, total=False): ...
+
+class PackOptions(_BedOptions, _FileOptions, total=False):
     diameter: _Length | None
     sizes: str | None
     sieve: File | tuple[ArrayLike, ArrayLike] | Mapping[float, float] | ArrayLike | None

@@ -10,22 +10,26 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from grainpack import _native
+from grainpack._arrays import native_columns
 from grainpack._errors import PackingWarning
 from grainpack._values import native_options, spell
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from grainpack._options import File, LoadOptions, PackOptions, SaveOptions
+    from grainpack._options import ArrayOptions, File, LoadOptions, PackOptions, SaveOptions
 
 _log = logging.getLogger("grainpack")
 
 
 class Packing:
-    """Grains in a container, from `pack` or `load`. The arrays are read-only, and in `unit`."""
+    """Grains in a container, from `pack`, `load` or `from_arrays`.
+
+    The arrays are read-only, and in `unit`.
+    """
 
     __module__ = "grainpack"
 
@@ -95,7 +99,7 @@ class Packing:
 
 
 def _warn(text: str) -> None:
-    # The frames are this one, that of pack, load, inspect or save, and its caller's.
+    # The frames are this one, that of a public function, and its caller's.
     warnings.warn(text, PackingWarning, stacklevel=3)
 
 
@@ -123,6 +127,32 @@ def load(path: File, **options: Unpack[LoadOptions]) -> Packing:
     Raises InputError.
     """
     return Packing(_native.load(spell("path", path), native_options(options), _warn))
+
+
+def from_arrays(
+    positions: ArrayLike,
+    radii: ArrayLike,
+    *,
+    ids: ArrayLike | None = None,
+    species: ArrayLike | None = None,
+    densities: ArrayLike | None = None,
+    bodies: ArrayLike | None = None,
+    orientations: ArrayLike | None = None,
+    **options: Unpack[ArrayOptions],
+) -> Packing:
+    """Makes a packing of arrays such as a `Packing` has, and checks it as `load` does a file.
+
+    The options must give the container. Positions of two columns are discs. One number serves as
+    the radius, the species or the density of all grains.
+
+    Raises InputError.
+    """
+    columns, is_flat = native_columns(
+        positions, radii, ids, species, densities, bodies, orientations
+    )
+    if is_flat and options.get("dim") is None:
+        options["dim"] = 2
+    return Packing(_native.from_arrays(columns, native_options(options), _warn))
 
 
 def inspect(source: File | Packing, **options: Unpack[LoadOptions]) -> dict[str, Any]:
