@@ -7,7 +7,7 @@ foreach(source ${sources})
   target_link_libraries(${name}_benchmark PRIVATE grainpack_packing grainpack_io)
 endforeach()
 
-target_sources(packing_benchmark PRIVATE packing/lammps_peer.cpp packing/silo_mesh.cpp
+target_sources(packing_benchmark PRIVATE packing/lammps_peer.cpp packing/mixture_case.cpp packing/silo_mesh.cpp
   packing/timed_case.cpp)
 target_link_libraries(packing_benchmark PRIVATE meparalel_core nlohmann_json::nlohmann_json)
 add_dependencies(packing_benchmark grainpack)

@@ -195,6 +195,14 @@ bool has_gpu() {
 
 void shapes_on_the_gpu(const fs::path& /*folder*/) { with_shapes(lm::Backend::cuda); }
 
+void mixture_on_one_core(const fs::path& folder) {
+  time_mixture(100'000, lm::Backend::serial, folder);
+}
+
+void mixture_on_the_gpu(const fs::path& folder) {
+  time_mixture(1'000'000, lm::Backend::cuda, folder);
+}
+
 void on_the_gpu(const fs::path& folder) {
   print_heading(*lm::make_executor(lm::Backend::cuda));
   write_silo(folder / "silo.stl");
@@ -222,7 +230,9 @@ constexpr std::array parts{Part{"cpu", on_one_core},
                            Part{"threads", on_all_threads},
                            Part{"busy", on_a_busy_machine},
                            Part{"gpu", on_the_gpu},
-                           Part{"gpu-shapes", shapes_on_the_gpu}};
+                           Part{"gpu-shapes", shapes_on_the_gpu},
+                           Part{"mixture", mixture_on_one_core},
+                           Part{"gpu-mixture", mixture_on_the_gpu}};
 
 }  // namespace
 }  // namespace grainpack
@@ -232,7 +242,8 @@ int main(int argc, char** argv) {
   const std::string_view asked = argc == 2 ? argv[1] : "";
   if (argc > 1 && std::ranges::find(parts, asked, &Part::name) == parts.end()) {
     fmt::print(stderr,
-               "usage: packing_benchmark [cpu|friction|shapes|threads|busy|gpu|gpu-shapes]\n");
+               "usage: packing_benchmark "
+               "[cpu|friction|shapes|mixture|threads|busy|gpu|gpu-shapes|gpu-mixture]\n");
     return 2;
   }
   const lm::TemporaryFolder temporary;

@@ -28,8 +28,9 @@ struct SieveTable {
 using OptionValue = std::variant<std::string, bool, std::int64_t, std::uint64_t, double,
                                  std::vector<double>, SieveTable>;
 
-/// The command's options by their long names, such as {"count", 1000}. "output" and "mesh" may come
-/// several times. For `pack`, "job" names a job file, which the others override.
+/// The command's options by their long names, such as {"count", 1000}. "output", "mesh" and
+/// "obstacle" may come several times. For `pack`, "job" names a job file, which the others
+/// override, and the keys of tables are named as in "species.1.share" and "layers.2.height".
 using Options = std::vector<std::pair<std::string, OptionValue>>;
 
 /// What the command prints to standard error. Each is called on the caller's thread.

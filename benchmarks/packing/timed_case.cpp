@@ -40,6 +40,10 @@ void check_balance(const Packing& packing, const Job& job) {
 Job job_of(const Case& job_case) {
   Settings settings;
   for (const auto& [name, value] : job_case.flags) {
+    if (name == "job") {
+      settings = read_job_file(value);
+      continue;
+    }
     settings.set(*std::ranges::find(pack_options(), name, &Option::name),
                  {{value}, std::string(name)});
   }

@@ -17,6 +17,7 @@ struct Case {
   std::string name;
   /// Of a free bed.
   std::optional<double> solid_fraction;
+  /// The first may be "job", with a job file, unless the case is run as a command.
   Flags flags;
   int seeds = 3;
 };
@@ -60,6 +61,10 @@ std::optional<PeerResult> pack_dimers_with_lammps(Index count, double solid_frac
 /// or nothing as above.
 std::optional<double> consolidate_with_lammps(const Packing& dilute,
                                               const std::filesystem::path& folder);
+
+/// Times three species round 100 obstacles, and a plain bed of as many grains with the same grading
+/// and solid fraction, in turns.
+void time_mixture(Index count, lm::Backend backend, const std::filesystem::path& folder);
 
 /// Writes a cone under a barrel of diameter 100, open at both ends, as a binary STL file of
 /// 100,000 triangles. Its volume is about 900,000.

@@ -5,6 +5,7 @@
 
 #include <bit>
 
+#include "dem/contact/batch_view.hpp"
 #include "dem/geometry/walls.hpp"
 #include "dem/neighbors/pair_list.hpp"
 
@@ -47,6 +48,7 @@ struct Contacts {
   /// A grain that just fits between two walls is only drawn to the middle, and is not pressed by
   /// both, across the first so many axes.
   int sparing_axes = 3;
+  BatchView batches{};
 
   /// The weight of a typical contact of grain i.
   LM_HOST_DEVICE double scale(Index i) const { return weight_per_radius * grains[i].radius; }
@@ -103,6 +105,18 @@ struct Contacts {
   template <class Visit>
   LM_HOST_DEVICE void for_each_overlap(Index i, Visit visit) const {
     for_each(i, 0, own_size(i), 0, visit);
+  }
+
+  /// Of grain i with another, or with a wall if `other` is negative. A fixed grain is a wall with
+  /// the force of a pair.
+  LM_HOST_DEVICE BatchPair material(Index i, Index other, int wall = WallId::none) const {
+    if (!batches.any()) return {};
+    const ObstacleNode* fixed = other < 0 ? walls.fixed_grain(wall) : nullptr;
+    const int kind = other >= 0 ? batches.kind_of(other) : fixed != nullptr ? fixed->batch + 1 : 0;
+    BatchPair pair = batches.pairs[batches.kind_of(i) * batches.kinds() + kind];
+    if (fixed != nullptr)
+      pair.modulus *= std::sqrt(fixed->radius / (fixed->radius + grains[i].radius)) / 2;
+    return pair;
   }
 
   LM_HOST_DEVICE double wall_reach(const Grain& own, double near) const {

@@ -27,6 +27,9 @@ class WallTouches {
     const double reach = bounding_radius + limits.far;
     walls.for_each_plain_wall(centre, reach, [&](const WallContact& wall) {
       if (wall.wall == WallId::round) return meet_round_wall(walls, centre);
+      if (WallId::is_obstacle(wall.wall))
+        return meet_obstacle(walls.obstacles[WallId::place_of_obstacle(wall.wall)], wall, centre,
+                             reach);
       for_each_extreme(
           [&](Vec3 /*middle*/) { return -1 * wall.normal; },
           [&](Vec3 arm) {
@@ -131,11 +134,44 @@ class WallTouches {
     meet(body_.support(far - 2 * dot(far, major) * major));
   }
 
+  /// The core of an obstacle, from the body's centroid.
+  struct ObstacleCore {
+    Box box;
+    double margin;
+
+    LM_HOST_DEVICE Vec3 support(Vec3 direction) const {
+      return {direction.x > 0 ? box.high.x : box.low.x, direction.y > 0 ? box.high.y : box.low.y,
+              direction.z > 0 ? box.high.z : box.low.z};
+    }
+  };
+
+  template <class Solid>
+  LM_HOST_DEVICE Approach approach_to(const Solid& solid, Vec3 guess) const {
+    return limits_.lift > 0 ? approach(body_, solid, {}, guess, limits_)
+                            : approach_closely(body_, solid, {}, guess, limits_.far);
+  }
+
+  LM_HOST_DEVICE void meet_obstacle(ObstacleNode obstacle, const WallContact& wall, Vec3 centre,
+                                    double reach) {
+    // What lies beyond the body's reach is cut off, as it may be endless.
+    const Vec3 around = 2 * (reach + obstacle.radius) * Vec3{1, 1, 1};
+    obstacle.core = common({obstacle.core.low - centre, obstacle.core.high - centre},
+                           {Vec3{} - around, around});
+    const Approach found = approach_to(ObstacleCore{obstacle.core, obstacle.radius}, wall.normal);
+    if (found.gap > limits_.far) return;
+    add({wall.wall, found.gap, found.normal, found.on_first});
+    for_each_extreme([&](Vec3 /*middle*/) { return -1 * found.normal; },
+                     [&](Vec3 arm) {
+                       Vec3 normal;
+                       const double gap = obstacle.distance_from(arm, normal) - body_.margin;
+                       if (dot(normal, found.normal) > same_normal)
+                         add({wall.wall, gap, normal, arm});
+                     });
+  }
+
   LM_HOST_DEVICE void meet_facet(const Facet& facet, int wall, Vec3 guess) {
     if (dot(guess, guess) == 0) guess = normalized(area_vector(facet.corners));
-    const Approach found = limits_.lift > 0
-                               ? approach(body_, facet, {}, guess, limits_)
-                               : approach_closely(body_, facet, {}, guess, limits_.far);
+    const Approach found = approach_to(facet, guess);
     if (found.gap > limits_.far) return;
     add({wall, found.gap, found.normal, found.on_first});
     Vec3 normal = normalized(area_vector(facet.corners));

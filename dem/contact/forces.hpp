@@ -48,6 +48,8 @@ struct Loading {
   double pace_radius = 0;
   /// If set, only the clumps that were falling move, each with a weight that strains it this much.
   double loose_strain = 0;
+  /// As `BatchTable::stiffen` takes it.
+  double overload = 1;
 
   /// Radii are unknowns between these, if the second is set.
   double least_radius = 0;
@@ -78,7 +80,8 @@ struct Forces {
 
   /// The stiffness of a typical contact of grain i.
   LM_HOST_DEVICE double scale(Index i) const {
-    return contacts.scale(i) * law.relative_stiffness();
+    const double usual = contacts.scale(i) * law.relative_stiffness();
+    return std::is_base_of_v<HertzLaw, Law> ? usual / contacts.material(i, i).strain : usual;
   }
 
   LM_HOST_DEVICE Response response(Index i, const Contact& contact) const {
@@ -90,7 +93,12 @@ struct Forces {
       const double other = wall ? 0 : before[contact.other].radius;
       weight = 2 * contacts.weight_per_radius * (wall ? own : own * other / (own + other));
     }
-    return law({contact.overlap, weight, weight / (2 * contacts.weight_per_radius), wall});
+    const Indentation at{contact.overlap, weight, weight / (2 * contacts.weight_per_radius), wall};
+    if constexpr (std::is_base_of_v<HertzLaw, Law>) {
+      const BatchPair shares = contacts.material(i, contact.other, contact.wall);
+      return HertzLaw{shares.modulus * law.modulus, shares.strain * law.strain}(at);
+    }
+    return law(at);
   }
 
   /// Calls `visit(contact, response)` for the first `last` places of grain i's row.
@@ -164,7 +172,7 @@ struct Forces {
   }
 
   LM_HOST_DEVICE Vec3 weight_of(Index i) const {
-    return loading.weight_of(contacts.grains[i].radius);
+    return contacts.batches.weight(i) * loading.weight_of(contacts.grains[i].radius);
   }
 
   LM_HOST_DEVICE double size_stiffness(Index i) const {

@@ -14,6 +14,7 @@ struct Barrier {
   /// For the caller's use: the contact's reduced radius, and whether it is with a wall.
   double reduced_radius = 0;
   bool is_wall = false;
+  int wall = WallId::none;
 };
 
 /// Calls `visit(barrier)` for each wall, and each facet, that is at most `most_gap` from a grain.
@@ -22,7 +23,7 @@ LM_HOST_DEVICE void for_each_wall_barrier(const Walls& walls, const Grain& grain
                                           Visit visit) {
   const double reach = grain.radius + most_gap;
   walls.for_each_plain_wall(grain.position, reach, [&](const WallContact& wall) {
-    visit(Barrier{wall.normal, wall.distance - grain.radius, grain.radius, true});
+    visit(Barrier{wall.normal, wall.distance - grain.radius, grain.radius, true, wall.wall});
   });
   if (!walls.has_mesh()) return;
   walls.mesh.for_each_near(grain.position, reach, [&](Vec3 closest, int /*triangle*/) {

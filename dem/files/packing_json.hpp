@@ -25,6 +25,20 @@ inline Json material_json(const Material& material) {
   return json;
 }
 
+/// As --obstacle takes them. A mesh has only its bounds here.
+inline Json obstacles_json(const Container& container) {
+  Json list = Json::array();
+  for (const Obstacle& obstacle : container.listed_obstacles()) {
+    Json& json = list.emplace_back(Json{{"shape", obstacle.name()}});
+    if (obstacle.solid) {
+      json.update({{"min", triple(obstacle.core.low)}, {"max", triple(obstacle.core.high)}});
+    } else {
+      json["numbers"] = numbers_of(obstacle, container.dim());
+    }
+  }
+  return list;
+}
+
 /// The keys that all of those start with.
 inline Json packing_json(const Packing& packing) {
   const Container& container = packing.container;
@@ -32,6 +46,8 @@ inline Json packing_json(const Packing& packing) {
               {"max", triple(container.bounds.high)}, {"periodic", container.bounds.periodic},
               {"volume", container.volume()},         {"up", std::string(1, "xyz"[container.up])}};
   if (container.fill_height) vessel["fill_height"] = *container.fill_height;
+  if (container.kind->has_core) vessel["inner_diameter"] = container.core_diameter;
+  if (container.obstacles) vessel["obstacles"] = obstacles_json(container);
   return {{"format", json_format},
           {"count", packing.body_count()},
           {"dim", container.dim()},

@@ -3,16 +3,9 @@
 #include <algorithm>
 #include <numbers>
 
-#include "dem/geometry/walls.hpp"
 #include "dem/mesh/cavity.hpp"
 
 namespace grainpack {
-
-double round_share_below(double height, int axes) {
-  if (axes == 3) return height * height * (3 - 2 * height);
-  const double angle = 2 * std::acos(1 - 2 * height);
-  return (angle - std::sin(angle)) / (2 * std::numbers::pi);
-}
 
 bool Container::has_caps() const { return cavity && !cavity->openings.empty(); }
 
@@ -22,7 +15,19 @@ Domain Container::filled_bounds() const {
   return filled;
 }
 
+std::span<const Obstacle> Container::listed_obstacles() const {
+  return obstacles ? obstacles->list : std::span<const Obstacle>();
+}
+
+bool Container::has_mesh_obstacles() const {
+  return std::ranges::count(listed_obstacles(), ObstacleKind::mesh, &Obstacle::kind) > 0;
+}
+
 double Container::volume() const {
+  return has_obstacles() ? std::max(gross_volume() - obstacle_volume(*this), 0.0) : gross_volume();
+}
+
+double Container::gross_volume() const {
   if (cavity) return cavity->volume;
   const Vec3 extent = bounds.extent();
   const int round = round_axes();
@@ -36,7 +41,10 @@ double Container::volume() const {
 Container moved(Container container, Vec3 shift) {
   container.bounds.low = container.bounds.low + shift;
   container.bounds.high = container.bounds.high + shift;
-  return container;
+  std::vector<Obstacle> obstacles;
+  for (const Obstacle& obstacle : container.listed_obstacles())
+    obstacles.push_back(moved(obstacle, shift));
+  return with_obstacles(std::move(container), std::move(obstacles));
 }
 
 Container filled_to(Container container, std::optional<double> height) {
@@ -58,23 +66,6 @@ double height_for_volume(const Container& container, double volume) {
     (filled_to(container, middle).volume() < volume ? low : high) = middle;
   }
   return high;
-}
-
-WallBuffers::WallBuffers(lm::Executor& exec, const Container& container) {
-  const Domain& bounds = container.bounds;
-  walls_ = {.box = container.filled_bounds(),
-            .round_axes = container.round_axes(),
-            .centre = 0.5 * (bounds.low + bounds.high),
-            .radius = bounds.extent().x / 2};
-  if (container.cavity) {
-    walls_.mesh = mesh_.emplace(exec, *container.cavity).view();
-  } else {
-    for (int axis = walls_.round_axes; axis < bounds.dim; ++axis) {
-      walls_.low_face[axis] = walls_.high_face[axis] = !bounds.periodic[axis];
-    }
-  }
-  const int up = container.up;
-  if (walls_.box.high[up] < bounds.high[up]) walls_.high_face[up] = true;
 }
 
 }  // namespace grainpack

@@ -3,22 +3,20 @@
 // Its walls are of three sorts: flat faces of its bounding box, one round wall, and facets. The
 // solver, the measures, the pictures and the decks ask only which of these a container has, and
 // never for its name. So a new container of such walls is a function that builds it from its
-// lengths, and a row of the table in container_kinds.cpp.
+// lengths, and a row of the table in container_kinds.cpp. Obstacles may stand in any of them.
 #pragma once
 
 #include <algorithm>
 #include <memory>
+#include <numbers>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include "dem/mesh/triangle.hpp"
+#include "dem/geometry/obstacle.hpp"
 
 namespace grainpack {
-
-struct Cavity;
-struct Container;
 
 struct ContainerKind {
   /// In files, and as an option, with that option's placeholder and help.
@@ -32,6 +30,7 @@ struct ContainerKind {
   int round_axes = 0;
   /// Whether the walls are the facets of a cavity.
   bool faceted = false;
+  bool has_core = false;
 };
 
 /// The first is the box.
@@ -49,6 +48,12 @@ struct Container {
   std::optional<double> fill_height;
   /// Of a faceted container. It was found with this `up` and `fill_height`.
   std::shared_ptr<const Cavity> cavity;
+  /// The inner diameter of an annulus. Its core acts as an obstacle.
+  double core_diameter = 0;
+  /// Null if there are none. `with_obstacles` sets them.
+  std::shared_ptr<const Obstacles> obstacles;
+  /// Only a job's container has these. In a packing, they are grains.
+  std::shared_ptr<const FixedGrains> fixed;
 
   int dim() const { return bounds.dim; }
   /// How many of the leading axes the round wall spans: 0, 2 or 3.
@@ -59,12 +64,20 @@ struct Container {
   bool has_caps() const;
   /// The bounding box of the part that is filled.
   Domain filled_bounds() const;
-  /// The volume (area in 2D) of the part that is filled.
+  bool has_obstacles() const { return obstacles || fixed || core_diameter > 0; }
+  bool has_mesh_obstacles() const;
+  std::span<const Obstacle> listed_obstacles() const;
+  /// The volume (area in 2D) of the part that is filled, without the obstacles, and with them.
   double volume() const;
+  double gross_volume() const;
 };
 
 /// The share of a disc (2 axes) or ball (3) that lies below a share `height` of its diameter.
-double round_share_below(double height, int axes);
+LM_HOST_DEVICE inline double round_share_below(double height, int axes) {
+  if (axes == 3) return height * height * (3 - 2 * height);
+  const double angle = 2 * std::acos(1 - 2 * height);
+  return (angle - std::sin(angle)) / (2 * std::numbers::pi);
+}
 
 /// The same container in another place. It is not a mesh.
 Container moved(Container container, Vec3 shift);
@@ -75,7 +88,7 @@ double height_for_volume(const Container& container, double volume);
 
 /// All round a container, periodic faces included, with the fronts outward. Triangles that meet
 /// share their corners exactly. In 2D they cover the container's area. A mesh's are in the order
-/// of its cavity's walls.
-std::vector<Triangle> boundary(const Container& container);
+/// of its cavity's walls. With 128 sides, a round wall is within 0.02% of its diameter.
+std::vector<Triangle> boundary(const Container& container, int sides = 128);
 
 }  // namespace grainpack

@@ -2,19 +2,23 @@
 #pragma once
 
 #include <limits>
-#include <optional>
 
 #include "dem/geometry/container.hpp"
+#include "dem/geometry/obstacle_tree.hpp"
 #include "dem/mesh/cavity_view.hpp"
 
 namespace grainpack {
 
 /// Tells walls apart: the low and the high face of each axis, the round wall, and then the facets.
+/// Obstacles count downwards, by their places in their tree.
 struct WallId {
   static constexpr int none = -1;
   static constexpr int face(int axis, bool high) { return 2 * axis + (high ? 1 : 0); }
   static constexpr int round = 6;
   static constexpr int facet(int triangle) { return 7 + triangle; }
+  static constexpr int obstacle(int place) { return -2 - place; }
+  static constexpr int place_of_obstacle(int wall) { return -2 - wall; }
+  static constexpr bool is_obstacle(int wall) { return wall < none; }
   /// The axis across which a wall faces another. The round wall faces itself, across the first.
   static constexpr int axis_across(int wall) { return wall < round ? wall / 2 : 0; }
 };
@@ -80,6 +84,13 @@ class MeshContacts {
   int count_ = 0;
 };
 
+/// A vessel that grains stay in, or a solid that they keep out of.
+struct MeshRegion {
+  CavityView cavity;
+  Vec3 shift;
+  bool is_solid;
+};
+
 struct Walls {
   static constexpr int most_facet_contacts = 8;
   static constexpr int round_wall_springs = 3;
@@ -93,15 +104,34 @@ struct Walls {
   int round_axes = 0;
   Vec3 centre;
   double radius = 0;
+  /// All triangles, the obstacles' too. If there are such, `regions` tell inside from outside.
   CavityView mesh;
+  View<const MeshRegion> regions;
+  View<const ObstacleNode> obstacles;
 
   LM_HOST_DEVICE bool has_mesh() const { return mesh.walls.size > 0; }
+
+  /// Null unless this wall is a fixed grain.
+  LM_HOST_DEVICE const ObstacleNode* fixed_grain(int wall) const {
+    if (!WallId::is_obstacle(wall)) return nullptr;
+    const ObstacleNode& node = obstacles[WallId::place_of_obstacle(wall)];
+    return node.grain >= 0 ? &node : nullptr;
+  }
+
+  /// Whether a point lies on the grains' side of all triangles.
+  LM_HOST_DEVICE bool meshes_hold(Vec3 point) const {
+    if (regions.size == 0) return !has_mesh() || mesh.contains(point);
+    for (Index k = 0; k < regions.size; ++k) {
+      if (regions[k].cavity.contains(point - regions[k].shift) == regions[k].is_solid) return false;
+    }
+    return true;
+  }
 
   /// The most contacts that `for_each_near` gives, or springs that a linear model needs.
   LM_HOST_DEVICE int most_contacts() const {
     int count = (round_axes > 0 ? round_wall_springs : 0) + (has_mesh() ? most_facet_contacts : 0);
     for (int axis = 0; axis < 3; ++axis) count += int{low_face[axis]} + int{high_face[axis]};
-    return count;
+    return count + (obstacles.size > 0 ? NearObstacles::capacity : 0);
   }
 
   /// As `for_each_near`, without the mesh.
@@ -124,6 +154,13 @@ struct Walls {
         visit(WallContact{WallId::round, radius - out,
                           out > 0 ? (1 / out) * inward : unit_vector(0), radius});
       }
+    }
+    if (obstacles.size == 0) return;
+    const NearObstacles near(obstacles, point, reach);
+    for (int k = 0; k < near.count(); ++k) {
+      WallContact contact{.wall = WallId::obstacle(near[k]), .room = infinity};
+      contact.distance = obstacles[near[k]].distance_from(point, contact.normal);
+      visit(contact);
     }
   }
 
@@ -166,7 +203,12 @@ class WallBuffers {
   const Walls& view() const { return walls_; }
 
  private:
-  std::optional<CavityBuffers> mesh_;
+  void add_mesh_obstacles(lm::Executor& exec, const Container& container,
+                          std::span<const Obstacle> placed);
+
+  std::vector<CavityBuffers> meshes_;
+  lm::Buffer<ObstacleNode> obstacles_;
+  lm::Buffer<MeshRegion> regions_;
   Walls walls_;
 };
 

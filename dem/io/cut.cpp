@@ -43,6 +43,31 @@ void keep_periods(Domain& cell, const PackingReport& report) {
   }
 }
 
+/// The obstacles that stood in the bed stay where they reach into the new container.
+Container with_own_obstacles(const Container& container, Container own) {
+  const Domain old_cell = own.bounds;
+  Box room{container.bounds.low, container.bounds.high};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!container.bounds.periodic[axis]) continue;
+    own.bounds.periodic[axis] = false;
+    room.low[axis] = -infinity;
+    room.high[axis] = infinity;
+  }
+  const std::vector<Obstacle> present = placed_obstacles(container);
+  std::vector<Obstacle> all(container.listed_obstacles().begin(),
+                            container.listed_obstacles().end());
+  for (Obstacle obstacle : placed_obstacles(own)) {
+    // A slab is endless only in a periodic cell.
+    for (int axis = 0; axis < old_cell.dim && obstacle.kind == ObstacleKind::box; ++axis) {
+      if (std::isinf(obstacle.core.low[axis])) obstacle.core.low[axis] = old_cell.low[axis];
+      if (std::isinf(obstacle.core.high[axis])) obstacle.core.high[axis] = old_cell.high[axis];
+    }
+    if (squared_gap(obstacle.bounds(), room) == 0 && std::ranges::count(present, obstacle) == 0)
+      all.push_back(obstacle);
+  }
+  return with_obstacles(container, std::move(all));
+}
+
 /// In radii. It keeps the grains that just touch, whatever their last digits are.
 constexpr double cut_rounding = 1e-9;
 
@@ -85,7 +110,8 @@ bool holds_alike(const Packing& packing, const Container& container,
   const Container& own = packing.container;
   if (container.bounds.periodic != own.bounds.periodic || container.up != own.up) return false;
   if (!traits(packing.state).bears_load)
-    return container.kind == own.kind && container.filled_bounds() == own.filled_bounds();
+    return container.kind == own.kind && container.volume() == own.volume() &&
+           container.filled_bounds() == own.filled_bounds();
   for (Index row = 0; row < packing.count(); ++row) {
     if (overlaps[row] < dents[row] - cut_rounding * packing.grains[row].radius) return false;
   }
@@ -145,7 +171,9 @@ std::optional<Cut> read_cut(const ParsedFile& parsed, const std::string& file,
                             const Settings& settings, Unit unit, const Warn& warn) {
   if (!is_on(settings, "cut")) return std::nullopt;
   const Setting* shape = find_container(settings);
-  if (shape == nullptr) {
+  const bool only_carves =
+      parsed.container && settings.find("obstacle") != nullptr && settings.find("tile") == nullptr;
+  if (shape == nullptr && !only_carves) {
     throw InputError(
         "--cut needs the container to cut out; give --box, --cylinder, --sphere or --mesh");
   }
@@ -153,7 +181,7 @@ std::optional<Cut> read_cut(const ParsedFile& parsed, const std::string& file,
     to.set(find_option(option, option), {{std::move(value)}, fmt::format("{}: {}", file, option)});
   };
   Settings inherited;
-  if (const auto& own = parsed.container) {
+  if (const auto& own = parsed.container; own && shape != nullptr) {
     add(inherited, "dim", fmt::to_string(own->dim()));
     if (own->up != own->dim() - 1) add(inherited, "up", std::string(1, "xyz"[own->up]));
   }
@@ -177,6 +205,7 @@ void apply_cut(Container container, PackingReport& report, const Warn& warn) {
   Packing& packing = report.packing;
   Source& source = report.source.value();
   keep_periods(container.bounds, report);
+  container = with_own_obstacles(container, packing.container);
   const std::vector<double> dents = allowed_dents(report);
   unwrap_clumps(packing);
   const std::vector<double> overlaps = wall_overlaps(packing, container);
@@ -187,7 +216,8 @@ void apply_cut(Container container, PackingReport& report, const Warn& warn) {
         "grains just fit into {}",
         source.name, box_flags(bounds_of(bounding_spheres(packing)), container.dim())));
   }
-  warn_of_overhang(packing, container, source.name, warn);
+  if (container.bounds != packing.container.bounds || !source.has_container)
+    warn_of_overhang(packing, container, source.name, warn);
   note_change(report);
   if (std::ssize(rows) < packing.count() || !holds_alike(packing, container, overlaps, dents)) {
     set_free(packing, warn);

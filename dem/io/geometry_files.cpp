@@ -34,6 +34,15 @@ bool on_periodic_face(const Triangle& triangle, const Domain& bounds) {
   return false;
 }
 
+/// The surface of each, or of each of its periodic images. An annulus has its core in its boundary.
+std::vector<std::vector<Triangle>> obstacle_surfaces(Container container) {
+  container.core_diameter = 0;
+  std::vector<std::vector<Triangle>> surfaces;
+  for (const Obstacle& obstacle : placed_obstacles(container))
+    surfaces.push_back(surface_of(obstacle, container.bounds));
+  return surfaces;
+}
+
 void write_with_version(const std::filesystem::path& path, vtkPolyData* data) {
   constexpr int format = 1;
   data->GetFieldData()->AddArray(
@@ -45,18 +54,28 @@ void write_with_version(const std::filesystem::path& path, vtkPolyData* data) {
 
 void write_surface_vtp(const std::filesystem::path& path, const PackingReport& report) {
   const Container& container = report.packing.container;
-  const std::vector<Triangle> triangles = boundary(container);
+  std::vector<Triangle> triangles = boundary(container);
+  std::vector<int> obstacles(triangles.size());
+  for (const std::vector<Triangle>& surface : obstacle_surfaces(container)) {
+    triangles.insert(triangles.end(), surface.begin(), surface.end());
+    obstacles.resize(triangles.size(), obstacles.back() + 1);
+  }
   const Index count = std::ssize(triangles);
   vtkNew<vtkPolyData> data;
   data->SetPoints(
       make_points(3 * count, [&](Index i) { return triangles[i / 3][static_cast<int>(i % 3)]; }));
   data->SetPolys(consecutive_cells(count, 3));
   data->GetCellData()->AddArray(make_array<vtkUnsignedCharArray>("periodic", count, [&](Index i) {
-    return on_periodic_face(triangles[i], container.bounds);
+    return obstacles[i] == 0 && on_periodic_face(triangles[i], container.bounds);
   }));
   if (container.has_caps()) {
-    data->GetCellData()->AddArray(make_array<vtkIntArray>(
-        "opening", count, [&](Index i) { return container.cavity->openings[i]; }));
+    data->GetCellData()->AddArray(make_array<vtkIntArray>("opening", count, [&](Index i) {
+      return obstacles[i] == 0 ? container.cavity->openings[i] : 0;
+    }));
+  }
+  if (container.obstacles) {
+    data->GetCellData()->AddArray(
+        make_array<vtkIntArray>("obstacle", count, [&](Index i) { return obstacles[i]; }));
   }
   write_with_version(path, data);
 }
@@ -72,6 +91,10 @@ void write_surface_stl(const std::filesystem::path& path, const PackingReport& r
       const std::string name = opening == 0 ? "container" : fmt::format("cap{}", opening);
       out << "solid " << name << '\n' << stl_facets(part) << "endsolid " << name << '\n';
     }
+    int number = 0;
+    for (const std::vector<Triangle>& surface : obstacle_surfaces(container))
+      out << fmt::format("solid obstacle{0}\n{1}endsolid obstacle{0}\n", ++number,
+                         stl_facets(surface));
   });
 }
 

@@ -31,6 +31,14 @@ void check_grains(const ParsedFile& parsed, const std::string& file) {
                                    grain.position.z, grain.radius));
     }
   }
+  if (!parsed.materials.empty() && !parsed.species.empty() &&
+      std::ranges::max(parsed.species) > parsed.materials.size()) {
+    throw InputError(fmt::format("{}: its grains have species up to {}, and it names only {}", file,
+                                 std::ranges::max(parsed.species), parsed.materials.size()));
+  }
+  if (parsed.fixed_rows < 0 || parsed.fixed_rows >= std::ssize(parsed.grains))
+    throw InputError(fmt::format("{} holds {} grains, and says that {} are fixed", file,
+                                 parsed.grains.size(), parsed.fixed_rows));
   std::vector<std::uint64_t> ids = parsed.ids;
   std::ranges::sort(ids);
   if (const auto twice = std::ranges::adjacent_find(ids); twice != ids.end()) {
@@ -38,37 +46,21 @@ void check_grains(const ParsedFile& parsed, const std::string& file) {
   }
 }
 
-void change_unit(ParsedFile& parsed, Unit to) {
-  const Unit from = *parsed.unit;
-  const auto converted = [&](Vec3 v) {
-    return Vec3{convert(v.x, from, to), convert(v.y, from, to), convert(v.z, from, to)};
-  };
-  for (Grain& grain : parsed.grains) {
-    grain = {converted(grain.position), convert(grain.radius, from, to)};
-  }
-  if (!parsed.container) return;
-  Container& container = *parsed.container;
-  container.bounds.low = converted(container.bounds.low);
-  container.bounds.high = converted(container.bounds.high);
-  if (container.fill_height) container.fill_height = convert(*container.fill_height, from, to);
-  if (!container.cavity) return;
+Vec3 converted(Vec3 v, Unit from, Unit to) {
+  return {convert(v.x, from, to), convert(v.y, from, to), convert(v.z, from, to)};
+}
 
-  // Rounding keeps the order of coordinates, so the tree's boxes still enclose their walls.
-  Cavity cavity = *container.cavity;
-  for (Triangle& wall : cavity.walls) {
-    wall = {converted(wall.a), converted(wall.b), converted(wall.c)};
-  }
-  for (TreeNode& node : cavity.nodes) {
-    node.box.low = converted(node.box.low);
-    node.box.high = converted(node.box.high);
-  }
+/// Rounding keeps the order of coordinates, so the tree's boxes still enclose their walls.
+std::shared_ptr<const Cavity> converted(Cavity cavity, Unit from, Unit to) {
+  std::vector<Vec3*> points{&cavity.grid.low, &cavity.bounds.low, &cavity.bounds.high};
+  for (Triangle& wall : cavity.walls) points.insert(points.end(), {&wall.a, &wall.b, &wall.c});
+  for (TreeNode& node : cavity.nodes) points.insert(points.end(), {&node.box.low, &node.box.high});
+  for (Vec3* point : points) *point = converted(*point, from, to);
   const double scale = convert(1, from, to);
   cavity.margin *= scale;
   cavity.volume *= scale * scale * scale;
-  cavity.grid.low = converted(cavity.grid.low);
   cavity.grid.spacing *= scale;
-  cavity.bounds = container.bounds;
-  container.cavity = std::make_shared<const Cavity>(std::move(cavity));
+  return std::make_shared<const Cavity>(std::move(cavity));
 }
 
 /// Mistaken units or containers show here, before they swamp the search for contacts.
@@ -118,9 +110,10 @@ void bring_inside(Packing& packing, const std::string& file) {
     if (packing.is_convex()) packing.bodies[i].position = centre;
     if (interior.depth(centre, 0) < 0) {
       throw InputError(fmt::format(
-          "{}: grain {}, at {:g},{:g},{:g}, lies outside the container; check --unit, --periodic "
+          "{}: grain {}, at {:g},{:g},{:g}, lies outside the container{}; check --unit, --periodic "
           "and --origin",
-          file, packing.ids[i], centre.x, centre.y, centre.z));
+          file, packing.ids[i], centre.x, centre.y, centre.z,
+          vessel.obstacles ? " or in an obstacle, from which convert --cut would clear it" : ""));
     }
   }
 }
@@ -168,16 +161,18 @@ void choose_material(const ParsedFile& parsed, const Settings& settings, Packing
   Packing& packing = report.packing;
   Material& material = report.material;
   if (parsed.density) material.density = *parsed.density;
-  if (!packing.densities.empty()) material.density = mean_density(packing);
+  if (!packing.densities.empty() && packing.materials.empty())
+    material.density = mean_density(packing);
   material = read_material(settings, material);
 
   report.source->material = parsed.material;
+  report.source->materials = packing.materials;
+  for (NamedMaterial& species : packing.materials)
+    species.material = read_material(settings, species.material);
   report.source->has_given_modulus = settings.find("young") != nullptr;
   report.source->lists_density =
       parsed.density && !parsed.material && material.density != Material{}.density;
 
-  // No solid is lighter than this in kg/m^3, and none is denser in g/cm^3.
-  constexpr double least_likely_density = 25;
   if (const Setting* density = settings.find("density")) {
     if (packing.densities.empty()) return;
     const auto [least, most] = std::ranges::minmax(packing.densities);
@@ -215,7 +210,9 @@ PackingReport to_report(ParsedFile parsed, const std::string& name, const Settin
                   .state = parsed.state,
                   .size_scale = parsed.size_scale,
                   .species = std::move(parsed.species),
-                  .densities = std::move(parsed.densities)},
+                  .densities = std::move(parsed.densities),
+                  .materials = std::move(parsed.materials),
+                  .fixed_rows = parsed.fixed_rows},
       .material = parsed.material.value_or(Material{}),
       .recipe = std::move(parsed.recipe),
       .source = Source{name, std::move(parsed.losses), !bare}};
@@ -238,6 +235,28 @@ PackingReport to_report(ParsedFile parsed, const std::string& name, const Settin
 }
 
 }  // namespace
+
+void change_unit(ParsedFile& parsed, Unit to) {
+  const Unit from = std::exchange(parsed.unit, to).value_or(to);
+  for (Grain& grain : parsed.grains) {
+    grain = {converted(grain.position, from, to), convert(grain.radius, from, to)};
+  }
+  if (!parsed.container) return;
+  Container& container = *parsed.container;
+  container.bounds.low = converted(container.bounds.low, from, to);
+  container.bounds.high = converted(container.bounds.high, from, to);
+  container.core_diameter = convert(container.core_diameter, from, to);
+  if (container.fill_height) container.fill_height = convert(*container.fill_height, from, to);
+  if (container.cavity) container.cavity = converted(*container.cavity, from, to);
+  std::vector<Obstacle> obstacles;
+  for (const Obstacle& obstacle : container.listed_obstacles()) {
+    std::vector<double> numbers = numbers_of(obstacle, container.dim());
+    for (double& number : numbers) number = convert(number, from, to);
+    obstacles.push_back(obstacle.solid ? make_obstacle(converted(*obstacle.solid, from, to))
+                                       : make_obstacle(obstacle.kind, numbers, container.dim()));
+  }
+  container = with_obstacles(container, std::move(obstacles));
+}
 
 PackingReport load(const FormatFile& file, const Settings& settings, const Warn& warn, Need need) {
   return load(file.format->read(input_file(settings, file.path)), file.path.string(), settings,

@@ -18,6 +18,9 @@ PackingReport load(const FormatFile& file, const Settings& settings, const Warn&
 PackingReport load(ParsedFile parsed, const std::string& name, const Settings& settings,
                    const Warn& warn, Need need = Need::container);
 
+/// A file that names no unit counts as having this one.
+void change_unit(ParsedFile& parsed, Unit to);
+
 /// The container of a packing file, with what the settings add or change. A shape in the settings
 /// replaces the file's. Throws InputError where neither gives the shape, or the periodic axes.
 Container choose_container(const ParsedFile& parsed, const std::string& file,

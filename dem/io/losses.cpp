@@ -30,10 +30,15 @@ std::vector<std::string> left_out(const Holds& holds, const PackingReport& repor
   } else if (!holds.densities && !holds.elasticity && material.density != usual.density) {
     lost.push_back(fmt::format("their density, {:g}", material.density));
   }
-  if (!holds.elasticity && (material.young != usual.young || material.poisson != usual.poisson)) {
+  if (!holds.elasticity && !packing.materials.empty()) {
+    lost.emplace_back("the names and materials of their species");
+  } else if (!holds.elasticity &&
+             (material.young != usual.young || material.poisson != usual.poisson)) {
     lost.push_back(fmt::format("their material (Young's modulus {:g}, Poisson's ratio {:g})",
                                material.young, material.poisson));
   }
+  if (packing.fixed_rows > 0 && !holds.tractions)
+    lost.emplace_back("the mark of those that are fixed");
   if (!holds_shape(holds, packing))
     lost.emplace_back("their bodies, so that the spheres of each overlap and will fly apart");
   if (!holds.tractions && packing.has_friction) lost.emplace_back("their tangential forces");
@@ -64,9 +69,29 @@ void warn_of_lost_tractions(const Settings& settings, const PackingReport& repor
   }
 }
 
+/// Only the grains of another bed have ids that are not the numbers of their rows.
+void warn_of_lost_ids(const Settings& settings, const Packing& packing, const Warn& warn) {
+  if (settings.find("start") == nullptr && settings.find("fixed") == nullptr) return;
+  for (const FormatFile& file : packing_files(settings)) {
+    if (file.format->read != nullptr && !holds_ids(file.format->holds, packing.ids))
+      warn(fmt::format("{} cannot hold the grains' ids, so its rows count from 1",
+                       file.path.string()));
+  }
+}
+
+void warn_of_lost_obstacles(const Settings& settings, const Packing& packing, const Warn& warn) {
+  if (!packing.container.has_mesh_obstacles() || is_on(settings, "decks")) return;
+  for (const FormatFile& file : packing_files(settings)) {
+    if (file.format->write == write_lammps_data || file.format->write == write_liggghts_data ||
+        file.format->write == write_xyz)
+      warn(fmt::format("{} cannot hold an obstacle that is a mesh; a .vtp keeps everything",
+                       file.path.string()));
+  }
+}
+
 void warn_of_lost_mesh(const Settings& settings, const Packing& packing, const Warn& warn) {
-  if (!packing.container.kind->faceted || !traits(packing.state).bears_load ||
-      !is_on(settings, "decks"))
+  if ((!packing.container.kind->faceted && !packing.container.has_mesh_obstacles()) ||
+      !traits(packing.state).bears_load || !is_on(settings, "decks"))
     return;
   if (std::ranges::any_of(packing_files(settings), [](const FormatFile& file) {
         return file.format->name == "data" || file.format->name == "lammps";
@@ -112,6 +137,8 @@ void warn_of_the_bodies_file(const Setting& bodies, const PackingReport& report,
 void warn_of_losses(const Settings& settings, const PackingReport& report, const Warn& warn) {
   warn_of_lost_mesh(settings, report.packing, warn);
   warn_of_crowding(settings, report, warn);
+  warn_of_lost_ids(settings, report.packing, warn);
+  warn_of_lost_obstacles(settings, report.packing, warn);
   if (!report.source) return warn_of_lost_tractions(settings, report, warn);
   if (const Setting* bodies = settings.find("bodies"))
     warn_of_the_bodies_file(*bodies, report, warn);

@@ -30,6 +30,8 @@ std::optional<LabTest> asked_test(const Settings& settings) {
 
 void add_decks(const Settings& settings, const PackingReport& report, Outputs& outputs) {
   const std::optional<LabTest> test = asked_test(settings);
+  if (test && report.packing.fixed_rows > 0)
+    settings.find("test")->refuse("it needs a specimen with no fixed grains");
   const auto serves = [&](const Format& format) {
     return test ? format.add_test_deck != nullptr : format.add_deck != nullptr;
   };

@@ -55,6 +55,7 @@ Settings as_settings(const Container& container, int dim, const std::string& fil
   for (int axis = 0; axis < (container.round_axes() > 0 ? container.dim() : dim); ++axis) {
     if (axis == 0 || axis >= container.round_axes())
       lengths.push_back(container.bounds.extent()[axis]);
+    if (axis == 0 && container.kind->has_core) lengths.push_back(container.core_diameter);
   }
   set(container.kind->name, fmt::to_string(fmt::join(lengths, ",")));
   set("dim", fmt::to_string(dim));
@@ -66,6 +67,21 @@ Settings as_settings(const Container& container, int dim, const std::string& fil
   if (container.up < dim) set("up", std::string(1, "xyz"[container.up]));
   if (container.fill_height) set("fill-height", fmt::to_string(*container.fill_height));
   return settings;
+}
+
+/// The file's obstacles stay, and the flags add theirs.
+Container with_all_obstacles(const Container& container, const Container& own,
+                             const std::string& file, const Settings& flags, Unit unit,
+                             const Warn& warn) {
+  Job job{.unit = unit, .fit = Fit::none};
+  try {
+    job.container =
+        with_obstacles(container, {own.listed_obstacles().begin(), own.listed_obstacles().end()});
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", file, error.what()));
+  }
+  read_obstacles(flags, job, warn);
+  return job.container;
 }
 
 Container amended(const Container& own, const std::string& file, const Settings& flags, Unit unit,
@@ -80,6 +96,8 @@ Container amended(const Container& own, const std::string& file, const Settings&
   if (dim > own.dim()) stated->refuse(fmt::format("the container of {} is 2D", file));
   Settings settings = as_settings(own, dim, file);
   settings.override_with(flags);
+  settings.erase("obstacle");
+  settings.erase("mesh-unit");
   Job job{.unit = unit};
   read_container(settings, job, warn);
   for (int axis = 0; axis < dim; ++axis) {
@@ -93,7 +111,8 @@ Container amended(const Container& own, const std::string& file, const Settings&
 
 bool lacks_container(const ParsedFile& parsed, const Settings& settings) {
   if (find_container(settings) != nullptr ||
-      first_of(settings, {"periodic", "origin", "fill-height", "mesh-unit", "inside"}) != nullptr) {
+      first_of(settings, {"periodic", "origin", "fill-height", "mesh-unit", "inside",
+                          "obstacle"}) != nullptr) {
     return false;
   }
   return !parsed.container || !parsed.periodic_known;
@@ -120,7 +139,8 @@ Container choose_container(const ParsedFile& parsed, const std::string& file,
   }
   if (!parsed.container) ask_for_container(parsed, file);
   forbid(settings, "origin", "it needs --box, --cylinder or --sphere");
-  for (const char* name : {"mesh-unit", "inside"}) forbid(settings, name, "it needs --mesh");
+  forbid(settings, "inside", "it needs --mesh");
+  if (settings.find("obstacle") == nullptr) forbid(settings, "mesh-unit", "it needs --mesh");
   if (!parsed.periodic_known && settings.find("periodic") == nullptr) {
     throw InputError(fmt::format(
         "{} does not say which axes of its box are periodic; pass --periodic xyz, xy or none",
@@ -129,7 +149,8 @@ Container choose_container(const ParsedFile& parsed, const std::string& file,
   if (parsed.container->dim() == 3 && is_flat(parsed) && settings.find("dim") == nullptr) {
     warn(fmt::format("{}: all grains have z = 0 in a 3D container; for discs, pass --dim 2", file));
   }
-  return amended(*parsed.container, file, settings, unit, warn);
+  return with_all_obstacles(amended(*parsed.container, file, settings, unit, warn),
+                            *parsed.container, file, settings, unit, warn);
 }
 
 }  // namespace grainpack

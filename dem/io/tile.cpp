@@ -46,6 +46,8 @@ void check_room_for_copies(const Setting& tile, const Packing& packing, double c
     tile.refuse(fmt::format("that makes {:.3g} grains, and the limit is {:.3g}", rows,
                             static_cast<double>(limits::grains)));
   }
+  if (copies * static_cast<double>(packing.container.listed_obstacles().size()) > limits::obstacles)
+    tile.refuse(fmt::format("that makes over {} obstacles, which is the limit", limits::obstacles));
   check_memory(rows, bytes_per_row, lm::make_executor(lm::Backend::serial)->free_bytes(), "main");
   if (!has_ids_for(packing, static_cast<Index>(copies)))
     tile.refuse("the ids of the copies would not fit into 64 bits; number the grains from 1");
@@ -76,6 +78,12 @@ void check_cell_is_kept(const ParsedFile& parsed, const std::string& file,
 void apply_tile(const Setting& tile, PackingReport& report) {
   const std::array<Index, 3> copies = read_copies(tile, report);
   check_room_for_copies(tile, report.packing, 1.0 * copies[0] * copies[1] * copies[2]);
+  if (report.packing.fixed_rows > 0 && traits(report.packing.state).bears_load)
+    tile.refuse(
+        "this bed rests on fixed grains, which its tiles could not keep fixed; tile those first, "
+        "and then pack round them");
+  if (std::exchange(report.packing.fixed_rows, 0) > 0)
+    report.source->losses.emplace_back("its fixed grains are no longer marked in the tiles");
   note_change(report);
   report.packing = tiled(report.packing, copies);
   if (!std::exchange(report.source->body_column, {}).empty())

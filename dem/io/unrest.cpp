@@ -14,23 +14,35 @@ constexpr double most_likely_overlap = 0.05;
 /// The loaded states end far below this unbalanced force ratio.
 constexpr double most_ratio_at_rest = 0.05;
 
+std::string_view cause_in_material(const Material& before, const Material& now,
+                                   const Packing& packing) {
+  const bool reweighed = traits(packing.state).settles &&
+                         (now.density != before.density || now.gravity != before.gravity);
+  if (now.young != before.young || now.poisson != before.poisson || reweighed) {
+    return "its overlaps bear its load only with the material that it was packed with; pack it "
+           "again with the new one";
+  }
+  const Friction had = friction_of(before, packing.state);
+  const Friction has = friction_of(now, packing.state);
+  if (packing.has_friction &&
+      (has.between_grains < had.between_grains || has.at_walls < had.at_walls))
+    return "it needs the friction that it was packed with; pack it again with the new one";
+  return {};
+}
+
 /// Empty if there is no reason for doubt.
 std::string cause_of_unrest(const PackingReport& report) {
   const Material& now = report.material;
   const double overlap = report.statistics.max_overlap;
   if (traits(report.packing.state).bears_load) {
-    const Material before = report.source->material.value_or(Material{});
-    const bool reweighed = traits(report.packing.state).settles &&
-                           (now.density != before.density || now.gravity != before.gravity);
-    if (now.young != before.young || now.poisson != before.poisson || reweighed) {
-      return "its overlaps bear its load only with the material that it was packed with; pack it "
-             "again with the new one";
+    for (std::size_t k = 0; k < std::max<std::size_t>(report.packing.materials.size(), 1); ++k) {
+      const std::string_view cause =
+          report.packing.materials.empty()
+              ? cause_in_material(report.source->material.value_or(Material{}), now, report.packing)
+              : cause_in_material(report.source->materials[k].material,
+                                  report.packing.materials[k].material, report.packing);
+      if (!cause.empty()) return std::string(cause);
     }
-    const Friction had = friction_of(before, report.packing.state);
-    const Friction has = friction_of(now, report.packing.state);
-    if (report.packing.has_friction &&
-        (has.between_grains < had.between_grains || has.at_walls < had.at_walls))
-      return "it needs the friction that it was packed with; pack it again with the new one";
     if (report.mechanics->unbalanced_force_ratio <= most_ratio_at_rest) return {};
     return fmt::format("its unbalanced force ratio is {:.2g}; check the container and --periodic",
                        report.mechanics->unbalanced_force_ratio);

@@ -31,6 +31,13 @@ std::vector<Grain> equivalent_spheres(const Packing& packing) {
   return {packing.bodies.begin(), packing.bodies.end()};
 }
 
+double solid_volume(const Packing& packing) {
+  double sum = 0;
+  for (Index b = 0; b < packing.body_count(); ++b)
+    sum += grain_volume(2 * packing.whole(b).radius, packing.container.dim());
+  return sum;
+}
+
 Vec3 arm_of(const Packing& packing, Index row) {
   if (!packing.has_clumps()) return {};
   return packing.container.bounds.nearest_image(packing.grains[row].position -

@@ -11,6 +11,9 @@ void set_rows(Packing& packing);
 /// The sphere of equal volume of each body, or the grains themselves.
 std::vector<Grain> equivalent_spheres(const Packing& packing);
 
+/// Of all bodies, with no regard to their overlaps.
+double solid_volume(const Packing& packing);
+
 /// From a body's centroid to one of its rows, across any periodic face.
 Vec3 arm_of(const Packing& packing, Index row);
 

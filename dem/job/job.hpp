@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "dem/geometry/container.hpp"
+#include "dem/job/mixture.hpp"
+#include "dem/job/packing.hpp"
 #include "dem/model/grain.hpp"
 #include "dem/model/size_distribution.hpp"
 #include "dem/model/state.hpp"
@@ -28,6 +30,15 @@ constexpr std::string_view name(Solver solver) {
   return solver == Solver::sparse ? "sparse" : "dense";
 }
 
+/// The bed that a job starts from.
+struct StartBed {
+  Packing bed;
+  /// What its grains fill, in the frame of the job's container. They are stretched from this.
+  Domain cell;
+  /// For each body.
+  std::vector<std::uint32_t> batches;
+};
+
 /// What to pack. All lengths are in `unit`.
 struct Job {
   Unit unit;
@@ -36,12 +47,20 @@ struct Job {
   std::vector<double> diameters;
   /// Null for spheres. Sizes are then those of the spheres of equal volume.
   SharedShape shape;
+  /// If there is one, `sizes`, `shape` and `material` only stand for it in estimates: they are its
+  /// joint sizes, its most slender shape, its highest modulus, and its mean density and friction.
+  Mixture mixture;
 
   /// The lengths that `fit` names are placeholders.
   Container container{.bounds = {.high = {1, 1, 1}, .periodic = {true, true, true}}};
   Fit fit = Fit::all_lengths;
   /// The bed is made in `container`, and the two are then moved by this.
   Vec3 origin;
+
+  /// Null if there are none. Both are as their files have them. The container has the fixed grains
+  /// too, and they count in neither `count` nor `solid_fraction`, whose volume leaves them out.
+  std::shared_ptr<const StartBed> start;
+  std::shared_ptr<const Packing> fixed;
 
   std::optional<Index> count;
   std::optional<double> solid_fraction;
@@ -73,9 +92,14 @@ struct Job {
 };
 
 inline State state_of(const Job& job) {
-  const bool has_fraction = job.solid_fraction || (job.count && job.fit == Fit::none);
+  const bool has_fraction = job.solid_fraction || job.mixture.has_layer_densities() ||
+                            (job.count && job.fit == Fit::none);
   return job.state.value_or(has_fraction ? State::free : State::jammed);
 }
+
+inline Index start_count(const Job& job) { return job.start ? job.start->bed.body_count() : 0; }
+/// Whether the job only moves the grains of a bed.
+inline bool only_moves(const Job& job) { return job.start && job.count == start_count(job); }
 
 /// Whether the bed is made with friction.
 inline bool has_friction(const Job& job) {

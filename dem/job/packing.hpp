@@ -69,6 +69,10 @@ struct Packing {
   std::vector<Body> bodies;
   /// For each row, the place of its body.
   std::vector<std::uint32_t> body_of;
+  /// Of each species, if the job named them. They then replace the bed's material, but for gravity.
+  std::vector<NamedMaterial> materials;
+  /// The first so many rows are held where they are, by forces from outside.
+  Index fixed_rows = 0;
 
   /// Of rows.
   Index count() const { return static_cast<Index>(grains.size()); }
@@ -83,6 +87,9 @@ struct Packing {
   std::uint32_t species_of(Index grain) const { return species.empty() ? 1 : species[grain]; }
   /// The highest number. A lower one may have no grains.
   std::uint32_t species_count() const { return species.empty() ? 1 : std::ranges::max(species); }
+  const Material& material_of(Index grain, const Material& material) const {
+    return materials.empty() ? material : materials[species_of(grain) - 1].material;
+  }
   double density_of(Index grain, const Material& material) const {
     return densities.empty() ? material.density : densities[grain];
   }

@@ -1,6 +1,7 @@
 #include "dem/job/rearrange.hpp"
 
 #include <iterator>
+#include <utility>
 
 namespace grainpack {
 namespace {
@@ -90,6 +91,24 @@ std::vector<Traction> tiled_tractions(const Packing& packing, const Tiles& tiles
   return all;
 }
 
+std::vector<Obstacle> tiled_obstacles(const Container& container, const Tiles& tiles) {
+  std::vector<Obstacle> all;
+  const Domain& cell = container.bounds;
+  for (Obstacle obstacle : container.listed_obstacles()) {
+    Tiles own = tiles;
+    for (int axis = 0; axis < cell.dim; ++axis) {
+      // What runs from face to face stays in one piece.
+      const double period = cell.extent()[axis];
+      if (obstacle.solid || obstacle.core.extent()[axis] < (1 - 1e-12) * period) continue;
+      obstacle.core.high[axis] +=
+          static_cast<double>(std::exchange(own.copies[axis], 1) - 1) * period;
+    }
+    for (Index tile = 0; tile < own.count(); ++tile)
+      all.push_back(moved(obstacle, moved_by_periods(cell, {}, own.place_of(tile))));
+  }
+  return all;
+}
+
 }  // namespace
 
 void wrap_grains(Packing& packing) {
@@ -141,6 +160,7 @@ Packing tiled(const Packing& packing, std::array<Index, 3> copies) {
   whole.tractions = tiled_tractions(packing, tiles);
   whole.container.bounds.high =
       moved_by_periods(cell, cell.high, tiles.place_of(tiles.count() - 1));
+  whole.container = with_obstacles(whole.container, tiled_obstacles(packing.container, tiles));
   wrap_grains(whole);
   return whole;
 }
@@ -153,6 +173,8 @@ void unwrap_clumps(Packing& packing) {
 }
 
 void keep_rows(Packing& packing, std::span<const Index> rows) {
+  packing.fixed_rows = std::ranges::lower_bound(rows, packing.fixed_rows) - rows.begin();
+  if (packing.fixed_rows == std::ssize(rows)) packing.fixed_rows = 0;
   packing.grains = picked(packing.grains, rows);
   packing.ids = picked(packing.ids, rows);
   packing.species = picked(packing.species, rows);

@@ -74,13 +74,17 @@ struct FindRattlers {
   View<const std::uint8_t> wall_contacts;
   View<const std::uint8_t> was_rattler;
   View<std::uint8_t> is_rattler;
+  /// Of the grains in the packing, whose first so many are fixed.
+  View<const std::uint32_t> places;
+  Index fixed_rows;
 
   LM_HOST_DEVICE Backbone operator()(Index i) const {
     Index contacts = wall_contacts[i];
     for_each_held_neighbor(i, [&](Neighbor) { ++contacts; });
     const bool held =
         was_rattler[i] == 0 &&
-        (has_friction                                            ? contacts >= 2
+        (fixed_rows > 0 && places[i] < fixed_rows                ? true
+         : has_friction                                          ? contacts >= 2
          : wall_contacts[i] > 0 && is_in_narrow_place(grains[i]) ? can_balance(i)
                                                                  : contacts > walls.box.dim);
     is_rattler[i] = held ? 0 : 1;

@@ -16,13 +16,11 @@ class Interior {
 
   /// From a point to the nearest wall or the fill height, but at most `reach`. Negative outside.
   double depth(Vec3 point, double reach) const {
-    Walls plain = buffers_.view();
-    const CavityView mesh = std::exchange(plain.mesh, {});
     double nearest = reach;
-    plain.for_each_near(
+    walls().for_each_plain_wall(
         point, reach, [&](const WallContact& wall) { nearest = std::min(nearest, wall.distance); });
-    if (mesh.walls.size == 0 || nearest < 0) return nearest;
-    return mesh.contains(point) ? mesh.distance(point, nearest) : -1;
+    if (!walls().has_mesh() || nearest < 0) return nearest;
+    return walls().meshes_hold(point) ? walls().mesh.distance(point, nearest) : -1;
   }
 
  private:

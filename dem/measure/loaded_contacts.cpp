@@ -1,16 +1,21 @@
 #include "dem/measure/loaded_contacts.hpp"
 
 #include "dem/contact/facet_shares.hpp"
-#include "dem/contact/friction.hpp"
 #include "dem/contact/laws.hpp"
+#include "dem/contact/material_pair.hpp"
 #include "dem/geometry/walls.hpp"
 
 namespace grainpack {
 namespace {
 
-double hertz_force(const Material& material, Unit unit, double reduced_radius, double overlap,
+MaterialPair pair_at(const Packing& packing, const Material& material, const TouchingPair& pair) {
+  return pair_of(packing.material_of(pair.first, material),
+                 packing.material_of(pair.second, material), packing.state);
+}
+
+double hertz_force(const MaterialPair& pair, Unit unit, double reduced_radius, double overlap,
                    bool at_wall) {
-  return HertzLaw{hertz_factor(material)}.force(overlap, reduced_radius, at_wall) * unit.metres() *
+  return HertzLaw{pair.hertz_factor}.force(overlap, reduced_radius, at_wall) * unit.metres() *
          unit.metres();
 }
 
@@ -38,15 +43,15 @@ double contact_force(const Packing& packing, const Material& material,
                      const TouchingPair& contact) {
   const double first = packing.grains[contact.first].radius;
   const double second = packing.grains[contact.second].radius;
-  return hertz_force(material, packing.unit, first * second / (first + second), -contact.gap,
-                     false);
+  return hertz_force(pair_at(packing, material, contact), packing.unit,
+                     first * second / (first + second), -contact.gap, false);
 }
 
 Vec3 tangential_force(const Packing& packing, const Material& material, const TouchingPair& pair) {
   // Adding zero takes the sign off a zero.
   return Vec3{} + contact_force(packing, material, pair) *
                       traction_at(packing, pair.first, pair.second, -1 * pair.normal(),
-                                  friction_of(material, packing.state).between_grains);
+                                  pair_at(packing, material, pair).friction);
 }
 
 std::vector<Vec3> weights_of(const Packing& packing, const Material& material) {
@@ -62,26 +67,27 @@ std::vector<Vec3> weights_of(const Packing& packing, const Material& material) {
 
 std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Material& material,
                                            int threads) {
-  const Friction friction = friction_of(material, packing.state);
   std::vector<LoadedContact> found;
   for (const TouchingPair& pair : list_contacts(packing, 0, threads)) {
     const double push = contact_force(packing, material, pair);
-    if (push == 0) continue;
+    if (push == 0 || pair.second < packing.fixed_rows) continue;
+    const MaterialPair law = pair_at(packing, material, pair);
     found.push_back({pair.first, pair.second, false, -1 * pair.normal(), norm(pair.branch),
-                     -pair.gap, push, tangential_force(packing, material, pair),
-                     friction.between_grains});
+                     -pair.gap, push, tangential_force(packing, material, pair), law.friction,
+                     law.stiffness_ratio});
   }
 
   const auto host = lm::make_executor(lm::Backend::serial);
   const WallBuffers walls(*host, packing.vessel());
-  for (std::uint32_t i = 0; i < packing.count(); ++i) {
+  for (auto i = static_cast<std::uint32_t>(packing.fixed_rows); i < packing.count(); ++i) {
     const Grain& grain = packing.grains[i];
+    const MaterialPair law = pair_with_wall(packing.material_of(i, material), packing.state);
     const auto add_wall = [&](double overlap, Vec3 normal, double share) {
-      const double push = share * hertz_force(material, packing.unit, grain.radius, overlap, true);
+      const double push = share * hertz_force(law, packing.unit, grain.radius, overlap, true);
       if (push == 0) return;
       found.push_back({i, i, true, normal, grain.radius - overlap, overlap, push,
-                       push * traction_at(packing, i, i, normal, friction.at_walls),
-                       friction.at_walls});
+                       push * traction_at(packing, i, i, normal, law.friction), law.friction,
+                       law.stiffness_ratio});
     };
     walls.view().for_each_plain_wall(grain.position, grain.radius, [&](const WallContact& wall) {
       add_wall(grain.radius - wall.distance, wall.normal, 1);

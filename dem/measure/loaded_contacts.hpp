@@ -20,13 +20,15 @@ struct LoadedContact {
   double push;
   /// On the first, within Coulomb's limit.
   Vec3 tangential;
-  /// Coulomb's coefficient here.
+  /// Coulomb's coefficient here, and the tangential stiffness over the normal one.
   double friction;
+  double stiffness_ratio;
 
   Vec3 force() const { return push * normal + tangential; }
 };
 
-/// The pairs in rising order, and then the contacts with walls, which are rigid.
+/// The pairs in rising order, and then the contacts with walls, which are rigid. What fixed grains
+/// do to each other and to the walls is left out.
 std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Material& material,
                                            int threads = 0);
 

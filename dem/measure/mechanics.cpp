@@ -13,7 +13,17 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
   constexpr double sliding_share = 0.99;
   const Container& container = packing.container;
   const double metres = packing.unit.metres();
-  const double volume = container.volume() * std::pow(metres, container.dim());
+  // The stress is that of the grains that can move, in the room that the fixed ones leave.
+  std::vector<bool> is_fixed(packing.body_count());
+  FixedGrains fixed;
+  for (Index row = 0; row < packing.fixed_rows; ++row) {
+    if (!is_fixed[packing.body_place(row)])
+      fixed.bodies.push_back(packing.whole(packing.body_place(row)));
+    is_fixed[packing.body_place(row)] = true;
+  }
+  Container room = container;
+  if (packing.fixed_rows > 0) room.fixed = std::make_shared<const FixedGrains>(std::move(fixed));
+  const double volume = room.volume() * std::pow(metres, container.dim());
   Mechanics mechanics;
   Index contacts = 0;
   Index frictional = 0;
@@ -39,6 +49,10 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
       continue;
     branch = branch - arm_of(packing, contact.first) +
              (contact.at_wall ? Vec3{} : arm_of(packing, contact.second));
+    if (contact.first < packing.fixed_rows) {
+      branch = branch + arm_of(packing, contact.first) -
+               packing.grains[contact.first].radius * contact.normal;
+    }
     ++contacts;
     mechanics.mean_contact_force += contact.push;
     for (int row = 0; row < 3; ++row)
@@ -54,14 +68,16 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
   double net_torques = 0;
   Index grains = 0;
   for (Index i = 0; i < packing.body_count(); ++i) {
-    if (!packing.is_measured(packing.whole(i).position)) continue;
+    if (is_fixed[i] || !packing.is_measured(packing.whole(i).position)) continue;
     net_forces += norm(net[i]);
     net_torques += torques.empty() ? 0 : norm(torques[i]);
     ++grains;
   }
   mechanics.mean_contact_force /= contacts;
-  mechanics.unbalanced_force_ratio = net_forces / grains / mechanics.mean_contact_force;
-  mechanics.unbalanced_torque_ratio = net_torques / grains / mechanics.mean_contact_force;
+  mechanics.unbalanced_force_ratio =
+      net_forces / std::max<Index>(grains, 1) / mechanics.mean_contact_force;
+  mechanics.unbalanced_torque_ratio =
+      net_torques / std::max<Index>(grains, 1) / mechanics.mean_contact_force;
   mechanics.sliding_fraction = 1.0 * sliding / std::max<Index>(frictional, 1);
   for (int axis = 0; axis < container.dim(); ++axis) {
     mechanics.mean_stress += mechanics.stress[axis][axis] / container.dim();

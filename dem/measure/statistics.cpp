@@ -84,7 +84,9 @@ void measure_contacts(const Packing& packing, std::span<const double> radii, lm:
                                        .has_friction = packing.has_friction,
                                        .wall_contacts = wall_contacts.view(),
                                        .was_rattler = rattler.view(),
-                                       .is_rattler = next.view()});
+                                       .is_rattler = next.view(),
+                                       .places = search.order(),
+                                       .fixed_rows = packing.fixed_rows});
   }
   statistics.coordination =
       static_cast<double>(backbone.contacts) / std::max<Index>(backbone.grains, 1);
@@ -159,6 +161,16 @@ void measure_bodies(const Packing& packing, int threads, Statistics& statistics)
   statistics.orientation = measure_orientation(packing);
 }
 
+/// Fixed grains overlap each other and the walls as they did in their file.
+bool has_overlap_that_moves(const Packing& packing) {
+  const auto overlaps = [&](const TouchingPair& pair) {
+    return pair.gap < 0 && pair.second >= packing.fixed_rows;
+  };
+  const std::vector<double> dents = wall_overlaps(packing, packing.vessel());
+  return std::ranges::any_of(list_contacts(packing, 0), overlaps) ||
+         *std::max_element(dents.begin() + packing.fixed_rows, dents.end()) > 0;
+}
+
 }  // namespace
 
 Statistics measure(const Packing& packing, lm::Executor& exec, double contact_gap) {
@@ -183,7 +195,8 @@ Statistics measure(const Packing& packing, lm::Executor& exec, double contact_ga
 
 Statistics measure_and_check(const Packing& packing, lm::Executor& exec, double contact_gap) {
   Statistics statistics = measure(packing, exec, contact_gap);
-  if (statistics.max_overlap != 0 && !traits(packing.state).bears_load) {
+  if (statistics.max_overlap != 0 && !traits(packing.state).bears_load &&
+      (packing.fixed_rows == 0 || has_overlap_that_moves(packing))) {
     throw std::logic_error(fmt::format(
         "the packing fails its own check, with an overlap of {:g}; this is a bug in grainpack",
         statistics.max_overlap));

@@ -64,7 +64,7 @@ std::vector<TangentialSpring> springs_of(const Packing& packing, const Material&
     }
     springs.push_back(
         {contact, image,
-         tangential_stiffness(contact.push, contact.overlap, mindlin_ratio(material.poisson))});
+         tangential_stiffness(contact.push, contact.overlap, contact.stiffness_ratio)});
   }
   return springs;
 }
@@ -74,7 +74,7 @@ std::vector<TangentialSpring> springs_of(const Packing& packing, const Material&
 /// Polak and Ribiere's conjugate gradients, with the step that would be exact if none yielded.
 class SlipFit {
  public:
-  SlipFit(std::vector<TangentialSpring> springs, Index grains, int threads)
+  SlipFit(std::vector<TangentialSpring> springs, Index grains, Index fixed, int threads)
       : springs_(std::move(springs)),
         threads_(threads),
         motion_(grains + 1),
@@ -94,6 +94,7 @@ class SlipFit {
       mean_push_ += spring.contact.push / static_cast<double>(springs_.size());
     }
     for (double& weight : weights_) weight = weight > 0 ? 1 / weight : 0;
+    std::fill_n(weights_.begin(), fixed, 0);
   }
 
   std::vector<Twist> solve() && {
@@ -171,8 +172,8 @@ class SlipFit {
         net = net + Twist{(ends_[place] % 2 == 0 ? 1 : -1) * excess, cross(excess, normal)};
       }
       const Twist last = std::exchange(residual_[i], net);
-      return Sums{is_cell ? 0 : std::sqrt(dot(net, net)), weights_[i] * dot(net, net),
-                  weights_[i] * dot(net, last)};
+      return Sums{is_cell || weights_[i] == 0 ? 0 : std::sqrt(dot(net, net)),
+                  weights_[i] * dot(net, net), weights_[i] * dot(net, last)};
     });
   }
 
@@ -202,7 +203,8 @@ std::array<float, 3> narrowed(Vec3 v) {
 WindUp fit_wind_up(const Packing& packing, const Material& material, int threads) {
   const int team = lm::make_executor(lm::Backend::cpu, threads)->threads();
   const std::vector<Twist> motion =
-      SlipFit(springs_of(packing, material, threads), packing.count(), team).solve();
+      SlipFit(springs_of(packing, material, threads), packing.count(), packing.fixed_rows, team)
+          .solve();
   WindUp wind_up{.strain_rate = (1 / WindUp::seconds) * motion.back().shift};
   for (Index i = 0; i < packing.count(); ++i) {
     wind_up.velocities.push_back(packing.unit.metres() / WindUp::seconds * motion[i].shift);

@@ -43,6 +43,15 @@ inline Box box_of(const std::vector<Triangle>& triangles) {
   return box;
 }
 
+/// If the two are apart, its gap from itself is above 0.
+constexpr Box common(Box a, const Box& b) {
+  for (int axis = 0; axis < 3; ++axis) {
+    a.low[axis] = std::max(a.low[axis], b.low[axis]);
+    a.high[axis] = std::min(a.high[axis], b.high[axis]);
+  }
+  return a;
+}
+
 constexpr double squared_gap(const Box& a, const Box& b) {
   double sum = 0;
   for (int axis = 0; axis < 3; ++axis) {

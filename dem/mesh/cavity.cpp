@@ -187,6 +187,25 @@ void check_size(const std::vector<Triangle>& triangles) {
                   size, limits::least_length, limits::most_length));
 }
 
+Regions enclosed_regions(std::vector<Triangle> triangles, std::optional<Vec3> inside) {
+  check_size(triangles);
+  Regions regions = capped_regions(std::move(triangles), inside);
+  if (regions.all().empty()) {
+    throw InputError(
+        "the mesh encloses nothing, even with its openings capped; close the gaps between its "
+        "parts in CAD, or export the volume to be filled");
+  }
+  return regions;
+}
+
+/// A bore is open, and has nothing but material round it.
+bool is_bore(const Regions& regions, const Region& region) {
+  return region.capped_area > 0 && std::ranges::none_of(region.sides, [&](int side) {
+           return regions.fragments().cap[side / 2] < 0 &&
+                  regions.region_of(side ^ 1) == Regions::outside;
+         });
+}
+
 }  // namespace
 
 void arrange_walls(Cavity& cavity) {
@@ -217,13 +236,7 @@ double volume_below(const Cavity& cavity, int up, double height) {
 }
 
 Cavity find_cavity(std::vector<Triangle> triangles, const CavityOptions& options) {
-  check_size(triangles);
-  const Regions regions = capped_regions(std::move(triangles), options.inside);
-  if (regions.all().empty()) {
-    throw InputError(
-        "the mesh encloses nothing, even with its openings capped; close the gaps between its "
-        "parts in CAD, or export the volume to be filled");
-  }
+  const Regions regions = enclosed_regions(std::move(triangles), options.inside);
   const int chosen = options.inside     ? region_around(regions, *options.inside)
                      : options.is_solid ? material_region(regions)
                                         : evident_region(regions);
@@ -249,6 +262,29 @@ Cavity find_cavity(std::vector<Triangle> triangles, const CavityOptions& options
   cavity.grid = grid_over(cavity.bounds);
   cavity.cells = classify_cells(view(cavity));
   return cavity;
+}
+
+std::vector<Cavity> find_solids(std::vector<Triangle> triangles) {
+  const Regions regions = enclosed_regions(std::move(triangles), std::nullopt);
+  std::vector<Cavity> solids;
+  for (int k = 0; k < std::ssize(regions.all()); ++k) {
+    if (is_bore(regions, regions.all()[k])) continue;
+    Cavity solid = walls_of(regions, k);
+    solid.openings.clear();
+    solids.push_back(restored(solid, solid.bounds, solid.margin, solid.volume));
+  }
+  return solids;
+}
+
+Cavity restored(Cavity walls, const Domain& bounds, double margin, double volume) {
+  arrange_walls(walls);
+  walls.bounds = bounds;
+  walls.margin = margin;
+  walls.volume = volume;
+  // One cell leaves every point in the bounds to a ray.
+  walls.grid = {.low = bounds.low, .spacing = norm(bounds.extent()), .counts = {1, 1, 1}};
+  walls.cells = {CellKind::near_wall};
+  return walls;
 }
 
 }  // namespace grainpack

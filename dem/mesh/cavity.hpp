@@ -63,4 +63,10 @@ double volume_below(const Cavity& cavity, int up, double height);
 /// Throws InputError, which says what to pass, where the region is unclear.
 Cavity find_cavity(std::vector<Triangle> triangles, const CavityOptions& options);
 
+/// The material of each part of a mesh, with any sealed hollows in it. Throws InputError.
+std::vector<Cavity> find_solids(std::vector<Triangle> triangles);
+
+/// From walls that were stored as a cavity had them, so that no region has to be chosen again.
+Cavity restored(Cavity walls, const Domain& bounds, double margin, double volume);
+
 }  // namespace grainpack

@@ -33,6 +33,8 @@ struct FrictionalContact : Contact {
   Vec3 hold;
   /// Among the rows that this grain owns, the one that is to keep the slip.
   std::uint16_t slot = lm::CoulombTerm::no_slot;
+  /// Of the other grain, which may be a fixed one.
+  int kind = 0;
 };
 
 template <bool WithMesh>
@@ -66,27 +68,35 @@ struct FrictionalContacts {
               : is_own          ? record.end_row - (later_from - contact.place)
                        : later_rows[contacts.pairs.later.start[i] + contact.place - later_from];
           const bool has_row = row != Table::no_row;
-          visit(loaded(contact, 1, has_row && contact.overlap > 0 ? slips[row] : StoredSlip{},
+          visit(loaded(i, contact, 1, has_row && contact.overlap > 0 ? slips[row] : StoredSlip{},
                        is_own && has_row ? row - record.first_row : lm::CoulombTerm::no_slot));
         });
   }
 
  private:
-  LM_HOST_DEVICE FrictionalContact loaded(const Contact& contact, double share,
+  LM_HOST_DEVICE FrictionalContact loaded(Index i, const Contact& contact, double share,
                                           const StoredSlip& stored, Index slot) const {
     const double unit = 1 / forces.contacts.weight_per_radius;
     const bool wall = contact.at_wall();
     const double reduced_radius = (wall ? 1 : 0.5) * contact.weight * unit;
+    double ratio = stiffness_ratio;
+    double grip = wall ? wall_friction : friction;
+    const BatchPair pair = forces.contacts.material(i, contact.other, contact.wall);
+    if (const BatchView& batches = forces.contacts.batches; batches.any()) {
+      share *= pair.modulus;
+      ratio = batches.grips[pair.place].stiffness_ratio;
+      grip = (pair.kind == 0 ? wall_friction : friction) * batches.grips[pair.place].friction;
+    }
     FrictionalContact found{contact, share * forces.law.factor(reduced_radius, wall)};
+    found.kind = pair.kind;
     found.slot = static_cast<std::uint16_t>(std::min(slot, Index{lm::CoulombTerm::no_slot}));
     if (contact.overlap <= 0) return found;
     const double secant = found.modulus * std::sqrt(contact.overlap);
     found.push = secant * contact.overlap;
     const double length = stored.likeness(contact.normal) < 0 ? -unit : unit;
-    found.slip = capped_in_plane(
-        length * Vec3{stored.slip.x, stored.slip.y, stored.slip.z}, contact.normal,
-        most_slip(contact.overlap, wall ? wall_friction : friction, stiffness_ratio));
-    found.hold = -tangential_stiffness(secant, 1, stiffness_ratio) * found.slip;
+    found.slip = capped_in_plane(length * Vec3{stored.slip.x, stored.slip.y, stored.slip.z},
+                                 contact.normal, most_slip(contact.overlap, grip, ratio));
+    found.hold = -tangential_stiffness(secant, 1, ratio) * found.slip;
     return found;
   }
 
@@ -111,7 +121,7 @@ struct FrictionalContacts {
       }
       Contact contact = contacts.at_wall(own, {WallId::facet(touch.triangle), 0, touch.normal, 0});
       contact.overlap = touch.overlap;
-      visit(loaded(contact, facets.share(count), likest, first_slot + count));
+      visit(loaded(i, contact, facets.share(count), likest, first_slot + count));
     }
   }
 };
@@ -173,10 +183,12 @@ struct LinearizeFriction {
       model.length[model.rows.segment_of(i, place)] = static_cast<std::uint8_t>(
           std::clamp(sum.terms - place, Index{0}, Index{lm::RowLayout::segment_size}));
     }
-    model.blocks[i] = {{static_cast<float>(0.9999 * per_unit * bounds(i, contacts)),
-                        static_cast<float>(forces.scale(i))},
-                       static_cast<float>(per_unit * own.radius),
-                       in_single(per_unit * weight)};
+    model.blocks[i] = {
+        {static_cast<float>(0.9999 * per_unit * bounds(i, contacts)),
+         static_cast<float>(forces.scale(i))},
+        static_cast<float>(per_unit * own.radius),
+        in_single(per_unit * weight),
+        contacts.batches.any() ? static_cast<float>(contacts.batches.kind_of(i)) : 0};
 
     if (arms.any()) {
       arms.loads[i] = {net, torque, 2 * sum.pushes, presses};
@@ -210,7 +222,8 @@ struct LinearizeFriction {
   LM_HOST_DEVICE lm::CoulombTerm term_of(const FrictionalContact& contact, double per_unit,
                                          double root_unit) const {
     const lm::Vector3<float> normal = in_single(lm::CoulombTerm::direction_scale * contact.normal);
-    return {static_cast<std::uint32_t>(contact.at_wall() ? model.rows.ground() : contact.other),
+    return {static_cast<std::uint32_t>(contact.at_wall() ? model.rows.ground() + contact.kind
+                                                         : contact.other),
             static_cast<float>(per_unit * contact.overlap),
             {static_cast<std::int16_t>(lm::rounded(normal.x)),
              static_cast<std::int16_t>(lm::rounded(normal.y)),
@@ -282,6 +295,8 @@ struct ListedForce {
   lm::Vector3<float> normal;
   /// As a share of the normal force.
   lm::Vector3<float> share;
+  /// The place of the fixed grain that the wall is, or -1.
+  int fixed_grain;
 };
 
 /// Writes a force for each row of the contact table that has one.
@@ -294,10 +309,10 @@ struct ListTangentialForces {
     const ContactRows& rows = frictional.rows;
     frictional.for_each(i, 0, [&](const FrictionalContact& contact) {
       if (contact.slot == lm::CoulombTerm::no_slot || !(contact.push > 0)) return;
-
+      const ObstacleNode* fixed = frictional.forces.contacts.walls.fixed_grain(contact.wall);
       listed[rows.records[i].first_row + contact.slot] = {
           rows.ids[i], rows.ids[contact.at_wall() ? i : contact.other], in_single(contact.normal),
-          in_single((1 / contact.push) * contact.hold)};
+          in_single((1 / contact.push) * contact.hold), fixed != nullptr ? fixed->grain : -1};
     });
   }
 };

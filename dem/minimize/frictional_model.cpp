@@ -17,7 +17,7 @@ FrictionalModel::FrictionalModel(ParticleSystem& system, double poisson, int up)
       table_(system.contact_table()),
       stiffness_ratio_(mindlin_ratio(poisson)),
       up_(up),
-      solver_(system.exec(), system.count()),
+      solver_(system.exec(), system.count(), system.batches ? system.batches->view().kinds() : 0),
       slips_(system.exec(), table_.rows()),
       later_rows_(system.exec()),
       is_still_(system.exec()) {
@@ -95,10 +95,14 @@ void FrictionalModel::evaluate() {
 void FrictionalModel::step(const Drive& drive, lm::SweepSchedule schedule) {
   lm::Executor& exec = system_.exec();
   const Vec3 growth{drive.growth, drive.growth, drive.growth};
+  const BatchView batches = system_.contacts().batches;
   const lm::CoulombLaw law{static_cast<float>(stiffness_ratio_),
                            static_cast<float>(friction.between_grains),
-                           static_cast<float>(friction.at_walls), in_single(drive.stretch - growth),
-                           in_single(drive.stretch + drive.slip)};
+                           static_cast<float>(friction.at_walls),
+                           in_single(drive.stretch - growth),
+                           in_single(drive.stretch + drive.slip),
+                           batches.grips,
+                           batches.kinds()};
   const double per_unit = system_.contacts().weight_per_radius;
   if (clumps_) {
     clumps_->solve(solver_, clumps_->groups(per_unit), law, schedule, balance_.terms);

@@ -2,6 +2,7 @@
 
 #include <numbers>
 #include <optional>
+#include <string>
 
 #include "dem/model/state.hpp"
 #include "dem/model/vec3.hpp"
@@ -35,6 +36,17 @@ struct Material {
   double restitution = 0.5;
 
   bool operator==(const Material&) const = default;
+};
+
+/// No solid is lighter than this in kg/m^3, and none is denser in g/cm^3.
+inline constexpr double least_likely_density = 25;
+
+/// What files keep of a species, beside its grains.
+struct NamedMaterial {
+  std::string name;
+  Material material;
+
+  bool operator==(const NamedMaterial&) const = default;
 };
 
 constexpr bool has_possible_contacts(const Material& material) {

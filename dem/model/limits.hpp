@@ -1,6 +1,7 @@
 // What grainpack refuses at once. docs/limits.md lists these.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace grainpack::limits {
@@ -21,6 +22,14 @@ inline constexpr double loaded_origin_in_diameters = 1e7;
 inline constexpr double friction = 10;
 /// Types of grains. A DEM program keeps a table of all their pairs.
 inline constexpr std::uint32_t species = 1000;
+/// Of a job. LAMMPS needs a group for each, and has 32.
+inline constexpr std::size_t mixed_species = 20;
+inline constexpr std::size_t layers = 50;
+/// The stiffest species over the softest, in a bed under load.
+inline constexpr double modulus_ratio = 1e6;
+/// The volume that obstacles take is found for each one among all that it crosses.
+inline constexpr int obstacles = 10'000;
+inline constexpr int crossed_obstacles = 50;
 /// Job and sieve files.
 inline constexpr std::int64_t text_file_bytes = 16 << 20;
 

@@ -1,6 +1,7 @@
 #include "dem/model/text.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -39,6 +40,14 @@ std::optional<double> to_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data(), last, value);
   if (error != std::errc() || end != last || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+bool is_species_name(std::string_view name) {
+  const auto is_letter = [](unsigned char c) { return c > 127 || std::isalnum(c) != 0; };
+  const auto is_allowed = [&](char c) {
+    return is_letter(c) || std::string_view(" ._-+()/").find(c) != name.npos;
+  };
+  return !name.empty() && is_letter(name.front()) && std::ranges::all_of(name, is_allowed);
 }
 
 }  // namespace grainpack

@@ -17,6 +17,10 @@ std::string lower_case(std::string_view text);
 /// The trimmed parts between separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// Whether a name is safe in any file, deck or spreadsheet: letters of any script, digits, blanks
+/// and a few signs, with which it does not start.
+bool is_species_name(std::string_view name);
+
 /// The value, if the whole text is one finite number with a decimal point.
 std::optional<double> to_number(std::string_view text);
 

@@ -62,26 +62,75 @@ toml::table parse(const std::filesystem::path& path) {
   }
 }
 
+std::string place_of(const std::filesystem::path& path, const toml::source_region& source,
+                     std::string_view what) {
+  return fmt::format("{} line {}: {}", path.string(), source.begin.line, what);
+}
+
+void set_option(const Option& option, const toml::node& node, const std::string& place,
+                const std::filesystem::path& path, Settings& settings) {
+  std::vector<std::string> values = texts(node, option.takes, place);
+  if (values.empty() && !option.choice.empty()) throw InputError(place + " is an empty list");
+  settings.set(option, {std::move(values), place, path.parent_path()});
+}
+
+/// A layer's table of names and shares, as NAME=SHARE,NAME=SHARE.
+std::string shares_text(const toml::table& shares, const std::string& place) {
+  std::vector<std::string> items;
+  for (const auto& [name, share] : shares)
+    items.push_back(fmt::format("{}={}", name.str(), scalar_text(share, place)));
+  return fmt::to_string(fmt::join(items, ","));
+}
+
+std::vector<Settings> read_tables(std::string_view name, const toml::node& array,
+                                  const std::string& place, const std::filesystem::path& path) {
+  if (!array.is_array_of_tables())
+    throw InputError(fmt::format("{} must be tables, each under a line [[{}]]", place, name));
+  std::vector<Settings> tables;
+  for (const toml::node& node : *array.as_array()) {
+    Settings& table = tables.emplace_back();
+    const std::string title =
+        fmt::format("{} {}", name == "layers" ? "layer" : name, tables.size());
+    table.origin = place_of(path, node.source(), title);
+    for (const auto& [typed, value] : *node.as_table()) {
+      const std::string own =
+          place_of(path, typed.source(), fmt::format("{}: {}", title, typed.str()));
+      const Option& key = find_table_key(name, typed.str(), own);
+      if (key.name == "species" && value.is_table()) {
+        table.set(key, {{shares_text(*value.as_table(), own)}, own});
+      } else {
+        set_option(key, value, own, path, table);
+      }
+    }
+  }
+  return tables;
+}
+
 }  // namespace
 
 Settings read_job_file(const std::filesystem::path& path) {
   Settings settings;
   for (const auto& [typed, node] : parse(path)) {
-    const std::string place =
-        fmt::format("{} line {}: {}", path.string(), typed.source().begin.line, typed.str());
-    if (node.is_table()) {
+    const std::string place = place_of(path, typed.source(), typed.str());
+    if (const auto* name = std::ranges::find(table_names, lower_case(typed.str()));
+        name != table_names.end()) {
+      if (!settings.tables.emplace(*name, read_tables(*name, node, place, path)).second)
+        throw InputError(
+            fmt::format("{} is spelt in two ways; write [[{}]] each time", place, *name));
+      continue;
+    }
+    if (node.is_table() || node.is_array_of_tables()) {
       throw InputError(
-          fmt::format("{} is a section; a job file has only keys, one per option", place));
+          fmt::format("{} is a section; a job file has only keys, one per option, and then "
+                      "[[species]] and [[layers]]",
+                      place));
     }
     if (lower_case(typed.str()) == "format") {
       if (to_number(scalar_text(node, place)) == job_format) continue;
       throw InputError(fmt::format("{} is not {}, the only job format that this version reads",
                                    place, job_format));
     }
-    const Option& option = find_option(typed.str(), place);
-    std::vector<std::string> values = texts(node, option.takes, place);
-    if (values.empty() && !option.choice.empty()) throw InputError(place + " is an empty list");
-    settings.set(option, {std::move(values), place, path.parent_path()});
+    set_option(find_option(typed.str(), place), node, place, path, settings);
   }
   return settings;
 }

@@ -11,15 +11,24 @@
 namespace grainpack {
 namespace fs = std::filesystem;
 
-Outputs::Outputs(const Settings& settings, const fs::path& other_input) {
-  if (!other_input.empty()) inputs_.push_back(other_input);
-  for (const char* name : {"sieve", "diameters", "mesh"}) {
+namespace {
+
+void add_inputs(const Settings& settings, std::vector<fs::path>& inputs) {
+  for (const char* name : {"sieve", "diameters", "mesh", "obstacle", "start", "fixed"}) {
     const Setting* input = settings.find(name);
     if (input == nullptr) continue;
-    for (const std::string& file : input->values) inputs_.push_back(input->path_of(file));
+    for (const std::string& file : input->values) inputs.push_back(input->path_of(file));
   }
   const Setting* shape = settings.find("shape");
-  if (shape != nullptr && !shape_file(*shape).empty()) inputs_.push_back(shape_file(*shape));
+  if (shape != nullptr && !shape_file(*shape).empty()) inputs.push_back(shape_file(*shape));
+}
+
+}  // namespace
+
+Outputs::Outputs(const Settings& settings, const fs::path& other_input) {
+  if (!other_input.empty()) inputs_.push_back(other_input);
+  add_inputs(settings, inputs_);
+  for (const Settings& species : settings.tables_of("species")) add_inputs(species, inputs_);
 }
 
 void Outputs::check(const fs::path& path) const {

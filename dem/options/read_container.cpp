@@ -56,14 +56,11 @@ void read_cavity(const Settings& settings, const Setting& mesh, Job& job, const 
   if (container.dim() == 2) mesh.refuse("a mesh is 3D");
   CavityOptions options{.up = container.up, .fill_height = container.fill_height};
   if (const Setting* inside = settings.find("inside")) options.inside = read_point(*inside, job);
-  const Setting* unit = settings.find("mesh-unit");
-  const double scale = convert(1, unit != nullptr ? unit_of(*unit) : job.unit, job.unit);
 
   std::vector<Triangle> triangles;
   for (const std::string& part : mesh.values) {
-    for (const auto& [a, b, c] : read_mesh(mesh.folder / part)) {
-      triangles.push_back({scale * a, scale * b, scale * c});
-    }
+    std::ranges::copy(read_mesh_in(settings, mesh.folder / part, job.unit),
+                      std::back_inserter(triangles));
     if (std::ssize(triangles) > limits::mesh_triangles) {
       mesh.refuse(
           fmt::format("the parts have over {} triangles, the limit", limits::mesh_triangles));
@@ -140,6 +137,17 @@ void check_fill_height(const Setting& setting, const Job& job) {
 
 }  // namespace
 
+std::vector<Triangle> read_mesh_in(const Settings& settings, const std::filesystem::path& file,
+                                   Unit unit) {
+  const Setting* own = settings.find("mesh-unit");
+  const double scale = convert(1, own != nullptr ? unit_of(*own) : unit, unit);
+  std::vector<Triangle> triangles = read_mesh(file);
+  for (auto& [a, b, c] : triangles) {
+    for (Vec3* corner : {&a, &b, &c}) *corner = scale * *corner;
+  }
+  return triangles;
+}
+
 const Setting* find_container(const Settings& settings) {
   for (const ContainerKind& kind : container_kinds()) {
     if (const Setting* setting = settings.find(kind.name)) return setting;
@@ -158,7 +166,8 @@ void read_container(const Settings& settings, Job& job, const Warn& warn) {
   if (height != nullptr) container.fill_height = length_in(*height, height->text(), job.unit);
 
   if (settings.find("mesh") == nullptr) {
-    for (const char* name : {"mesh-unit", "inside"}) forbid(settings, name, "it needs --mesh");
+    forbid(settings, "inside", "it needs --mesh");
+    if (settings.find("obstacle") == nullptr) forbid(settings, "mesh-unit", "it needs --mesh");
   }
   read_shape(settings, job, warn);
   if (const Setting* periodic = settings.find("periodic")) read_periodic(*periodic, container);
@@ -167,6 +176,7 @@ void read_container(const Settings& settings, Job& job, const Warn& warn) {
     if (container.cavity) origin->refuse("a mesh stays where its file has it");
     job.origin = read_point(*origin, job);
   }
+  read_obstacles(settings, job, warn);
 }
 
 }  // namespace grainpack

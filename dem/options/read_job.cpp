@@ -27,14 +27,8 @@ void read_amount(const Settings& settings, Job& job) {
   }
   if (!job.diameters.empty()) job.count = std::ssize(job.diameters);
 
-  if (const Setting* fraction = settings.find("solid-fraction"))
-    job.solid_fraction = share(*fraction);
-  if (const Setting* porosity = settings.find("porosity"))
-    job.solid_fraction = 1 - share(*porosity);
-  if (const Setting* ratio = settings.find("void-ratio")) {
-    job.solid_fraction = 1 / (1 + positive_number(*ratio));
-    job.gives_void_ratio = true;
-  }
+  job.solid_fraction = read_solid_fraction(settings);
+  job.gives_void_ratio = settings.find("void-ratio") != nullptr;
   if (const Setting* relative = settings.find("relative-density")) {
     job.relative_density = number_in(*relative, relative->text());
     if (job.relative_density < 0 || job.relative_density > 1)
@@ -66,7 +60,7 @@ void read_state(const Settings& settings, Job& job) {
     job.state = static_cast<State>(one_of(*state, {state_names.begin(), state_names.end()}));
   }
   job.allow_scale = is_on(settings, "allow-scale");
-  job.material = read_material(settings);
+  job.material = read_material(settings, job.material);
   if (const Setting* gap = settings.find("gap")) {
     job.gap = coordinate_in(*gap, gap->text(), job.unit);
     if (job.gap < 0) gap->refuse("it must not be negative");
@@ -104,20 +98,37 @@ void read_run(const Settings& settings, Job& job) {
 
 }  // namespace
 
+std::optional<double> read_solid_fraction(const Settings& settings) {
+  if (const Setting* fraction = settings.find("solid-fraction")) return share(*fraction);
+  if (const Setting* porosity = settings.find("porosity")) return 1 - share(*porosity);
+  if (const Setting* ratio = settings.find("void-ratio")) return 1 / (1 + positive_number(*ratio));
+  return std::nullopt;
+}
+
 Unit read_unit(const Settings& settings) {
   const Setting* unit = settings.find("unit");
   return unit != nullptr ? unit_of(*unit) : Unit{};
 }
 
-Job read_job(const Settings& settings, const Warn& warn) {
+Job read_job(const Settings& settings, const Warn& warn, const GivenBeds& given) {
   Job job{.unit = read_unit(settings)};
+  const GivenBed* bed = given.first();
+  for (const char* name : {"start", "fixed"}) {
+    if (bed == nullptr) forbid(settings, name, "only grainpack pack takes it");
+  }
+  if (bed != nullptr && bed->packing.materials.empty()) job.material = bed->material;
   read_run(settings, job);
   read_state(settings, job);
-  read_container(settings, job, warn);
+  if (bed != nullptr && find_container(settings) == nullptr) {
+    take_container(settings, given, job);
+  } else {
+    read_container(settings, job, warn);
+  }
   if (const Setting* stress = settings.find("stress")) read_stress(*stress, job);
   read_sizes(settings, job, warn);
   read_shape(settings, job);
   read_amount(settings, job);
+  read_mixture(settings, given, job, warn);
   return job;
 }
 

@@ -3,21 +3,38 @@
 #pragma once
 
 #include "dem/job/job.hpp"
+#include "dem/options/given_beds.hpp"
 #include "dem/options/settings.hpp"
 #include "dem/report/packing_report.hpp"
 #include "dem/sieve/sieve_file.hpp"
 
 namespace grainpack {
 
-Job read_job(const Settings& settings, const Warn& warn);
+/// `given` are the beds of --start and --fixed, which a later layer has read.
+Job read_job(const Settings& settings, const Warn& warn, const GivenBeds& given = {});
 
 Unit read_unit(const Settings& settings);
 
 /// Sets the job's container, fit and origin. Its unit is already set.
 void read_container(const Settings& settings, Job& job, const Warn& warn);
 
+/// Adds those of the settings to the job's container, which `read_container` does too.
+void read_obstacles(const Settings& settings, Job& job, const Warn& warn);
+/// Of one value of --obstacle. Empty if it names a file.
+std::optional<ObstacleKind> obstacle_kind(std::string_view text);
+/// Converted from --mesh-unit.
+std::vector<Triangle> read_mesh_in(const Settings& settings, const std::filesystem::path& file,
+                                   Unit unit);
+
 /// Sets the job's sizes, and its diameters if listed. Its unit and container are already set.
 void read_sizes(const Settings& settings, Job& job, const Warn& warn);
+
+/// Sets the job's species and layers, if it has any, and what stands for them. All else is already
+/// set.
+void read_mixture(const Settings& settings, const GivenBeds& given, Job& job, const Warn& warn);
+
+/// From a solid fraction, a porosity or a void ratio.
+std::optional<double> read_solid_fraction(const Settings& settings);
 
 /// The two halves of `read_sizes` for `--sieve`.
 SieveCurve read_sieve_curve(const Settings& settings);

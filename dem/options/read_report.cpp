@@ -11,18 +11,24 @@ namespace grainpack {
 namespace {
 
 bool decides_packing(const Option& option) {
-  for (const char* group : {"Sizes", "Shape", "Container", "Amount", "State", "Material"}) {
+  for (const char* group :
+       {"Sizes", "Shape", "Container", "Amount", "Other grains", "State", "Material"}) {
     if (option.group == group) return true;
   }
   return option.name == "solver";
 }
 
 std::string plain_value(const Option& option, const Setting& setting) {
-  if (option.placeholder == "NAME") return setting.text();
+  if (option.placeholder == "NAME" || option.name == "name") return setting.text();
   if (option.name == "shape" && !shape_file(setting).empty())
     return setting.text().substr(0, setting.text().find(':') + 1) +
            shape_file(setting).filename().string();
   std::vector<std::string> parts;
+  if (option.name == "obstacle") {
+    for (const std::string& text : setting.values)
+      parts.push_back(obstacle_kind(text) ? text : setting.path_of(text).filename().string());
+    return fmt::to_string(fmt::join(parts, "; "));
+  }
   if (option.placeholder == "FILE") {
     for (const std::string& file : setting.values)
       parts.push_back(setting.path_of(file).filename());
@@ -87,6 +93,15 @@ Recipe read_recipe(const Settings& settings, std::uint64_t seed, std::string ver
     const Setting* setting = settings.find(option.name);
     if (setting != nullptr && decides_packing(option)) {
       recipe.options.emplace_back(option.name, plain_value(option, *setting));
+    }
+  }
+  for (const std::string_view name : table_names) {
+    int number = 0;
+    for (const Settings& table : settings.tables_of(name)) {
+      ++number;
+      for (const auto& [key, setting] : table.all())
+        recipe.options.emplace_back(fmt::format("{}.{}.{}", name, number, key->name),
+                                    plain_value(*key, *setting));
     }
   }
   recipe.options.emplace_back("seed", fmt::to_string(seed));

@@ -27,6 +27,23 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+std::string option_name(std::string_view typed) {
+  std::string key = lower_case(typed.substr(0, 64));
+  std::ranges::replace(key, '_', '-');
+  return key;
+}
+
+const Option& nearest_option(std::span<const Option> options, std::string_view typed,
+                             std::string_view place, std::string_view noun) {
+  const std::string key = option_name(typed);
+  const Option& nearest = *std::ranges::min_element(
+      options, {}, [&](const Option& option) { return edit_distance(key, option.name); });
+  if (nearest.name != key) {
+    throw InputError(fmt::format("{} is not {}; did you mean {}?", place, noun, nearest.name));
+  }
+  return nearest;
+}
+
 /// The kinds of container come first under their heading.
 std::vector<Option> with_containers(std::vector<Option> options) {
   auto place = std::ranges::find(options, "Container", &Option::group);
@@ -71,8 +88,13 @@ std::span<const Option> pack_options() {
        "A size is the diameter of the sphere of equal volume (default), or the width, as on a "
        "sieve"},
 
-      {"origin", "Container", "X,Y[,Z]", "Where the origin of --box, --cylinder or --sphere lies"},
-      {"mesh-unit", "Container", "U", "The unit of the mesh (default --unit)"},
+      {"origin", "Container", "X,Y[,Z]", "Where the origin of any container but a mesh lies"},
+      {"obstacle", "Container", "KIND:VALUES",
+       "A solid that grains keep out of: sphere:D,X,Y,Z, cylinder:D,X,Y, box:X0,Y0,Z0,X1,Y1,Z1 or "
+       "a "
+       "mesh file; repeat it for more",
+       "", Takes::values},
+      {"mesh-unit", "Container", "U", "The unit of the meshes (default --unit)"},
       {"inside", "Container", "X,Y,Z", "A point in the mesh's cavity, where that is unclear"},
       {"periodic", "Container", "AXES", "The axes that have no walls, such as xy"},
       {"fill-height", "Container", "H", "Fill only this far above the lowest point"},
@@ -87,6 +109,10 @@ std::span<const Option> pack_options() {
        "With --friction: from 0, the loosest bed, to 1, the frictionless one", "fraction"},
       {"allow-scale", "Amount", "", "Let all sizes take one factor, to suit a fixed container", "",
        Takes::nothing},
+
+      {"start", "Other grains", "FILE",
+       "Begin from this bed, whose grains may move; sizes and a count add new ones"},
+      {"fixed", "Other grains", "FILE", "Pack round these grains, which stay where they are"},
 
       {"state", "State", "NAME", states},
       {"stress", "State", "PA", "The mean normal stress of a stressed bed, or SX,SY,SZ; N/m in 2D"},
@@ -153,14 +179,37 @@ std::span<const Option> pack_options() {
 }
 
 const Option& find_option(std::string_view typed, std::string_view place) {
-  std::string key = lower_case(typed.substr(0, 64));
-  std::ranges::replace(key, '_', '-');
-  const Option& nearest = *std::ranges::min_element(
-      pack_options(), {}, [&](const Option& option) { return edit_distance(key, option.name); });
-  if (nearest.name != key) {
-    throw InputError(fmt::format("{} is not an option; did you mean {}?", place, nearest.name));
+  return nearest_option(pack_options(), typed, place, "an option");
+}
+
+const Option& find_table_key(std::string_view table, std::string_view typed,
+                             std::string_view place) {
+  const auto with_options = [](std::vector<Option> own, auto belongs) {
+    std::ranges::copy_if(pack_options(), std::back_inserter(own), belongs);
+    return own;
+  };
+  static const std::vector<Option> of_species =
+      with_options({{"name"}, {"share"}}, [](const Option& option) {
+        const bool is_common = option.name == "unit" || option.name == "gravity";
+        return !is_common &&
+               (option.group == "Sizes" || option.group == "Shape" || option.group == "Material");
+      });
+  static const std::vector<Option> of_layers =
+      with_options({{"height"}, {"species"}}, [](const Option& option) {
+        return option.choice == "fraction" && option.name != "relative-density";
+      });
+  const bool is_species = table == "species";
+  const std::span keys(is_species ? of_species : of_layers);
+  const std::string key = option_name(typed);
+  if (std::ranges::count(keys, key, &Option::name) == 0 &&
+      std::ranges::count(pack_options(), key, &Option::name) > 0) {
+    throw InputError(fmt::format(
+        "{} is no key of a {}; an option of the whole job stands above the first table", place,
+        is_species
+            ? "species, which has a name, a share, sizes, a shape and a material"
+            : "layer, which has a height, species, and a solid-fraction, porosity or void-ratio"));
   }
-  return nearest;
+  return nearest_option(keys, typed, place, is_species ? "a key of a species" : "a key of a layer");
 }
 
 void Setting::refuse(std::string_view cause) const {
@@ -178,6 +227,19 @@ void Settings::set(const Option& option, Setting setting) {
 
 void Settings::override_with(const Settings& others) {
   for (const auto& [key, entry] : others.entries_) entries_.insert_or_assign(key, entry);
+  for (const auto& [name, array] : others.tables) tables[name] = array;
+}
+
+std::vector<std::pair<const Option*, const Setting*>> Settings::all() const {
+  std::vector<std::pair<const Option*, const Setting*>> found;
+  found.reserve(entries_.size());
+  for (const auto& [key, entry] : entries_) found.emplace_back(entry.option, &entry.setting);
+  return found;
+}
+
+std::span<const Settings> Settings::tables_of(std::string_view name) const {
+  const auto found = tables.find(name);
+  return found != tables.end() ? found->second : std::span<const Settings>();
 }
 
 const Setting* Settings::find(std::string_view name) const {

@@ -1,6 +1,7 @@
 // The options of `pack` as text. The command line and job files both lead here.
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <map>
 #include <span>
@@ -49,14 +50,33 @@ struct Setting {
   [[noreturn]] void refuse(std::string_view cause) const;
 };
 
+/// The arrays of tables that a job may have.
+inline constexpr std::array<std::string_view, 2> table_names{"species", "layers"};
+
+/// As `find_option`, among the keys of such a table.
+const Option& find_table_key(std::string_view table, std::string_view typed,
+                             std::string_view place);
+
 class Settings {
  public:
   /// Throws InputError if the option, or another of its choice, is already set.
   void set(const Option& option, Setting setting);
-  /// Each of the others replaces its own option here, and the rest of its choice.
+  /// Each of the others replaces its own option here, and the rest of its choice. An array of
+  /// tables replaces the whole array.
   void override_with(const Settings& others);
+  /// The option has no choice.
+  void erase(std::string_view name) { entries_.erase(name); }
   /// Null if not set.
   const Setting* find(std::string_view name) const;
+
+  /// All that are set.
+  std::vector<std::pair<const Option*, const Setting*>> all() const;
+
+  /// By one of `table_names`.
+  std::map<std::string_view, std::vector<Settings>> tables;
+  std::span<const Settings> tables_of(std::string_view name) const;
+  /// Of a table, for messages: "job.toml line 3: species 1".
+  std::string origin;
 
  private:
   struct Entry {

@@ -89,7 +89,9 @@ void finish_compressed(PackingTrial& trial, double scale) {
     return try_another_count(trial, scale);
   }
   warn_of_loose_chambers(trial);
-  trial.result = trial.packing(scale);
+  Packing packing = trial.packing(scale);
+  if (!check_layers(trial, packing)) return;
+  trial.result = std::move(packing);
   if (job.fit == Fit::all_lengths) shrink_to_true_sizes(*trial.result, trial.sample);
 }
 
@@ -144,8 +146,12 @@ bool Compress::advance(PackingTrial& trial) {
     const bool is_stout = job.shape && job.shape->is_clump() && job.shape->is_stout();
     const double strain = (is_stout ? Compression::soft_clump_strain : Compression::soft_strain) /
                           std::pow(Compression::hardening, trial.context.failures);
-    trial.apply_load({job.stress ? LawKind::hertz : LawKind::linear,
-                      std::max(strain, Compression::firm_strain)});
+    // Soft grains would forget the bed that they came in.
+    const bool is_dense = only_moves(job) && trial.sample.solid_fraction >
+                                                 Compression::dense_start * jamming_fraction(job);
+    trial.apply_load(
+        {job.stress ? LawKind::hertz : LawKind::linear,
+         is_dense ? Compression::firm_strain : std::max(strain, Compression::firm_strain)});
   } else if (!check_width(trial) || round >= rounds) {
     return false;
   }
@@ -162,6 +168,7 @@ bool count_follows_bed(const Job& job) { return !job.count && !job.solid_fractio
 
 void correct_count(PackingTrial& trial) {
   const Job& job = trial.job;
+  if (job.fixed) check_held(trial);
   // Sizes that may take any factor get two tries at a better count.
   if (!count_follows_bed(job) || (job.allow_scale && trial.context.start >= 2)) return;
   // The grains have yet to shrink by their strain, and in a jammed bed by half as much again.
@@ -187,7 +194,9 @@ bool Unload::advance(PackingTrial& trial) {
     rest = {};
   }
   if (deepest <= 0.95 * limit) return go_on_resting();
-  if (relaxation.strain() < Compression::suspect_strain && !check_held(trial)) return false;
+  const bool is_suspect = relaxation.strain() < Compression::suspect_strain;
+  if (is_suspect && trial.job.fixed) refuse_caught_grains(trial.job);
+  if (is_suspect && !check_held(trial)) return false;
   if (relaxation.strain() < Compression::least_strain) {
     return try_again(trial, "a grain stays wedged; the container may be too narrow for it");
   }

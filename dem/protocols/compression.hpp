@@ -17,6 +17,8 @@ struct CompressionTuning {
   static constexpr double soft_clump_strain = 6e-2;
   /// From here down, the bed's density changes by a few thousandths at most.
   static constexpr double firm_strain = 1e-3;
+  /// A bed that a job starts from is dense above this share of the jammed solid fraction.
+  static constexpr double dense_start = 0.9;
   /// The steps at the soft strain. Between the rounds, a bed that cannot jam is given up.
   static constexpr int shaking_rounds = 8;
   static constexpr int shaking_steps = 10;

@@ -4,6 +4,7 @@
 
 #include <thread>
 
+#include "dem/job/given_grains.hpp"
 #include "dem/job/rearrange.hpp"
 #include "dem/protocols/advice.hpp"
 #include "dem/protocols/protocol.hpp"
@@ -58,6 +59,7 @@ Generated solve(const Job& job, lm::Executor& exec, const Feedback& feedback,
           .solver = job.solver};
   const auto at_origin = [&](Packing packing) {
     if (job.origin != Vec3{}) move_by(packing, job.origin);
+    restore_given_grains(job, packing);
     return packing;
   };
   Feedback placed = feedback;
@@ -98,6 +100,14 @@ Generated generate(const Job& job, lm::Executor& exec, const Feedback& feedback)
   try {
     return solve(job, exec, feedback, elapsed);
   } catch (const Remediable& failure) {
+    // A search would take its amounts for those of new grains alone.
+    if ((job.start || job.fixed) && !traits(state_of(job)).is_compressed) {
+      throw Unreachable(
+          fmt::format("{}; {}", failure.what(),
+                      only_moves(job) ? "give these grains more room, or make the last length auto"
+                                      : "add fewer or smaller grains"));
+    }
+    if (job.fixed) throw Unreachable(fmt::format("{}; try --allow-scale", failure.what()));
     // The caller can still stop these runs, but they leave no frames, checkpoints or warnings.
     const Feedback quiet{.progress = [&](double) { feedback.progress(1); }};
     const auto packs = [&](const Job& other) {

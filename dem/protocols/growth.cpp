@@ -1,5 +1,6 @@
 #include "dem/protocols/growth.hpp"
 
+#include "dem/protocols/batches.hpp"
 #include "dem/protocols/job_rules.hpp"
 #include "dem/protocols/settling.hpp"
 
@@ -52,22 +53,29 @@ bool make_room(PackingTrial& trial) {
 
 }  // namespace
 
-double room_for_bounding_spheres(const GrainShape& shape, const InitialSample& sample,
-                                 const Container& container, double gap) {
+double room_for_bounding_spheres(const Job& job, const InitialSample& sample,
+                                 const Container& container) {
   const Domain box = container.filled_bounds();
+  const double gap = job.gap;
   double solids = 0;
-  for (const double diameter : sample.diameters)
-    solids += grain_volume(sample.start_scale * shape.bounding_radius * diameter + gap, box.dim);
+  double largest = 0;
+  for (std::size_t k = 0; k < sample.diameters.size(); ++k) {
+    const double diameter =
+        sample.start_scale * shape_of_grain(job, sample, k)->bounding_radius * sample.diameters[k] +
+        gap;
+    solids += grain_volume(diameter, box.dim);
+    largest = std::max(largest, diameter);
+  }
   const double room = GrowthTuning::crowding * equal_jamming(box.dim) * container.volume();
   double factor = std::min(std::pow(room / solids, 1.0 / box.dim), 1.0);
-  const double largest =
-      sample.start_scale * shape.bounding_radius * std::ranges::max(sample.diameters) + gap;
   for (int axis = 0; axis < box.dim; ++axis) {
     if (!box.periodic[axis])
       factor =
           std::min(factor, GrowthTuning::most_width_share * (box.extent()[axis] - gap) / largest);
   }
-  return factor;
+  if (!container.kind->has_core) return factor;
+  const double ring = (box.extent().x - container.core_diameter) / 2;
+  return std::min(factor, GrowthTuning::most_width_share * (ring - gap) / largest);
 }
 
 bool GrowBodies::advance(PackingTrial& trial) {
@@ -79,7 +87,15 @@ bool GrowBodies::advance(PackingTrial& trial) {
       system.scale({1, stretch});
       system.build_list();
     }
-    trial.start_separation().descend(GrowthTuning::parting_iterations);
+    if (!only_moves(trial.job)) {
+      trial.start_separation().descend(GrowthTuning::parting_iterations);
+      return true;
+    }
+    // These bodies were apart before their bed was pressed into its container.
+    const Vec3 pressed = start_stretch(trial.job, trial.sample);
+    trial.take_shape(std::min({choose_target(trial).size, pressed.x, pressed.y, pressed.z}));
+    system.build_list();
+    trial.start_separation().descend_briefly(0);
     return true;
   }
   const double target = choose_target(trial).size;

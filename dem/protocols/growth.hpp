@@ -10,8 +10,8 @@
 namespace grainpack {
 
 /// The factor, of at most 1, at which the bodies' bounding spheres come apart easily.
-double room_for_bounding_spheres(const GrainShape& shape, const InitialSample& sample,
-                                 const Container& container, double gap);
+double room_for_bounding_spheres(const Job& job, const InitialSample& sample,
+                                 const Container& container);
 
 /// Does nothing for spheres.
 struct GrowBodies {

@@ -5,50 +5,36 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dem/job/given_grains.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/grain.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/model/size_distribution.hpp"
+#include "dem/protocols/friction/cloud.hpp"
+#include "dem/protocols/grain_counts.hpp"
 #include "dem/protocols/job_rules.hpp"
 
 namespace grainpack {
 namespace {
 
-/// The count whose grains come nearest to a volume. Their volume rises with the count, by at most
-/// one grain at a time, so this narrows a bracket with steps of the mean grain.
-Index count_for_volume(const SizeDistribution& sizes, double volume) {
-  struct Sample {
-    Index count;
-    double excess;
-  };
-  Sample under{0, -volume};
-  Sample over{limits::grains + 1, INFINITY};
-  Sample last = under;
-  double pace = 1;
-  while (over.count - under.count > 1) {
-    const double jump = std::clamp(-pace * last.excess / sizes.mean_volume(), -1e9, 1e9);
-    Index count = last.count + static_cast<Index>(jump + std::copysign(1.0, jump));
-    if (count <= under.count || count >= over.count) count = (under.count + over.count) / 2;
-    const Sample next{count, solid_volume(sizes.diameters(count), sizes.dim()) - volume};
-    // The volume lags where a rare large grain is about to appear.
-    pace = (next.excess < 0) == (last.excess < 0) ? 2 * pace : 1;
-    last = next;
-    (last.excess < 0 ? under : over) = last;
+void choose_grains(const Job& job, std::optional<double> fraction, InitialSample& sample) {
+  set_grains(sample, job,
+             !job.diameters.empty() ? std::vector{std::ssize(job.diameters)}
+             : job.count            ? counts_for_total(job, *job.count - start_count(job))
+                                    : counts_for_solids(job, first_solids(job, *fraction)));
+  if (job.start && !job.count && std::ssize(sample.diameters) == start_count(job)) {
+    throw InputError(
+        fmt::format("the grains of --start have a solid fraction of {:.4g} already, which leaves "
+                    "no room for new "
+                    "ones at {:.4g}; give a --count, or a higher solid fraction",
+                    fraction_with_fixed(job, start_solids(job) / job.container.volume()),
+                    fraction_with_fixed(job, *fraction)));
   }
-  return -under.excess < over.excess ? under.count : over.count;
-}
-
-std::vector<double> choose_diameters(const Job& job, std::optional<double> fraction) {
-  if (!job.diameters.empty()) return job.diameters;
-  if (job.count) return job.sizes.diameters(*job.count);
-  const Index count = count_for_volume(job.sizes, *fraction * job.container.volume());
-  if (count == 0) {
-    throw InputError(fmt::format(
-        "a container of volume {:g} holds no grain of diameter {:g} {} at solid fraction {:g}; "
-        "check the units",
-        job.container.volume(), job.sizes.diameters(1).front(), job.unit.name, *fraction));
-  }
-  return job.sizes.diameters(count);
+  if (!sample.diameters.empty()) return;
+  throw InputError(fmt::format(
+      "a container of volume {:g} holds no grain of diameter {:g} {} at solid fraction {:g}; "
+      "check the units",
+      job.container.volume(), job.sizes.diameters(1).front(), job.unit.name, *fraction));
 }
 
 /// A bed that is to settle starts about as high as it will end, and at least a grain or two.
@@ -60,20 +46,29 @@ Container heap_in(Container container, const Job& job, double solids, double lar
     return container;
   }
   // Walls loosen most beds, but may order a thin one, so only a run can tell about fewer grains.
-  if (solids > 1.05 * bulk_jamming(job) * container.volume()) {
+  if (!only_moves(job) && solids > 1.05 * bulk_jamming(job) * container.volume()) {
     throw InputError(fmt::format(
         "{} grains need about {:.3g} times the container's volume to settle in; use fewer{}",
         *job.count, volume / container.volume(),
         container.is_flat_across(container.dim() - 1) ? ", or make the last length auto" : ""));
   }
   // In a cone or a bowl, the start must be wide enough as well.
-  return filled_to(container, std::min(height_for_volume(container, volume) + largest,
-                                       container.bounds.extent()[up]));
+  double height = height_for_volume(container, volume);
+  if (job.start) height = std::max(height, job.start->cell.extent()[up]);
+  if (container.fixed) {
+    // The voids between fixed grains may be too small to count on.
+    double top = 0;
+    for (const auto& [centre, radius] : container.fixed->spheres)
+      top = std::max(top, centre[up] + radius - container.bounds.low[up]);
+    height =
+        std::max(height, height_for_volume(container, volume + filled_to(container, top).volume()));
+  }
+  return filled_to(container, std::min(height + largest, container.bounds.extent()[up]));
 }
 
 Container fit_container(const Job& job, double solids, std::optional<double> fraction) {
   Container container = job.container;
-  if (job.fit == Fit::none) return container;
+  if (job.fit == Fit::none || !fraction) return container;
   const int dim = container.dim();
   const double growth = solids / *fraction / container.volume();
   Vec3& high = container.bounds.high;
@@ -107,6 +102,13 @@ void check_sizes(const Job& job, const Container& container, double smallest, do
         largest / smallest, limits::size_ratio));
   }
   const Domain box = container.filled_bounds();
+  if (const double ring = (box.extent().x - container.core_diameter) / 2;
+      container.kind->has_core && largest * least_room(job, false) + 2 * job.gap > 0.995 * ring) {
+    throw InputError(fmt::format(
+        "a grain of size {:g} {} does not fit with any play into the annulus, which is {:g} wide; "
+        "check the units",
+        largest, job.unit.name, ring));
+  }
   for (int axis = 0; axis < box.dim; ++axis) {
     const double width = box.extent()[axis];
     const double gaps = (box.periodic[axis] ? 1 : 2) * job.gap;
@@ -151,7 +153,8 @@ void check_fraction(const Job& job, const InitialSample& sample, double largest)
     throw InputError(fmt::format(
         "{} grains in this container give a solid fraction of {:.6g}, not the {:.6g} asked for; "
         "leave out the count or the fraction, or make the last length auto",
-        *job.count, sample.solid_fraction, *job.solid_fraction));
+        *job.count, fraction_with_fixed(job, sample.solid_fraction),
+        fraction_with_fixed(job, *job.solid_fraction)));
   }
   if (sample.solid_fraction >= 1) {
     throw InputError(fmt::format(
@@ -160,25 +163,54 @@ void check_fraction(const Job& job, const InitialSample& sample, double largest)
   }
 }
 
-void warn_of_small_sample(const Job& job, const InitialSample& sample, double largest,
-                          const Warn& warn) {
-  if (!job.diameters.empty() || job.sizes.smallest() == job.sizes.largest()) return;
-  const double enough = fair_count(job.sizes);
-  if (sample.diameters.size() >= enough) return;
-  const double coarse = job.sizes.quantile(0.999, Basis::mass);
-  const double share =
-      grain_volume(largest, job.sizes.dim()) / solid_volume(sample.diameters, job.sizes.dim());
+void warn_of_small_sample(const SizeDistribution& sizes, std::span<const double> diameters,
+                          Unit unit, const Warn& warn) {
+  if (sizes.smallest() == sizes.largest()) return;
+  const double enough = fair_count(sizes);
+  if (diameters.size() >= enough) return;
+  const double largest = std::ranges::max(diameters);
+  const double coarse = sizes.quantile(0.999, Basis::mass);
+  const double share = grain_volume(largest, sizes.dim()) / solid_volume(diameters, sizes.dim());
   // Within 1%, the coarse end is there, and the fault is that it rests on so few grains.
   const std::string cause =
       largest < 0.99 * coarse
           ? fmt::format("the largest is {0:.4g} {2}, where the distribution's d99.9 is {1:.4g} {2}",
-                        largest, coarse, job.unit.name)
-          : fmt::format("a single grain of {:.4g} {} is {:.3g}% of the solids", largest,
-                        job.unit.name, 100 * share);
+                        largest, coarse, unit.name)
+          : fmt::format("a single grain of {:.4g} {} is {:.3g}% of the solids", largest, unit.name,
+                        100 * share);
   warn(
       fmt::format("{} grains are too few to represent these sizes: {}. {:.0f} would be enough; or "
                   "narrow the sizes with --trim",
-                  sample.diameters.size(), cause, enough));
+                  diameters.size(), cause, enough));
+}
+
+void warn_of_small_samples(const Job& job, const InitialSample& sample, const Warn& warn) {
+  const Mixture& mixture = job.mixture;
+  if (mixture.empty() && job.diameters.empty())
+    warn_of_small_sample(job.sizes, sample.diameters, job.unit, warn);
+  for (std::size_t k = 0; k < mixture.batches.size(); ++k) {
+    if (mixture.batches[k].share == 0 || !job.diameters.empty()) continue;
+    const Species& species = mixture.species_of(k);
+    std::string place = species.name.empty() ? "" : "species " + species.name;
+    if (!mixture.layers.empty())
+      place += fmt::format("{}layer {}", place.empty() ? "" : " in ", mixture.batches[k].layer + 1);
+    const Warn of_batch = [&](const std::string& text) {
+      warn(place.empty() ? text : fmt::format("{}: {}", place, text));
+    };
+    if (sample.counts[k] == 0) {
+      of_batch("its share is under half a grain, so it has none; make the bed larger");
+    } else if (sample.counts[k] < fair_count(species.sizes)) {
+      warn_of_small_sample(species.sizes, species.sizes.diameters(sample.counts[k]), job.unit,
+                           of_batch);
+    }
+  }
+}
+
+/// Of the layers that the sample has, times a factor.
+std::vector<double> scaled_solids(const InitialSample& sample, const Job& job, double factor) {
+  std::vector<double> solids = solids_by_layer(sample, job);
+  for (double& volume : solids) volume *= factor;
+  return solids;
 }
 
 }  // namespace
@@ -193,23 +225,50 @@ double expected_count(const Job& job) {
   return std::max(placed, 0.15 * volume / grain_volume(job.sizes.smallest(), job.container.dim()));
 }
 
-void recount(InitialSample& sample, const SizeDistribution& sizes, Index count) {
-  sample.diameters = sizes.diameters(count);
-  sample.solid_fraction = solid_volume(sample.diameters, sizes.dim()) / sample.container.volume();
+void set_counts(InitialSample& sample, const Job& job, std::vector<Index> counts) {
+  if (std::ranges::max(counts) == 0) counts.front() = 1;
+  set_grains(sample, job, std::move(counts));
+  sample.solid_fraction =
+      solid_volume(sample.diameters, job.container.dim()) / sample.container.volume();
 }
 
-void refill(InitialSample& sample, const SizeDistribution& sizes, double solid_fraction) {
+void recount(InitialSample& sample, const Job& job, Index count) {
+  const double factor = static_cast<double>(count) / static_cast<double>(sample.diameters.size());
+  set_counts(sample, job,
+             job.mixture.layers.empty()
+                 ? counts_for_total(job, count - start_count(job))
+                 : counts_for_solids(job, scaled_solids(sample, job, factor)));
+}
+
+void refill(InitialSample& sample, const Job& job, double solid_fraction) {
   const double solids = solid_fraction * sample.container.volume();
-  recount(sample, sizes, std::max<Index>(count_for_volume(sizes, solids), 1));
+  const double factor = solids / solid_volume(sample.diameters, job.container.dim());
+  set_counts(
+      sample, job,
+      counts_for_solids(job, job.mixture.layers.empty() ? std::vector{solids - start_solids(job)}
+                                                        : scaled_solids(sample, job, factor)));
+}
+
+Vec3 start_stretch(const Job& job, const InitialSample& sample) {
+  Vec3 stretch{1, 1, 1};
+  const int dim = job.container.dim();
+  for (int axis = job.fit == Fit::all_lengths ? 0 : dim - 1;
+       axis < dim && job.start && job.fit != Fit::none; ++axis)
+    stretch[axis] = sample.container.bounds.extent()[axis] / job.start->cell.extent()[axis];
+  return stretch;
 }
 
 InitialSample draw_sample(const Job& job, const Warn& warn) {
   check_state(job);
   const int dim = job.container.dim();
-  const std::optional<double> fraction = starting_fraction(job);
-  InitialSample sample{.diameters = choose_diameters(job, fraction)};
+  std::optional<double> fraction = starting_fraction(job);
+  InitialSample sample;
+  choose_grains(job, fraction, sample);
   const double solids = solid_volume(sample.diameters, dim);
   const auto [smallest, largest] = std::ranges::minmax(sample.diameters);
+  // A bed that is only pressed keeps its arrangement, unless it is so loose that it has none.
+  if (only_moves(job) && traits(state_of(job)).is_compressed)
+    fraction = std::max(solids / job.container.volume(), cloud_fraction(job));
   sample.container = traits(state_of(job)).settles && job.count
                          ? heap_in(job.container, job, solids, largest)
                          : fit_container(job, solids, fraction);
@@ -223,7 +282,7 @@ InitialSample draw_sample(const Job& job, const Warn& warn) {
 
   check_sizes(job, sample.container, sample.start_scale * smallest, sample.start_scale * largest);
   check_fraction(job, sample, largest);
-  if (!traits(state_of(job)).adds_grains) warn_of_small_sample(job, sample, largest, warn);
+  if (!traits(state_of(job)).adds_grains) warn_of_small_samples(job, sample, warn);
   if (dim == 2 && !job.shape && smallest == largest && sample.diameters.size() > 1) {
     warn("equal discs crystallise; for a disordered bed, try --sizes classes:1=50,1.4=50");
   }

@@ -33,11 +33,11 @@ bool try_another_count(PackingTrial& trial, double scale, const std::string& cau
   start_over(trial, cause, false);
   (scale > 1 ? context.too_few : context.too_many) = std::ssize(sample.diameters);
   const int dim = single_file_fraction(trial.job) ? 1 : sample.container.dim();
-  refill(sample, trial.job.sizes, sample.solid_fraction * std::pow(scale, dim));
+  refill(sample, trial.job, sample.solid_fraction * std::pow(scale, dim));
   const Index count = std::ssize(sample.diameters);
   if (context.too_few > 0 && context.too_many > context.too_few + 1 &&
       (count <= context.too_few || count >= context.too_many)) {
-    recount(sample, trial.job.sizes, (context.too_few + context.too_many) / 2);
+    recount(sample, trial.job, (context.too_few + context.too_many) / 2);
   }
   return false;
 }
@@ -96,8 +96,19 @@ bool check_width(PackingTrial& trial, double factor) {
          try_more_grains(trial, fmt::format("a grain spans the container along {}", "xyz"[*axis]));
 }
 
+void refuse_caught_grains(const Job& job) {
+  throw Unreachable(
+      fmt::format("no {} bed was reached: a few grains are caught in voids between the fixed ones, "
+                  "and bear the "
+                  "load alone; give a solid fraction or --state settled, or let the other grains "
+                  "move too, with --start",
+                  name(state_of(job))));
+}
+
 bool check_held(PackingTrial& trial) {
   const double held = held_share(trial);
+  if (trial.job.fixed && held <= CompressionTuning::least_held_share)
+    refuse_caught_grains(trial.job);
   return held > CompressionTuning::least_held_share ||
          try_more_grains(
              trial, fmt::format(
@@ -120,13 +131,15 @@ bool is_held(PackingTrial& trial) {
 }
 
 void warn_of_loose_chambers(PackingTrial& trial) {
-  if (!trial.sample.container.kind->faceted ||
+  const Container& container = trial.sample.container;
+  if ((!container.kind->faceted && !container.obstacles && !container.fixed) ||
       held_share(trial) >= CompressionTuning::usual_held_share)
     return;
-  trial.context.feedback.warn(fmt::format(
-      "{:.0f}% of the mass bears no load. Unless that is fine grains in the voids, it lies behind "
-      "a neck of the mesh that grains cannot pass; pack such chambers one by one",
-      100 * (1 - held_share(trial))));
+  trial.context.feedback.warn(
+      fmt::format("{:.0f}% of the mass bears no load. Unless that is fine grains in the voids, it "
+                  "lies behind {} that grains cannot pass; pack such chambers one by one",
+                  100 * (1 - held_share(trial)),
+                  container.kind->faceted ? "a neck of the mesh" : "obstacles or fixed grains"));
 }
 
 }  // namespace grainpack

@@ -24,4 +24,7 @@ bool is_held(PackingTrial& trial);
 /// ends the run.
 void warn_of_loose_chambers(PackingTrial& trial);
 
+/// No other count or start would help there, and each takes long.
+[[noreturn]] void refuse_caught_grains(const Job& job);
+
 }  // namespace grainpack

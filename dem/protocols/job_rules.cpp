@@ -60,6 +60,47 @@ void check_shape(const Job& job, State state) {
           "clump");
 }
 
+void check_mixture(const Job& job, State state) {
+  const Mixture& mixture = job.mixture;
+  if (mixture.empty()) return;
+  require(
+      traits(state).takes_clumps || (!job.start && !(job.fixed && traits(state).adds_grains)),
+      fmt::format(
+          "--state {} changes the sizes of single grains, so it takes no {}; use --state jammed",
+          name(state), job.start ? "--start" : "--fixed"));
+  require(!traits(state).adds_grains,
+          fmt::format("--state {} chooses the sizes itself, so it can keep no species' share or "
+                      "layer; use --state jammed",
+                      name(state)));
+  for (const Species& species : mixture.species) {
+    require(!traits(state).bears_load ||
+                limits::modulus_ratio * species.material.young >= job.material.young,
+            fmt::format("species {}: young is under a millionth of the stiffest species', which is "
+                        "the limit for a {} bed",
+                        species.name, name(state)));
+  }
+  if (mixture.layers.empty()) return;
+  require(traits(state).takes_clumps,
+          fmt::format("--state {} lets grains trade their sizes, which would mix the layers; use "
+                      "--state jammed",
+                      name(state)));
+  for (std::size_t k = 0; k < mixture.layers.size(); ++k) {
+    const bool has_density = mixture.layers[k].solid_fraction.has_value();
+    require(
+        !has_density || traits(state).takes_fraction ||
+            (has_friction(job) && job.material.friction > 0),
+        fmt::format(
+            "layer {} has a density, and a {} bed {}; leave it out, or use --state free", k + 1,
+            name(state),
+            traits(state).bears_load ? "takes one only with a friction above 0" : "has only one"));
+    require(has_density || traits(state).settles ||
+                !(traits(state).takes_fraction || mixture.has_layer_densities()),
+            fmt::format("layer {} has no solid-fraction, porosity or void-ratio; give it one, or "
+                        "give one for the whole job",
+                        k + 1));
+  }
+}
+
 /// The peak of a dense 3D bed, as measured, and a tenth more.
 constexpr double solver_bytes_per_grain = 550;
 /// Terms in full precision, loads, springs and ranks.
@@ -103,8 +144,23 @@ double share_left_by_walls(const Job& job) {
   double walls = 0;
   for (int axis = 0; axis < fixed_axes; ++axis)
     walls += box.periodic[axis] ? 0 : 2 / box.extent()[axis];
+  if (job.container.has_obstacles()) walls += obstacle_area(job.container) / job.container.volume();
   const double loss = (box.dim == 3 ? 0.14 : 0.1) * job.sizes.quantile(0.3, Basis::mass) * walls;
   return 1 - std::min(loss, 0.25);
+}
+
+double room_for(const GrainShape* shape, bool is_periodic) {
+  if (shape == nullptr) return 1;
+  return is_periodic ? shape->bounding_radius : shape->least_extent() / 2;
+}
+
+double mean_jamming_factor(const Job& job) {
+  const Mixture& mixture = job.mixture;
+  if (!mixture.has_several_shapes()) return job.shape ? jamming_factor(*job.shape) : 1;
+  double sum = 0;
+  for (const Batch& batch : mixture.batches)
+    sum += batch.share * (jamming_factor(*mixture.species[batch.species].shape) - 1);
+  return 1 + sum / static_cast<double>(std::max<std::size_t>(mixture.layers.size(), 1));
 }
 
 /// Of a grain of the mean volume.
@@ -143,10 +199,18 @@ double diameter_to_fill_file(const Job& job) {
 
 void check_state(const Job& job) {
   const State state = state_of(job);
+  check_mixture(job, state);
   check_options(job, state);
   check_shape(job, state);
   require(job.count || job.fit == Fit::none || traits(state).adds_grains,
           "give --count, or a container of fixed size such as --box X,Y,Z");
+  require(!traits(state).is_compressed || !(job.start || job.fixed) || !job.count ||
+              job.fit != Fit::none || job.allow_scale,
+          fmt::format(
+              "a {} bed of these grains needs a lid that moves, which goes with no fixed "
+              "grains, and with no obstacles but cylinders; make the last length auto where that "
+              "holds, or else let the sizes follow with --allow-scale",
+              name(state)));
   require(!traits(state).is_compressed || !job.count || job.fit != Fit::none || job.allow_scale,
           fmt::format("a count and a container of fixed size leave a {} bed nothing to adjust; "
                       "leave out the count, make the last length auto, or let the sizes follow "
@@ -158,24 +222,37 @@ void check_state(const Job& job) {
 bool sizes_follow(const Job& job) { return job.allow_scale && job.count && job.fit == Fit::none; }
 
 double least_room(const Job& job, bool is_periodic) {
-  if (!job.shape) return 1;
-  return is_periodic ? job.shape->bounding_radius : job.shape->least_extent() / 2;
+  if (!job.mixture.has_several_shapes()) return room_for(job.shape.get(), is_periodic);
+  double most = 0;
+  for (const Species& species : job.mixture.species)
+    most = std::max(most, species.sizes.largest() * room_for(species.shape.get(), is_periodic));
+  return most / job.sizes.largest();
 }
 
-double bulk_jamming(const Job& job) {
-  const double spread = spread_of(job.sizes);
+double bulk_jamming(const Job& job, const SizeDistribution& sizes) {
+  const double spread = spread_of(sizes);
   const int dim = job.container.dim();
-  const double equal = equal_jamming(dim) * (job.shape ? jamming_factor(*job.shape) : 1);
+  const double equal = equal_jamming(dim) * mean_jamming_factor(job);
   // Slender bodies leave voids that no grading fills.
   const double voids = (1 - equal) * std::min(equal / equal_jamming(dim), 1.0);
   return equal + voids * (dim == 3 ? 0.5 : 0.3) * (1 - std::exp(-1.4 * spread * spread));
+}
+
+double bulk_jamming(const Job& job) {
+  const std::vector<Layer>& layers = job.mixture.layers;
+  double mean = layers.empty() ? bulk_jamming(job, job.sizes) : 0;
+  for (std::size_t k = 0; k < layers.size(); ++k)
+    mean += (layers[k].top - job.mixture.floor_of(k)) / layers.back().top *
+            bulk_jamming(job, layers[k].sizes);
+  return mean;
 }
 
 std::optional<double> single_file_fraction(const Job& job) {
   const Container& container = job.container;
   const Domain box = container.filled_bounds();
   const int last = box.dim - 1;
-  if (job.shape || job.fit == Fit::all_lengths || !container.is_flat_across(last))
+  if (job.shape || job.start || !job.mixture.layers.empty() || job.fit == Fit::all_lengths ||
+      container.has_obstacles() || !container.is_flat_across(last))
     return std::nullopt;
   for (int axis = 0; axis < last; ++axis) {
     if (box.periodic[axis]) return std::nullopt;
@@ -213,7 +290,9 @@ std::optional<double> starting_fraction(const Job& job) {
 
 void check_capacity(const Job& job, const lm::Executor& exec) {
   const double count = expected_count(job);
-  const auto rows = static_cast<double>(job.shape ? job.shape->rows() : 1);
+  auto rows = static_cast<double>(job.shape ? job.shape->rows() : 1);
+  for (const Species& species : job.mixture.species)
+    rows = std::max(rows, static_cast<double>(species.shape ? species.shape->rows() : 1));
   if (!(count * rows <= limits::grains)) {
     throw InputError(fmt::format(
         "the job has {:.3g} {}, and the limit is {:.3g}{}", count * rows,

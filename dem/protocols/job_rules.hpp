@@ -22,6 +22,8 @@ constexpr double equal_jamming(int dim) { return dim == 3 ? 0.637 : 0.84; }
 
 /// The solid fraction at which the job's grains jam far from walls, by a rough fit.
 double bulk_jamming(const Job& job);
+/// The same for some of the job's grains.
+double bulk_jamming(const Job& job, const SizeDistribution& sizes);
 
 /// If the container keeps the job's grains in a single file along its last axis, the solid fraction
 /// of their zigzag. It is exact for equal grains in an endless tube.

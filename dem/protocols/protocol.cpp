@@ -14,8 +14,11 @@ void exchange_run(RunContext& context, const Archive& archive) {
   archive("sample.high", sample.container.bounds.high);
   Index count = std::ssize(sample.diameters);
   archive("sample.count", count);
-  if (!archive.saving && !context.job.count)
-    recount(sample, context.job.sizes, std::clamp<Index>(count, 1, limits::grains));
+  std::vector<Index> counts{count};
+  if (!context.job.mixture.empty()) archive("sample.counts", counts = sample.counts);
+  counts.resize(sample.counts.size());
+  for (Index& each : counts) each = std::clamp<Index>(each, 0, limits::grains);
+  if (!archive.saving && !context.job.count) set_counts(sample, context.job, counts);
   archive("run.route", context.route);
   archive("run.has_left_a_route", context.has_left_a_route);
   archive("run.densest", context.densest);

@@ -66,6 +66,7 @@ bool Relaxation::is_balanced(double tolerance) const {
 void Relaxation::evaluate_forces() {
   model_->refresh_list();
   model_->evaluate();
+  if (trial_.follow_load(loading())) model_->evaluate();
 }
 
 void Relaxation::shake(int steps) {
@@ -153,6 +154,7 @@ void exchange_loading(Loading& loading, const Archive& archive) {
   archive("load.gravity", loading.gravity);
   archive("load.pace_radius", loading.pace_radius);
   archive("load.loose_strain", loading.loose_strain);
+  archive("load.overload", loading.overload);
   archive("load.least_radius", loading.least_radius);
   archive("load.most_radius", loading.most_radius);
   archive("load.size_stiffness", loading.size_stiffness);

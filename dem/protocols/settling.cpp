@@ -39,12 +39,13 @@ bool presses_against_top(PackingTrial& trial) {
          balance.virial > 8 * balance.unit_virial * std::pow(true_strain(trial), 1.5);
 }
 
-/// Spheres that are pressed between two walls slip aside, and clumps may not.
+/// Spheres that are pressed between two walls slip aside. Clumps may not, nor any among fixed
+/// grains.
 bool is_wedged(PackingTrial& trial) {
   const Balance& balance = trial.balance();
-  return trial.job.shape && balance.virial > SettlingTuning::most_excess_stress *
-                                                 balance.unit_virial *
-                                                 std::pow(true_strain(trial), 1.5);
+  return (trial.job.shape || trial.job.fixed) &&
+         balance.virial > SettlingTuning::most_excess_stress * balance.unit_virial *
+                              std::pow(true_strain(trial), 1.5);
 }
 
 }  // namespace
@@ -78,6 +79,24 @@ double pace_radius(const InitialSample& sample) {
   double pace = std::ranges::max(sample.diameters);
   while (weight(pace) > most_weight) pace *= 0.8;
   return pace / 2;
+}
+
+bool LeaveCrowdedVoids::advance(PackingTrial& trial) {
+  if (!trial.job.fixed || trial.job.shape) return false;
+  ParticleSystem& system = trial.system();
+  const bool is_clear =
+      round > 0 && trial.separation().deepest_overlap() < SettlingTuning::crowded_overlap;
+  trial.stop_minimizing();
+  if (is_clear) return false;
+  if (round >= SettlingTuning::most_crowded_rounds) {
+    throw Unreachable(
+        "no settled bed was reached: new grains stay wedged between the fixed ones; use fewer or "
+        "smaller grains, or a higher container");
+  }
+  system.set_inflation(0);
+  if (round++ > 0) system.relocate_stuck_grains();
+  trial.start_separation().descend(SettlingTuning::parting_iterations);
+  return true;
 }
 
 bool DropLooseGrains::advance(PackingTrial& trial) {
@@ -116,8 +135,11 @@ void DropLooseGrains::warn_of_the_rest(PackingTrial& trial) const {
 void leave_wedged_bed(PackingTrial& trial) {
   if (++trial.context.failures > SettlingTuning::most_failures) {
     throw Unreachable(
-        "no settled bed was reached: clumps wedge between the walls, which press on them far "
-        "more than their weight does; use a wider container or smaller grains");
+        fmt::format("no settled bed was reached: {}, which press on them far more than their "
+                    "weight does; use a "
+                    "wider container or smaller grains",
+                    trial.job.fixed ? "grains wedge between the fixed ones"
+                                    : "clumps wedge between the walls"));
   }
   trial.start_afresh();
 }
@@ -172,6 +194,13 @@ void check_height(PackingTrial& trial) {
   Packing packing = trial.packing();
   const double height = height_of(packing);
   const double room = packing.container.bounds.extent()[sample.container.up];
+  if (!job.mixture.layers.empty()) {
+    if (!check_layers(trial, packing) || finish_settled(trial, packing, height)) return;
+    throw Unreachable(fmt::format(
+        "the top layer's highest grain reaches {:.4g} {}, and the container only {:.4g}; make that "
+        "higher, or auto",
+        height, job.unit.name, room));
+  }
   const double wanted = job.container.fill_height.value_or(height);
   if (std::abs(height - wanted) <= std::max(largest, 0.01 * wanted) &&
       finish_settled(trial, packing, height))
@@ -192,7 +221,7 @@ void check_height(PackingTrial& trial) {
   const double aim = std::max(wanted - largest / 3, wanted / 2);
   const Container tall = open_topped(job.container, largest);
   trial.start_afresh();
-  refill(sample, job.sizes,
+  refill(sample, job,
          sample.solid_fraction * filled_to(tall, aim).volume() / filled_to(tall, height).volume());
 }
 

@@ -22,6 +22,11 @@ struct SettlingTuning {
   static constexpr int most_starts = 6;
   /// Three beds that do not come to rest are more than bad luck.
   static constexpr int most_failures = 3;
+  /// After so many iterations, an overlap of this share shows a crowded void. A quarter of the
+  /// grains in such voids leave in a round.
+  static constexpr Index parting_iterations = 20;
+  static constexpr double crowded_overlap = 1e-4;
+  static constexpr int most_crowded_rounds = 60;
   /// Over the stress that a bed's weight is expected to give it. The usual factor is 0.5 to 2.
   static constexpr double most_excess_stress = 5;
 };
@@ -35,6 +40,15 @@ double true_strain(PackingTrial& trial);
 Vec3 gravity_for(PackingTrial& trial, double strain);
 /// The radius whose pace the smaller grains keep.
 double pace_radius(const InitialSample& sample);
+
+/// Several new grains may start in one void between fixed ones, and no weight would get them out.
+/// So those that stay overlapped draw other places. It does nothing for other beds, or for clumps.
+struct LeaveCrowdedVoids {
+  int round = 0;
+
+  bool advance(PackingTrial& trial);
+  void exchange(const Archive& archive) { archive("stage.round", round); }
+};
 
 /// Under the real gravity, a light grain would need thousands of sweeps to cross a void.
 struct DropLooseGrains {

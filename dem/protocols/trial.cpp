@@ -6,7 +6,10 @@
 #include <numeric>
 
 #include "dem/job/bodies.hpp"
+#include "dem/protocols/batches.hpp"
+#include "dem/protocols/compression.hpp"
 #include "dem/protocols/growth.hpp"
+#include "dem/protocols/settling.hpp"
 
 namespace grainpack {
 namespace {
@@ -16,6 +19,25 @@ Container placing_container(const InitialSample& sample, double cloud_fraction) 
   const Container tall = open_topped(sample.container, std::ranges::max(sample.diameters));
   const double volume = sample.container.volume() * sample.solid_fraction / cloud_fraction;
   return filled_to(tall, height_for_volume(tall, volume));
+}
+
+/// Of the bed that the job starts from, by rank.
+GivenPlaces given_places(const Job& job, const InitialSample& sample,
+                         std::span<const std::uint32_t> order) {
+  GivenPlaces given{.is_kept_clear = traits(state_of(job)).settles};
+  if (!job.start) return given;
+  const Packing& bed = job.start->bed;
+  const Domain& cell = job.start->cell;
+  const Vec3 stretch = start_stretch(job, sample);
+  for (const std::uint32_t place : order.first(bed.body_count())) {
+    Vec3& centre = given.centres.emplace_back(bed.whole(place).position - job.origin);
+    for (int axis = 0; axis < cell.dim; ++axis)
+      centre[axis] += (stretch[axis] - 1) * (centre[axis] - cell.low[axis]);
+    if (job.shape)
+      given.orientations.push_back(bed.bodies.empty() ? Quaternion{}
+                                                      : bed.bodies[place].orientation);
+  }
+  return given;
 }
 
 }  // namespace
@@ -35,20 +57,29 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
   {
     const lm::ScopedStage stage(context.exec.observer(), lm::stage::setup);
     std::iota(order_.begin(), order_.end(), 0);
-    if (!std::ranges::is_sorted(sample.diameters, std::greater())) {
-      std::ranges::stable_sort(order_, std::greater(), [&](auto i) { return sample.diameters[i]; });
+    const auto bounding = [&](std::size_t place) {
+      return job.shape ? shape_of_grain(job, sample, place)->bounding_radius : 1;
+    };
+    const bool by_shape = job.mixture.has_several_shapes();
+    const auto size = [&](auto i) { return (by_shape ? bounding(i) : 1) * sample.diameters[i]; };
+    const std::span<std::uint32_t> all(order_);
+    for (const auto part : {all.first(start_count(job)), all.subspan(start_count(job))}) {
+      if (!std::ranges::is_sorted(part, std::greater(), size))
+        std::ranges::stable_sort(part, std::greater(), size);
     }
     radii.reserve(order_.size());
-    if (job.shape)
-      bounding_factor_ = room_for_bounding_spheres(*job.shape, sample, placed_in, job.gap);
-    const double scale = sample.start_scale * (job.shape ? job.shape->bounding_radius : 1);
+    if (job.shape) bounding_factor_ = room_for_bounding_spheres(job, sample, placed_in);
     for (const auto i : order_)
-      radii.push_back(bounding_factor_ * (scale * sample.diameters[i] / 2 + padding_));
+      radii.push_back(bounding_factor_ *
+                      (sample.start_scale * bounding(i) * sample.diameters[i] / 2 + padding_));
+    diameters_ = std::ranges::minmax(sample.diameters);
   }
   clock_ = {};
   const lm::ScopedStage stage(context.exec.observer(), lm::stage::start);
   system_.emplace(context.exec, placed_in, radii, padding_,
-                  Seed{job.seed, static_cast<std::uint32_t>(context.start)});
+                  Seed{job.seed, static_cast<std::uint32_t>(context.start)},
+                  given_places(job, sample, order_));
+  system_->batches = batch_table(job, sample, order_, placed_in, context.exec);
   if (context.feedback.checkpoints != nullptr) system_->make_resumable();
 }
 
@@ -75,11 +106,25 @@ void PackingTrial::take_shape(double size) {
   std::vector<double> radii;
   radii.reserve(order_.size());
   for (const auto i : order_) radii.push_back(sample.start_scale * sample.diameters[i] / 2);
-  system_->take_shape(job.shape, radii, size);
+  system_->take_shape(job.shape, radii, size, batch_shapes(job));
+}
+
+bool PackingTrial::follow_load(Loading& loading) {
+  // The strain of a bed under a stress wavers by less than this, and the load is then the true one.
+  constexpr double margin = 1.1;
+  if (!system_->batches || loading.law != LawKind::hertz || loading.loose_strain > 0) return false;
+  const double last = traits(state_of(job)).settles ? true_strain(*this) : final_strain(*this);
+  const double overload = std::max(std::pow(loading.strain / (margin * last), 1.5), 1.0);
+  if (overload == loading.overload ||
+      (overload > 1 && std::abs(overload / loading.overload - 1) < margin - 1))
+    return false;
+  system_->batches->stiffen(loading.overload = overload);
+  return true;
 }
 
 Relaxation& PackingTrial::apply_load(Loading loading) {
   loading.spares_sides = control.moves_lid && !loading.sizes_are_free();
+  if (system_->batches) system_->batches->stiffen(loading.overload);
   minimization_.emplace<Relaxation>(*this, loading).evaluate_forces();
   return relaxation();
 }
@@ -87,7 +132,9 @@ Relaxation& PackingTrial::apply_load(Loading loading) {
 FrictionalRelaxation& PackingTrial::start_sliding(const Loading& loading) {
   FrictionalRelaxation& relaxation = minimization_.emplace<FrictionalRelaxation>(*this, loading);
   relaxation.loading.spares_sides = control.moves_lid;
+  if (system_->batches) system_->batches->stiffen(loading.overload);
   relaxation.evaluate();
+  if (follow_load(relaxation.loading)) relaxation.evaluate();
   return relaxation;
 }
 
@@ -137,14 +184,16 @@ void PackingTrial::exchange(const Archive& archive) {
   if (job.shape) archive("trial.has_shape", has_shape);
   if (kind == relaxing || kind == sliding) exchange_loading(loading, archive);
   if (!archive.saving) {
-    const std::size_t count = archive.checkpoint.arrays["bodies.grains"].size() / sizeof(Grain) /
-                              (has_shape ? job.shape->rows() : 1);
+    const std::size_t rows = archive.checkpoint.arrays["bodies.grains"].size() / sizeof(Grain);
+    const std::size_t count = has_shape ? order_.size() : rows;
     if ((count > order_.size() && !traits(state_of(job)).adds_grains) ||
-        (has_shape && count < order_.size()) || !system_->prepare_for(static_cast<Index>(count))) {
+        (has_shape && rows != first_rows().back()) ||
+        !system_->prepare_for(static_cast<Index>(count))) {
       throw context.feedback.checkpoints->refusal("its grains are not those of this job");
     }
     if (open_topped_) open_top();
     if (has_shape) take_shape(1);
+    if (system_->batches) system_->batches->stiffen(loading.overload);
     // The minimisation comes first, as it has columns for the system to restore.
     if (kind == separating) start_separation();
     if (kind == relaxing) minimization_.emplace<Relaxation>(*this, loading);
@@ -156,21 +205,30 @@ void PackingTrial::exchange(const Archive& archive) {
   if (kind == sliding) frictional().exchange(archive);
 }
 
+std::vector<std::uint32_t> PackingTrial::first_rows() const {
+  std::vector<std::uint32_t> rows{0};
+  for (std::size_t place = 0; place < order_.size() && job.shape; ++place)
+    rows.push_back(rows.back() + shape_of_grain(job, sample, place)->rows());
+  return rows;
+}
+
 std::vector<Traction> PackingTrial::tractions() {
+  const std::vector<std::uint32_t> firsts = first_rows();
   const std::vector<Placement> clumps =
       job.shape ? system_->placements() : std::vector<Placement>();
   const auto row_of = [&](std::uint32_t id) {
     if (clumps.empty()) return order_[id];
-    const auto each = static_cast<std::uint32_t>(job.shape->rows());
-    return order_[clumps[id / each].rank] * each + id % each;
+    const std::uint32_t each = system_->clump_table().ids_each;
+    return firsts[order_[clumps[id / each].rank]] + id % each;
   };
   std::vector<Traction> found;
-  for (const auto& [id, other_id, normal, share] : frictional().tangential_forces()) {
-    const std::uint32_t own = row_of(id);
-    const std::uint32_t other = row_of(other_id);
+  for (const auto& [id, other_id, normal, share, fixed] : frictional().tangential_forces()) {
+    const Index own = row_of(id);
+    // The fixed grains are yet to be put before the first row.
+    const Index other = fixed >= 0 ? fixed - job.fixed->count() : Index{row_of(other_id)};
     const float sign = own <= other ? 1 : -1;
-    found.push_back({std::min(own, other),
-                     std::max(own, other),
+    found.push_back({static_cast<std::uint32_t>(std::min(own, other)),
+                     static_cast<std::uint32_t>(std::max(own, other)),
                      {sign * normal.x, sign * normal.y, sign * normal.z},
                      {sign * share.x, sign * share.y, sign * share.z}});
   }
@@ -179,12 +237,20 @@ std::vector<Traction> PackingTrial::tractions() {
 }
 
 void PackingTrial::set_bodies(Packing& packing, double size_scale) const {
-  packing.shapes = {job.shape};
+  if (job.mixture.empty()) packing.shapes = {job.shape};
+  for (const Species& species : job.mixture.species) {
+    if (std::ranges::count(packing.shapes, species.shape) == 0)
+      packing.shapes.push_back(species.shape);
+  }
   packing.bodies.resize(order_.size());
   for (const auto& [rank, centre, orientation] : system_->placements()) {
     const std::uint32_t place = order_[rank];
-    packing.bodies[place] = {
-        {centre, size_scale * sample.diameters[place] / 2}, orientation, place + 1};
+    const auto shape =
+        std::ranges::find(packing.shapes, shape_of_grain(job, sample, place), &SharedShape::get);
+    packing.bodies[place] = {{centre, size_scale * sample.diameters[place] / 2},
+                             orientation,
+                             place + 1,
+                             static_cast<std::uint32_t>(shape - packing.shapes.begin())};
   }
   set_rows(packing);
 }
@@ -208,6 +274,7 @@ Packing PackingTrial::packing(double size_scale) {
                                    size_scale * sample.diameters[order_[k]] / 2};
     }
   }
+  label_species(job, sample, packing);
   packing.has_friction = grainpack::has_friction(job);
   if (has_friction()) packing.tractions = tractions();
   clock_ = {};  // This was no part of the solve.
@@ -218,6 +285,7 @@ Packing PackingTrial::frame() {
   Packing packing{.container = container(), .unit = job.unit};
   if (job.shape) {
     set_bodies(packing, sample.start_scale * system_->common_size_factor());
+    label_species(job, sample, packing);
     return packing;
   }
   packing.grains = system_->to_host();
@@ -226,6 +294,7 @@ Packing PackingTrial::frame() {
     if (true_sizes) packing.grains[k].radius = sample.diameters[order_[k]] / 2;
     packing.ids.push_back((k < order_.size() ? order_[k] : k) + 1);
   }
+  label_species(job, sample, packing);
   return packing;
 }
 

@@ -42,7 +42,9 @@ struct RunContext {
   /// A small bed can fail by bad luck, and another try costs little: the starts may have 2,000
   /// grains in all.
   const int most_starts =
-      static_cast<int>(std::clamp<std::size_t>(2000 / sample.diameters.size(), 1, 20));
+      only_moves(job)
+          ? 1
+          : static_cast<int>(std::clamp<std::size_t>(2000 / sample.diameters.size(), 1, 20));
   /// Which of the state's ways to a bed is being tried, and whether one was left before it failed.
   int route = 0;
   bool has_left_a_route = false;
@@ -80,13 +82,16 @@ class PackingTrial {
   /// Takes away the lid, and moves a flat top out of the way.
   void open_top();
   bool is_open_topped() const { return open_topped_; }
-  double largest_diameter() const { return sample.diameters[order_.front()]; }
+  double largest_diameter() const { return diameters_.max; }
   /// The largest grain over the smallest.
-  double size_ratio() const { return largest_diameter() / sample.diameters[order_.back()]; }
+  double size_ratio() const { return diameters_.max / diameters_.min; }
   /// The spheres that are placed for a shape, over the bodies' bounding spheres.
   double bounding_factor() const { return bounding_factor_; }
   /// Puts the job's bodies in the system's spheres, with their sizes times a factor.
   void take_shape(double size);
+  /// Stiffens the soft species of a mixture to suit the load, once the bed has its forces. Returns
+  /// whether that has changed them.
+  bool follow_load(Loading& loading);
 
   /// Each of these four ends the minimisation before it, with its momentum.
   Separation& start_separation() { return minimization_.emplace<Separation>(*this); }
@@ -132,10 +137,14 @@ class PackingTrial {
  private:
   Packing frame();
   void set_bodies(Packing& packing, double size_scale) const;
+  /// Of each shaped grain of the sample, in a packing, and then their number.
+  std::vector<std::uint32_t> first_rows() const;
   std::vector<Traction> tractions();
 
-  /// The system has the largest grain first. These are their places in the sample.
+  /// The system has the grains of a start first, and the largest first among those and the new
+  /// ones. These are their places in the sample.
   std::vector<std::uint32_t> order_;
+  std::ranges::min_max_result<double> diameters_{};
   double padding_ = 0;
   double bounding_factor_ = 1;
   lm::Stopwatch clock_;

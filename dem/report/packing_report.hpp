@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dem/job/layers.hpp"
 #include "dem/job/packing.hpp"
 #include "dem/job/run.hpp"
 #include "dem/measure/mechanics.hpp"
@@ -35,6 +36,7 @@ struct Source {
   bool lists_density = false;
   /// The one that it names, before any option changed it.
   std::optional<Material> material;
+  std::vector<NamedMaterial> materials;
   /// Whether it, or an option, says that its grains are not spheres. Numbers of bodies alone do
   /// not.
   bool names_shape = false;
@@ -68,6 +70,8 @@ struct PackingReport {
   std::optional<Source> source;
   /// For a bed with friction. If it is not here, a writer that needs it fits it.
   std::optional<WindUp> wind_up;
+  /// Of a job that has layers.
+  std::vector<LayerContent> layers;
 };
 
 /// Without velocities if the bed has no friction.

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "dem/model/limits.hpp"
+#include "dem/report/species_report.hpp"
+
 namespace grainpack {
 namespace {
 
@@ -15,10 +18,15 @@ std::string container_text(const Packing& packing) {
     lengths.push_back(fmt::format("{:.6g}", container.bounds.extent()[axis]));
     if (container.bounds.periodic[axis]) periodic += "xyz"[axis];
   }
-  const bool disc = container.round_axes() == container.dim() && container.dim() == 2;
+  const bool disc = container.round_axes() == container.dim() && container.dim() == 2 &&
+                    !container.kind->has_core;
   std::string text = fmt::format("{} of {} {}, {}", disc ? "disc" : container.kind->name,
                                  fmt::join(lengths, " x "), packing.unit.name,
                                  periodic.empty() ? "walled" : "periodic in " + periodic);
+  if (container.kind->has_core)
+    text += fmt::format(", with an inner diameter of {:.6g}", container.core_diameter);
+  if (const std::size_t count = container.listed_obstacles().size(); count > 0)
+    text += fmt::format(", with {} obstacle{}", count, count == 1 ? "" : "s");
   if (container.fill_height) {
     text += fmt::format(", filled to {:.6g} along {}", *container.fill_height, "xyz"[container.up]);
   }
@@ -71,10 +79,11 @@ std::string basic_lines(const PackingReport& report) {
 
 std::string volume_text(const Packing& packing) {
   const Container& container = packing.container;
-  return fmt::format("{:.6g} {}^{}, {}", container.volume(), packing.unit.name, container.dim(),
+  return fmt::format("{:.6g} {}^{}, {}{}", container.volume(), packing.unit.name, container.dim(),
                      packing.is_cut ? "below the fill height; what lies above it is not measured"
                      : container.fill_height ? "below the fill height"
-                                             : "the whole container");
+                                             : "the whole container",
+                     container.obstacles ? ", without its obstacles" : "");
 }
 
 std::string overlap_text(const Statistics& statistics, const Structure& structure) {
@@ -124,7 +133,9 @@ std::string balance_text(const PackingReport& report) {
     return fmt::format("without friction; unbalanced force ratio {:.2g}",
                        mechanics.unbalanced_force_ratio);
   return fmt::format(
-      "with friction {:g}, and {:.1f}% sliding; unbalanced force ratio {:.2g}, torque ratio {:.2g}",
+      "with {}friction {:g}, and {:.1f}% sliding; unbalanced force ratio {:.2g}, torque ratio "
+      "{:.2g}",
+      report.packing.materials.size() > 1 ? "mean " : "",
       friction_of(report.material, report.packing.state).between_grains,
       100 * mechanics.sliding_fraction, mechanics.unbalanced_force_ratio,
       mechanics.unbalanced_torque_ratio);
@@ -149,10 +160,34 @@ std::string lines_text(const Lines& lines) {
   return text;
 }
 
+Lines mixture_lines(const PackingReport& report) {
+  Lines lines;
+  // Another program's types may be many.
+  const std::vector<SpeciesContent> all = species_contents(report);
+  for (const SpeciesContent& species : all) {
+    if (all.size() > limits::mixed_species) break;
+    lines.emplace_back(
+        "species", fmt::format("{}: {} grain{}, {:.2f}% of the mass", species.name, species.count,
+                               species.count == 1 ? "" : "s", 100 * species.mass_share));
+  }
+  if (report.packing.fixed_rows > 0)
+    lines.emplace_back("fixed", fmt::format("the first {} of the {} rows",
+                                            report.packing.fixed_rows, report.packing.count()));
+  int number = 0;
+  for (const auto& [top, count, fraction] : report.layers) {
+    lines.emplace_back(
+        fmt::format("layer {}", ++number),
+        fmt::format("up to {:g} {}: {} grains, solid fraction {:.4f}, void ratio {:.4f}", top,
+                    report.packing.unit.name, count, fraction, 1 / fraction - 1));
+  }
+  return lines;
+}
+
 /// What a bed's state adds to the summary of a run.
 std::string state_text(const PackingReport& report) {
   const Statistics& statistics = report.statistics;
-  Lines lines = mechanics_lines(report);
+  Lines lines = mixture_lines(report);
+  std::ranges::copy(mechanics_lines(report), std::back_inserter(lines));
   if (report.packing.state != State::free) {
     lines.emplace_back("contacts",
                        fmt::format("{:.3g} a grain, without the {:.1f}% rattlers",
@@ -217,7 +252,8 @@ std::string summary_text(const PackingReport& report) {
       count_text(report.packing), state == State::free ? "" : fmt::format(", {},", name(state)),
       traits(state).bears_load
           ? fmt::format("overlaps of up to {:.2g} of a diameter", report.statistics.max_overlap)
-          : "no overlap",
+      : report.statistics.max_overlap > 0 ? "no overlap but that of the fixed grains"
+                                          : "no overlap",
       basic_lines(report), state_text(report), run.solve_seconds, run.iterations(),
       name(run.backend), run.processor);
 }
@@ -259,6 +295,7 @@ std::vector<std::pair<std::string, std::string>> describe(const PackingReport& r
                                                statistics.touching_bodies));
     lines.emplace_back("alignment", orientation_text(statistics.orientation));
   }
+  std::ranges::copy(mixture_lines(report), std::back_inserter(lines));
   std::ranges::copy(mechanics_lines(report), std::back_inserter(lines));
   if (!structure.porosity_by_height.at.empty()) {
     lines.emplace_back("by height", fifths_text(structure.porosity_by_height, packing.unit));

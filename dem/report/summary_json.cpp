@@ -1,4 +1,5 @@
 #include "dem/files/packing_json.hpp"
+#include "dem/report/species_report.hpp"
 #include "dem/report/summary.hpp"
 
 namespace grainpack {
@@ -24,6 +25,26 @@ Json bodies_json(const PackingReport& report) {
   return json;
 }
 
+void add_mixture(const PackingReport& report, Json& json) {
+  const std::vector<NamedMaterial>& materials = report.packing.materials;
+  for (const SpeciesContent& species : species_contents(report)) {
+    Json& list = json["species"];
+    list.push_back({{"name", species.name},
+                    {"count", species.count},
+                    {"mass_share", species.mass_share},
+                    {"volume_share", species.volume_share}});
+    if (list.size() <= materials.size())
+      list.back()["material"] = material_json(materials[list.size() - 1].material);
+  }
+  if (report.packing.fixed_rows > 0) json["fixed_rows"] = report.packing.fixed_rows;
+  for (const auto& [top, count, fraction] : report.layers) {
+    json["layers"].push_back({{"top", top},
+                              {"count", count},
+                              {"solid_fraction", fraction},
+                              {"void_ratio", 1 / fraction - 1}});
+  }
+}
+
 Json measured_json(const PackingReport& report) {
   const Statistics& statistics = report.statistics;
   const double fraction = statistics.solid_fraction;
@@ -44,6 +65,7 @@ Json measured_json(const PackingReport& report) {
                  {"d90", statistics.d90},
                  {"max", statistics.largest_diameter}}}});
   if (!report.packing.bodies.empty()) json.update(bodies_json(report));
+  add_mixture(report, json);
   if (const auto& mechanics = report.mechanics) {
     const auto& stress = mechanics->stress;
     json.update({{"stress", {triple(stress[0]), triple(stress[1]), triple(stress[2])}},
@@ -85,7 +107,7 @@ std::string summary_json(const PackingReport& report, double total_seconds) {
   if (run.unbalanced_force_ratio && !json.contains("unbalanced_force_ratio")) {
     json["unbalanced_force_ratio"] = *run.unbalanced_force_ratio;
   }
-  return json.dump(2) + "\n";
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 std::string inspection_json(const PackingReport& report) {
@@ -107,7 +129,7 @@ std::string inspection_json(const PackingReport& report) {
        {"porosity_by_height", profile_json(structure.porosity_by_height, "height", "porosity")},
        {"porosity_by_wall_distance",
         profile_json(structure.porosity_by_wall_distance, "distance", "porosity")}});
-  return json.dump(2) + "\n";
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace grainpack

@@ -13,9 +13,9 @@ namespace grainpack {
 /// Names of options, or of their groups.
 using OptionSet = std::vector<std::string_view>;
 
-inline const OptionSet packing_options{"Sizes",      "Shape",     "Container", "Amount",
-                                       "State",      "Material",  "Run",       "Output",
-                                       "Checkpoint", "Animation", "Profile"};
+inline const OptionSet packing_options{"Sizes",        "Shape",      "Container", "Amount",
+                                       "Other grains", "State",      "Material",  "Run",
+                                       "Output",       "Checkpoint", "Animation", "Profile"};
 
 inline const OptionSet reading_options{"Container", "Tile and cut", "Material", "Output", "shape",
                                        "unit",      "encoding",     "threads",  "quiet"};

@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
+#include "dem/model/text.hpp"
+
 namespace grainpack {
 namespace {
 
@@ -27,12 +31,34 @@ struct Spell {
   }
 };
 
+/// Takes a name such as species.1.share. False if it is none of that form.
+bool set_table_key(const std::string& name, const OptionValue& value, Settings& settings) {
+  const std::vector<std::string_view> parts = split(name, '.');
+  const auto* array = std::ranges::find(table_names, lower_case(parts.front()));
+  if (array == table_names.end()) return false;
+  std::vector<Settings>& tables = settings.tables[*array];
+  const double number = parts.size() == 3 ? to_number(parts[1]).value_or(0) : 0;
+  if (number < 1 || number > static_cast<double>(tables.size() + 1) || number != std::floor(number))
+    throw InputError(
+        fmt::format("{0}: name a key as {1}.1.KEY, then {1}.2.KEY, and so on", name, *array));
+  tables.resize(std::max(tables.size(), static_cast<std::size_t>(number)));
+  Settings& table = tables[static_cast<std::size_t>(number) - 1];
+  table.origin = fmt::format("{} {}", *array == "layers" ? "layer" : *array, number);
+  const std::string origin = fmt::format("{}: {}", table.origin, parts[2]);
+  const Option& key = find_table_key(*array, parts[2], origin);
+  Setting setting = std::visit(Spell{key}, value);
+  setting.origin = origin;
+  table.set(key, std::move(setting));
+  return true;
+}
+
 }  // namespace
 
 Settings read_options(const Options& options, const OptionSet& taken, std::string_view task) {
   Settings settings;
   std::map<const Option*, Setting> lists;
   for (const auto& [name, value] : options) {
+    if (&taken == &packing_options && set_table_key(name, value, settings)) continue;
     const Option& option = find_option(name, name);
     if (!is_among(option, taken)) {
       throw InputError(fmt::format("{} is not an option of {}", name, task));

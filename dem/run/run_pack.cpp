@@ -5,10 +5,12 @@
 #include "dem/io/checkpoint/checkpoint_file.hpp"
 #include "dem/io/packing_outputs.hpp"
 #include "dem/io/series.hpp"
+#include "dem/measure/loaded_contacts.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/options/values.hpp"
 #include "dem/protocols/generate.hpp"
 #include "dem/report/summary.hpp"
+#include "dem/run/read_given.hpp"
 #include "dem/run/run_profile.hpp"
 #include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
@@ -16,18 +18,37 @@
 namespace grainpack {
 namespace {
 
+/// What fixed grains do to each other is no matter of the load.
+double overlap_under_load(const PackingReport& report) {
+  const Packing& packing = report.packing;
+  if (!traits(packing.state).bears_load) return 0;
+  if (packing.fixed_rows == 0) return report.statistics.max_overlap;
+  double most = 0;
+  for (const LoadedContact& contact : loaded_contacts(packing, report.material, report.threads)) {
+    const double radius =
+        std::min(packing.grains[contact.first].radius, packing.grains[contact.second].radius);
+    most = std::max(most, contact.overlap / (2 * radius));
+  }
+  return most;
+}
+
 void warn_of_surprises(const Settings& settings, const PackingReport& report, const Warn& warn) {
-  if (report.statistics.max_overlap > 0.15) {
+  const double overlap = overlap_under_load(report);
+  if (overlap > 0.15) {
     warn(fmt::format(
         "overlaps reach {:.2g} of a diameter, where Hertz's law is no longer true to life; check "
         "the units and --young",
-        report.statistics.max_overlap));
-  } else if (report.statistics.max_overlap > 0.02 && settings.find("young") == nullptr) {
+        overlap));
+  } else if (overlap > 0.02 && report.material.young == Material{}.young &&
+             settings.find("young") == nullptr &&
+             std::ranges::none_of(settings.tables_of("species"), [](const Settings& table) {
+               return table.find("young") != nullptr;
+             })) {
     warn(
         fmt::format("with the default Young's modulus of {:g} Pa, grains overlap by up to {:.2g}% "
                     "of a diameter, and the bed is denser "
                     "than one of stiff grains; give --young, which is 7e10 for quartz",
-                    report.material.young, 100 * report.statistics.max_overlap));
+                    report.material.young, 100 * overlap));
   }
   if (report.packing.size_scale != 1) {
     warn(fmt::format("all sizes are {:.6g} times those asked for, to suit the container",
@@ -62,7 +83,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   const lm::Stopwatch total;
   std::optional<lm::ScopedStage> preparing(std::in_place, profile.observer(), lm::stage::read);
   Feedback feedback{.warn = listener.warn, .progress = listener.progress};
-  const Job job = read_job(settings, feedback.warn);
+  const Job job = read_job_with_beds(settings, feedback.warn);
   const double contact_gap = read_contact_gap(settings, usual_contact_gap(has_friction(job)));
   check_test(settings, state_of(job), job.container);
 
@@ -71,8 +92,9 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
                        .material = job.material,
                        .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
                        .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
+  if (job.fixed) report.packing.shapes = job.fixed->shapes;
   if (job.shape) report.packing.shapes = {job.shape};
-  if (job.diameters.empty()) report.asked_sizes = job.sizes;
+  if (job.diameters.empty() && job.mixture.species.size() < 2) report.asked_sizes = job.sizes;
   Outputs outputs(settings, arguments.file);
   add_packing_outputs(settings, report, outputs);
   std::optional<Series> series;
@@ -112,6 +134,8 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   }
   report.statistics = measure_and_check(generated.packing, *exec, contact_gap);
   report.packing = std::move(generated.packing);
+  if (!job.mixture.layers.empty())
+    report.layers = layer_contents(report.packing, job.mixture.tops());
   if (traits(report.packing.state).bears_load) {
     const lm::ScopedStage stage(exec->observer(), lm::stage::measure);
     report.mechanics = measure_mechanics(report.packing, job.material, report.threads);

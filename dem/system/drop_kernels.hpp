@@ -42,22 +42,30 @@ struct DropAndRoll {
 
  private:
   LM_HOST_DEVICE HertzLaw law() const { return {contacts.weight_per_radius}; }
-  LM_HOST_DEVICE double weight_of(const Grain& grain) const {
-    return norm(gravity) * grain.radius * grain.radius * grain.radius;
+  LM_HOST_DEVICE double weight_of(Index i) const {
+    const double radius = contacts.grains[i].radius;
+    return contacts.batches.weight(i) * norm(gravity) * radius * radius * radius;
+  }
+  /// A softer pair is as stiff as a sharper one, so its reduced radius takes this factor.
+  LM_HOST_DEVICE double softness(Index i, Index other, int wall = WallId::none) const {
+    const double modulus = contacts.material(i, other, wall).modulus;
+    return modulus * modulus;
   }
 
   LM_HOST_DEVICE bool is_supported(Index i) const {
     const Grain own = contacts.grains[i];
-    Vec3 net = weight_of(own) * normalized(gravity);
+    Vec3 net = weight_of(i) * normalized(gravity);
     double pushes = 0;
     contacts.for_each(i, 0, contacts.row_size(i), 0, [&](const Contact& contact) {
       const double reduced_radius =
           contact.at_wall() ? own.radius : own.radius * (1 - own.radius / contact.span);
-      const double push = law().force(contact.overlap, reduced_radius, contact.at_wall());
+      const double push =
+          law().force(contact.overlap, softness(i, contact.other, contact.wall) * reduced_radius,
+                      contact.at_wall());
       net = net + push * contact.normal;
       pushes += push;
     });
-    if (pushes > chain_ratio * (weight_of(own) + norm(net))) return true;
+    if (pushes > chain_ratio * (weight_of(i) + norm(net))) return true;
     return can_bear(normalized(gravity), spare_weight, [&](auto visit) {
       contacts.for_each<false>(i, 0, contacts.row_size(i), 0, [&](const Contact& contact) {
         if (!contact.at_wall()) visit(Barrier{contact.normal});
@@ -87,7 +95,7 @@ struct DropAndRoll {
       const Vec3 shift = slide.shift();
       way = way + (norm(shift) > longest ? longest / norm(shift) : 1) * shift;
       calm = norm(shift) < landed_slope * length ? calm + 1 : 0;
-      if (calm == landing_steps) return way + sinking(slide, weight_of(start) / length);
+      if (calm == landing_steps) return way + sinking(slide, weight_of(i) / length);
       // In a bowl, too long a step swings from side to side.
       const bool swings = calm == 0 && dot(shift, last) < 0;
       length = std::min((swings ? 0.5 : 1.1) * length, longest);
@@ -110,7 +118,10 @@ struct DropAndRoll {
   template <class Visit>
   LM_HOST_DEVICE void for_each_barrier(Index i, const Grain& own, Visit visit) const {
     const double most_gap = sight * own.radius;
-    for_each_wall_barrier(contacts.walls, own, most_gap, visit);
+    for_each_wall_barrier(contacts.walls, own, most_gap, [&](Barrier wall) {
+      wall.reduced_radius *= softness(i, -1, wall.wall);
+      visit(wall);
+    });
     const auto scan = [&](Index begin, Index end, Image image) {
       const Vec3 centre = own.position - image.shift(grid.domain.extent());
       for (Index j = begin; j < end; ++j) {
@@ -118,7 +129,8 @@ struct DropAndRoll {
         const Vec3 apart = centre - other.position;
         const double span = own.radius + other.radius;
         if (j == i || dot(apart, apart) > (span + most_gap) * (span + most_gap)) continue;
-        visit(Barrier{normalized(apart), norm(apart) - span, own.radius * other.radius / span});
+        visit(Barrier{normalized(apart), norm(apart) - span,
+                      softness(i, j) * (own.radius * other.radius / span)});
       }
     };
     for (int c = 0; c < grid.classes.size; ++c) {

@@ -1,6 +1,7 @@
 #include "dem/system/particle_system.hpp"
 
 #include "dem/model/errors.hpp"
+#include "dem/system/level_kernels.hpp"
 #include "dem/system/random_start.hpp"
 #include "dem/system/size_ranks.hpp"
 
@@ -30,18 +31,27 @@ struct ListTuning {
 }  // namespace
 
 ParticleSystem::ParticleSystem(lm::Executor& exec, const Container& container,
-                               std::span<const double> radii, double wall_clearance, Seed seed)
+                               std::span<const double> radii, double wall_clearance, Seed seed,
+                               GivenPlaces given)
     : wall_buffers_(exec, container),
       walls_(wall_buffers_.view()),
       cell_(walls_.box),
       wall_clearance_(wall_clearance),
       seed_(seed),
       radii_(exec, radii),
-      classes_(size_classes(radii)),
+      given_(std::move(given)),
+      classes_(size_classes(radii.subspan(given_.centres.size()))),
+      largest_radius_(
+          std::ranges::max(radii.first(std::min(given_.centres.size() + 1, radii.size())))),
       bodies_(exec, "bodies"),
       listed_(exec, radii_.size()),
       wall_count_(exec, radii_.size()) {
-  LM_EXPECT(!radii.empty() && radii.front() >= radii.back() && radii.back() > 0);
+  LM_EXPECT(largest_radius_ >= radii.back() && radii.back() > 0);
+  if (!given_.centres.empty()) {
+    classes_.insert(classes_.begin(), {std::ssize(given_.centres), largest_radius_});
+    // Such classes are none to search by, so each list finds its own.
+    reshaped_ = true;
+  }
   bodies_.attach("grains", grains_, &trial_);
   bodies_.attach("ids", ids_);
 }
@@ -61,7 +71,9 @@ ContactTable& ParticleSystem::contact_table() {
 void ParticleSystem::place_next_class() {
   LM_EXPECT(!complete());
   while (classes_[placed_classes_].count == 0) ++placed_classes_;
-  {
+  if (count() < std::ssize(given_.centres)) {
+    place_given();
+  } else {
     const lm::ScopedStage stage(exec().observer(), lm::stage::start);
     if (search_) sort_bodies(grains_);
     const Index first = count();
@@ -69,12 +81,26 @@ void ParticleSystem::place_next_class() {
     const PlaceGrains kernel{random_places(), radii(), first, grains_.view(), ids_.view()};
     // The largest goes alone first, so that a hopeless search is made only once.
     if (lm::reduce(exec(), 1, kernel) > 0 || lm::reduce(exec(), count() - first, kernel) > 0) {
-      throw InputError("the largest grain fits nowhere in the container; check the units");
+      throw InputError(walls_.obstacles.size > 0
+                           ? "the largest grain fits nowhere between the walls and the obstacles "
+                             "or fixed grains; use smaller ones"
+                           : "the largest grain fits nowhere in the container; check the units");
     }
     start_search();
   }
   near_ = ListTuning::most_near;
   build_list();
+}
+
+void ParticleSystem::place_given() {
+  const lm::ScopedStage stage(exec().observer(), lm::stage::start);
+  const std::vector<double> radii = radii_.to_host();
+  std::vector<Grain> grains;
+  for (const Vec3 centre : given_.centres) grains.push_back({centre, radii[grains.size()]});
+  resize(classes_[placed_classes_++].count);
+  exec().copy(grains_.data(), grains.data(), grains.size() * sizeof(Grain));
+  lm::for_each(exec(), count(), CountUp{ids_.view(), 0});
+  start_search();
 }
 
 RandomPlaces ParticleSystem::other_random_places() {
@@ -85,7 +111,7 @@ RandomPlaces ParticleSystem::other_random_places() {
 bool ParticleSystem::is_thin() const {
   if (shape_) return false;
   // One and a half diameters, as the sizes may have grown since they were given.
-  const double width = 3 * classes_[0].largest_radius;
+  const double width = 3 * largest_radius_;
   bool thin = false;
   for (int axis = 0; axis < dim(); ++axis)
     thin = thin || (!cell_.periodic[axis] && cell_.extent()[axis] < width);
@@ -103,6 +129,17 @@ void ParticleSystem::nudge(double share) {
 void ParticleSystem::jump(View<const GrainStep> step) {
   move(step, false);
   grains_.swap(trial_);
+  build_list();
+}
+
+void ParticleSystem::shift_levels(std::span<const LevelShift> shifts) {
+  for (const LevelShift& shift : shifts) {
+    const lm::ScopedStage stage(exec().observer(), lm::stage::update);
+    lm::for_each(
+        exec(), body_count(),
+        ShiftLevel{grains_.view(), clumps_ ? clumps_->poses.view() : View<Pose>{}, walls_, shift});
+  }
+  if (clumps_) scale_clumps({});
   build_list();
 }
 
@@ -241,6 +278,7 @@ bool ParticleSystem::prepare_for(Index saved) {
   Index whole = 0;
   while (whole < std::min(saved, radii_.size())) whole += classes_[placed_classes_++].count;
   resize(saved);
+  lm::for_each(exec(), saved, CountUp{ids_.view(), 0});
   return saved > 0 && whole <= saved;
 }
 
@@ -284,11 +322,29 @@ Contacts ParticleSystem::contacts_of(const lm::Buffer<Grain>& grains) const {
           .wall_count = wall_count_.view(),
           .wall_clearance = wall_clearance_,
           .inflation = inflation_,
-          .weight_per_radius = 1 / classes_[0].largest_radius};
+          .weight_per_radius = 1 / largest_radius_,
+          .batches = batch_view()};
+}
+
+BatchView ParticleSystem::batch_view() const {
+  BatchView view = batches ? batches->view() : BatchView{};
+  view.ids = ids();
+  if (!clumps_) return view;
+  view.of_body = clumps_->batches.view();
+  view.ids_each = clumps_->ids_each;
+  return view;
 }
 
 RandomPlaces ParticleSystem::random_places() const {
-  return {walls_, wall_clearance_, seed_, grid(), listed_.view()};
+  return {walls_,
+          wall_clearance_,
+          seed_,
+          grid(),
+          listed_.view(),
+          {},
+          batch_view(),
+          static_cast<std::uint32_t>(given_.centres.size()),
+          given_.is_kept_clear};
 }
 
 void ParticleSystem::resize(Index rows) {
@@ -316,7 +372,7 @@ void ParticleSystem::list_pairs(lm::Buffer<Grain>& by) {
   if (reshaped_) search_->regrid(cell_, take_census(exec(), by.view()));
   sort_bodies(by);
   if (clumps_) lm::for_each(exec(), count(), FindMembers{ids(), clumps_->members.view()});
-  search_->find_pairs(by.view(), {ids(), clumps_ ? static_cast<std::uint32_t>(shape_->rows()) : 0});
+  search_->find_pairs(by.view(), {ids(), clumps_ ? clumps_->ids_each : 0});
   wall_count_.reset(count());
   lm::for_each(exec(), count(),
                CountWalls{by.view(), walls_, wall_clearance_, reach, wall_count_.view()});

@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "dem/neighbors/contact_search.hpp"
+#include "dem/system/batch_table.hpp"
 #include "dem/system/shapes/shape_tables.hpp"
 #include "dem/system/system_kernels.hpp"
 #include "lm_optimizer/sparse/group_step.hpp"
@@ -27,14 +28,24 @@ struct Placement {
   Quaternion orientation;
 };
 
+/// Of the first grains of a system, which are not placed at random.
+struct GivenPlaces {
+  std::vector<Vec3> centres;
+  /// For those that are to take a shape.
+  std::vector<Quaternion> orientations;
+  /// Whether the other grains must start clear of them.
+  bool is_kept_clear = false;
+};
+
 class ParticleSystem {
  public:
   /// The part of the skin that is set aside for inflation and scaling.
   static constexpr double most_inflation = 0.01;
 
-  /// `radii` fall from first to last, and a grain's id is its place among them. None is placed yet.
+  /// `radii` fall from first to last after the given grains', and a grain's id is its place among
+  /// them. None is placed yet.
   ParticleSystem(lm::Executor& exec, const Container& container, std::span<const double> radii,
-                 double wall_clearance, Seed seed);
+                 double wall_clearance, Seed seed, GivenPlaces given = {});
   ParticleSystem(const ParticleSystem&) = delete;
   ParticleSystem& operator=(const ParticleSystem&) = delete;
 
@@ -53,7 +64,10 @@ class ParticleSystem {
   /// The table of contacts, which costs time and memory only from the first call on.
   ContactTable& contact_table();
 
-  /// Adds the largest size class that is still missing, at random places.
+  /// Empty unless the grains differ in more than their sizes. It is set before any is placed.
+  std::optional<BatchTable> batches;
+
+  /// Adds the given grains, or else the largest size class that is still missing, at random places.
   /// Throws InputError if a grain fits nowhere.
   void place_next_class();
   /// Moves some of the grains that overlap to other random places.
@@ -67,12 +81,16 @@ class ParticleSystem {
   void nudge(double share);
   /// Moves grains by any distance, and builds the list anew.
   void jump(View<const GrainStep> step);
+  /// Moves the bodies about some levels, and builds the list anew.
+  void shift_levels(std::span<const LevelShift> shifts);
   /// Adds grains to a complete system.
   void add(View<const Grain> grains);
 
   /// Puts a body inside each sphere of a complete system, with these equivalent radii by id, times
-  /// `size`. Its padding is the walls' clearance. The pair list is then due.
-  void take_shape(SharedShape shape, std::span<const double> equivalent_radii, double size);
+  /// `size`. Its padding is the walls' clearance. The pair list is then due. With `templates`,
+  /// each batch has a clump of its own, and `shape` only stands for them.
+  void take_shape(SharedShape shape, std::span<const double> equivalent_radii, double size,
+                  std::vector<SharedShape> templates = {});
   /// Null until then.
   const GrainShape* shape() const { return shape_.get(); }
   bool has_convex_bodies() const { return convex_.has_value(); }
@@ -150,11 +168,14 @@ class ParticleSystem {
   RandomPlaces random_places() const;
   void resize(Index rows);
   void start_search();
+  void place_given();
   void sort_bodies(lm::Buffer<Grain>& by);
   void list_pairs(lm::Buffer<Grain>& by);
   void scale_list(const Scaling& scaling);
   double skin() const;
-  void make_clumps(std::span<const double> equivalent_radii);
+  BatchView batch_view() const;
+  /// Returns the radius of the largest sphere.
+  double make_clumps(std::vector<SharedShape> templates, std::span<const double> equivalent_radii);
   /// False if that has outrun the pair list.
   bool scale_clumps(const Scaling& scaling);
 
@@ -165,7 +186,10 @@ class ParticleSystem {
   double inflation_ = 0;
   Seed seed_;
   lm::Buffer<double> radii_;
+  GivenPlaces given_;
+  /// The given grains come first, as one class.
   std::vector<SizeClass> classes_;
+  double largest_radius_;
   std::size_t placed_classes_ = 0;
 
   Table bodies_;

@@ -27,6 +27,10 @@ struct RandomPlaces {
   static constexpr int patience = 32;
   /// Enough to hit a cavity that is a millionth of its bounding box.
   static constexpr std::uint32_t most_attempts = 1 << 22;
+  /// Among more, an attempt takes so long that a hopeless search must end sooner.
+  static constexpr Index few_obstacles = 100;
+  /// Fine grains start this share of their blur short of a coarse layer, as they will push into it.
+  static constexpr double setback = 0.4;
 
   Walls walls;
   double wall_clearance;
@@ -36,14 +40,21 @@ struct RandomPlaces {
   View<const Grain> others;
   /// If not empty, 1 for those of them that are about to leave.
   View<const std::uint8_t> absent{};
+  BatchView batches{};
+  /// The first so many ids were not placed at random, and may have to be kept clear of.
+  std::uint32_t given = 0;
+  bool keeps_clear = false;
 
   /// Sets the grain's position, which depends on `id` and not on the thread. False if none fits.
   LM_HOST_DEVICE bool place(std::uint32_t id, Grain& grain) const {
     const double span = grain.radius + wall_clearance;
     int collisions = 0;
-    for (std::uint32_t attempt = 0; attempt < most_attempts; ++attempt) {
+    const std::uint32_t attempts =
+        walls.obstacles.size > few_obstacles ? most_attempts / 32 : most_attempts;
+    for (std::uint32_t attempt = 0; attempt < attempts; ++attempt) {
       const Vec3 point = random_point(id, attempt, span);
       if (!clears_walls(point, span)) continue;
+      if (keeps_clear && near_other(point, grain.radius, given)) continue;
       const double radii = depth - std::max(collisions++ - patience, 0) / double{patience};
       if (near_other(point, radii * grain.radius)) continue;
       grain.position = point;
@@ -59,7 +70,7 @@ struct RandomPlaces {
     // Points outside a mesh do not count, or a thin cavity would get too few.
     for (std::uint32_t draw = 0, tried = 0; draw < most_attempts && tried < attempts; ++draw) {
       point = random_point(id, draw, span);
-      if (walls.has_mesh() && !walls.mesh.contains(point)) continue;
+      if (!walls.meshes_hold(point)) continue;
       ++tried;
       if (near_other(point, radius)) continue;
       bool clear = !walls.has_mesh() || walls.mesh.distance(point, span) >= span;
@@ -84,6 +95,16 @@ struct RandomPlaces {
       const double room = (walls.box.high[axis] - walls.box.low[axis]) / 2;
       const double half = walls.box.periodic[axis] ? room : room - inset(span, room);
       point[axis] = walls.box.low[axis] + room + half * unit[axis];
+      if (axis != batches.up) continue;
+      const BatchTraits layer = batches.traits[batches.of_body[id]];
+      const Vec3 off = random_in_cube(seed, id, attempt + 2 * most_attempts);
+      const double middle = walls.box.low[axis] + room;
+      const double low = std::max(layer.low + (off.x + setback) * layer.low_blur,
+                                  walls.box.periodic[axis] ? -infinity : middle - half);
+      const double high = std::min(layer.high + (off.y - setback) * layer.high_blur,
+                                   walls.box.periodic[axis] ? infinity : middle + half);
+      point[axis] = (low + high + (high - low) * unit[axis]) / 2;
+      if (walls.box.periodic[axis]) point = walls.box.wrap(point);
     }
     return point;
   }
@@ -97,25 +118,36 @@ struct RandomPlaces {
 
   LM_HOST_DEVICE bool clears_walls(Vec3 point, double span) const {
     // In a mesh, a grain that began in a slot too narrow for it might never get out.
-    if (walls.has_mesh() &&
-        !(walls.mesh.contains(point) && walls.mesh.distance(point, span) >= span))
+    if (walls.has_mesh() && !(walls.meshes_hold(point) && walls.mesh.distance(point, span) >= span))
       return false;
     bool clear = true;
     walls.for_each_plain_wall(point, span, [&](const WallContact& wall) {
       clear = clear && wall.distance >= 0.999 * inset(span, wall.room);
     });
-    return clear;
+    if (!clear || walls.obstacles.size == 0) return clear;
+    // Nor might one between an obstacle and another wall.
+    int near = 0;
+    bool by_obstacle = false;
+    walls.for_each_plain_wall(point, 2 * span, [&](const WallContact& wall) {
+      ++near;
+      by_obstacle = by_obstacle || WallId::is_obstacle(wall.wall);
+      clear = clear && wall.distance >= 0.999 * std::min(span, wall.room);
+    });
+    return clear || !by_obstacle || near < 2;
   }
 
-  /// Whether the point is less than `clearance`, which may be negative, outside another grain.
-  LM_HOST_DEVICE bool near_other(Vec3 point, double clearance) const {
+  /// Whether the point is less than `clearance`, which may be negative, outside another grain,
+  /// or outside one of the first ids.
+  LM_HOST_DEVICE bool near_other(Vec3 point, double clearance,
+                                 std::uint32_t first_ids = UINT32_MAX) const {
     bool near = false;
     const auto scan = [&](Index begin, Index end, Image image) {
       const Vec3 centre = point - image.shift(grid.domain.extent());
       for (Index j = begin; j < end; ++j) {
         const Vec3 apart = centre - others[j].position;
         const double reach = std::max(others[j].radius + clearance, 0.0);
-        near = near || (dot(apart, apart) < reach * reach && (absent.size == 0 || absent[j] == 0));
+        near = near || (dot(apart, apart) < reach * reach && (absent.size == 0 || absent[j] == 0) &&
+                        (first_ids == UINT32_MAX || batches.ids[j] < first_ids));
       }
     };
     for (int c = 0; c < grid.classes.size && !near; ++c) {
@@ -154,7 +186,8 @@ struct RelocateGrains {
     bool stuck = false;
     contacts.for_each_overlap(i,
                               [&](const Contact& contact) { stuck = stuck || contact.violated; });
-    if (stuck && (ids[i] + places.seed.round) % 4 == 0) places.place(ids[i], grain);
+    if (stuck && ids[i] >= places.given && (ids[i] + places.seed.round) % 4 == 0)
+      places.place(ids[i], grain);
     relocated[i] = grain;
   }
 };

@@ -2,6 +2,7 @@
 #include "dem/system/addition_kernels.hpp"
 #include "dem/system/contact_table.hpp"
 #include "dem/system/drop_kernels.hpp"
+#include "dem/system/level_kernels.hpp"
 #include "dem/system/size_ranks.hpp"
 #include "dem/system/void_kernels.hpp"
 #include "lm_optimizer/exec/launch.cuh"
@@ -29,3 +30,5 @@ LM_DEVICE_REDUCE(DrawClearPlace);
 LM_DEVICE_REDUCE(DropAndRoll);
 LM_DEVICE_REDUCE(FitSizes);
 LM_DEVICE_REDUCE(MoveGrains<GrainStep>);
+LM_DEVICE_REDUCE(SolidsBelow);
+LM_DEVICE_FOR_EACH(ShiftLevel);

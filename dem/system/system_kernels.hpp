@@ -120,6 +120,15 @@ struct Scaling {
   Vec3 stretch{1, 1, 1};
 };
 
+struct LevelShift {
+  int up;
+  double level;
+  double way;
+  /// How far it reaches to each side.
+  double below;
+  double above;
+};
+
 struct ScaleGrains {
   View<Grain> grains;
   Scaling scaling;

@@ -106,6 +106,11 @@ container = load("container", CONTAINER)
 if not FLAT:
     show_plain(container, "Surface", 0.08)
 show_plain(simple.Clean(container, registrationName="edges"), "Feature Edges", 1)
+if "obstacle" in container.CellData.keys():
+    solids = simple.Threshold(container, registrationName="obstacles")
+    solids.Scalars = ["CELLS", "obstacle"]
+    solids.LowerThreshold, solids.UpperThreshold = 1, 1e9
+    show_plain(solids, "Surface", 1)
 
 if CONTACTS:
     # They lie inside the grains, so show them in place of those.
@@ -171,6 +176,11 @@ void write_paraview_script(const fs::path& path, const ParaviewFiles& shown,
     least = static_cast<double>(first.id);
     most = static_cast<double>(last.id);
   }
+  const bool by_species = packing.species_count() > 1;
+  if (by_species) {
+    least = 1;
+    most = packing.species_count();
+  }
   // A colour scale needs a range, even for equal grains.
   const double margin = least == most ? most / 2 : 0;
   lm::write_stream(path, [&](std::ostream& out) {
@@ -181,7 +191,8 @@ void write_paraview_script(const fs::path& path, const ParaviewFiles& shown,
                "FLAT = {}\nTOWARD_CAMERA = {}\nUP = {}\n",
                beside(shown.grains), beside(shown.container), beside(shown.contacts),
                beside(shown.series), python_bytes(resolved(path)), report.packing.unit.name,
-               !by_body               ? "diameter"
+               by_species             ? "species"
+               : !by_body             ? "diameter"
                : packing.has_clumps() ? "body"
                                       : "id",
                least - margin, most + margin, container.dim() == 2 ? "True" : "False",

@@ -17,6 +17,7 @@ namespace {
 constexpr int samples = 2;
 constexpr std::int32_t background = -1;
 constexpr std::int32_t on_line = -2;
+constexpr std::int32_t on_obstacle = -3;
 
 /// Red, green and blue, from 0 to 1.
 using Color = Vec3;
@@ -32,13 +33,26 @@ Color size_color(double share) {
   return stops[below] + (place - below) * (stops[below + 1] - stops[below]);
 }
 
+/// Far apart, for those with any common form of colour blindness too.
+Color species_color(std::uint32_t species) {
+  constexpr std::array<Color, 7> colors{{{0.95, 0.75, 0.35},
+                                         {0.25, 0.52, 0.82},
+                                         {0.85, 0.38, 0.18},
+                                         {0.15, 0.66, 0.52},
+                                         {0.82, 0.52, 0.70},
+                                         {0.50, 0.78, 0.93},
+                                         {0.42, 0.36, 0.30}}};
+  const std::size_t round = (species - 1) / colors.size();
+  return (1 - 0.22 * static_cast<double>(round % 3)) * colors[(species - 1) % colors.size()];
+}
+
 /// What lies nearest to the viewer at a sample.
 struct PixelSample {
   /// Toward the viewer.
   double height = -infinity;
-  /// A grain, the background or a line.
+  /// A grain, the background, a line or an obstacle.
   std::int32_t owner = background;
-  /// The axis across the cut, if the grain is seen in section.
+  /// The axis across the cut, if the grain is seen in section. On an obstacle, its facet.
   std::int32_t section = -1;
 };
 
@@ -81,6 +95,10 @@ class Canvas {
       for (std::int32_t i = 0; i < packing_.count(); ++i) draw_grain(i, first, last);
     };
     lm::for_each_chunk(threads, height_, draw_band, band);
+    for (const Obstacle& obstacle : placed_obstacles(packing_.container)) {
+      for (const Triangle& facet : surface_of(obstacle, packing_.container.bounds))
+        draw_facet(facet);
+    }
     for (const Segment& segment : lines_) draw_line(place(segment.from), place(segment.to));
 
     Picture picture{width_ / samples, height_ / samples};
@@ -161,6 +179,34 @@ class Canvas {
     }
   }
 
+  /// The part of it that lies within the container's bounds. Obstacles are not cut away, so that
+  /// they stand out.
+  void draw_facet(const Triangle& facet) {
+    const Domain& bounds = packing_.container.bounds;
+    const Triangle seen{place(facet.a), place(facet.b), place(facet.c)};
+    const Vec3 normal = area_vector(seen);
+    if (normal.z == 0) return;
+    facet_normals_.push_back(std::copysign(1.0, normal.z) * normalized(normal));
+    const auto [low, high] = common(box_of(seen), {{}, {width_ - 1.0, height_ - 1.0, 0}});
+    for (auto y = static_cast<Index>(std::ceil(low.y)); y <= high.y; ++y) {
+      for (auto x = static_cast<Index>(std::ceil(low.x)); x <= high.x; ++x) {
+        const Vec3 at{1.0 * x, 1.0 * y, 0};
+        Vec3 point;
+        bool is_inside = true;
+        for (int k = 0; k < 3; ++k) {
+          const double share = area_vector({at, seen[(k + 1) % 3], seen[(k + 2) % 3]}).z / normal.z;
+          is_inside = is_inside && share >= 0;
+          point = point + share * facet[k];
+        }
+        PixelSample& nearest = samples_[y * width_ + x];
+        if (is_inside && place(point).z > nearest.height &&
+            scale_ * scale_ * squared_gap({bounds.low, bounds.high}, {point, point}) < 1)
+          nearest = {place(point).z, on_obstacle,
+                     static_cast<std::int32_t>(facet_normals_.size()) - 1};
+      }
+    }
+  }
+
   void draw_line(Vec3 from, Vec3 to) {
     const Index steps = static_cast<Index>(norm(to - from)) + 1;
     for (Index step = 0; step <= steps; ++step) {
@@ -202,9 +248,12 @@ class Canvas {
   }
 
   /// Bodies of one size would run into each other, so they differ a little.
-  Color color_of(Index body) const {
+  Color color_of(Index row) const {
+    const Index body = packing_.body_place(row);
     constexpr double golden_share = 0.618034;
     const double scatter = packing_.bodies.empty() ? 0 : std::fmod(golden_share * body, 1) - 0.5;
+    if (!packing_.species.empty())
+      return (1 + 0.25 * scatter) * species_color(packing_.species[row]);
     if (largest_ == smallest_) return size_color(0.75 + 0.5 * scatter);
     return (1 + 0.25 * scatter) * size_color(std::log(packing_.whole(body).radius / smallest_) /
                                              std::log(largest_ / smallest_));
@@ -214,19 +263,23 @@ class Canvas {
     const PixelSample& sample = samples_[y * width_ + x];
     if (sample.owner == background) return {1, 1, 1};
     if (sample.owner == on_line) return {0.25, 0.28, 0.32};
+    const Vec3 light = normalized({-0.1, 0.6, 0.8});
+    const auto diffuse = [&](Vec3 normal) {
+      return 0.45 + 0.65 * std::max(dot(normal, light), 0.0);
+    };
+    if (sample.owner == on_obstacle)
+      return diffuse(facet_normals_[sample.section]) * Color{0.62, 0.64, 0.68};
     const Grain& grain = packing_.grains[sample.owner];
     const Vec3 offset = Vec3{1.0 * x, 1.0 * y, sample.height} - place(grain.position);
     const Vec3 normal = sample.section >= 0 ? camera_.project(unit_vector(sample.section))
                         : packing_.is_convex()
                             ? sight_through(sample.owner, offset).value_or(Chord{}).normal
                             : normalized(offset);
-    const Color own = color_of(packing_.body_place(sample.owner));
-    const Vec3 light = normalized({-0.1, 0.6, 0.8});
-    const double diffuse = 0.45 + 0.65 * std::max(dot(normal, light), 0.0);
+    const Color own = color_of(sample.owner);
     const double facing = std::max(dot(normal, normalized(light + unit_vector(2))), 0.0);
     const double gloss = sample.section >= 0 ? 0 : 0.22 * std::pow(facing, 40);
     const double open = solid() ? openness(x, y, normal, 3 + 1.5 * scale_ * grain.radius) : 1;
-    return open * (diffuse * own + Color{gloss, gloss, gloss});
+    return open * (diffuse(normal) * own + Color{gloss, gloss, gloss});
   }
 
   Color pixel(Index x, Index y) const {
@@ -249,6 +302,7 @@ class Canvas {
   int width_ = 0;
   int height_ = 0;
   std::vector<PixelSample> samples_;
+  std::vector<Vec3> facet_normals_;
 };
 
 }  // namespace

@@ -17,9 +17,9 @@ struct Picture {
   std::vector<std::uint8_t> pixels;
 };
 
-/// The grains at their true size on white, from blue for the smallest to orange for the largest,
-/// in the container's outline. In 3D, the nearest corner of the bed is cut away. `size` is the
-/// longer side in pixels.
+/// The grains at their true size on white, from blue for the smallest to orange for the largest
+/// or else by species, with the obstacles and the container's outline. In 3D, the nearest corner of
+/// the bed is cut away. `size` is the longer side in pixels.
 Picture draw_picture(const Packing& packing, int size, int threads = 0);
 
 /// The contents of a PNG file.

@@ -13,13 +13,14 @@ LM_AVX2 inline BallOf<Lanes> load_balls(Place place) {
   const Fields turn = load_halves(place, 1);
   return {{shift.first, shift.second, shift.third},
           shift.fourth,
-          {turn.first, turn.second, turn.third}};
+          {turn.first, turn.second, turn.third},
+          turn.fourth};
 }
 
 LM_AVX2 inline void store_balls(Ball* balls, const BallOf<Lanes>& all) {
   const auto place = [&](int lane) { return balls + lane; };
   store_halves(place, 0, {all.x, all.y, all.z, all.radius});
-  store_halves(place, 1, {all.turn.x, all.turn.y, all.turn.z, Lanes{}});
+  store_halves(place, 1, {all.turn.x, all.turn.y, all.turn.z, all.kind});
 }
 
 LM_AVX2 inline Wrench<Lanes> wrench_of_first_segments(const CoulombModelAtStep& at, Index first,

@@ -15,7 +15,8 @@ struct alignas(8 * sizeof(Real)) BallOf : Vector3<Real> {
   Real radius{};
   /// In radians.
   Vector3<Real> turn;
-  Real unused{};
+  /// A whole number, where balls differ in their contacts. The ground's is 0.
+  Real kind{};
 };
 using Ball = BallOf<float>;
 
@@ -71,6 +72,13 @@ LM_INLINE inline void take_root(Real& value) {
   }
 }
 
+/// Of the contacts between two kinds of ball.
+struct alignas(8) Grip {
+  float stiffness_ratio;
+  /// A share of the law's.
+  float friction;
+};
+
 struct CoulombLaw {
   /// Tangential over normal stiffness.
   float stiffness_ratio = 0;
@@ -80,6 +88,9 @@ struct CoulombLaw {
   /// first acts on the overlaps, and the second on the slips.
   Vector3<float> overlap_strain;
   Vector3<float> slip_strain;
+  /// If not empty, a row for each of so many kinds.
+  View<const Grip> grips;
+  int kinds = 0;
 
   /// Takes a contact to the end of the step so far, and returns what it then does to `own`.
   template <class Real>
@@ -115,7 +126,9 @@ struct CoulombLaw {
                              contact.slip.z + z - (roll_x * ny - roll_y * nx)};
     Real slipped = slip.x * slip.x + slip.y * slip.y + slip.z * slip.z + tiny;
     take_root(slipped);
-    const Real grip = other.radius > 0 ? zero + friction : zero + ground_friction;
+    Real grip = other.radius > 0 ? zero + friction : zero + ground_friction;
+    Real ratio = zero + stiffness_ratio;
+    if (kinds > 0) look_up<Real>(own.kind * static_cast<float>(kinds) + other.kind, ratio, grip);
     const Real most_slip =
         (contact.modulus > 0 ? grip : zero) * (1 / (1.5F * stiffness_ratio)) * overlap;
     const Real kept = (most_slip < slipped ? most_slip : slipped) / slipped;
@@ -128,13 +141,32 @@ struct CoulombLaw {
     const Real secant = (contact.modulus > 0 ? contact.modulus : -contact.modulus) * root;
     const Real push = secant * overlap;
     const Real stiffness = 1.5F * secant;
-    const Real drag = stiffness_ratio * stiffness * kept;
+    const Real drag = ratio * stiffness * kept;
     const Vector3<Real> hold{drag * slip.x, drag * slip.y, drag * slip.z};
     return {{push * contact.normal.x - hold.x, push * contact.normal.y - hold.y,
              push * contact.normal.z - hold.z},
             {own_arm * (ny * hold.z - nz * hold.y), own_arm * (nz * hold.x - nx * hold.z),
              own_arm * (nx * hold.y - ny * hold.x)},
             stiffness};
+  }
+
+  /// The slip at which a pair slides goes as its friction over its stiffness ratio, and `grip`
+  /// takes in both.
+  template <class Real>
+  LM_INLINE void look_up(const Real& pair, Real& ratio, Real& grip) const {
+    Real share{};
+    if constexpr (std::is_same_v<Real, float>) {
+      const Grip found = grips[static_cast<int>(pair)];
+      ratio = found.stiffness_ratio;
+      share = found.friction;
+    } else {
+      for (unsigned lane = 0; lane < sizeof(Real) / sizeof(float); ++lane) {
+        const Grip found = grips[static_cast<int>(pair[lane])];
+        ratio[lane] = found.stiffness_ratio;
+        share[lane] = found.friction;
+      }
+    }
+    grip *= share * stiffness_ratio / ratio;
   }
 
   /// Keeps 0 / 0 away. Lengths are in units of the largest radius.

@@ -2,11 +2,11 @@
 
 namespace lm {
 
-CoulombStep::CoulombStep(Executor& exec, Index blocks)
+CoulombStep::CoulombStep(Executor& exec, Index blocks, int kinds)
     : exec_(exec),
       blocks_(exec, blocks),
-      step_(exec, blocks + 1),
-      step_before_(exec, blocks + 1),
+      step_(exec, blocks + std::max(kinds, 1)),
+      step_before_(exec, blocks + std::max(kinds, 1)),
       pulled_(exec, blocks) {
   pulled_.zero();
   step_before_.zero();

@@ -9,7 +9,7 @@ namespace lm {
 /// potential, so no cost judges a step. The blocks' bounds alone keep it within the model's reach.
 class CoulombStep {
  public:
-  CoulombStep(Executor& exec, Index blocks);
+  CoulombStep(Executor& exec, Index blocks, int kinds = 0);
 
   /// Makes room for `capacity[b]` terms in block b's row.
   void lay_out(View<const std::uint32_t> capacity);

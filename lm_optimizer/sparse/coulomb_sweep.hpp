@@ -11,6 +11,7 @@ struct alignas(32) BallBlock : Block {
   float radius;
   /// A constant force.
   Vector3<float> load;
+  float kind = 0;
 };
 
 struct CoulombModel {
@@ -28,7 +29,8 @@ struct CoulombModel {
 struct CoulombModelAtStep {
   CoulombModel model;
   CoulombLaw law;
-  /// One per block, and one for the ground.
+  /// One per block, one for the ground, and then one for each further kind, which stands for any
+  /// ball of that kind that cannot move.
   View<const Ball> step;
 
   LM_HOST_DEVICE static ContactOf<float> unpack(const CoulombTerm& term) {
@@ -53,17 +55,18 @@ struct CoulombModelAtStep {
   }
 };
 
-/// Before the sweeps of a step, sets the step to zero, and gives each ball its radius.
+/// Before the sweeps of a step, sets the step to zero, and gives each ball its radius and kind.
 struct PrimeBalls {
   View<const BallBlock> blocks;
   View<Ball> step;
   View<Ball> before;
 
   LM_HOST_DEVICE void operator()(Index i) const {
-    Ball ball;
-    if (i < blocks.size) ball.radius = blocks[i].radius;
+    const auto ground = static_cast<float>(i - blocks.size);
+    Ball ball{{}, ground > 0 ? 1.0F : 0, {}, ground};
+    if (i < blocks.size) ball = {{}, blocks[i].radius, {}, blocks[i].kind};
     step[i] = ball;
-    if (i == blocks.size) before[i] = ball;
+    if (i >= blocks.size) before[i] = ball;
   }
 };
 

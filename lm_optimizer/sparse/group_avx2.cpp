@@ -63,7 +63,7 @@ template <class Form>
 template <class Form>
 void sweep_with_avx2(const SweepGroups<Form>& kernel, Index first, Index last) {
 #ifdef __x86_64__
-  const Index whole = last - (last - first) % lanes;
+  const Index whole = kernel.at.groups.sizes.size > 0 ? first : last - (last - first) % lanes;
   sweep_rigid_groups(kernel, std::exchange(first, whole), whole);
 #endif
   for (Index group = first; group < last; ++group) kernel(group);

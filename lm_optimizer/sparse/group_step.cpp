@@ -31,9 +31,9 @@ void Twists::drop_momentum() {
 template <class Form>
 Step GroupStep::solve(SparseStep<Form>& single, const Groups& groups, double damping,
                       SweepSchedule schedule) {
-  const Index count = groups.members.size;
-  LM_EXPECT(damping >= 0 && count == single.blocks_.size() &&
-            count == blocks_.size() * groups.members_each);
+  const Index count = single.blocks_.size();
+  LM_EXPECT(damping >= 0 && count <= groups.members.size &&
+            groups.members.size == blocks_.size() * groups.members_each);
   ScopedStage stage(exec_.observer(), stage::step);
   const bool from_rest = single.age == 0;
   const View<Pull<Form>> pulls = room_for<Pull<Form>>(pulls_, count);
@@ -72,9 +72,9 @@ LM_GROUP_FORMULATIONS(LM_GROUP_STEP)
 
 void GroupStep::solve(CoulombStep& single, const Groups& groups, const CoulombLaw& law,
                       SweepSchedule schedule, Index terms) {
-  const Index count = groups.members.size;
-  LM_EXPECT(schedule.sweeps > 0 && count == single.blocks_.size() &&
-            count == blocks_.size() * groups.members_each);
+  const Index count = single.blocks_.size();
+  LM_EXPECT(schedule.sweeps > 0 && count <= groups.members.size &&
+            groups.members.size == blocks_.size() * groups.members_each);
   constexpr double member_bytes = 3 * sizeof(Ball) + 2 * sizeof(Wrench<float>) + sizeof(Member);
   const ScopedStage stage(
       exec_.observer(), stage::step,

@@ -21,6 +21,8 @@ struct Groups {
   Index members_each;
   /// Takes an arm to the model's unit of length.
   float arm_factor = 1;
+  /// If not empty, each group has only so many, and the rest of its places are unused.
+  View<const std::uint32_t> sizes{};
 };
 
 /// How far Cayley's rotation by `angle` moves the end of an arm.
@@ -64,7 +66,9 @@ struct GroupsAtStep {
   View<Twist> next;
 
   LM_HOST_DEVICE View<const Member> members_of(Index group) const {
-    return groups.members.slice(group * groups.members_each, groups.members_each);
+    return groups.members.slice(group * groups.members_each, groups.sizes.size > 0
+                                                                 ? Index{groups.sizes[group]}
+                                                                 : groups.members_each);
   }
 };
 
@@ -165,7 +169,7 @@ struct SweepCoulombGroups {
       Shift::add<float>(
           way, {own.x - strain.x * arm.x, own.y - strain.y * arm.y, own.z - strain.z * arm.z});
       Ball& ball = balls[member.block];
-      ball = {way, ball.radius, angle};
+      ball = {way, ball.radius, angle, ball.kind};
     }
   }
 };

@@ -104,9 +104,9 @@ TEST(VtkFiles, RefuseWhatIsForeignOrNewer) {
   EXPECT_THAT([&] { read_legacy_vtk(scratch.write("a.vtk", "x\n")); }, Refuses("a.vtk line 1"));
   save(scratch / "bed.vtk", random_document(walled_cube(5), 1));
   std::string bytes = scratch.read("bed.vtk");
-  bytes.replace(bytes.find("\"format\":1"), 10, "\"format\":4");
+  bytes.replace(bytes.find("\"format\":1"), 10, "\"format\":5");
   EXPECT_THAT([&] { read_legacy_vtk(scratch.write("bed.vtk", bytes)); },
-              Refuses("bed.vtk: it has format 4"));
+              Refuses("bed.vtk: it has format 5"));
   EXPECT_THAT([&] { read_vtp(scratch.write("a.vtp", "<VTKFile type='ImageData'></VTKFile>")); },
               Refuses("of the type \"ImageData\""));
 }

@@ -27,6 +27,19 @@ PackingReport boxed_pair() {
                       .densities = {2500, 7800}}};
 }
 
+/// With all that the fourth format adds.
+PackingReport composite_pair() {
+  PackingReport report = boxed_pair();
+  Packing& packing = report.packing;
+  packing.materials = {{"glass", {.density = 2500}}, {"steel", {.density = 7800, .friction = 0.2}}};
+  packing.fixed_rows = 1;
+  packing.container = with_obstacles(
+      packing.container,
+      {make_obstacle(ObstacleKind::sphere, std::array{3.0, 8.0, 5.0, 5.0}, 3),
+       make_obstacle(ObstacleKind::box, std::array{5.0, 5.0, 5.0, 7.0, 7.0, 7.0}, 3)});
+  return report;
+}
+
 /// The same as dimers, or as ellipsoids.
 PackingReport shaped_pair(bool as_clumps) {
   PackingReport report = boxed_pair();
@@ -116,12 +129,13 @@ std::vector<std::string> packing_seeds() {
   };
   const Scratch scratch;
   PackingReport report{.packing = {.grains = {{{1, 1, 0}, 0.5}, {{2, 1, 0}, 0.5}}, .ids = {1, 2}}};
-  for (const ContainerKind& kind : container_kinds().first(3)) {
+  for (const ContainerKind& kind : container_kinds().first(4)) {
     const bool round = kind.round_axes > 0;
     report.packing.container = {
         .kind = &kind,
         .bounds = {.low = {-4, -4, -4}, .high = {4, 4, 4}, .periodic = {!round, false, false}},
-        .fill_height = round ? std::optional(6.0) : std::nullopt};
+        .fill_height = round ? std::optional(6.0) : std::nullopt,
+        .core_diameter = kind.has_core ? 0.5 : 0};
     report.packing.state = round ? State::settled : State::free;
     seeds.push_back("header\n" + header_json(report));
     for (const char* name : {"data", "xyz", "xyzd"}) {
@@ -136,7 +150,7 @@ std::vector<std::string> packing_seeds() {
     const std::string file = written_as(format, boxed_pair());
     seeds.push_back(fmt::format("{} boxed\n{}", format.name, file));
     seeds.push_back(fmt::format("{} boxed gzip\n{}", format.extension, file));
-    for (const PackingReport& shaped : {shaped_pair(true), shaped_pair(false)}) {
+    for (const PackingReport& shaped : {shaped_pair(true), shaped_pair(false), composite_pair()}) {
       if (holds_shape(format.holds, shaped.packing))
         seeds.push_back(fmt::format("{} boxed\n{}", format.name, written_as(format, shaped)));
     }
@@ -181,6 +195,10 @@ format="ascii">1 1 1 2 1 1</DataArray></Points>
        "POINT_DATA 2\nFIELD FieldData 3\nid 1 2 int\n1 2\ntype 1 2 int\n1 2\n"
        "diameter 1 2 double\n1 1\n"),
   };
+  PackingReport round_a_mesh = composite_pair();
+  round_a_mesh.packing.container = with_obstacles(
+      round_a_mesh.packing.container, {make_obstacle(std::make_shared<const Cavity>(
+                                          find_solids(box({4, 4, -1}, {6, 6, 6})).front()))});
   PackingReport in_a_mesh = boxed_pair();
   Container& container = in_a_mesh.packing.container;
   container.kind = &*std::ranges::find(container_kinds(), true, &ContainerKind::faceted);
@@ -188,7 +206,7 @@ format="ascii">1 1 1 2 1 1</DataArray></Points>
   for (const Format& format : formats()) {
     if (!is_vtk(format)) continue;
     for (const PackingReport& report :
-         {boxed_pair(), in_a_mesh, shaped_pair(true), shaped_pair(false)}) {
+         {boxed_pair(), in_a_mesh, round_a_mesh, shaped_pair(true), shaped_pair(false)}) {
       seeds.push_back(fmt::format("{}\n{}", format.name, written_as(format, report)));
     }
   }
@@ -253,6 +271,13 @@ std::vector<std::string> job_seeds() {
       "sizes = 'lognormal:1,0.3'\ntrim = [0.5, 2]\nsphere = 9\nvoid-ratio = 1.2\n",
       "shape = 'rod:3,0.5'\nsize-is = 'width'\ncount = 50\nbox = '9,auto'\n",
       "shape = 'ellipsoid:3,2,1'\ncylinder = [9, 9]\nporosity = 0.5\norigin = [1, -2, '3cm']\n",
+      ("annulus = [12, 4, 9]\nporosity = 0.6\nobstacle = ['sphere:3,4,0,1', 'box:-7,-1,2,-3,1,4']\n"
+       "[[species]]\nname = 'a'\nshare = 1\n[[species]]\ndiameter = 2\nshare = 3\nshape = "
+       "'dimer:1.5'\n"),
+      ("box = [8, 8, 'auto']\nperiodic = 'xy'\nobstacle = 'cylinder:3,0,4'\nvoid-ratio = 1\n"
+       "[[species]]\nname = 'a'\nsizes = 'uniform:1,2'\n[[species]]\nname = 'b'\ndensity = 900\n"
+       "[[layers]]\nheight = 4\nspecies = ['a']\n[[layers]]\nheight = 3\nspecies = {a = 1, b = "
+       "2}\n"),
   };
 }
 

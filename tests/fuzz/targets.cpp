@@ -146,15 +146,25 @@ void feed_sizes(std::string_view bytes) {
   check_distribution(read_job(settings, unheard).sizes);
 }
 
-void feed_job(std::string_view bytes) {
-  const Settings settings = read_job_file(Mode("").write("job.toml", bytes).path);
-  // These would open whatever file the fuzzer spells, and they have targets of their own.
+/// These would open whatever file the fuzzer spells, and they have targets of their own.
+void refuse_other_files(const Settings& settings) {
   for (const char* name : {"sieve", "diameters", "mesh"}) {
     if (const Setting* file = settings.find(name)) file->refuse("it names another file");
   }
   if (const Setting* shape = settings.find("shape");
       shape != nullptr && !shape_file(*shape).empty())
     shape->refuse("it names another file");
+  if (const Setting* obstacles = settings.find("obstacle");
+      obstacles != nullptr && !std::ranges::all_of(obstacles->values, [](const std::string& text) {
+        return obstacle_kind(text).has_value();
+      }))
+    obstacles->refuse("it names another file");
+  for (const Settings& species : settings.tables_of("species")) refuse_other_files(species);
+}
+
+void feed_job(std::string_view bytes) {
+  const Settings settings = read_job_file(Mode("").write("job.toml", bytes).path);
+  refuse_other_files(settings);
   const Job job = read_job(settings, unheard);
   read_contact_gap(settings);
   read_recipe(settings, job.seed, "");

@@ -25,7 +25,9 @@ def keywords_of(name):
 @pytest.mark.parametrize(("task", "stub"), [("pack", "PackOptions"), ("inspect", "LoadOptions")])
 def test_the_stubs_name_every_option(task, stub, command):
     flags = flags_in(command(task, "--help").stdout)
-    assert {flag.replace("-", "_") for flag in flags} == keywords_of(stub)
+    # The tables of a job file have no flags.
+    tables = {"species", "layers"} if task == "pack" else set()
+    assert {flag.replace("-", "_") for flag in flags} | tables == keywords_of(stub)
 
 
 def test_the_program_is_of_the_same_version(command):

@@ -73,7 +73,7 @@ class ContactLaws : public testing::TestWithParam<std::tuple<std::string, std::s
     add_wall_probe("floor", {5, -1, 0}, {0, 0, 1}, gap);
     add_wall_probe("ceiling", {5, -1, 20}, {0, 0, -1}, gap);
     // The middle of a side, where the wall is made of facets.
-    const double angle = pi / round_wall_sides(scene_of(report), 512);
+    const double angle = pi / round_wall_sides(scene_of(report).radius, scene_of(report), 512);
     const Vec3 outwards{std::cos(angle), std::sin(angle), 0};
     Probe& round = add_wall_probe("cylinder", 10 * outwards + Vec3{0, 0, 4}, -1 * outwards, gap);
     // LAMMPS counts the wall's mean curvature.

@@ -22,7 +22,7 @@ PackingReport random_document(unsigned seed) {
   packing.unit = *find_unit(std::array{"m", "cm", "mm", "um", "nm", "in"}[one_of(6)]);
   Container& container = packing.container;
   Domain& bounds = container.bounds;
-  container.kind = &container_kinds()[one_of(3)];
+  container.kind = &container_kinds()[one_of(4)];
   bounds.dim = container.kind->name == "cylinder" ? 3 : 2 + one_of(2);
   container.up = one_of(bounds.dim);
   if (one_of(2) == 0) container.fill_height = scale * share();
@@ -32,6 +32,7 @@ PackingReport random_document(unsigned seed) {
     bounds.high[axis] = scale * share();
     bounds.periodic[axis] = axis >= container.round_axes() && one_of(4) > 0;
   }
+  if (container.kind->has_core) container.core_diameter = share() * bounds.extent().x;
   for (int i = one_of(20); i >= 0; --i) {
     Grain grain{.radius = scale * share() / 10};
     for (int axis = 0; axis < bounds.dim; ++axis) {
@@ -128,9 +129,9 @@ TEST_F(Writer, RoundTripsAreExact) {
 TEST_F(Writer, RemarksOfANewerFormatAreRefused) {
   for (const char* format : {"data", "xyz"}) {
     std::string newer = text(format);
-    newer.replace(newer.find("grainpack=1"), 11, "grainpack=4");
+    newer.replace(newer.find("grainpack=1"), 11, "grainpack=5");
     EXPECT_THAT([&] { format_named(format).read(scratch.write("newer", newer)); },
-                Refuses("newer line 2: grainpack=\"4\": this version reads only formats 1 to 3"));
+                Refuses("newer line 2: grainpack=\"5\": this version reads only formats 1 to 4"));
   }
 }
 

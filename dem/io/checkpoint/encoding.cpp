@@ -56,9 +56,11 @@ void check_arrays(const Checkpoint& checkpoint) {
              bytes("bodies.searched") == count * sizeof(Grain) &&
              bytes("bodies.momentum") % count == 0,
          "its arrays differ in length");
-  std::vector<bool> taken(count);
+  // Clumps with fewer spheres than others leave ids unused. Each has an arm of three floats and a
+  // row.
+  std::vector<bool> taken(bytes("clumps.sizes") > 0 ? bytes("members.arms") / 16 : count);
   for (const std::uint32_t id : checkpoint.array<std::uint32_t>("bodies.ids")) {
-    demand(id < count && !taken[id], "its ids are not one for each grain");
+    demand(id < taken.size() && !taken[id], "its ids are not one for each grain");
     taken[id] = true;
   }
   const auto finite = [](double number) { return std::isfinite(number); };

@@ -42,6 +42,56 @@ std::string identify_container(const Job& job) {
   return fmt::format("{} (checksum {:08x})", text, sum);
 }
 
+std::string identify_obstacles(const Container& container) {
+  std::string numbers = rounded(container.core_diameter);
+  for (const Obstacle& obstacle : container.listed_obstacles())
+    numbers += fmt::format(";{}", fmt::join(numbers_of(obstacle, container.dim()), ","));
+  return fmt::format("{} (checksum {:08x})", container.listed_obstacles().size(),
+                     checksum(as_bytes(std::span(numbers))));
+}
+
+std::string identify_bed(const Packing& bed) {
+  return fmt::format(
+      "{} grains (checksum {:08x})", bed.body_count(),
+      checksum(as_bytes(std::span(bed.grains))) ^ checksum(as_bytes(std::span(bed.species))));
+}
+
+std::string identify_shape(const GrainShape& shape) {
+  const auto& [name, numbers] = shape.definition;
+  return numbers.size() > 3
+             ? fmt::format("{} (checksum {:08x})", name, checksum(as_bytes(std::span(numbers))))
+             : fmt::format("{}{}{}", name, numbers.empty() ? "" : ":", fmt::join(numbers, ","));
+}
+
+/// Materials count only where the bed bears a load, and names never do.
+void identify_mixture(const Job& job, JobIdentity& identity) {
+  const Mixture& mixture = job.mixture;
+  const State state = state_of(job);
+  for (std::size_t k = 0; k < mixture.species.size(); ++k) {
+    const Species& species = mixture.species[k];
+    const Material& own = species.material;
+    std::string text = identify_sizes({.sizes = species.sizes});
+    if (species.shape) text += ", " + identify_shape(*species.shape);
+    if (traits(state).bears_load) {
+      text += fmt::format(", material {} {} {} {} {}", own.density, own.young, own.poisson,
+                          friction_of(own, state).between_grains, friction_of(own, state).at_walls);
+    }
+    identity[fmt::format("species {}", k + 1)] = text;
+  }
+  std::string shares;
+  for (const auto& [species, layer, share] : mixture.batches)
+    shares += fmt::format("{} {} {};", species, layer, rounded(share));
+  if (!mixture.empty())
+    identity["set of shares"] =
+        fmt::format("checksum {:08x}", checksum(as_bytes(std::span(shares))));
+  for (std::size_t k = 0; k < mixture.layers.size(); ++k) {
+    const Layer& layer = mixture.layers[k];
+    identity[fmt::format("top of layer {}", k + 1)] = rounded(layer.top);
+    if (layer.solid_fraction)
+      identity[fmt::format("solid fraction of layer {}", k + 1)] = rounded(*layer.solid_fraction);
+  }
+}
+
 }  // namespace
 
 JobIdentity identify(const Job& job, lm::Backend backend) {
@@ -66,15 +116,14 @@ JobIdentity identify(const Job& job, lm::Backend backend) {
     add("friction", friction.between_grains);
     add("wall friction", friction.at_walls);
   }
-  if (job.shape) {
-    const auto& [shape, numbers] = job.shape->definition;
-    identity["shape"] =
-        numbers.size() > 3
-            ? fmt::format("{} (checksum {:08x})", shape, checksum(as_bytes(std::span(numbers))))
-            : fmt::format("{}{}{}", shape, numbers.empty() ? "" : ":", fmt::join(numbers, ","));
-  }
+  if (job.shape) identity["shape"] = identify_shape(*job.shape);
+  identify_mixture(job, identity);
+  if (job.start) identity["bed to start from"] = identify_bed(job.start->bed);
+  if (job.fixed) identity["set of fixed grains"] = identify_bed(*job.fixed);
   if (const auto& [x, y, z] = job.origin; job.origin != Vec3{})
     identity["origin"] = fmt::format("{},{},{}", rounded(x), rounded(y), rounded(z));
+  if (job.container.has_obstacles())
+    identity["set of obstacles"] = identify_obstacles(job.container);
   if (job.gap > 0) add("gap", job.gap);
   if (job.allow_scale) identity["--allow-scale"] = "on";
   if (traits(state_of(job)).bears_load) {

@@ -248,7 +248,8 @@ ParsedFile read_csv(const InputFile& file) {
 }
 
 bool has_density_column(const PackingReport& report) {
-  return !report.packing.densities.empty() || (report.source && report.source->lists_density);
+  return (!report.packing.densities.empty() && report.packing.materials.empty()) ||
+         (report.source && report.source->lists_density);
 }
 
 void write_csv(const std::filesystem::path& path, const PackingReport& report) {

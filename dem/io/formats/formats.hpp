@@ -25,10 +25,12 @@ struct ParsedFile {
   bool is_cell = false;
   std::optional<Unit> unit;
   std::optional<double> density;
-  /// These three are in files that grainpack wrote, if the format has room for remarks.
+  /// These five are in files that grainpack wrote, if the format has room for remarks.
   State state = State::free;
   double size_scale = 1;
   std::optional<Material> material;
+  std::vector<NamedMaterial> materials;
+  Index fixed_rows = 0;
   /// Only grainpack's own VTK files hold these two.
   std::optional<double> contact_gap;
   Recipe recipe;
@@ -54,6 +56,25 @@ struct ParsedFile {
   /// Whether a body's mass is the sum of its spheres'.
   bool adds_masses = false;
 };
+
+/// The versions of the header of VTK files, and of the remarks in others. A bed has the lowest that
+/// holds it, so that no version of grainpack reads it that would drop a part.
+struct StoredFormat {
+  static constexpr int plain = 1;
+  static constexpr int frictional = 2;
+  /// Grains that are not spheres. From here on, a file says whether it has friction.
+  static constexpr int shaped = 3;
+  /// Obstacles, an annulus, fixed grains or named species. A file also says whether it has shapes.
+  static constexpr int composite = 4;
+  static constexpr int newest = composite;
+};
+
+inline int stored_format(const Packing& packing) {
+  if (packing.container.has_obstacles() || !packing.materials.empty() || packing.fixed_rows > 0)
+    return StoredFormat::composite;
+  if (!packing.shapes.empty()) return StoredFormat::shaped;
+  return packing.has_friction ? StoredFormat::frictional : StoredFormat::plain;
+}
 
 /// A set of kinds of shape, beside spheres.
 using ShapeKinds = unsigned;
@@ -104,7 +125,8 @@ struct Format {
                          Outputs& outputs) = nullptr;
 };
 
-/// A CSV file holds no material, but it keeps densities that were listed for each grain.
+/// A CSV file holds no material, and so no species' density, but it keeps densities that were
+/// listed for each grain.
 bool has_density_column(const PackingReport& report);
 
 void write_csv(const std::filesystem::path& path, const PackingReport& report);

@@ -5,14 +5,11 @@
 #include "dem/files/packing_json.hpp"
 #include "dem/mesh/cavity.hpp"
 #include "dem/model/errors.hpp"
+#include "dem/model/limits.hpp"
+#include "dem/model/text.hpp"
 
 namespace grainpack {
 namespace {
-
-/// Of a bed with friction, so that no version reads it that would drop its tangential forces.
-constexpr int frictional_format = 2;
-/// Of a bed whose grains are not spheres, with or without friction.
-constexpr int shaped_format = 3;
 
 void require(bool holds, std::string_view key) {
   if (!holds) throw InputError(fmt::format("its header has an impossible \"{}\"", key));
@@ -20,17 +17,37 @@ void require(bool holds, std::string_view key) {
 
 Vec3 to_point(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
 
-/// The walls were stored as the cavity had them, so no region has to be chosen again.
-std::shared_ptr<const Cavity> restore(Cavity cavity, const Domain& bounds, const Json& json) {
-  require(!cavity.walls.empty() && bounds.dim == 3, "shape");
-  arrange_walls(cavity);
-  cavity.bounds = bounds;
-  cavity.margin = json.at("margin");
-  cavity.volume = json.at("volume");
-  // One cell leaves every point to a ray, which is quick enough for measuring.
-  cavity.grid = {.low = bounds.low, .spacing = norm(bounds.extent()), .counts = {1, 1, 1}};
-  cavity.cells = {CellKind::near_wall};
-  return std::make_shared<const Cavity>(std::move(cavity));
+Obstacle to_obstacle(const Json& json, int dim) {
+  const auto* name = std::ranges::find(obstacle_names, json.at("shape").get<std::string>());
+  require(name != obstacle_names.end(), "obstacles");
+  const auto kind = static_cast<ObstacleKind>(name - obstacle_names.begin());
+  const std::vector<double> numbers = json.at("numbers");
+  if (kind != ObstacleKind::mesh) return make_obstacle(kind, numbers, dim);
+
+  Cavity solid;
+  solid.two_sided = json.at("two_sided").get<std::vector<std::uint8_t>>();
+  require(dim == 3 && !numbers.empty() && numbers.size() == 9 * solid.two_sided.size(),
+          "obstacles");
+  const auto corner = [&](std::size_t at) {
+    return Vec3{numbers[at], numbers[at + 1], numbers[at + 2]};
+  };
+  for (std::size_t at = 0; at < numbers.size(); at += 9)
+    solid.walls.push_back(flipped({corner(at), corner(at + 3), corner(at + 6)}));
+  const auto [low, high] = box_of(solid.walls);
+  require(norm(low) + norm(high) < limits::most_length, "obstacles");
+  return make_obstacle(std::make_shared<const Cavity>(restored(
+      std::move(solid), {.low = low, .high = high}, json.at("margin"), json.at("volume"))));
+}
+
+void add_obstacle_meshes(const Container& container, Json& json) {
+  for (std::size_t k = 0; k < container.listed_obstacles().size(); ++k) {
+    const Obstacle& obstacle = container.listed_obstacles()[k];
+    if (!obstacle.solid) continue;
+    json["obstacles"][k].update({{"margin", obstacle.solid->margin},
+                                 {"volume", obstacle.solid->volume},
+                                 {"numbers", numbers_of(obstacle, 3)},
+                                 {"two_sided", obstacle.solid->two_sided}});
+  }
 }
 
 Container to_container(const Json& json, int dim, Cavity cavity) {
@@ -45,9 +62,20 @@ Container to_container(const Json& json, int dim, Cavity cavity) {
   require(up < static_cast<std::size_t>(dim), "up");
   container.up = static_cast<int>(up);
   if (json.contains("fill_height")) container.fill_height = json.at("fill_height").get<double>();
-  if (container.kind->faceted)
-    container.cavity = restore(std::move(cavity), container.bounds, json);
-  return container;
+  if (container.kind->faceted) {
+    require(!cavity.walls.empty() && dim == 3, "shape");
+    container.cavity = std::make_shared<const Cavity>(
+        restored(std::move(cavity), container.bounds, json.at("margin"), json.at("volume")));
+  }
+  if (container.kind->has_core) {
+    container.core_diameter = json.at("inner_diameter");
+    require(0 < container.core_diameter && container.core_diameter < container.bounds.extent().x,
+            "inner_diameter");
+  }
+  std::vector<Obstacle> obstacles;
+  for (const Json& obstacle : json.value("obstacles", Json::array()))
+    obstacles.push_back(to_obstacle(obstacle, dim));
+  return with_obstacles(container, std::move(obstacles));
 }
 
 Material to_material(const Json& json) {
@@ -62,10 +90,10 @@ Material to_material(const Json& json) {
 
 ParsedFile to_stored(const Json& json, Cavity cavity) {
   const int format = json.at("format");
-  if (format < json_format || format > shaped_format) {
+  if (format < StoredFormat::plain || format > StoredFormat::newest) {
     throw InputError(fmt::format(
         "it has format {}, and this version reads only formats {} to {}; use a newer grainpack",
-        format, json_format, shaped_format));
+        format, StoredFormat::plain, StoredFormat::newest));
   }
   const Json& material = json.at("material");
   ParsedFile parsed{
@@ -76,13 +104,18 @@ ParsedFile to_stored(const Json& json, Cavity cavity) {
       .material = to_material(material),
       .contact_gap = json.at("contact_gap").get<double>(),
       .recipe = {.version = json.at("version")},
-      .has_friction = format == frictional_format};
-  if (format == shaped_format) {
-    parsed.has_friction = json.at("has_friction");
+      .has_friction = format == StoredFormat::frictional};
+  if (format >= StoredFormat::shaped) parsed.has_friction = json.at("has_friction");
+  if (json.value("has_shapes", format == StoredFormat::shaped)) {
     parsed.names_clumps = !json.contains("shape");
     if (json.contains("shape"))
       parsed.shape = {json["shape"].at("name"), json["shape"].at("numbers")};
   }
+  for (const Json& species : json.value("species", Json::array())) {
+    parsed.materials.push_back({species.at("name"), to_material(species.at("material"))});
+    require(is_species_name(parsed.materials.back().name), "species");
+  }
+  parsed.fixed_rows = json.value("fixed_rows", Index{0});
   const auto* state = std::ranges::find(state_names, json.at("state").get<std::string>());
   require(state != state_names.end(), "state");
   parsed.state = static_cast<State>(state - state_names.begin());
@@ -99,10 +132,11 @@ ParsedFile to_stored(const Json& json, Cavity cavity) {
 
 std::string header_json(const PackingReport& report) {
   Json json = packing_json(report.packing);
-  if (report.packing.has_friction) json["format"] = frictional_format;
+  const int format = stored_format(report.packing);
+  json["format"] = format;
+  if (format >= StoredFormat::shaped) json["has_friction"] = report.packing.has_friction;
   if (const auto& shapes = report.packing.shapes; !shapes.empty()) {
-    json["format"] = shaped_format;
-    json["has_friction"] = report.packing.has_friction;
+    if (format > StoredFormat::shaped) json["has_shapes"] = true;
     // Several templates are found again from their spheres.
     if (shapes.size() == 1)
       json["shape"] = {{"name", shapes[0]->definition.name},
@@ -111,7 +145,11 @@ std::string header_json(const PackingReport& report) {
   if (const auto& cavity = report.packing.container.cavity) {
     json["container"]["margin"] = cavity->margin;
   }
+  add_obstacle_meshes(report.packing.container, json["container"]);
   json["material"] = material_json(report.material);
+  for (const auto& [species, material] : report.packing.materials)
+    json["species"].push_back({{"name", species}, {"material", material_json(material)}});
+  if (report.packing.fixed_rows > 0) json["fixed_rows"] = report.packing.fixed_rows;
   json["state"] = name(report.packing.state);
   json["size_scale"] = report.packing.size_scale;
   json["contact_gap"] = report.statistics.contact_gap;

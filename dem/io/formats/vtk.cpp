@@ -88,6 +88,10 @@ void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
     arrays.AddArray(make_array<vtkDoubleArray>("density", count,
                                                [&](Index i) { return packing.densities[i]; }));
   }
+  if (packing.fixed_rows > 0) {
+    arrays.AddArray(make_array<vtkUnsignedCharArray>(
+        "fixed", count, [&](Index i) { return i < packing.fixed_rows; }));
+  }
   add_body_arrays(packing, arrays);
   arrays.AddArray(size_class_array(packing));
   // The frames of a series are not measured.

@@ -134,7 +134,8 @@ class VtkGrains {
     for (const VtkArray& array : piece.point_data) {
       const bool is_read = &array == sizes || &array == ids || &array == types ||
                            &array == densities || &array == bodies || &array == turns ||
-                           (parsed_.shape && array.name == "scale");
+                           (parsed_.shape && array.name == "scale") ||
+                           (parsed_.fixed_rows > 0 && array.name == "fixed");
       if (is_read || is_named(array.name, derived_names) ||
           std::ranges::count(unread_, array.name) > 0)
         continue;

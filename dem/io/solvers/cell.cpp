@@ -39,7 +39,8 @@ void set_cell(ParsedFile& parsed, const Container& box, bool periodic_known) {
 }
 
 bool has_walls(const Container& container) {
-  return std::ranges::count(container.bounds.periodic, true) < container.dim();
+  return container.has_obstacles() ||
+         std::ranges::count(container.bounds.periodic, true) < container.dim();
 }
 
 }  // namespace grainpack

@@ -41,10 +41,11 @@ void write_kratos(const std::filesystem::path& path, const PackingReport& report
     std::vector<std::uint32_t> properties(ids.size());
     std::uint32_t number = 0;
     for (const auto& [material, grains] : materials) {
+      const Material& own = packing.material_of(grains.front(), report.material);
       out << fmt::format(
           "Begin Properties {}\nPARTICLE_DENSITY {}\nYOUNG_MODULUS {}\nPOISSON_RATIO {}\n"
           "End Properties\n\n",
-          ++number, material.density, report.material.young, report.material.poisson);
+          ++number, material.density, own.young, own.poisson);
       for (const Index i : grains) properties[i] = number;
     }
     out << "Begin Nodes\n";

@@ -80,7 +80,11 @@ DataHeader read_header(Lines& lines) {
   DataHeader header;
   while (lines.next()) {
     const Remarks remarks(lines, lines.comment());
-    if (describes_container(remarks)) header.remarks = remarks;
+    if (describes_container(remarks)) {
+      header.remarks = remarks;
+    } else if (header.remarks && stored_lists_follow(*header.remarks)) {
+      header.remarks->add(remarks);
+    }
     const auto& words = lines.words();
     const bool is_title = lines.line_number() == 1 &&
                           (words.size() != 2 || words[1] != "atoms" || !to_number(words[0]));

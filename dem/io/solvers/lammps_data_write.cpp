@@ -70,7 +70,7 @@ void write_data_file(const std::filesystem::path& path, const PackingReport& rep
     out << fmt::format(
         "grainpack: lengths in {}, density in kg/m^3{}\n# {}\n\n{} atoms\n{} atom types\n",
         packing.unit.name, packing.has_friction ? ", velocities in m/s" : "",
-        container_remarks(report, cell, wind_up), packing.count(), types);
+        container_remarks(report, cell, wind_up, "\n# "), packing.count(), types);
     if (style == DataStyle::bonded)
       out << fmt::format("{} bonds\n{} bond types\n", bonds.pairs.size(), bonds.types.size());
     if (style == DataStyle::ellipsoid) out << fmt::format("{} ellipsoids\n", packing.count());

@@ -17,6 +17,7 @@ struct ClumpWeights {
   /// The weights per radius, times what `load_factor` gives.
   double stiffness;
   View<std::uint32_t> loose;
+  BatchView batches;
 
   LM_HOST_DEVICE bool is_held(Index clump) const {
     return loading.loose_strain > 0 && loose[clump] == 0;
@@ -27,7 +28,8 @@ struct ClumpWeights {
   }
 
   LM_HOST_DEVICE Vec3 of(Index clump, double radius) const {
-    const Vec3 own = loading.weight_of(radius);
+    const Vec3 own = (batches.any() ? batches.traits[batches.of_body[clump]].weight : 1) *
+                     loading.weight_of(radius);
     if (loading.loose_strain == 0 || is_held(clump)) return own;
     return std::max(when_loose(radius) / norm(own), 1.0) * own;
   }
@@ -40,7 +42,7 @@ struct SetClumpBlocks {
   static constexpr float most_turn = 0.5;
 
   ClumpView clumps;
-  ClumpMeasures measures;
+  View<const ClumpMeasures> templates;
   ClumpWeights weights;
   /// The solver's lengths, over the system's.
   double per_unit;
@@ -49,12 +51,14 @@ struct SetClumpBlocks {
 
   LM_HOST_DEVICE void operator()(Index clump) const {
     const View<const lm::Member> members = clumps.members_of(clump);
+    const ClumpMeasures measures = templates[clumps.template_of(clump)];
     lm::Block block = single[members[0].block];
     for (Index k = 1; k < members.size; ++k)
       block.bound = std::min(block.bound, single[members[k].block].bound);
     const double given = clumps.poses[clump].radius;
-    block.scale *= static_cast<float>((given * measures.typical_radius + clumps.padding) /
-                                      (given * clumps.spheres[0].radius + clumps.padding));
+    block.scale *=
+        static_cast<float>((given * measures.typical_radius + clumps.padding) /
+                           (given * clumps.spheres_of(clump)[0].radius + clumps.padding));
     const double radius = clumps.size * given;
     const auto lever = static_cast<float>(per_unit * radius * measures.lever);
     blocks[clump] = {weights.is_held(clump) ? 0 : block.bound, block.scale, lever,
@@ -87,8 +91,8 @@ struct SumClumps {
       const Vec3 arm = in_double(members[k].arm);
       all = {all.force + load.force, all.torque + load.torque + cross(arm, load.force),
              all.pushes + load.pushes, all.presses || load.presses};
-      sum.height = std::max(
-          sum.height, pose.centre[up] + arm[up] - box.low[up] + radius * clumps.spheres[k].radius);
+      sum.height = std::max(sum.height, pose.centre[up] + arm[up] - box.low[up] +
+                                            radius * clumps.spheres_of(clump)[k].radius);
     }
     sum.net_forces = norm(all.force);
     sum.net_torques = norm(all.torque) / radius;

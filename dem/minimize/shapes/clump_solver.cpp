@@ -15,13 +15,15 @@ ClumpMeasures measures_of(const GrainShape& clump, bool has_friction) {
 
 ClumpWeights weights_of(ParticleSystem& system, const Loading& loading) {
   return {loading, system.contacts().weight_per_radius * load_factor(system.shape()),
-          system.clump_table().loose.view()};
+          system.clump_table().loose.view(), system.contacts().batches};
 }
 
 ClumpSolver::ClumpSolver(ParticleSystem& system, bool has_friction)
-    : GroupStep(system.exec(), system.body_count()),
-      system_(system),
-      measures_(measures_of(*system.shape(), has_friction)) {
+    : GroupStep(system.exec(), system.body_count()), system_(system), measures_(system.exec()) {
+  std::vector<ClumpMeasures> measures;
+  for (const SharedShape& clump : system.clump_table().templates)
+    measures.push_back(measures_of(*clump, has_friction));
+  measures_.assign(measures);
   system.clump_table().clumps.attach("momentum", momentum());
 }
 

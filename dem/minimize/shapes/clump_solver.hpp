@@ -21,18 +21,18 @@ class ClumpSolver : public lm::GroupStep {
   template <class Block>
   void linearize(View<Block> single, const Loading& loading, double per_unit = 1) {
     lm::for_each(exec_, system_.body_count(),
-                 SetClumpBlocks<Block>{system_.clumps(), measures_, weights_of(system_, loading),
-                                       per_unit, single, blocks()});
+                 SetClumpBlocks<Block>{system_.clumps(), measures_.view(),
+                                       weights_of(system_, loading), per_unit, single, blocks()});
   }
 
   lm::Groups groups(double per_unit = 1) const {
     const ClumpView clumps = system_.clumps();
-    return {clumps.members, clumps.spheres.size, static_cast<float>(per_unit)};
+    return {clumps.members, clumps.ids_each, static_cast<float>(per_unit), clumps.sizes};
   }
 
  private:
   ParticleSystem& system_;
-  ClumpMeasures measures_;
+  lm::Buffer<ClumpMeasures> measures_;
 };
 
 /// Puts the sums that go by bodies in place of those of the spheres. `loads` is empty for a step

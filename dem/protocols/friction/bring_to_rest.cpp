@@ -223,7 +223,7 @@ bool BringToRest::give_up(PackingTrial& trial) const {
     context.search.least_stable =
         std::max(fraction, context.search.least_stable) + HoldTuning::stabilizing;
     if (count_follows_bed(trial.job)) {
-      refill(context.sample, trial.job.sizes, context.search.least_stable);
+      refill(context.sample, trial.job, context.search.least_stable);
       context.too_few = context.too_many = 0;
     }
     try_another_path(trial, "it flows under stresses that differ so much");

@@ -34,6 +34,7 @@ using Consolidation = ConsolidationTuning;
 /// end, and the grains grow.
 Scaling cloud_scaling(PackingTrial& trial) {
   const Job& job = trial.job;
+  if (only_moves(job)) return {};
   const double placed = trial.sample.solid_fraction;
   const double cloud = cloud_fraction(job);
   const double loosest =
@@ -96,7 +97,7 @@ struct Consolidate {
     const bool too_loose = fraction_now(trial) < density_aim(trial.context);
     const bool is_calm =
         bed.unbalanced() < FrictionTuning::rough_balance && error < FrictionTuning::rough_error;
-    const bool can_ease = too_loose && bed.friction.between_grains > 0;
+    const bool can_ease = bed.can_ease(too_loose);
     if (can_ease && is_pressed) bed.ease_friction();
     const bool is_annealing = strain == peak;
     const bool is_done =

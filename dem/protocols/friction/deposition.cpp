@@ -26,6 +26,9 @@ struct DepositionTuning {
   static constexpr double most_unborne = 0.25;
   /// Friction is eased only under this share, so that the bed does not sink past its aim.
   static constexpr double most_unborne_to_ease = 0.05;
+  /// A layer gains up to so many times the strain that is still to go in solid fraction, as its
+  /// grains shrink and find new seats.
+  static constexpr double sinking = 3;
   /// The strain that is left for the last stage, at most.
   static constexpr double last_way = 1e-4;
   /// A balanced bed goes on for the second number of steps, in case it creeps. After drops, it
@@ -178,7 +181,9 @@ struct Harden {
     const double last = std::min(
         true_strain(trial) + std::min(true_strain(trial), DepositionTuning::last_way), first);
     const double swollen = std::pow(swelling_at(trial, bed.loading.strain), trial.system().dim());
-    const bool can_ease = level_now(trial) / swollen > aim && bed.friction.between_grains > 0;
+    const bool can_ease =
+        bed.can_ease(trial.job.mixture.has_layer_densities() || level_now(trial) / swollen > aim,
+                     DepositionTuning::sinking * (bed.loading.strain - last));
     Drive drive;
     if ((is_calm(trial) && !can_ease) || is_overdue(trial, ++steps)) {
       if (bed.loading.strain <= last) return false;
@@ -265,6 +270,7 @@ Protocol deposition_protocol(const RunContext& context) {
            {"grow", GrowBodies{[](PackingTrial& trial) {
               return Scaling{swelling_at(trial, first_strain(trial))};
             }}},
+           {"spread", LeaveCrowdedVoids{}},
            {"untangle", Untangle{}},
            {"release", Release{}},
            {"land", Land{}},

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "dem/minimize/frictional_model.hpp"
+#include "dem/protocols/layering.hpp"
 
 namespace grainpack {
 
@@ -54,10 +55,14 @@ class FrictionalRelaxation : public FrictionalModel {
   /// strain.
   void take_resting_friction(double final_strain);
   void take_flowing_friction(double final_strain);
-  /// Lowers the friction between grains by a little, if the bed is calm enough.
+  /// Whether there is friction left to ease, for a bed that is too loose. Layers that have
+  /// densities are judged one by one too, with what their solid fractions may yet gain by
+  /// themselves.
+  bool can_ease(bool is_too_loose, double to_come = 0);
+  /// Lowers that friction by a little, if the bed is calm enough.
   void ease_friction();
   /// Whether it is under this share of the flowing one.
-  bool is_eased(double share = 1) const { return friction.between_grains < share * uneased_; }
+  bool is_eased(double share = 1) const;
   bool is_balanced() const;
   /// For a bed that is coming to rest. Once it is balanced it gets less drag, so that any creep
   /// shows.
@@ -66,8 +71,15 @@ class FrictionalRelaxation : public FrictionalModel {
   void exchange(const Archive& archive);
 
  private:
+  void set_layer_friction();
+
   PackingTrial& trial_;
   double uneased_ = 0;
+  /// These are empty unless layers have densities: the share of its friction that each has, and
+  /// those that were last found too loose.
+  std::optional<LayerGauge> gauge_;
+  std::vector<double> layer_friction_;
+  std::vector<std::size_t> loose_layers_;
 };
 
 }  // namespace grainpack

@@ -4,6 +4,7 @@
 // it is quicker to compress them as for a jammed bed, and to stop once their true sizes fit.
 #include <fmt/core.h>
 
+#include "dem/job/given_grains.hpp"
 #include "dem/protocols/advice.hpp"
 #include "dem/protocols/compression.hpp"
 #include "dem/protocols/jam_checks.hpp"
@@ -42,7 +43,9 @@ struct FreeTuning {
 InitialSample asked_sample(const Job& job) { return draw_sample(job, Feedback().warn); }
 
 bool can_compress(const Job& job) {
-  return job.solver == Solver::sparse && (!job.shape || can_be_pressed(*job.shape));
+  // One pressure would give all layers one density.
+  return job.solver == Solver::sparse && job.mixture.layers.empty() &&
+         (!job.shape || can_be_pressed(*job.shape));
 }
 
 /// What another start could add to the solid fraction at which these grains jam.
@@ -53,9 +56,10 @@ double hope(const InitialSample& sample) {
 [[noreturn]] void give_up(const Job& job, const Capacity& capacity) {
   throw Remediable(
       job.solid_fraction
-          ? fmt::format("solid fraction {:.4g} cannot be reached", capacity.asked)
+          ? fmt::format("solid fraction {:.4g} cannot be reached",
+                        fraction_with_fixed(job, capacity.asked))
           : fmt::format("{} grains give a solid fraction of {:.4g}, which cannot be reached",
-                        job.count.value(), capacity.asked),
+                        job.count.value(), fraction_with_fixed(job, capacity.asked)),
       advise_less(capacity));
 }
 
@@ -118,7 +122,8 @@ struct Separate {
     const Index overlaps = separation.overlaps().violations;
     if (overlaps == 0) {
       count_the_check(context);
-      trial.result = trial.packing();
+      Packing packing = trial.packing();
+      if (check_layers(trial, packing)) trial.result = std::move(packing);
       return false;
     }
     // A jammed bed has more overlaps than grains. Fewer are a crowded pocket, or a grain in a trap.
@@ -249,7 +254,7 @@ void take_next_route(RunContext& context) {
     context.route = compressing;
     return;
   }
-  if (context.route == compressing && asked < too_much && !job.shape &&
+  if (context.route == compressing && asked < too_much && !job.shape && !job.start && !job.fixed &&
       (job.gap == 0 || fit_for_jamming(job) == Fit::last_length)) {
     if (std::optional<InitialSample> sample = jammed_sample(context)) {
       context.sample = *std::move(sample);
@@ -266,7 +271,8 @@ void take_next_route(RunContext& context) {
 
 Protocol free_protocol(const RunContext& context) {
   const Job& job = context.job;
-  Protocol protocol{.take_next_route = take_next_route};
+  const bool has_layers = !job.mixture.layers.empty();
+  Protocol protocol{.take_next_route = has_layers ? nullptr : take_next_route};
   if (context.route == compressing) {
     const int rounds =
         context.start == 0 ? FreeTuning::first_shaking_rounds : CompressionTuning::shaking_rounds;
@@ -281,13 +287,19 @@ Protocol free_protocol(const RunContext& context) {
     const double asked = context.sample.solid_fraction;
     const double padded = padded_fraction(job, context.sample);
     // These would swamp the pair list.
+    if (padded > 1 && has_layers) refuse_densest_layer(job);
     if (padded > 1) give_up(job, {asked, asked * jamming_fraction(job) / padded, asked / padded});
     const int dim = context.sample.container.dim();
-    const bool dilute = padded * std::pow(least_room(job, true), dim) < FreeTuning::saturation(dim);
+    const bool dilute =
+        !job.start && padded * std::pow(least_room(job, true), dim) < FreeTuning::saturation(dim);
     const Stage place =
         dilute ? Stage("place", AddSequentially{}) : Stage("place", PlaceAtRandom{});
     const bool impatient = context.route == separating && can_compress(job);
-    protocol.stages = {place, {"grow", GrowBodies{}}, {"separate", Separate{impatient}}};
+    protocol.stages = {
+        place, {"grow", GrowBodies{}}, {"hold", HoldLayers{}}, {"separate", Separate{impatient}}};
+    if (has_layers)
+      protocol.stages.emplace_back(
+          "refuse", Once{[](PackingTrial& trial) { refuse_densest_layer(trial.job); }});
   }
   return protocol;
 }

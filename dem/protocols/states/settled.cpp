@@ -2,6 +2,8 @@
 // down to the real one.
 #include <fmt/core.h>
 
+#include "dem/protocols/batches.hpp"
+#include "dem/protocols/friction/cloud.hpp"
 #include "dem/protocols/friction/deposition.hpp"
 #include "dem/protocols/friction/poured_density.hpp"
 #include "dem/protocols/growth.hpp"
@@ -113,7 +115,7 @@ struct ComeToRest {
 };
 
 Protocol settled_protocol(const RunContext& context) {
-  const Job& job = context.job;
+  const Job job = with_softest_species(context.job);
   const double height = starting_height(context.sample);
   require(
       !(strain_under(job, height) > SettlingTuning::most_strain),
@@ -128,6 +130,7 @@ Protocol settled_protocol(const RunContext& context) {
   return {{{"place", PlaceAtRandom{}},
            {"grow", GrowBodies{}},
            {"loosen", Loosen{}},
+           {"spread", LeaveCrowdedVoids{}},
            {"let go", Once{let_go}},
            {"sink", Sink{}},
            {"trickle", Trickle{}},
@@ -135,7 +138,7 @@ Protocol settled_protocol(const RunContext& context) {
            {"last falls", DropLooseGrains{}},
            {"true weights", Once{true_weights}},
            {"equilibrate", ComeToRest{}}},
-          {.adjust = follow_strain}};
+          {.adjust = follow_strain, .cloud_fraction = job.fixed ? cloud_fraction(job) : 0}};
 }
 
 void check_settled(const Job& job) {

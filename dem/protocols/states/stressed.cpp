@@ -1,6 +1,7 @@
 // Elastic grains in equilibrium under a given mean stress.
 #include <fmt/core.h>
 
+#include "dem/protocols/batches.hpp"
 #include "dem/protocols/compression.hpp"
 #include "dem/protocols/friction/consolidation.hpp"
 
@@ -18,13 +19,16 @@ void check_stress(const Job& job) {
   const double diameter = job.diameters.empty() ? job.sizes.quantile(0.5, Basis::mass)
                                                 : std::ranges::max(job.diameters);
   const double thickness = job.container.dim() == 2 ? diameter * job.unit.metres() : 1;
-  const double scale = job.material.young * thickness;
+  const double least = least_relative_stress * (job.material.young * thickness);
+  const double softest = with_softest_species(job).material.young;
+  const double most = most_relative_stress * (softest * thickness);
   require(
-      least_relative_stress * scale <= *job.stress && *job.stress <= most_relative_stress * scale,
-      fmt::format("--stress {:g}: with --young {:g} it must lie between {:.3g} and {:.3g} {}, "
+      least <= *job.stress && *job.stress <= most,
+      fmt::format("--stress {:g}: with --young {:g}{} it must lie between {:.3g} and {:.3g} {}, "
                   "where overlaps reach 8% and Hertz's law ends",
-                  *job.stress, job.material.young, least_relative_stress * scale,
-                  most_relative_stress * scale, job.container.dim() == 2 ? "N/m" : "Pa"));
+                  *job.stress, softest,
+                  softest < job.material.young ? fmt::format(" to {:g}", job.material.young) : "",
+                  least, most, job.container.dim() == 2 ? "N/m" : "Pa"));
 }
 
 Protocol stressed_protocol(const RunContext& context) {

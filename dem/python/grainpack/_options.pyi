@@ -26,9 +26,11 @@ class _BedOptions(TypedDict, total=False):
     shape: str | None
     box: _Lengths | None
     cylinder: _Lengths | None
+    annulus: _Lengths | None
     sphere: _Length | None
     mesh: File | Sequence[File] | None
     origin: _Lengths | None
+    obstacle: File | Sequence[File] | None
     mesh_unit: str | None
     inside: _Lengths | None
     periodic: str | None
@@ -67,6 +69,8 @@ class PackOptions(_BedOptions, _FileOptions, total=False):
     sieve_column: str | int | None
     sieve_kind: Literal["passing", "retained", "bins"] | None
     sheet: str | int | None
+    species: Sequence[Mapping[str, object]] | None
+    layers: Sequence[Mapping[str, object]] | None
     size_is: Literal["volume", "width"] | None
     count: float | None
     solid_fraction: float | None
@@ -74,6 +78,8 @@ class PackOptions(_BedOptions, _FileOptions, total=False):
     void_ratio: float | None
     relative_density: float | None
     allow_scale: bool | None
+    start: File | None
+    fixed: File | None
     state: Literal["free", "jammed", "dense", "filled", "stressed", "settled"] | None
     stress: float | Sequence[float] | NDArray[Any] | None
     gap: _Length | None

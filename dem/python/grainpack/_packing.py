@@ -112,8 +112,9 @@ def pack(
     """Makes a packing, with the options of `grainpack pack`: `--void-ratio` is `void_ratio`.
 
     `job` is a TOML job file, which the options override. `sieve` may also be a tuple of arrays
-    (sizes, percent passing), and `diameters` an array. `progress` receives the share done, up to
-    ten times a second. Other threads run meanwhile, and Ctrl-C ends the run.
+    (sizes, percent passing), and `diameters` an array. `species` and `layers` are lists of dicts,
+    like the tables of a job file. `progress` receives the share done, up to ten times a second.
+    Other threads run meanwhile, and Ctrl-C ends the run.
 
     Raises InputError, Unreachable or TimeLimit.
     """

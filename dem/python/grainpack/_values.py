@@ -2,7 +2,7 @@
 
 import numbers
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -66,13 +66,36 @@ def _values(name: str, value: object) -> list[Value]:
     if not isinstance(value, Iterable) or isinstance(value, Mapping | set | frozenset):
         return [spell(name, value)]
     parts = [spell(name, part) for part in value]
-    return [*parts] if name in ("output", "profile", "mesh") else [b",".join(parts)]
+    return [*parts] if name in ("output", "profile", "mesh", "obstacle") else [b",".join(parts)]
+
+
+def _table_options(name: str, tables: object) -> list[tuple[str, Value]]:
+    """The keys of a list of dicts, under names such as species.1.share."""
+    if not isinstance(tables, Sequence) or not all(
+        isinstance(one, Mapping) and one for one in tables
+    ):
+        raise InputError(
+            f"{name} must be a list of dicts that are not empty, like the tables of a job file"
+        )
+    pairs: list[tuple[str, Value]] = []
+    for number, table in enumerate(tables, 1):
+        for key, value in table.items():
+            is_shares = key == "species" and isinstance(value, Mapping)
+            given = (
+                [os.fsdecode(spell(key, k) + b"=" + spell(key, v)) for k, v in value.items()]
+                if is_shares
+                else value
+            )
+            if given is not None:
+                pairs += [(f"{name}.{number}.{key}", part) for part in _values(key, given)]
+    return pairs
 
 
 def native_options(options: Mapping[str, object]) -> list[tuple[str, Value]]:
-    return [
-        (name, part)
-        for name, value in options.items()
-        if value is not None
-        for part in _values(name, value)
-    ]
+    pairs: list[tuple[str, Value]] = []
+    for name, value in options.items():
+        if value is not None and name in ("species", "layers"):
+            pairs += _table_options(name, value)
+        elif value is not None:
+            pairs += [(name, part) for part in _values(name, value)]
+    return pairs

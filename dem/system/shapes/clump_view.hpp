@@ -16,10 +16,13 @@ struct Pose {
   Quaternion orientation;
 };
 
-/// Sphere k of clump b has the id b * spheres.size + k.
+/// Sphere k of clump b has the id b * ids_each + k.
 struct ClumpView {
-  /// The template.
+  /// These four are as in `ClumpTable`.
   View<const Grain> spheres;
+  Index ids_each = 0;
+  View<const std::uint32_t> batches;
+  View<const std::uint32_t> sizes;
   View<const Pose> poses;
   /// By the spheres' ids: their arms, and their places in the system.
   View<const lm::Member> members;
@@ -28,15 +31,21 @@ struct ClumpView {
   double padding = 0;
 
   LM_HOST_DEVICE View<const lm::Member> members_of(Index clump) const {
-    return members.slice(clump * spheres.size, spheres.size);
+    return members.slice(clump * ids_each, spheres_of(clump).size);
+  }
+  LM_HOST_DEVICE Index template_of(Index clump) const {
+    return sizes.size > 0 ? batches[clump] : 0;
+  }
+  LM_HOST_DEVICE View<const Grain> spheres_of(Index clump) const {
+    return sizes.size > 0 ? spheres.slice(batches[clump] * ids_each, sizes[clump]) : spheres;
   }
 
-  /// Sphere k of a clump at this pose, in the periodic image that is nearest to where it was.
-  LM_HOST_DEVICE Grain sphere_at(const Pose& pose, Index k, Vec3 was, const Domain& cell,
+  /// A sphere of the template at this pose, in the periodic image that is nearest to where it was.
+  LM_HOST_DEVICE Grain sphere_at(const Pose& pose, const Grain& own, Vec3 was, const Domain& cell,
                                  lm::Member& member) const {
-    const Vec3 arm = rotate(pose.orientation, size * pose.radius * spheres[k].position);
+    const Vec3 arm = rotate(pose.orientation, size * pose.radius * own.position);
     member.arm = in_single(arm);
-    Grain sphere{pose.centre + arm, size * (pose.radius * spheres[k].radius + padding)};
+    Grain sphere{pose.centre + arm, size * (pose.radius * own.radius + padding)};
     for (int axis = 0; axis < 3; ++axis) {
       if (!cell.periodic[axis]) continue;
       const double period = cell.high[axis] - cell.low[axis];
@@ -78,17 +87,18 @@ struct MoveClumps {
         Quaternion{1, (0.5 / blocks[clump].lever) * in_double(twist.turn)} * pose.orientation);
     moved_poses[clump] = pose;
     Motion motion;
-    for (Index k = 0; k < clumps.spheres.size; ++k) {
-      const Index id = clump * clumps.spheres.size + k;
+    const View<const Grain> spheres = clumps.spheres_of(clump);
+    for (Index k = 0; k < spheres.size; ++k) {
+      const Index id = clump * clumps.ids_each + k;
       lm::Member member = clumps.members[id];
       const Vec3 was = grains[member.block].position;
-      const Grain sphere = clumps.sphere_at(pose, k, was, cell, member);
+      const Grain sphere = clumps.sphere_at(pose, spheres[k], was, cell, member);
       moved_grains[member.block] = sphere;
       moved_members[id] = member;
       motion += bounds.motion(member.block, sphere, norm(sphere.position - was));
     }
     // All spheres of a clump wait for any one of them.
-    if (motion.outrunning > 0) motion.outrunning = clumps.spheres.size;
+    if (motion.outrunning > 0) motion.outrunning = spheres.size;
     return motion;
   }
 };
@@ -114,10 +124,11 @@ struct ScaleClumps {
       pose.centre[axis] += (stretch[axis] - 1) * (pose.centre[axis] - cell.low[axis]);
     poses[clump] = pose;
     Index beyond = 0;
-    for (Index k = 0; k < clumps.spheres.size; ++k) {
-      lm::Member& member = members[clump * clumps.spheres.size + k];
+    const View<const Grain> spheres = clumps.spheres_of(clump);
+    for (Index k = 0; k < spheres.size; ++k) {
+      lm::Member& member = members[clump * clumps.ids_each + k];
       Grain& sphere = grains[member.block];
-      sphere = clumps.sphere_at(pose, k, sphere.position, cell, member);
+      sphere = clumps.sphere_at(pose, spheres[k], sphere.position, cell, member);
       if (norm(sphere.position - bounds.listed[member.block].position) >
           (bounds.allowance + slack) * sphere.radius)
         ++beyond;

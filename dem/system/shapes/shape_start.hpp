@@ -26,19 +26,27 @@ struct MakeClumps {
   /// These two as the bounding spheres have them.
   View<const std::uint32_t> ranks;
   View<const double> equivalent_radii;
+  /// Empty if all have as many spheres.
+  View<const std::uint32_t> first_rows;
   View<Pose> poses;
   View<lm::Member> members;
   View<Grain> grains;
   View<std::uint32_t> ids;
+  /// Of the first ranks.
+  View<const Quaternion> given;
 
   LM_HOST_DEVICE void operator()(Index clump) const {
     const Pose pose{bounding[clump].position, equivalent_radii[ranks[clump]],
-                    random_orientation(seed, ranks[clump], dim)};
+                    ranks[clump] < given.size ? given[ranks[clump]]
+                                              : random_orientation(seed, ranks[clump], dim)};
     poses[clump] = pose;
-    for (Index k = 0; k < clumps.spheres.size; ++k) {
-      const Index id = clump * clumps.spheres.size + k;
-      members[id].block = ids[id] = static_cast<std::uint32_t>(id);
-      grains[id] = clumps.sphere_at(pose, k, {}, {}, members[id]);
+    const View<const Grain> spheres = clumps.spheres_of(clump);
+    for (Index k = 0; k < spheres.size; ++k) {
+      const Index id = clump * clumps.ids_each + k;
+      const Index row = first_rows.size > 0 ? first_rows[clump] + k : id;
+      members[id].block = static_cast<std::uint32_t>(row);
+      ids[row] = static_cast<std::uint32_t>(id);
+      grains[row] = clumps.sphere_at(pose, spheres[k], {}, {}, members[id]);
     }
   }
 };
@@ -52,10 +60,12 @@ struct MakeConvexBodies {
   View<const double> equivalent_radii;
   View<Grain> grains;
   View<Quaternion> orientations;
+  /// Of the first ids.
+  View<const Quaternion> given;
 
   LM_HOST_DEVICE void operator()(Index i) const {
     grains[i].radius = size * (bounding_radius * equivalent_radii[ids[i]] + padding);
-    orientations[i] = random_orientation(seed, ids[i], 3);
+    orientations[i] = ids[i] < given.size ? given[ids[i]] : random_orientation(seed, ids[i], 3);
   }
 };
 

@@ -10,12 +10,22 @@ namespace grainpack {
 /// The system's rows are the clumps' spheres. The clumps keep the order that they had when they
 /// were made, in which neighbours are near each other.
 struct ClumpTable {
-  ClumpTable(lm::Executor& exec, const GrainShape& clump, Index count)
-      : spheres(exec, clump.spheres),
+  ClumpTable(lm::Executor& exec, std::vector<SharedShape> of_batches, Index count, bool has_batches)
+      : templates(std::move(of_batches)),
+        ids_each(std::ranges::max(templates, {}, &GrainShape::rows)->rows()),
+        spheres(exec),
         clumps(exec, "clumps"),
         links(exec, "members"),
         trial_poses(exec, count),
-        trial_members(exec, count * clump.rows()) {
+        trial_members(exec, count * ids_each) {
+    std::vector<Grain> all;
+    for (const SharedShape& clump : templates) {
+      std::ranges::copy(clump->spheres, std::back_inserter(all));
+      all.resize(all.size() + ids_each - clump->rows());
+    }
+    spheres.assign(all);
+    if (has_batches) clumps.attach("batches", batches);
+    if (templates.size() > 1) clumps.attach("sizes", sizes);
     clumps.attach("poses", poses);
     clumps.attach("ranks", ranks);
     clumps.attach("loose", loose);
@@ -24,12 +34,20 @@ struct ClumpTable {
     links.resize(trial_members.size());
   }
 
+  /// One for all, or one for each batch.
+  std::vector<SharedShape> templates;
+  /// The most spheres of any. Each template has so many places in `spheres`, and each clump so many
+  /// ids.
+  std::uint32_t ids_each;
   lm::Buffer<Grain> spheres;
   Table clumps;
   Table links;
   lm::Buffer<Pose> poses{clumps.exec()};
   /// The ids that the bounding spheres had.
   lm::Buffer<std::uint32_t> ranks{clumps.exec()};
+  /// Empty if the system has no batches, and if there is one template.
+  lm::Buffer<std::uint32_t> batches{clumps.exec()};
+  lm::Buffer<std::uint32_t> sizes{clumps.exec()};
   /// 1 for those that are falling.
   lm::Buffer<std::uint32_t> loose{clumps.exec()};
   lm::Buffer<lm::Member> members{clumps.exec()};

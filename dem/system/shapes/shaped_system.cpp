@@ -5,48 +5,83 @@
 namespace grainpack {
 
 void ParticleSystem::take_shape(SharedShape shape, std::span<const double> equivalent_radii,
-                                double size) {
+                                double size, std::vector<SharedShape> templates) {
   LM_EXPECT(!shape_ && !contact_table_ && count() == std::ssize(equivalent_radii));
   const lm::ScopedStage stage(exec().observer(), lm::stage::start);
   shape_ = std::move(shape);
   size_ = size;
-  double largest = shape_->bounding_radius;
+  double largest = shape_->bounding_radius * std::ranges::max(equivalent_radii);
   if (shape_->is_clump()) {
-    largest = std::ranges::max(shape_->spheres, {}, &Grain::radius).radius;
-    make_clumps(equivalent_radii);
+    if (templates.empty()) templates = {shape_};
+    largest = make_clumps(std::move(templates), equivalent_radii);
   } else {
     contact_table_.emplace(exec(), bodies_);
+    const lm::Buffer<Quaternion> given(exec(), given_.orientations);
     convex_.emplace(*shape_, equivalent_radii, bodies_, *contact_table_);
-    lm::for_each(
-        exec(), count(),
-        MakeConvexBodies{seed_, size_, largest, wall_clearance_, ids(), convex_->radii.view(),
-                         grains_.view(), convex_->orientations.view()});
+    lm::for_each(exec(), count(),
+                 MakeConvexBodies{seed_, size_, shape_->bounding_radius, wall_clearance_, ids(),
+                                  convex_->radii.view(), grains_.view(),
+                                  convex_->orientations.view(), given.view()});
     skin_share_ = shape_->thin_radius / shape_->bounding_radius;
   }
-  classes_ = {{count(), largest * equivalent_radii.front() + wall_clearance_}};
+  largest_radius_ = largest + wall_clearance_;
+  classes_ = {{count(), largest_radius_}};
   placed_classes_ = 1;
   reshaped_ = true;
   start_search();
 }
 
-void ParticleSystem::make_clumps(std::span<const double> equivalent_radii) {
+double ParticleSystem::make_clumps(std::vector<SharedShape> templates,
+                                   std::span<const double> equivalent_radii) {
+  const auto largest_in = [](const GrainShape& clump) {
+    return std::ranges::max(clump.spheres, {}, &Grain::radius).radius;
+  };
   const Index bodies = count();
-  clumps_.emplace(exec(), *shape_, bodies);
-  exec().copy(clumps_->ranks.data(), ids_.data(), bodies * sizeof(std::uint32_t));
+  double largest = largest_in(*templates.front()) * std::ranges::max(equivalent_radii);
+  ClumpTable& table = clumps_.emplace(exec(), std::move(templates), bodies, batches.has_value());
+  exec().copy(table.ranks.data(), ids_.data(), bodies * sizeof(std::uint32_t));
+  if (batches) {
+    lm::for_each(exec(), bodies,
+                 lm::Gather<std::uint32_t>{ids(), batches->view().of_body, table.batches.view()});
+  }
+  std::vector<std::uint32_t> first_rows;
+  Index rows = bodies * table.ids_each;
+  if (table.templates.size() > 1) {
+    const std::vector<std::uint32_t> ranks = table.ranks.to_host();
+    std::vector<std::uint32_t> sizes;
+    largest = 0;
+    rows = 0;
+    for (const std::uint32_t batch : table.batches.to_host()) {
+      const GrainShape& clump = *table.templates[batch];
+      largest = std::max(largest, largest_in(clump) * equivalent_radii[ranks[sizes.size()]]);
+      first_rows.push_back(rows);
+      rows += sizes.emplace_back(clump.rows());
+    }
+    table.sizes.assign(sizes);
+  }
   lm::Buffer<Grain> bounding(exec(), bodies);
   lm::for_each(exec(), bodies, CopyGrains{grains_.view(), bounding.view()});
-  resize(bodies * shape_->rows());
+  resize(rows);
   const lm::Buffer<double> radii(exec(), equivalent_radii);
-  lm::for_each(
-      exec(), bodies,
-      MakeClumps{clumps(), seed_, dim(), bounding.view(), clumps_->ranks.view(), radii.view(),
-                 clumps_->poses.view(), clumps_->members.view(), grains_.view(), ids_.view()});
+  const lm::Buffer<Quaternion> given(exec(), given_.orientations);
+  const lm::Buffer<std::uint32_t> firsts(exec(), first_rows);
+  lm::for_each(exec(), bodies,
+               MakeClumps{clumps(), seed_, dim(), bounding.view(), table.ranks.view(), radii.view(),
+                          firsts.view(), table.poses.view(), table.members.view(), grains_.view(),
+                          ids_.view(), given.view()});
+  return largest;
 }
 
 ClumpView ParticleSystem::clumps(bool after_step) const {
   if (!clumps_) return {};
-  return {clumps_->spheres.view(), (after_step ? clumps_->trial_poses : clumps_->poses).view(),
-          (after_step ? clumps_->trial_members : clumps_->members).view(), size_, wall_clearance_};
+  return {clumps_->spheres.view(),
+          clumps_->ids_each,
+          clumps_->batches.view(),
+          clumps_->sizes.view(),
+          (after_step ? clumps_->trial_poses : clumps_->poses).view(),
+          (after_step ? clumps_->trial_members : clumps_->members).view(),
+          size_,
+          wall_clearance_};
 }
 
 Contacts ParticleSystem::move_clumps(lm::Twists& solver, double unit) {

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -39,6 +40,8 @@ LOW = ({low})
 HIGH = ({high})
 # In 2D the grains are spheres in a plane.
 IN_PLANE = {in_plane}
+# The grains whose ids lie in these ranges stay where they are.
+FIXED = [{fixed}]
 # The walls, with three corners to a line.
 TRIANGLES = """
 {triangles}"""
@@ -100,6 +103,11 @@ class Bed(DEMAnalysisStage):
 
     def SetInitialNodalValues(self):
         super().SetInitialNodalValues()
+        for node in self.spheres_model_part.Nodes if FIXED else []:
+            if any(first <= node.Id <= last for first, last in FIXED):
+                for motion in ("VELOCITY_", "ANGULAR_VELOCITY_"):
+                    for axis in "XYZ":
+                        node.Fix(getattr(kratos, motion + axis))
         if IN_PLANE:
             for fixed in (kratos.VELOCITY_Z, kratos.ANGULAR_VELOCITY_X, kratos.ANGULAR_VELOCITY_Y):
                 kratos.VariableUtils().ApplyFixity(fixed, True, self.spheres_model_part.Nodes)
@@ -127,17 +135,21 @@ std::vector<Triangle> flat_wall_triangles(const Scene& scene, const Domain& box)
   return triangles;
 }
 
-std::string kratos_deck(const Scene& scene, const std::string& grains,
+std::string kratos_deck(const Scene& scene, const PackingReport& report, const std::string& grains,
                         const std::string& materials) {
   Domain box = scene.box;
   if (box.dim == 2) {
     box.low.z = -2 * scene.most_diameter;
     box.high.z = 2 * scene.most_diameter;
   }
-  const std::vector<Triangle> curved =
+  std::vector<Triangle> curved =
       scene.container.round_axes() == 2
           ? tube_triangles(scene, box.low.z - scene.most_diameter, box.high.z + scene.most_diameter)
           : wall_triangles(scene);
+  const Vec3 margin = scene.most_diameter * Vec3{1, 1, 1};
+  std::ranges::copy(
+      obstacle_triangles(scene, report, {.low = box.low - margin, .high = box.high + margin}),
+      std::back_inserter(curved));
   const auto truth = [](bool value) { return value ? "True" : "False"; };
   // The escapes of {:?} are Python's too.
   return fmt::format(
@@ -147,6 +159,7 @@ std::string kratos_deck(const Scene& scene, const std::string& grains,
       fmt::arg("periodic", truth(scene.has_periodic_axis())), fmt::arg("low", listed(box.low)),
       fmt::arg("high", listed(box.high)), fmt::arg("in_plane", truth(box.dim == 2)),
       fmt::arg("triangles", listed(flat_wall_triangles(scene, box)) + listed(curved)),
+      fmt::arg("fixed", fmt::to_string(fmt::join(scene.fixed_ids, ", "))),
       fmt::arg("caps", python_caps(scene)), fmt::arg("skin", scene.skin()));
 }
 
@@ -160,26 +173,36 @@ std::string kratos_materials(const Scene& scene, const GrainMaterials& of_grains
   }
   Json materials = Json::array();
   Json parts = Json::array();
-  const auto add = [&](std::string_view model, const std::string& part, Json variables) {
-    variables["POISSON_RATIO"] = scene.material.poisson;
+  const auto add = [&](std::string_view model, const std::string& part, double poisson,
+                       Json variables) {
+    variables["POISSON_RATIO"] = poisson;
     materials.push_back({{"material_name", part},
                          {"material_id", materials.size() + 1},
                          {"Variables", std::move(variables)}});
     parts.push_back(Json::array({fmt::format("{}.{}", model, part), part}));
   };
+  std::vector<DeckMaterial> of_parts;
   const std::vector<std::string> names = kratos_part_names(of_grains);
   for (const auto& [material, grains] : of_grains) {
-    add("SpheresPart", names[materials.size()],
-        {{"PARTICLE_DENSITY", material.density}, {"YOUNG_MODULUS", scene.material.young}});
+    const Material& own = of_parts.emplace_back(scene.material_of(material.species)).material;
+    add("SpheresPart", names[materials.size()], own.poisson,
+        {{"PARTICLE_DENSITY", material.density}, {"YOUNG_MODULUS", own.young}});
   }
   if (has_walls(scene.container)) {
-    add("RigidFacePart", "walls",
+    add("RigidFacePart", "walls", scene.material.poisson,
         {{"YOUNG_MODULUS", Scene::rigid * scene.material.young}, {"COMPUTE_WEAR", false}});
   }
 
-  const auto contact = [&](double friction) {
+  // The walls come last.
+  const auto contact = [&](std::size_t a, std::size_t b) {
+    const DeckMaterial& first = of_parts[std::min(a, of_parts.size() - 1)];
+    const DeckMaterial& second = b < of_parts.size() ? of_parts[b] : first;
+    const double friction = b < of_parts.size() ? std::min(first.friction.between_grains,
+                                                           second.friction.between_grains)
+                                                : first.friction.at_walls;
     return Json{{"DEM_DISCONTINUUM_CONSTITUTIVE_LAW_NAME", "DEM_D_Hertz_viscous_Coulomb"},
-                {"COEFFICIENT_OF_RESTITUTION", scene.material.restitution},
+                {"COEFFICIENT_OF_RESTITUTION",
+                 std::min(first.material.restitution, second.material.restitution)},
                 {"STATIC_FRICTION", friction},
                 {"DYNAMIC_FRICTION", friction},
                 {"ROLLING_FRICTION", 0.0},
@@ -188,12 +211,10 @@ std::string kratos_materials(const Scene& scene, const GrainMaterials& of_grains
   Json relations = Json::array();
   for (std::size_t a = 0; a < materials.size(); ++a) {
     for (std::size_t b = a; b < materials.size(); ++b) {
-      relations.push_back(
-          {{"material_names_list",
-            Json::array({materials[a]["material_name"], materials[b]["material_name"]})},
-           {"material_ids_list", {a + 1, b + 1}},
-           {"Variables", contact(b < of_grains.size() ? scene.friction.between_grains
-                                                      : scene.friction.at_walls)}});
+      relations.push_back({{"material_names_list", Json::array({materials[a]["material_name"],
+                                                                materials[b]["material_name"]})},
+                           {"material_ids_list", {a + 1, b + 1}},
+                           {"Variables", contact(a, b)}});
     }
   }
   const Json file{{"materials", materials},
@@ -208,8 +229,8 @@ void add_kratos_deck(const std::filesystem::path& path, const PackingReport& rep
                      Outputs& outputs) {
   const std::filesystem::path materials = beside(path, ".materials.json");
   add_scene_file(outputs, beside(path, ".kratos.py"), report,
-                 [grains = path.filename().string(), name = materials.filename().string()](
-                     const Scene& scene) { return kratos_deck(scene, grains, name); });
+                 [&report, grains = path.filename().string(), name = materials.filename().string()](
+                     const Scene& scene) { return kratos_deck(scene, report, grains, name); });
   add_scene_file(outputs, materials, report, [&report](const Scene& scene) {
     return kratos_materials(scene, grain_materials(report));
   });

@@ -35,6 +35,7 @@ std::string_view test_fault(LabTest test, State state, const Container& containe
   } else if (state != State::stressed) {
     return "it needs a bed of --state stressed, at the stress that the test starts from";
   }
+  if (container.has_obstacles()) return "it needs a specimen with no obstacle or core";
   if (!container.is_flat_across(container.up))
     return "it needs a box, or a cylinder that stands on its end";
   return {};

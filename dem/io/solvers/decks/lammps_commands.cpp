@@ -31,7 +31,35 @@ std::string_view clump_group(const Scene& scene) {
   return scene.has_single_spheres ? "clumped" : "all";
 }
 
+std::string material_variables(const Scene& scene) {
+  std::string text;
+  for (const DeckMaterial& own : scene.materials) {
+    const auto [friction, at_walls] = own.friction;
+    // LAMMPS warns of other characters, even in a comment.
+    const bool is_ascii = std::ranges::all_of(own.name, [](unsigned char c) { return c < 128; });
+    if (scene.is_mixed())
+      text += fmt::format("# Type {}: {}\n", own.suffix.substr(1),
+                          is_ascii ? own.name : "see the data file");
+    text += own.fill(fmt::format(R"(variable young@ index {}
+variable poisson@ index {}
+variable friction@ index {}
+variable wall_friction@ index {}
+variable restitution@ index {}
+)",
+                                 own.material.young, own.material.poisson, friction,
+                                 at_walls != friction ? fmt::to_string(at_walls) : "${friction@}",
+                                 own.material.restitution));
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string lesser_of(std::string_view variable, const DeckMaterial& a, const DeckMaterial& b) {
+  if (&a == &b) return fmt::format("${{{}{}}}", variable, a.suffix);
+  return fmt::format("$(v_{0}{1}*(v_{0}{1}<v_{0}{2})+v_{0}{2}*(v_{0}{1}>=v_{0}{2}))", variable,
+                     a.suffix, b.suffix);
+}
 
 std::string command_word(const std::filesystem::path& file) {
   const std::string name = file.filename().string();
@@ -49,12 +77,7 @@ std::string opening_commands(const Scene& scene) {
   const auto style = [&](int axis) { return box.periodic[axis] || axis == box.dim ? 'p' : 'f'; };
   return fmt::format(
       R"(# All values are in SI units. Change one here, or with -var NAME VALUE.
-variable young index {}
-variable poisson index {}
-variable friction index {}
-variable wall_friction index {}
-variable restitution index {}
-# A tenth of the shortest Rayleigh time of any grain. It goes as 1/sqrt(young).
+{}# A tenth of the shortest Rayleigh time of any grain. It goes as 1/sqrt(young).
 variable timestep index {:.4g}
 variable steps index {}
 
@@ -63,9 +86,7 @@ dimension {}
 boundary {} {} {}
 newton off
 )",
-      scene.material.young, scene.material.poisson, scene.friction.between_grains,
-      scene.has_own_wall_friction() ? fmt::to_string(scene.friction.at_walls) : "${friction}",
-      scene.material.restitution, scene.time_step, Scene::steps, box.dim, style(0), style(1),
+      material_variables(scene), scene.time_step, Scene::steps, box.dim, style(0), style(1),
       style(2));
 }
 
@@ -194,6 +215,10 @@ std::string motion_commands(const Scene& scene, const std::string& masses_word,
     text += fmt::format("fix weight all gravity {} vector {} {} {}\n", scene.gravity, down.x,
                         down.y, down.z);
   }
+  for (const auto& [first, last] : scene.fixed_ids)
+    text += fmt::format("group fixed id <> {} {}\n", first, last);
+  if (scene.fixed_rows > 0)
+    text += "# Without this line, the fixed grains move too.\nfix hold fixed freeze\n";
   text += scene.has_clumps()
               ? fmt::format(
                     "# Without this file, a clump would have the inertia of all its spheres, "

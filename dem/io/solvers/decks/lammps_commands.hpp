@@ -8,6 +8,9 @@ namespace grainpack {
 /// The file's name as one word of a command. Throws InputError if it cannot be written as one.
 std::string command_word(const std::filesystem::path& file);
 
+/// A word for the lower of two materials' values of a variable, which is that of their contacts.
+std::string lesser_of(std::string_view variable, const DeckMaterial& a, const DeckMaterial& b);
+
 /// The variables, units and boundaries.
 std::string opening_commands(const Scene& scene);
 

@@ -14,11 +14,14 @@ std::string lammps_word(const std::filesystem::path& file);
 std::string lammps_opening(const Scene& scene, const std::string& data_word,
                            std::string_view atom_commands = "atom_style sphere\n");
 
+/// A fix for each material, whose suffix takes the place of each @ in the style.
+std::string wall_fixes(const Scene& scene, std::string_view name, std::string_view style);
+
 /// Versions of LAMMPS differ in what hertz/material means at a wall, so the stiffness is spelt out.
 inline constexpr std::string_view lammps_wall_stiffness = R"deck(
 # Hertz and Mindlin, against a rigid wall.
-variable wall_kn equal 4/3*v_young/(1-v_poisson^2)
-variable wall_kt equal 4*v_young/((1+v_poisson)*(2-v_poisson))
+variable wall_kn@ equal 4/3*v_young@/(1-v_poisson@^2)
+variable wall_kt@ equal 4*v_young@/((1+v_poisson@)*(2-v_poisson@))
 )deck";
 
 }  // namespace grainpack

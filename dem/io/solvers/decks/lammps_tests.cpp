@@ -12,7 +12,8 @@ namespace {
 
 /// The contacts between grains damp enough, so these walls need no dashpots in any version.
 constexpr std::string_view undamped_wall_law =
-    "hertz ${wall_kn} 0 &\n  tangential mindlin ${wall_kt} 1 ${wall_friction} damping velocity";
+    "wall/gran/region granular hertz ${wall_kn@} 0 &\n  tangential mindlin ${wall_kt@} 1 "
+    "${wall_friction@} damping velocity region ";
 
 /// Each axis has a length, which moves at a speed from where it was at the step `since`.
 std::string length_commands(const ConfinedTest& cell) {
@@ -31,7 +32,12 @@ variable {0}_length equal {1}+v_{0}_growth
 }
 
 std::string moving_wall_commands(const Scene& scene) {
-  std::string text(has_walls(scene.container) ? lammps_wall_stiffness : "");
+  std::string text;
+  for (const DeckMaterial& own : scene.materials)
+    text += own.fill(has_walls(scene.container) ? lammps_wall_stiffness : "");
+  const auto fixes = [&](const std::string& region) {
+    return wall_fixes(scene, region, std::string(undamped_wall_law) + region);
+  };
   for (const auto& [axis, at, facing] : scene.flat_walls) {
     Vec3 point = scene.centre;
     point[axis] = at;
@@ -41,17 +47,15 @@ std::string moving_wall_commands(const Scene& scene) {
     move[axis] = fmt::format("v_{}_shift", name);
     text += fmt::format(R"(variable {0}_shift equal {1}*v_{2}_growth
 region {0} plane {3} {4} {5} {6} {7} {8} side in move {9} units box
-fix {0} all wall/gran/region granular {10} region {0}
-)",
+{10})",
                         name, -0.5 * facing, "xyz"[axis], point.x, point.y, point.z, normal.x,
-                        normal.y, normal.z, fmt::join(move, " "), undamped_wall_law);
+                        normal.y, normal.z, fmt::join(move, " "), fixes(name));
   }
   if (scene.container.round_axes() == 0) return text;
   return text + fmt::format(R"(variable radius equal v_x_length/2
 region round cylinder z {} {} v_radius INF INF side in units box
-fix round all wall/gran/region granular {} region round
-)",
-                            scene.centre.x, scene.centre.y, undamped_wall_law);
+{})",
+                            scene.centre.x, scene.centre.y, fixes("round"));
 }
 
 std::string deform_commands(const Scene& scene) {

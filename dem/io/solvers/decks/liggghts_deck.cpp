@@ -23,12 +23,25 @@ std::string stl_solid(std::string_view name, const std::vector<Triangle>& triang
   return fmt::format("solid {}\n{}endsolid\n", name, stl_facets(triangles));
 }
 
+/// Of the obstacles that LIGGGHTS has no primitive for. It drops a facet that reaches out of its
+/// box.
+std::vector<Triangle> solid_triangles(const Scene& scene, const PackingReport& report) {
+  Domain within = scene.box;
+  for (int axis = 0; axis < within.dim; ++axis) {
+    if (within.periodic[axis]) continue;
+    within.low[axis] += scene.least_diameter / 10;
+    within.high[axis] -= scene.least_diameter / 10;
+  }
+  return obstacle_triangles(scene, report, within, false);
+}
+
 std::string stl(const Scene& scene, const PackingReport& report) {
   std::vector<Triangle> triangles =
       scene.container.round_axes() == 3
           ? seated_walls(scene, report.packing, contacts_for_deck(report), wall_triangles)
           : wall_triangles(scene);
   std::ranges::copy(cap_triangles(scene), std::back_inserter(triangles));
+  std::ranges::copy(solid_triangles(scene, report), std::back_inserter(triangles));
   return stl_solid(triangles.empty() ? "unused: the deck needs no triangles" : "walls", triangles);
 }
 
@@ -50,7 +63,8 @@ std::string mesh_commands(const Scene& scene, const MeshWords& meshes) {
          commands("# ", "open", meshes.without_caps);
 }
 
-std::string liggghts_walls(const Scene& scene, const MeshWords& meshes) {
+std::string liggghts_walls(const Scene& scene, const PackingReport& report,
+                           const MeshWords& meshes) {
   const std::uint32_t type = scene.species + 1;
   std::string text;
   for (const auto& [axis, at, facing] : scene.flat_walls) {
@@ -62,7 +76,15 @@ std::string liggghts_walls(const Scene& scene, const MeshWords& meshes) {
     text += fmt::format("fix round all wall/gran {} primitive type {} zcylinder {} {} {}\n",
                         liggghts_law, type, scene.radius, scene.centre.x, scene.centre.y);
   }
-  if (round_axes == 3 || scene.container.kind->faceted) text += mesh_commands(scene, meshes);
+  int number = 0;
+  for (const Obstacle& obstacle : scene.obstacles) {
+    if (obstacle.kind != ObstacleKind::cylinder) continue;
+    text += fmt::format("fix obstacle{} all wall/gran {} primitive type {} zcylinder {} {} {}\n",
+                        ++number, liggghts_law, type, obstacle.radius, obstacle.core.low.x,
+                        obstacle.core.low.y);
+  }
+  if (round_axes == 3 || scene.container.kind->faceted || !solid_triangles(scene, report).empty())
+    text += mesh_commands(scene, meshes);
   if (!scene.has_first_species) {
     text += fmt::format(
         R"(# LIGGGHTS stops unless type 1 is in use, so it goes to a wall that acts on no grain.
@@ -89,13 +111,26 @@ set group all mass v_sphere_mass
 std::string material_commands(const Scene& scene) {
   const bool walls = has_walls(scene.container);
   const std::uint32_t types = scene.species + (walls ? 1 : 0);
-  const auto repeated = [](std::string_view value, std::uint32_t times) {
-    return fmt::to_string(fmt::join(std::vector(times, value), " "));
-  };
-  std::vector<std::string_view> frictions;
-  for (std::uint32_t pair = 0; pair < types * types; ++pair)
-    frictions.emplace_back(
-        std::max(pair / types, pair % types) < scene.species ? "${friction}" : "${wall_friction}");
+  std::vector<std::string> youngs;
+  std::vector<std::string> poissons;
+  std::vector<std::string> frictions;
+  std::vector<std::string> restitutions;
+  const DeckMaterial& stiffest = *std::ranges::max_element(
+      scene.materials, {}, [](const DeckMaterial& own) { return own.material.young; });
+  for (std::uint32_t type = 1; type <= types; ++type) {
+    const bool is_wall = type > scene.species;
+    const DeckMaterial& own = is_wall ? stiffest : scene.material_of(type);
+    youngs.push_back(
+        own.fill(is_wall ? fmt::format("$({:g}*v_young@)", Scene::rigid) : "${young@}"));
+    poissons.push_back(own.fill("${poisson@}"));
+    for (std::uint32_t other = 1; other <= types; ++other) {
+      const DeckMaterial& lower = scene.material_of(std::min({type, other, scene.species}));
+      const bool at_wall = std::max(type, other) > scene.species;
+      const DeckMaterial& upper = at_wall ? lower : scene.material_of(std::max(type, other));
+      frictions.push_back(lesser_of(at_wall ? "wall_friction" : "friction", lower, upper));
+      restitutions.push_back(lesser_of("restitution", lower, upper));
+    }
+  }
   return fmt::format(
       R"({0}fix young all property/global youngsModulus peratomtype {1}
 fix poisson all property/global poissonsRatio peratomtype {2}
@@ -103,10 +138,8 @@ fix friction all property/global coefficientFriction peratomtypepair {3} {4}
 fix restitution all property/global coefficientRestitution peratomtypepair {3} {5}
 )",
       walls ? fmt::format("# Type {} is the walls, which are as good as rigid.\n", types) : "",
-      repeated("${young}", scene.species) +
-          (walls ? fmt::format(" $({:g}*v_young)", Scene::rigid) : ""),
-      repeated("${poisson}", types), types, fmt::join(frictions, " "),
-      repeated("${restitution}", types * types));
+      fmt::join(youngs, " "), fmt::join(poissons, " "), types, fmt::join(frictions, " "),
+      fmt::join(restitutions, " "));
 }
 
 std::string liggghts_script(const Scene& scene, const PackingReport& report,
@@ -127,7 +160,7 @@ pair_coeff * *
 {}{}{}{})",
       opening_commands(scene), scene.has_clumps() ? "hybrid granular molecular" : "granular",
       loading_commands(scene, data_word), sphere_mass_commands(scene), material_commands(scene),
-      liggghts_law, liggghts_walls(scene, meshes),
+      liggghts_law, liggghts_walls(scene, report, meshes),
       neighbor_commands(scene, report, liggghts_dialect),
       wind_up_commands(report, "omegax 0 omegay 0 omegaz 0"),
       motion_commands(scene, masses_word, liggghts_dialect), starter_run(scene));
@@ -140,8 +173,11 @@ void add_deck_that_loads(const std::filesystem::path& data, const std::filesyste
   if (report.packing.container.has_caps()) {
     const std::filesystem::path open = beside(path, ".liggghts.walls.stl");
     meshes.without_caps = command_word(open);
-    add_scene_file(outputs, open, report,
-                   [](const Scene& scene) { return stl_solid("walls", wall_triangles(scene)); });
+    add_scene_file(outputs, open, report, [&report](const Scene& scene) {
+      std::vector<Triangle> triangles = wall_triangles(scene);
+      std::ranges::copy(solid_triangles(scene, report), std::back_inserter(triangles));
+      return stl_solid("walls", triangles);
+    });
     add_scene_file(outputs, beside(path, ".liggghts.caps.stl"), report,
                    [](const Scene& scene) { return stl_solid("caps", cap_triangles(scene)); });
   }

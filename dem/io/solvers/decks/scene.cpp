@@ -6,6 +6,7 @@
 #include <limits>
 #include <numbers>
 
+#include "dem/io/formats/write_rows.hpp"
 #include "dem/job/bodies.hpp"
 #include "dem/model/errors.hpp"
 #include "lm_optimizer/platform/files.hpp"
@@ -41,7 +42,57 @@ Container container_in_metres(const Packing& packing) {
   return container;
 }
 
+std::vector<Obstacle> obstacles_in_metres(const Packing& packing, const Scene& scene) {
+  const Vec3 reach = (scene.most_diameter + scene.skin()) * Vec3{1, 1, 1};
+  const Box room{scene.container.bounds.low - reach, scene.container.bounds.high + reach};
+  std::vector<Obstacle> near;
+  for (Obstacle obstacle : placed_obstacles(packing.container, 1)) {
+    obstacle.core = {scene.scale * obstacle.core.low, scene.scale * obstacle.core.high};
+    obstacle.radius *= scene.scale;
+    if (squared_gap(obstacle.bounds(), room) == 0) near.push_back(obstacle);
+  }
+  return near;
+}
+
+std::vector<std::pair<std::uint64_t, std::uint64_t>> fixed_id_ranges(const Packing& packing) {
+  std::vector<std::pair<std::uint64_t, bool>> rows;
+  for (const std::uint64_t id : positive_int_ids(packing.ids))
+    rows.emplace_back(id, std::ssize(rows) < packing.fixed_rows);
+  std::ranges::sort(rows);
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges;
+  bool was_fixed = false;
+  for (const auto& [id, is_fixed] : rows) {
+    if (is_fixed && !was_fixed) ranges.emplace_back(id, id);
+    if (is_fixed) ranges.back().second = id;
+    was_fixed = is_fixed;
+  }
+  return ranges;
+}
+
+std::vector<DeckMaterial> deck_materials(const PackingReport& report) {
+  const Packing& packing = report.packing;
+  const auto has_own_contacts = [&](NamedMaterial species) {
+    species.material.density = report.material.density;
+    return species.material != report.material;
+  };
+  if (std::ranges::none_of(packing.materials, has_own_contacts))
+    return {{"", "", report.material, friction_of(report.material, packing.state)}};
+  std::vector<DeckMaterial> materials;
+  for (std::uint32_t k = 0; k < packing.species_count(); ++k) {
+    const auto& [name, material] = packing.materials[k];
+    materials.push_back(
+        {fmt::format("_{}", k + 1), name, material, friction_of(material, packing.state)});
+  }
+  return materials;
+}
+
 }  // namespace
+
+std::string DeckMaterial::fill(std::string_view text) const {
+  std::string filled;
+  for (const char letter : text) filled += letter == '@' ? suffix : std::string(1, letter);
+  return filled;
+}
 
 Scene scene_of(const PackingReport& report) {
   const Packing& packing = report.packing;
@@ -51,7 +102,10 @@ Scene scene_of(const PackingReport& report) {
       .count = packing.count(),
       .species = packing.species_count(),
       .has_first_species = packing.species.empty() || std::ranges::min(packing.species) == 1,
-      .material = report.material};
+      .material = report.material,
+      .materials = deck_materials(report)};
+  scene.fixed_rows = packing.fixed_rows;
+  if (packing.fixed_rows > 0) scene.fixed_ids = fixed_id_ranges(packing);
   const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
   scene.least_diameter = 2 * least.radius * scene.scale;
   scene.most_diameter = 2 * most.radius * scene.scale;
@@ -64,7 +118,8 @@ Scene scene_of(const PackingReport& report) {
   scene.time_step = std::numeric_limits<double>::infinity();
   for (Index i = 0; i < packing.count(); ++i) {
     const double time = rayleigh_time(2 * packing.grains[i].radius * scene.scale,
-                                      packing.density_of(i, report.material), report.material);
+                                      packing.density_of(i, report.material),
+                                      packing.material_of(i, report.material));
     scene.time_step = std::min(scene.time_step, time / 10);
   }
 
@@ -76,6 +131,7 @@ Scene scene_of(const PackingReport& report) {
   scene.friction = friction_of(report.material, packing.state);
   scene.centre = 0.5 * (bounds.low + bounds.high);
   scene.radius = bounds.extent().x / 2;
+  scene.obstacles = obstacles_in_metres(packing, scene);
   scene.box = bounds;
   // Flat facets stand a little outside a round wall.
   const double room = scene.most_diameter + (container.round_axes() > 0 ? scene.radius / 50 : 0);
@@ -98,14 +154,15 @@ Scene scene_of(const PackingReport& report) {
 std::vector<LoadedContact> contacts_for_deck(const PackingReport& report) {
   const Packing& packing = report.packing;
   if (!traits(packing.state).bears_load ||
-      (!packing.has_friction && packing.container.round_axes() == 0))
+      (!packing.has_friction && packing.container.round_axes() == 0 &&
+       !packing.container.obstacles))
     return {};
   return loaded_contacts(packing, report.material, report.threads);
 }
 
-int round_wall_sides(const Scene& scene, int most) {
+int round_wall_sides(double radius, const Scene& scene, int most) {
   // The corners of a polygon of n sides stand R (pi / n)^2 / 2 outside its circle.
-  const double sides = std::numbers::pi * std::sqrt(50 * scene.radius / scene.least_diameter);
+  const double sides = std::numbers::pi * std::sqrt(50 * radius / scene.least_diameter);
   return static_cast<int>(std::clamp<double>(std::ceil(sides), 32, most));
 }
 

@@ -20,10 +20,24 @@ struct FlatWall {
   int facing = 1;
 };
 
+/// What a deck has for all grains, or for each species if their contacts differ.
+struct DeckMaterial {
+  /// Ends the names of its variables and fixes. Empty for all grains.
+  std::string suffix;
+  std::string name;
+  Material material;
+  Friction friction;
+
+  std::string group() const { return suffix.empty() ? "all" : "species" + suffix; }
+  /// The text with the suffix for each @.
+  std::string fill(std::string_view text) const;
+};
+
 struct Scene {
   /// Metres per length of the packing file.
   double scale = 1;
-  /// With no fill height. Where that is a wall, it is the top of the bounds, or else `lid`.
+  /// With no fill height. Where that is a wall, it is the top of the bounds, or else `lid`. Its
+  /// obstacles are not in metres, as those below are.
   Container container;
   /// The container's bounds, with room beyond the walls.
   Domain box;
@@ -34,8 +48,15 @@ struct Scene {
   /// Of the round wall.
   Vec3 centre;
   double radius = 0;
+  /// With the periodic images that a grain can touch, and the core of an annulus. A mesh's
+  /// triangles are still in the packing's unit.
+  std::vector<Obstacle> obstacles;
 
   Index count = 0;
+  /// The fixed grains are the first so many rows. In a DEM program, their ids are those within
+  /// these ranges, ends included.
+  Index fixed_rows = 0;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> fixed_ids;
   double least_diameter = 0;
   double most_diameter = 0;
   /// Of the largest clump's bounding sphere. 0 for other grains.
@@ -51,6 +72,7 @@ struct Scene {
   /// or if the bed is in equilibrium without it.
   double gravity = 0;
   Friction friction;
+  std::vector<DeckMaterial> materials;
   /// Whether a test moves the walls.
   bool walls_move = false;
   double time_step = 0;
@@ -62,6 +84,10 @@ struct Scene {
   Vec3 gravity_vector() const { return Vec3{} - gravity * unit_vector(container.up); }
   bool has_clumps() const { return clump_diameter > 0; }
   bool has_periodic_axis() const { return box.periodic != std::array<bool, 3>{}; }
+  bool is_mixed() const { return !materials.front().suffix.empty(); }
+  const DeckMaterial& material_of(std::uint32_t number) const {
+    return materials[is_mixed() ? number - 1 : 0];
+  }
   /// If not, the walls' friction follows any change that the user makes to the grains'.
   bool has_own_wall_friction() const { return friction.at_walls != friction.between_grains; }
   /// How far beyond contact a neighbour list reaches.
@@ -71,7 +97,7 @@ struct Scene {
 Scene scene_of(const PackingReport& report);
 
 /// How many flat sides keep a round wall within about 1% of the smallest diameter, up to `most`.
-int round_wall_sides(const Scene& scene, int most);
+int round_wall_sides(double radius, const Scene& scene, int most);
 
 /// The name of a deck's file: the packing file's, with `ending` for its extension.
 std::filesystem::path beside(const std::filesystem::path& packing_file, std::string_view ending);
@@ -97,7 +123,11 @@ std::vector<Triangle> tube_triangles(const Scene& scene, double bottom, double t
 std::vector<Triangle> seated_walls(Scene scene, const Packing& packing,
                                    std::span<const LoadedContact> contacts,
                                    std::vector<Triangle> (*walls)(const Scene&));
-/// None unless the bed bears a load, and has friction or a round wall.
+/// The obstacles' surfaces within `within`, in pieces that suit a periodic cell. Round ones have
+/// their facets inside them, and seats like those above.
+std::vector<Triangle> obstacle_triangles(const Scene& scene, const PackingReport& report,
+                                         const Domain& within, bool with_cylinders = true);
+/// None unless the bed bears a load, and has friction, a round wall or obstacles.
 std::vector<LoadedContact> contacts_for_deck(const PackingReport& report);
 
 /// For Python scripts: numbers between commas, and a line for each triangle.

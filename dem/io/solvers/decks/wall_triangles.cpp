@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <numbers>
 
+#include "dem/geometry/obstacle_tree.hpp"
 #include "dem/mesh/cavity.hpp"
+#include "dem/mesh/polygon.hpp"
 
 namespace grainpack {
 namespace {
@@ -50,7 +52,90 @@ std::vector<Triangle> mesh_part(const Scene& scene, bool caps) {
   return placed(std::move(part), scene.scale, {});
 }
 
+/// Too small for a neighbour to reach.
+Triangle seat_at(const Scene& scene, Vec3 at, Vec3 normal) {
+  const double size = 0.2 * scene.least_diameter;
+  const Vec3 across =
+      size * normalized(cross(normal, unit_vector(std::abs(normal.z) < 0.9 ? 2 : 0)));
+  const Vec3 along = std::sqrt(0.75) * cross(normal, across);
+  return {at + across, at - 0.5 * across + along, at - 0.5 * across - along};
+}
+
+/// Gives a seat to each grain that presses on a round obstacle, and returns the deepest dent.
+double add_seats(const Scene& scene, const Packing& packing,
+                 std::span<const LoadedContact> contacts, const Obstacle& obstacle,
+                 std::vector<Triangle>& seats) {
+  double dent = 0;
+  for (const LoadedContact& contact : contacts) {
+    const Vec3 centre = scene.scale * packing.grains[contact.first].position;
+    Vec3 normal;
+    const double distance =
+        ObstacleNode{obstacle.core, obstacle.radius}.distance_from(centre, normal);
+    if (std::abs(distance - scene.scale * contact.length) > 1e-6 * scene.least_diameter ||
+        dot(normal, contact.normal) < 1 - 1e-9)
+      continue;
+    dent = std::max(dent, scene.scale * contact.overlap);
+    seats.push_back(seat_at(scene, scene.box.wrap(centre - distance * normal), normal));
+  }
+  return dent;
+}
+
+/// Adds the part of a triangle that lies in a box. Along a periodic axis it is cut into quarters of
+/// the box, as YADE takes no longer facet.
+void add_clipped(const Triangle& triangle, const Domain& box, double tolerance,
+                 std::vector<Triangle>& triangles) {
+  std::vector<Polygon> pieces{{triangle.a, triangle.b, triangle.c}};
+  for (int axis = 0; axis < 3; ++axis) {
+    const int parts = box.periodic[axis] ? 4 : 1;
+    const Vec3 normal = unit_vector(axis);
+    for (Polygon rest : std::exchange(pieces, {})) {
+      for (int cut = 0; cut <= parts && rest.size() > 2; ++cut) {
+        const Vec3 at = box.low + (box.extent()[axis] * cut / parts) * normal;
+        const auto is_beyond = [&](Vec3 corner) { return corner[axis] >= at[axis] - tolerance; };
+        if (std::ranges::all_of(rest, is_beyond)) continue;
+        auto [before, beyond] = split(rest, at, normal, tolerance);
+        if (cut > 0) pieces.push_back(std::move(before));
+        rest = std::move(beyond);
+      }
+    }
+  }
+  for (const Polygon& piece : pieces) {
+    for (std::size_t k = 2; k < piece.size(); ++k)
+      triangles.push_back({piece[0], piece[k - 1], piece[k]});
+  }
+}
+
+/// Its corners lie on its surface. Ends that no grain can reach are left out.
+std::vector<Triangle> obstacle_facets(const Scene& scene, const Obstacle& obstacle, Domain within) {
+  if (obstacle.solid) return placed(surface_of(obstacle, within), scene.scale, {});
+  const int sides = round_wall_sides(obstacle.radius, scene, 128);
+  if (obstacle.kind == ObstacleKind::sphere)
+    return placed(unit_sphere(sides), obstacle.radius, obstacle.core.low);
+  const Vec3 beyond = scene.most_diameter * Vec3{1, 1, 1};
+  return surface_of(obstacle, {.low = within.low - beyond, .high = within.high + beyond}, sides);
+}
+
 }  // namespace
+
+std::vector<Triangle> obstacle_triangles(const Scene& scene, const PackingReport& report,
+                                         const Domain& within, bool with_cylinders) {
+  std::vector<Triangle> triangles;
+  if (scene.obstacles.empty()) return triangles;
+  std::vector<LoadedContact> contacts = contacts_for_deck(report);
+  std::erase_if(contacts, [](const LoadedContact& contact) { return !contact.at_wall; });
+  Domain box = within;
+  if (box.dim == 2)
+    box = {3, box.low - scene.most_diameter / 2 * unit_vector(2),
+           box.high + scene.most_diameter / 2 * unit_vector(2), box.periodic};
+  for (Obstacle obstacle : scene.obstacles) {
+    if (obstacle.kind == ObstacleKind::cylinder && !with_cylinders) continue;
+    if (obstacle.radius > 0)
+      obstacle.radius -= 1.01 * add_seats(scene, report.packing, contacts, obstacle, triangles);
+    for (const Triangle& facet : obstacle_facets(scene, obstacle, box))
+      add_clipped(facet, box, 1e-3 * scene.least_diameter, triangles);
+  }
+  return triangles;
+}
 
 std::vector<Triangle> cap_triangles(const Scene& scene) {
   return scene.container.has_caps() ? mesh_part(scene, true) : std::vector<Triangle>();
@@ -71,14 +156,14 @@ if not OPEN_CAPS:
 std::vector<Triangle> wall_triangles(const Scene& scene) {
   if (scene.container.cavity) return mesh_part(scene, false);
   if (scene.container.round_axes() != 3) return {};
-  const std::vector<Triangle> sphere = unit_sphere(round_wall_sides(scene, 128));
+  const std::vector<Triangle> sphere = unit_sphere(round_wall_sides(scene.radius, scene, 128));
   double nearest = 1;
   for (const Triangle& t : sphere) nearest = std::min(nearest, norm(closest_point(t, {})));
   return placed(sphere, scene.radius / nearest, scene.centre);
 }
 
 std::vector<Triangle> tube_triangles(const Scene& scene, double bottom, double top, int rings) {
-  const int sides = round_wall_sides(scene, 512);
+  const int sides = round_wall_sides(scene.radius, scene, 512);
   const double radius = scene.radius / std::cos(std::numbers::pi / sides);
   const auto corner = [&](int side, int ring) {
     const double angle = 2 * std::numbers::pi * (side % sides) / sides;
@@ -112,12 +197,7 @@ std::vector<Triangle> seated_walls(Scene scene, const Packing& packing,
     // A lid is flat.
     if (std::abs(dot(off, normal) + scene.radius) > 1e-9 * scene.radius) continue;
     dent = std::max(dent, scene.scale * contact.overlap);
-    // Too small for a neighbour to reach.
-    const double size = 0.2 * scene.least_diameter;
-    const Vec3 across =
-        size * normalized(cross(normal, unit_vector(std::abs(normal.z) < 0.9 ? 2 : 0)));
-    const Vec3 along = std::sqrt(0.75) * cross(normal, across);
-    seats.push_back({at + across, at - 0.5 * across + along, at - 0.5 * across - along});
+    seats.push_back(seat_at(scene, at, normal));
   }
   // In a test, grains slide off their seats, and deep seats would only make the wall rough.
   if (scene.walls_move && dent > scene.least_diameter / 200) {

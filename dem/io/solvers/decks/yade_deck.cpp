@@ -26,7 +26,7 @@ POISSON = {poisson}
 FRICTION = {friction}
 WALL_FRICTION = {wall_friction}
 RESTITUTION = {restitution}
-GRAVITY = ({gravity})
+{species}GRAVITY = ({gravity})
 # A tenth of the shortest Rayleigh time of any grain. It goes as sqrt(density / YOUNG).
 TIME_STEP = {time_step:.4g}
 STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else {steps}
@@ -36,13 +36,13 @@ SCALE = {scale}
 sim = yade.O
 
 
-def material(young, friction, kind=wrapper.FrictMat, **others):
+def material(young, friction, kind=wrapper.FrictMat, poisson=POISSON, **others):
     angle = math.atan(friction)
-    return sim.materials.append(kind(young=young, poisson=POISSON, frictionAngle=angle, **others))
+    return sim.materials.append(kind(young=young, poisson=poisson, frictionAngle=angle, **others))
 
 
 GRAINS = [
-    material(YOUNG, FRICTION, {material_class}, density=rho, label=f"species_{{n}}")
+    material({material}, density=rho, label=f"species_{{n}}")
     for n, rho in DENSITIES
 ]
 grains = pack.SpherePack()
@@ -51,7 +51,7 @@ grains.load({file:?})
 MATERIAL_OF = {material_of}
 for row, (at, r, *_) in enumerate(grains):
     sim.bodies.append(utils.sphere(SCALE * at, SCALE * r, material=GRAINS[MATERIAL_OF[row]]))
-{clumps}{plane})";
+{clumps}{plane}{fixed})";
 
 constexpr std::string_view clumps_script = R"(
 # YADE would add up the masses of a clump's spheres, overlaps and all. Each line is a clump: its
@@ -75,15 +75,19 @@ for line in CLUMPS.strip().splitlines():
     clump.aspherical = True
 )";
 
+constexpr std::string_view fixed_script = R"(
+# With 0 here, the fixed grains move too.
+for row in range({}):
+    body = sim.bodies[row]
+    sim.bodies[body.clumpId if body.isClumpMember else row].state.blockedDOFs = "xyzXYZ"
+)";
+
 constexpr std::string_view contacts_script = R"(
 # Walls are rigid and flat. YADE takes a box to be curved like the grain that it touches, which
 # softens the contact by sqrt(2), and the negative modulus makes up for just that.
 FACET = material({rigid:g} * YOUNG, WALL_FRICTION)
-PLATE = material(YOUNG / (math.sqrt(0.5) - 1), WALL_FRICTION)
-{boundaries}
-# At a wall, the wall's friction counts.
-wall_wins = wrapper.MatchMaker(algo="max" if WALL_FRICTION > FRICTION else "min")
-sim.engines = [
+{plates}{boundaries}
+{pairs}sim.engines = [
     wrapper.ForceResetter(),
     wrapper.InsertionSortCollider(
         [wrapper.Bo1_Sphere_Aabb(), wrapper.Bo1_Box_Aabb(), wrapper.Bo1_Facet_Aabb()],{collider}
@@ -94,12 +98,38 @@ sim.engines = [
             wrapper.Ig2_Box_Sphere_ScGeom(),
             wrapper.Ig2_Facet_Sphere_ScGeom(hertzian=True),
         ],
-        [wrapper.Ip2_FrictMat_FrictMat_MindlinPhys(en=RESTITUTION, frictAngle=wall_wins)],
+        [wrapper.Ip2_FrictMat_FrictMat_MindlinPhys(en={restitution}, frictAngle=angles)],
         [wrapper.Law2_ScGeom_MindlinPhys_Mindlin()],
     ),
     wrapper.NewtonIntegrator(gravity=GRAVITY, damping=0),
 ]
 {tractions}sim.dt = TIME_STEP
+)";
+
+constexpr std::string_view one_material_script = R"(# At a wall, the wall's friction counts.
+angles = wrapper.MatchMaker(algo="max" if WALL_FRICTION > FRICTION else "min")
+)";
+
+constexpr std::string_view mixed_pairs_script =
+    R"(# Two species have the lower friction and restitution. At a wall, the grain's own count.
+frictions, restitutions = [], []
+for first, (n, _) in zip(GRAINS, DENSITIES):
+    for second, (m, _) in zip(GRAINS, DENSITIES):
+        frictions.append((first, second, math.atan(min(SPECIES[n][2], SPECIES[m][2]))))
+        restitutions.append((first, second, min(SPECIES[n][4], SPECIES[m][4])))
+    for wall in [FACET, *PLATES_OF.values()]:
+        frictions.append((first, wall, math.atan(SPECIES[n][3])))
+        restitutions.append((first, wall, SPECIES[n][4]))
+angles = wrapper.MatchMaker(matches=frictions)
+)";
+
+constexpr std::string_view mixed_plates_script =
+    R"(# So each species has plates of its own, which its mask picks.
+PLATES_OF = {
+    n: material(own[0] / (math.sqrt(0.5) - 1), own[3], poisson=own[1]) for n, own in SPECIES.items()
+}
+for row in range(len(grains)):
+    sim.bodies[row].mask = 1 | 1 << DENSITIES[MATERIAL_OF[row]][0]
 )";
 
 constexpr std::string_view tractions_script = R"(
@@ -143,19 +173,35 @@ std::string plate(const Scene& scene, const FlatWall& wall) {
   }
   half[wall.axis] = scene.most_diameter / 2;
   return fmt::format(
-      "centre = ({})\nhalf = ({})\nsim.bodies.append(utils.box(centre, half, fixed=True, "
-      "material=PLATE))\n",
-      listed(centre), listed(half));
+      "centre = ({})\nhalf = ({})\n{}\n", listed(centre), listed(half),
+      scene.is_mixed()
+          ? "for n, own in PLATES_OF.items():\n"
+            "    sim.bodies.append(utils.box(centre, half, fixed=True, material=own, mask=1 << n))"
+          : "sim.bodies.append(utils.box(centre, half, fixed=True, material=PLATE))");
 }
 
-std::string boundaries(const Scene& scene, const Packing& packing,
+std::string species_table(const Scene& scene) {
+  if (!scene.is_mixed()) return "";
+  std::string text =
+      "# The five above only serve estimates. Each species has its own, in the same "
+      "order.\nSPECIES = {\n";
+  for (const auto& [suffix, name, own, friction] : scene.materials) {
+    text +=
+        fmt::format("    {}: ({}, {}, {}, {}, {}),  # {:?}\n", suffix.substr(1), own.young,
+                    own.poisson, friction.between_grains, friction.at_walls, own.restitution, name);
+  }
+  return text + "}\n";
+}
+
+std::string boundaries(const Scene& scene, const PackingReport& report,
                        std::span<const LoadedContact> contacts) {
   std::string text = yade_cell(scene);
   for (const FlatWall& wall : scene.flat_walls) text += plate(scene, wall);
-  return text +
-         yade_facets(scene,
-                     seated_walls(scene, packing, contacts,
-                                  scene.container.round_axes() == 2 ? yade_tube : wall_triangles));
+  std::vector<Triangle> facets =
+      seated_walls(scene, report.packing, contacts,
+                   scene.container.round_axes() == 2 ? yade_tube : wall_triangles);
+  std::ranges::copy(obstacle_triangles(scene, report, scene.box), std::back_inserter(facets));
+  return text + yade_facets(scene, facets);
 }
 
 /// For each row, its place in the file, which has the spheres of a clump together.
@@ -263,7 +309,11 @@ std::string yade_grains(const Scene& scene, const PackingReport& report, const s
   // The escapes of {:?} are Python's too.
   return fmt::format(
       grains_script, fmt::arg("materials", fmt::to_string(fmt::join(pairs, ", "))),
-      fmt::arg("material_class", material_class), fmt::arg("material_of", material_of),
+      fmt::arg("material",
+               scene.is_mixed()
+                   ? fmt::format("SPECIES[n][0], SPECIES[n][2], {}, SPECIES[n][1]", material_class)
+                   : fmt::format("YOUNG, FRICTION, {}", material_class)),
+      fmt::arg("species", species_table(scene)), fmt::arg("material_of", material_of),
       fmt::arg("young", scene.material.young), fmt::arg("poisson", scene.material.poisson),
       fmt::arg("friction", scene.friction.between_grains),
       fmt::arg("wall_friction", scene.has_own_wall_friction()
@@ -272,6 +322,7 @@ std::string yade_grains(const Scene& scene, const PackingReport& report, const s
       fmt::arg("restitution", scene.material.restitution),
       fmt::arg("gravity", listed(scene.gravity_vector())), fmt::arg("time_step", scene.time_step),
       fmt::arg("steps", Scene::steps), fmt::arg("scale", scene.scale), fmt::arg("file", file),
+      fmt::arg("fixed", scene.fixed_rows > 0 ? fmt::format(fixed_script, scene.fixed_rows) : ""),
       fmt::arg("clumps", clump_commands(report)),
       fmt::arg("plane", scene.box.dim == 2
                             ? "for body in sim.bodies:\n    body.state.blockedDOFs = \"zXY\"\n"
@@ -281,10 +332,17 @@ std::string yade_grains(const Scene& scene, const PackingReport& report, const s
 std::string yade_contacts(const Scene& scene, const PackingReport& report) {
   const Packing& packing = report.packing;
   const std::vector<LoadedContact> contacts = contacts_for_deck(report);
-  return fmt::format(contacts_script, fmt::arg("rigid", Scene::rigid),
-                     fmt::arg("boundaries", boundaries(scene, packing, contacts)),
-                     fmt::arg("collider", collider_options(scene)),
-                     fmt::arg("tractions", tangential_forces(packing, contacts)));
+  return fmt::format(
+      contacts_script, fmt::arg("rigid", Scene::rigid),
+      fmt::arg("boundaries", boundaries(scene, report, contacts)),
+      fmt::arg("plates", scene.is_mixed()
+                             ? mixed_plates_script
+                             : "PLATE = material(YOUNG / (math.sqrt(0.5) - 1), WALL_FRICTION)\n"),
+      fmt::arg("pairs", scene.is_mixed() ? mixed_pairs_script : one_material_script),
+      fmt::arg("restitution",
+               scene.is_mixed() ? "wrapper.MatchMaker(matches=restitutions)" : "RESTITUTION"),
+      fmt::arg("collider", collider_options(scene)),
+      fmt::arg("tractions", tangential_forces(packing, contacts)));
 }
 
 void add_yade_deck(const std::filesystem::path& path, const PackingReport& report,

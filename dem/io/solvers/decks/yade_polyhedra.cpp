@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "dem/io/solvers/decks/yade_deck.hpp"
+#include "dem/io/solvers/grain_materials.hpp"
 
 namespace grainpack {
 namespace {
@@ -35,20 +36,20 @@ SCALE = {scale}
 sim = yade.O
 
 
-def material(friction):
+def material(friction, density=DENSITY, young=YOUNG, poisson=POISSON):
     # A contact pushes with the volume that two bodies share, times a modulus over a length. The
     # value "poisson" is its tangential stiffness over its normal one.
     return wrapper.PolyhedraMat(
-        density=DENSITY,
-        young=YOUNG / {size:.6g},
-        poisson=2 * (1 - POISSON) / (2 - POISSON) * {size:.6g} ** 2,
+        density=density,
+        young=young / {size:.6g},
+        poisson=2 * (1 - poisson) / (2 - poisson) * {size:.6g} ** 2,
         frictionAngle=math.atan(friction),
     )
 
 
 GRAIN = material(FRICTION)
 grains = ymport.textPolyhedra({file:?}, GRAIN, scale=SCALE, fixed=False)
-sim.bodies.append(grains)
+{own_materials}sim.bodies.append(grains)
 FACET = material(WALL_FRICTION)
 {boundaries}
 sim.engines = [
@@ -92,6 +93,31 @@ std::vector<Triangle> plate_triangles(const Scene& scene, const FlatWall& wall) 
   return triangles;
 }
 
+/// Empty if all grains have the bed's.
+std::string own_materials(const Scene& scene, const PackingReport& report) {
+  if (report.packing.species.empty() && report.packing.densities.empty()) return "";
+  std::string rows;
+  for (const auto& [material, grains] : grain_materials(report)) {
+    const DeckMaterial& own = scene.material_of(material.species);
+    rows += fmt::format("    (({}, {}, {}, {}), \"{}\"),\n", own.friction.between_grains,
+                        material.density, own.material.young, own.material.poisson,
+                        fmt::join(grains, " "));
+  }
+  return fmt::format(
+      R"(# The friction, density, modulus and Poisson's ratio of each species, and its rows in the file.
+SPECIES = [
+{}]
+for values, rows in SPECIES:
+    own = material(*values)
+    for row in rows.split():
+        grain = grains[int(row)]
+        grain.material = own
+        grain.state.mass *= own.density / DENSITY
+        grain.state.inertia *= own.density / DENSITY
+)",
+      rows);
+}
+
 }  // namespace
 
 std::string yade_polyhedra(const Scene& scene, const PackingReport& report,
@@ -100,6 +126,7 @@ std::string yade_polyhedra(const Scene& scene, const PackingReport& report,
       scene.container.round_axes() == 2 ? yade_tube(scene) : wall_triangles(scene);
   for (const FlatWall& wall : scene.flat_walls)
     std::ranges::copy(plate_triangles(scene, wall), std::back_inserter(walls));
+  std::ranges::copy(obstacle_triangles(scene, report, scene.box), std::back_inserter(walls));
   const GrainShape& shape = *report.packing.shapes.front();
   return fmt::format(polyhedra_script, fmt::arg("density", scene.material.density),
                      fmt::arg("young", scene.material.young),
@@ -110,6 +137,7 @@ std::string yade_polyhedra(const Scene& scene, const PackingReport& report,
                      fmt::arg("time_step", scene.time_step * std::min(shape.thin_radius, 1.0) / 2),
                      fmt::arg("steps", Scene::steps), fmt::arg("scale", scene.scale),
                      fmt::arg("size", report.statistics.d50 * scene.scale), fmt::arg("file", file),
+                     fmt::arg("own_materials", own_materials(scene, report)),
                      fmt::arg("boundaries", yade_cell(scene) + yade_facets(scene, walls)));
 }
 

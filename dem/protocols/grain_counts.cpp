@@ -1,0 +1,171 @@
+#include "dem/protocols/grain_counts.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "dem/job/bodies.hpp"
+#include "dem/job/layers.hpp"
+#include "dem/model/limits.hpp"
+#include "dem/protocols/job_rules.hpp"
+
+namespace grainpack {
+namespace {
+
+struct CountTuning {
+  /// Of a batch's share of the volume. The mass shares are promised to 0.002, whatever the
+  /// densities.
+  static constexpr double share_error = 2e-4;
+  /// From so many times its fair count, a batch has its mean volume to within that.
+  static constexpr double ample = 50;
+  static constexpr int most_rounds = 12;
+};
+
+double volume_of(const SizeDistribution& sizes, Index count) {
+  return count == 0 ? 0 : solid_volume(sizes.diameters(count), sizes.dim());
+}
+
+/// The count whose grains come nearest to a volume. Their volume rises with the count, by at most
+/// one grain at a time, so this narrows a bracket with steps of the mean grain.
+Index count_for_volume(const SizeDistribution& sizes, double volume) {
+  struct Sample {
+    Index count;
+    double excess;
+  };
+  Sample under{0, -volume};
+  Sample over{limits::grains + 1, INFINITY};
+  Sample last = under;
+  double pace = 1;
+  while (over.count - under.count > 1) {
+    const double jump = std::clamp(-pace * last.excess / sizes.mean_volume(), -1e9, 1e9);
+    Index count = last.count + static_cast<Index>(jump + std::copysign(1.0, jump));
+    if (count <= under.count || count >= over.count) count = (under.count + over.count) / 2;
+    const Sample next{count, volume_of(sizes, count) - volume};
+    // The volume lags where a rare large grain is about to appear.
+    pace = (next.excess < 0) == (last.excess < 0) ? 2 * pace : 1;
+    last = next;
+    (last.excess < 0 ? under : over) = last;
+  }
+  return -under.excess < over.excess ? under.count : over.count;
+}
+
+/// The batch of a layer that takes up what rounding leaves of the others: the one with most grains.
+std::size_t most_numerous(const Mixture& mixture, std::size_t layer) {
+  std::vector<double> numbers;
+  for (const Batch& batch : mixture.batches) {
+    const double mean = mixture.species[batch.species].sizes.mean_volume();
+    numbers.push_back(batch.layer == layer ? batch.share / mean : 0);
+  }
+  return std::ranges::max_element(numbers) - numbers.begin();
+}
+
+}  // namespace
+
+double start_solids(const Job& job) { return job.start ? solid_volume(job.start->bed) : 0; }
+
+std::vector<double> first_solids(const Job& job, double solid_fraction) {
+  const std::vector<Layer>& layers = job.mixture.layers;
+  if (layers.empty()) return {solid_fraction * job.container.volume() - start_solids(job)};
+  std::vector<double> solids;
+  for (std::size_t k = 0; k < layers.size(); ++k) {
+    const double likely = solid_fraction * bulk_jamming(job, layers[k].sizes) / bulk_jamming(job);
+    solids.push_back(layers[k].solid_fraction.value_or(likely) *
+                     volume_between(job.container, job.mixture.floor_of(k), layers[k].top));
+  }
+  return solids;
+}
+
+std::vector<double> solids_by_layer(const InitialSample& sample, const Job& job) {
+  std::vector<double> solids(job.mixture.layers.size());
+  for (std::size_t k = 0; k < sample.batches.size(); ++k) {
+    solids[job.mixture.batches[sample.batches[k]].layer] +=
+        grain_volume(sample.diameters[k], job.container.dim());
+  }
+  return solids;
+}
+
+std::vector<Index> counts_for_solids(const Job& job, std::span<const double> by_layer) {
+  const Mixture& mixture = job.mixture;
+  if (mixture.empty()) return {count_for_volume(job.sizes, by_layer.front())};
+  std::vector<Index> counts(mixture.batches.size());
+  for (std::size_t layer = 0; layer < by_layer.size(); ++layer) {
+    const std::size_t last = most_numerous(mixture, layer);
+    double left = by_layer[layer];
+    for (std::size_t k = 0; k < counts.size(); ++k) {
+      if (k == last || mixture.batches[k].layer != layer || mixture.batches[k].share == 0) continue;
+      const SizeDistribution& sizes = mixture.species_of(k).sizes;
+      counts[k] =
+          count_for_volume(sizes, mixture.batches[k].share * std::max(by_layer[layer], 0.0));
+      left -= volume_of(sizes, counts[k]);
+    }
+    counts[last] = left > 0 ? count_for_volume(mixture.species_of(last).sizes, left) : 0;
+  }
+  return counts;
+}
+
+std::vector<Index> counts_for_total(const Job& job, Index total) {
+  const Mixture& mixture = job.mixture;
+  if (mixture.empty()) return {total};
+  std::vector<Index> counts(mixture.batches.size());
+  if (total <= 0) return counts;
+  const std::size_t last = most_numerous(mixture, 0);
+  double per_volume = 0;
+  for (std::size_t k = 0; k < counts.size(); ++k)
+    per_volume += mixture.batches[k].share / mixture.species_of(k).sizes.mean_volume();
+  double solids = static_cast<double>(total) / per_volume;
+  for (int round = 0; round < CountTuning::most_rounds; ++round) {
+    counts[last] = total;
+    double found = 0;
+    for (std::size_t k = 0; k < counts.size(); ++k) {
+      if (k == last || mixture.batches[k].share == 0) continue;
+      const SizeDistribution& sizes = mixture.species_of(k).sizes;
+      const double volume = mixture.batches[k].share * solids;
+      const double usual = volume / sizes.mean_volume();
+      const bool is_ample = usual > CountTuning::ample * fair_count(sizes);
+      counts[k] =
+          std::min(is_ample ? std::lround(usual) : count_for_volume(sizes, volume), counts[last]);
+      counts[last] -= counts[k];
+      found += is_ample ? volume : volume_of(sizes, counts[k]);
+    }
+    const SizeDistribution& sizes = mixture.species_of(last).sizes;
+    const auto rest = static_cast<double>(counts[last]);
+    const double own = rest > CountTuning::ample * fair_count(sizes)
+                           ? rest * sizes.mean_volume()
+                           : volume_of(sizes, counts[last]);
+    const double excess = own - mixture.batches[last].share * (found + own);
+    if (std::abs(excess) < CountTuning::share_error * solids) break;
+    solids += excess / (per_volume * sizes.mean_volume());
+  }
+  return counts;
+}
+
+void set_grains(InitialSample& sample, const Job& job, std::vector<Index> counts) {
+  sample.counts = std::move(counts);
+  sample.diameters.clear();
+  sample.batches.clear();
+  if (job.start) sample.batches = job.start->batches;
+  for (Index b = 0; b < start_count(job); ++b)
+    sample.diameters.push_back(2 * job.start->bed.whole(b).radius);
+  if (!job.diameters.empty()) {
+    sample.diameters.insert(sample.diameters.end(), job.diameters.begin(), job.diameters.end());
+    if (!job.mixture.empty()) sample.batches.resize(sample.diameters.size());
+    return;
+  }
+  if (job.mixture.empty() && sample.counts.front() > 0)
+    sample.diameters = job.sizes.diameters(sample.counts.front());
+  std::vector<std::pair<double, std::uint32_t>> grains;
+  for (std::uint32_t batch = 0; batch < job.mixture.batches.size(); ++batch) {
+    if (sample.counts[batch] == 0) continue;
+    const std::ptrdiff_t earlier = std::ssize(grains);
+    for (const double diameter :
+         job.mixture.species_of(batch).sizes.diameters(sample.counts[batch]))
+      grains.emplace_back(diameter, batch);
+    std::inplace_merge(grains.begin(), grains.begin() + earlier, grains.end(),
+                       [](const auto& a, const auto& b) { return a.first > b.first; });
+  }
+  for (const auto& [diameter, batch] : grains) {
+    sample.diameters.push_back(diameter);
+    sample.batches.push_back(batch);
+  }
+}
+
+}  // namespace grainpack
