@@ -10,18 +10,6 @@
 namespace meparalel {
 namespace {
 
-void show_findings(Page& page, const Profile& profile) {
-  page.heading("Findings");
-  page.paragraph(profile.findings.empty() ? "No rule found a change that is worth making."
-                                          : "By their predicted gain for the whole run.");
-  for (const Finding& finding : profile.findings) {
-    page.notice(fmt::format("{:.2f}x: {}{}{}, {} less", finding.predicted_speedup, finding.rule,
-                            finding.stage.empty() ? "" : " in ", short_name(finding.stage),
-                            with_unit(finding.saved_seconds, "s")),
-                {{"Evidence", finding.evidence + "."}, {"Change", finding.advice}});
-  }
-}
-
 void show_timeline(Page& page, const Profile& profile) {
   const Trace& trace = profile.trace;
   if (!(trace.seconds > 0)) return;

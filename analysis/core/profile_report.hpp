@@ -17,6 +17,10 @@ Table roofline_table(const Profile& profile);
 Table kernel_table(const Profile& profile);
 Table counter_table(const Profile& profile);
 
+void show_findings(Page& page, const Profile& profile);
+/// It begins with an empty line.
+std::string findings_text(const Profile& profile);
+
 std::string to_text(const Profile& profile);
 std::string to_html(const Profile& profile);
 std::string to_perfetto(const Profile& profile);

@@ -156,15 +156,7 @@ std::string to_text(const Profile& profile) {
     const Table table = make(profile);
     if (!table.rows.empty()) text.append("\n").append(aligned_text(table));
   }
-  text += profile.findings.empty() ? "\nNo findings.\n"
-                                   : "\nFindings, by their predicted gain for the whole run:\n";
-  for (const Finding& finding : profile.findings) {
-    text += fmt::format("{:6.2f}x  {}{}{}, {} less\n         Evidence: {}.\n         {}\n",
-                        finding.predicted_speedup, finding.rule,
-                        finding.stage.empty() ? "" : " in ", short_name(finding.stage),
-                        seconds_text(finding.saved_seconds), finding.evidence, finding.advice);
-  }
-  return text;
+  return text + findings_text(profile);
 }
 
 }  // namespace meparalel
