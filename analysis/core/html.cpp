@@ -20,7 +20,14 @@ thead th { border-bottom: 2px solid #9aa3ad; vertical-align: bottom; }
 thead + tbody tr:nth-child(even) { background: #f3f5f7; }
 .right { text-align: right; }
 td.right { white-space: nowrap; }
-td:first-child:not(.right) { overflow-wrap: anywhere; min-width: 9em; }
+td:first-child:not(.right), th + td { overflow-wrap: anywhere; min-width: 9em; }
+.named { width: 100%; }
+.named thead + tbody tr { background: none; border-top: 1px solid #d5dae0; }
+.named thead + tbody tr.whole { border-top: 0; }
+.dense th, .dense td { padding-left: 0.45em; padding-right: 0.45em; }
+.dense td:nth-child(-n+3):not(.right) { overflow-wrap: anywhere; min-width: 5.5em; }
+.whole td { font-size: 0.85em; line-height: 1.3; color: #535d68; padding-top: 0; }
+.whole div { max-width: calc(100vw - 5em); }
 figure { display: inline-block; vertical-align: top; width: 550px; max-width: 100%;
          margin: 1em 14px 1em 0; }
 figure svg, figure img { max-width: 100%; height: auto; }
@@ -100,18 +107,30 @@ void Page::facts(const Facts& facts) {
   body_ += "</table></div>\n";
 }
 
-void Page::table(const Table& table) {
-  body_ += "<div class=\"wide\"><table>\n<thead><tr>";
-  for (const Column& column : table.columns) body_ += cell("th", column.align, column.heading);
-  body_ += "</tr></thead>\n<tbody>\n";
+void Page::table(const Table& table, const Labels& labels) {
+  std::string rows;
+  bool has_labels = false;
   for (const auto& row : table.rows) {
-    body_ += "<tr>";
+    std::string whole;
+    rows += "<tr>";
     for (std::size_t k = 0; k < table.columns.size(); ++k) {
-      body_ += cell("td", table.columns[k].align, row.at(k));
+      const std::string label = labels(row.at(k));
+      rows += cell("td", table.columns[k].align, label);
+      if (label != row[k]) whole += cell("div", Align::left, row[k]);
     }
-    body_ += "</tr>\n";
+    rows += "</tr>\n";
+    if (whole.empty()) continue;
+    has_labels = true;
+    rows += fmt::format("<tr class=\"whole\"><td colspan=\"{}\">{}</td></tr>\n",
+                        table.columns.size(), whole);
   }
-  body_ += "</tbody></table></div>\n";
+  const bool is_dense = table.columns.size() >= 9;
+  body_ += fmt::format("<div class=\"wide\"><table{}>\n<thead><tr>",
+                       has_labels ? R"( class="named dense")"
+                       : is_dense ? R"( class="dense")"
+                                  : "");
+  for (const Column& column : table.columns) body_ += cell("th", column.align, column.heading);
+  body_ += fmt::format("</tr></thead>\n<tbody>\n{}</tbody></table></div>\n", rows);
 }
 
 void Page::figure(const Svg& drawing, std::string_view caption) {

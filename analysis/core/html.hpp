@@ -34,7 +34,9 @@ class Page {
   void notice(std::string_view title, const Facts& details);
   void list(const std::vector<std::string>& items);
   void facts(const Facts& facts);
-  void table(const Table& table);
+  /// A cell that is one of the names of `labels` shows its label, with the whole name under the
+  /// row.
+  void table(const Table& table, const Labels& labels = {});
   /// Figures in a row stand side by side where the window has room.
   void figure(const Svg& drawing, std::string_view caption);
   /// `bytes` are the contents of a PNG file.

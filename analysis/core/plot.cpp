@@ -35,12 +35,14 @@ std::string polyline(const Series& series, std::string_view corners) {
                      series.line == Line::dashed ? R"( stroke-dasharray="5 4")" : "");
 }
 
-std::string dot(const Series& series, double x, double y) {
+/// The label shows when the pointer rests on the dot.
+std::string dot(const Series& series, double x, double y, std::string_view label = {}) {
   if (!series.dots) return {};
   const std::string_view ink = color(*series.color);
   return fmt::format(
-      R"(<circle cx="{:.1f}" cy="{:.1f}" r="3" fill="{}" stroke="{}" stroke-width="1.5"/>)", x, y,
-      series.hollow || series.line == Line::dashed ? "#fff" : ink, ink);
+      R"(<circle cx="{:.1f}" cy="{:.1f}" r="3" fill="{}" stroke="{}" stroke-width="1.5"{}>)", x, y,
+      series.hollow || series.line == Line::dashed ? "#fff" : ink, ink,
+      label.empty() ? "/" : fmt::format("><title>{}</title></circle", escape(label)));
 }
 
 std::string trace(const Series& series, const Ruler& x, const Ruler& y) {
@@ -56,18 +58,44 @@ std::string trace(const Series& series, const Ruler& x, const Ruler& y) {
       marks += segment(at, low, at, high, ink) + segment(at - 4, low, at + 4, low, ink) +
                segment(at - 4, high, at + 4, high, ink);
     }
-    marks += dot(series, at, y(point.y));
+    marks += dot(series, at, y(point.y), point.label);
   }
   return polyline(series, corners) + marks;
 }
 
-std::string labels(const std::vector<Series>& shown, const Ruler& x, const Ruler& y) {
+PointLabels dot_labels(const std::vector<Series>& shown, const Ruler& x, const Ruler& y) {
   std::vector<Labelled> dots;
   for (const Series& series : shown) {
     if (!series.dots) continue;
     for (const Point& point : series.points) dots.push_back({x(point.x), y(point.y), point.label});
   }
   return point_labels(dots, {x.from, y.to - 8, x.to + 24, y.from});
+}
+
+/// The texts of numbered dots, in columns from `top` down. Returns the markup and its room.
+std::pair<std::string, double> number_key(const std::vector<std::string>& texts, double width,
+                                          double top) {
+  constexpr double row_height = 16;
+  constexpr double indent = 42;
+  double widest = 0;
+  for (const std::string& text : texts) widest = std::max(widest, text_width(text));
+  const auto columns = static_cast<std::size_t>(std::max(width / (indent + widest), 1.0));
+  const std::size_t rows = (texts.size() + columns - 1) / columns;
+  std::string markup;
+  for (std::size_t k = 0; k < texts.size(); ++k) {
+    const std::size_t column = k / rows;
+    const double x = indent + column * width / columns;
+    const double y = top + (k % rows + 0.5) * row_height;
+    markup += text_at(x - 8, y, "end", std::to_string(k + 1));
+    markup += text_at(x, y, "start", fitted(texts[k], width - indent));
+  }
+  return {markup, rows > 0 ? (rows + 1) * row_height : 0};
+}
+
+double widest_label(const std::vector<Tick>& marks) {
+  double widest = 0;
+  for (const Tick& tick : marks) widest = std::max(widest, text_width(tick.label));
+  return widest;
 }
 
 std::string grid(const Plot& plot, const Ruler& x, const Ruler& y) {
@@ -87,22 +115,23 @@ std::string_view part_color(const ShareChart& chart, std::size_t part) {
   return color(part < chart.colors.size() ? chart.colors[part] : part);
 }
 
-std::string stack(const ShareChart& chart, const ShareBar& bar, double left, double top) {
+std::string stack(const ShareChart& chart, const ShareBar& bar, double left, double right,
+                  double top) {
   const double sum = std::accumulate(bar.amounts.begin(), bar.amounts.end(), 0.0);
   const double middle = top + line_height / 2;
-  std::string markup = text_at(left - 8, middle, "end", bar.label);
+  std::string markup = text_at(left - 8, middle, "end", fitted(bar.label, left - 13));
   double x = left;
   for (std::size_t k = 0; k < chart.parts.size(); ++k) {
     if (!(bar.amounts.at(k) > 0)) continue;
     const double share = bar.amounts[k] / sum;
-    const double length = share * (half_width - 10 - left);
+    const double length = share * (right - left);
     const std::string percent = fmt::format("{:.0f}%", 100 * share);
     // Thinned, the colours are all light enough to write on.
     markup += fmt::format(R"(<rect x="{:.1f}" y="{:.1f}" width="{:.1f}" height="{}" fill="{}" )"
                           R"(opacity=".65"><title>{} {}</title></rect>)",
                           x, top + 1, length, line_height - 2, part_color(chart, k),
                           escape(chart.parts[k]), percent);
-    if (length > letter_width * (percent.size() + 1)) {
+    if (length > text_width(percent) + 2) {
       markup += text_at(x + length / 2, middle, "middle", percent);
     }
     x += length;
@@ -134,32 +163,37 @@ Svg draw(const Plot& plot) {
   const double top = legend.height() + 12;
   // Plots side by side end level, unless a legend is very long.
   const double bottom = std::max(top + 260, plot.wide ? 480.0 : 332.0);
-  const Ruler x{plot.x.scale, ticks(plot.x, std::move(xs)), 72, width - 24};
   const Ruler y{plot.y.scale, ticks(plot.y, std::move(ys)), bottom, top};
+  const std::vector<Tick> along = ticks(plot.x, std::move(xs));
+  const Ruler x{plot.x.scale, along, std::max(72.0, 28 + widest_label(y.ticks)),
+                width - std::max(24.0, widest_label(along) / 2)};
+  const PointLabels labels = dot_labels(shown, x, y);
   std::string body = legend.markup() + grid(plot, x, y);
-  body += labels(shown, x, y);
   for (const Series& series : shown) body += trace(series, x, y);
-  return finish(width, bottom + 46, body);
+  const auto [key, key_height] = number_key(labels.key, width, bottom + 54);
+  return finish(width, bottom + 46 + key_height, body + labels.markup + key);
 }
 
 Svg draw(const ShareChart& chart) {
-  Legend legend(half_width);
+  double widest = 0;
+  for (const ShareBar& bar : chart.bars) widest = std::max(widest, text_width(bar.label));
+  const double width = 14 + widest > half_width / 2 ? full_width : half_width;
+  const double left = std::min(14 + widest, width / 2);
+
+  Legend legend(width);
   for (std::size_t k = 0; k < chart.parts.size(); ++k) {
     legend.add(fmt::format(R"(<rect y="-6" width="{}" height="12" fill="{}" opacity=".65"/>)",
                            Legend::key_width, part_color(chart, k)),
                chart.parts[k]);
   }
-  std::size_t letters = 0;
-  for (const ShareBar& bar : chart.bars) letters = std::max(letters, bar.label.size());
-  const double left = std::min(14 + letter_width * letters, half_width / 2);
 
   std::string body = legend.markup();
   double top = legend.height() + 8;
   for (const ShareBar& bar : chart.bars) {
-    body += stack(chart, bar, left, top);
+    body += stack(chart, bar, left, width - 10, top);
     top += line_height;
   }
-  return finish(half_width, top + 6, body);
+  return finish(width, top + 6, body);
 }
 
 }  // namespace meparalel

@@ -20,7 +20,7 @@ struct Point {
   double y = 0;
   /// The ends of an error bar along y.
   std::optional<Interval> bar;
-  /// Written beside its dot.
+  /// Written beside its dot or, in a crowded plot, in a numbered key below.
   std::string label;
 };
 

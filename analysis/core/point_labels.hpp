@@ -20,8 +20,15 @@ struct Labelled {
   std::string text;
 };
 
+struct PointLabels {
+  std::string markup;
+  /// The texts of the numbers from 1, for the dots that have numbers.
+  std::vector<std::string> key;
+};
+
 /// Each text goes to the nearest free place in the frame, with a line to its dot if that is far.
-/// One that finds no place is left out.
-std::string point_labels(const std::vector<Labelled>& points, const Box& frame);
+/// One that finds no place gives way to a number, and all do if many find none. A number that finds
+/// none is left out.
+PointLabels point_labels(const std::vector<Labelled>& points, const Box& frame);
 
 }  // namespace meparalel::svg

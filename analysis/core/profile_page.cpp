@@ -28,12 +28,19 @@ void show_timeline(Page& page, const Profile& profile) {
 void show_gpu_shares(Page& page, const Profile& profile) {
   ShareChart chart{.parts = {"kernels", "copies", "GPU idle"},
                    .colors = {svg::blue, svg::red, svg::grey}};
-  for (const StageProfile& stage : profile.stages) {
-    if (stage.operations.empty() || !stage.gpu) continue;
+  const Labels labels = labels_of(profile);
+  const auto add = [&](const StageProfile& stage) {
     const GpuUse& use = *stage.gpu;
     chart.bars.push_back(
-        {short_name(stage.name), {use.kernel_seconds, use.copy_seconds, use.idle_seconds}});
-  }
+        {labels(stage.name), {use.kernel_seconds, use.copy_seconds, use.idle_seconds}});
+  };
+  std::vector<std::size_t> order = stages_by_time(profile);
+  std::erase_if(order, [&](std::size_t k) {
+    return profile.stages[k].operations.empty() || !profile.stages[k].gpu;
+  });
+  const std::size_t shown = order.size() > most_stage_rows + 1 ? most_stage_rows : order.size();
+  for (const std::size_t place : std::span(order).first(shown)) add(profile.stages[place]);
+  if (shown < order.size()) add(sum_of_stages(profile, std::span(order).subspan(shown)));
   if (!chart.bars.empty()) page.figure(draw(chart), "What the GPU did during each stage.");
 }
 
@@ -48,6 +55,10 @@ void show_roofline(Page& page, const Profile& profile) {
       caption +=
           " A hollow dot is counted work: DRAM bytes, and flops or, for integer code, integer "
           "instructions.";
+    }
+    if (profile.stages.size() > most_roofline_stages) {
+      caption +=
+          fmt::format(" At most {} stages are placed, the longest first.", most_roofline_stages);
     }
     page.figure(draw(*plot), caption);
   } else {
@@ -76,11 +87,24 @@ void show_convergence(Page& page, const Trace& trace) {
   }
 }
 
-void show_table(Page& page, const char* heading, const char* legend, const Table& table) {
-  if (table.rows.empty()) return;
-  page.heading(heading);
-  page.paragraph(legend);
-  page.table(table);
+void show_tables(Page& page, const Profile& profile) {
+  const Labels labels = labels_of(profile);
+  const auto show = [&](const char* heading, const char* legend, const Table& table) {
+    if (table.rows.empty()) return;
+    page.heading(heading);
+    page.paragraph(legend);
+    page.table(table, labels);
+  };
+  show("Time by stage", "The longest comes first. A dash stands for what was not measured.",
+       time_table(profile, Rows::all));
+  show("What bounds each stage",
+       "The least work is what a stage declares. A stage is like the reference kernel of "
+       "meparalel bench that it most resembles.",
+       roofline_table(profile, Rows::all));
+  show("Kernels", "Blocks, threads and registers are those of a kernel's longest launch.",
+       kernel_table(profile, Rows::all));
+  show("Counters", "The first three columns of figures are shares of all instructions.",
+       counter_table(profile, Rows::all));
 }
 
 }  // namespace
@@ -92,15 +116,7 @@ std::string to_html(const Profile& profile) {
   show_timeline(page, profile);
   show_roofline(page, profile);
   show_convergence(page, profile.trace);
-  show_table(page, "Time by stage", "A dash stands for what was not measured.",
-             time_table(profile));
-  show_table(page, "What bounds each stage",
-             "The least work is what a stage declares. A stage is like the reference kernel of "
-             "meparalel bench that it most resembles.",
-             roofline_table(profile));
-  show_table(page, "Kernels", "Those with 1% of the kernels' time or more.", kernel_table(profile));
-  show_table(page, "Counters", "The first three columns of figures are shares of all instructions.",
-             counter_table(profile));
+  show_tables(page, profile);
   return page.html();
 }
 

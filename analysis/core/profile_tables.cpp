@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "analysis/core/profile_report.hpp"
 #include "analysis/core/quantities.hpp"
@@ -8,22 +9,52 @@
 namespace meparalel {
 namespace {
 
-/// Kernels with less of the GPU's time stay out of the tables.
+/// A table in a terminal fits one screen with this many stages or kernels.
+constexpr std::size_t most_main_rows = 20;
+/// Of the time of all kernels, for one to be among the main ones.
 constexpr double least_kernel_share = 0.01;
 
 std::string seconds_text(double value) { return with_unit(value, "s"); }
 std::string bytes_text(double value) { return with_unit(value, "B"); }
 
-/// Calls `visit(stage, kernel)` for the kernels that matter.
-template <class Visit>
-void for_each_main_kernel(const Profile& profile, const Visit& visit) {
+/// How many of `all` rows are shown one by one. A single row is not worth folding.
+std::size_t unfolded_rows(std::size_t all, std::size_t main, Rows rows) {
+  return rows == Rows::all || main + 1 >= all ? all : main;
+}
+
+struct StagedKernel {
+  const StageProfile* stage;
+  const KernelProfile* kernel;
+
+  std::string stage_cell() const { return stage->name == kernel->name ? "-" : stage->name; }
+};
+
+/// Those that have rows of their own, and the others; each with the longest first.
+template <class Item>
+struct Ranking {
+  std::vector<Item> shown;
+  std::vector<Item> folded;
+
+  Ranking(const std::vector<Item>& all, std::size_t count)
+      : shown(all.begin(), all.begin() + count), folded(all.begin() + count, all.end()) {}
+};
+
+Ranking<std::size_t> ranked_stages(const Profile& profile, Rows rows) {
+  return {stages_by_time(profile), unfolded_rows(profile.stages.size(), most_main_rows, rows)};
+}
+
+Ranking<StagedKernel> ranked_kernels(const Profile& profile, Rows rows) {
+  std::vector<StagedKernel> kernels;
   double all = 0;
-  for (const StageProfile& stage : profile.stages) all += stage.gpu ? stage.gpu->kernel_seconds : 0;
   for (const StageProfile& stage : profile.stages) {
-    for (const KernelProfile& kernel : stage.kernels) {
-      if (kernel.seconds >= least_kernel_share * all) visit(stage, kernel);
-    }
+    all += stage.gpu ? stage.gpu->kernel_seconds : 0;
+    for (const KernelProfile& kernel : stage.kernels) kernels.push_back({&stage, &kernel});
   }
+  std::ranges::stable_sort(kernels, {}, [](const StagedKernel& k) { return -k.kernel->seconds; });
+  const std::size_t main = std::ranges::count_if(kernels, [&](const StagedKernel& one) {
+    return one.kernel->seconds >= least_kernel_share * all;
+  });
+  return {kernels, unfolded_rows(kernels.size(), std::min(main, most_main_rows), rows)};
 }
 
 std::string main_stall(const Counters& counters) {
@@ -41,9 +72,43 @@ std::string main_stall(const Counters& counters) {
 
 }  // namespace
 
-std::string short_name(const std::string& name) {
-  constexpr std::size_t longest = 44;
-  return name.size() <= longest ? name : name.substr(0, longest - 3) + "...";
+std::string short_name(const std::string& name) { return Labels({name})(name); }
+
+Labels labels_of(const Profile& profile) {
+  std::vector<std::string> names;
+  for (const StageProfile& stage : profile.stages) {
+    names.push_back(stage.name);
+    for (const KernelProfile& kernel : stage.kernels) names.push_back(kernel.name);
+  }
+  return Labels(std::move(names));
+}
+
+std::vector<std::size_t> stages_by_time(const Profile& profile) {
+  std::vector<std::size_t> order(profile.stages.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t k) { return -profile.stages[k].seconds; });
+  return order;
+}
+
+StageProfile sum_of_stages(const Profile& profile, std::span<const std::size_t> places) {
+  StageProfile sum{.name = fmt::format("({} other stages)", places.size())};
+  for (const std::size_t place : places) {
+    const StageProfile& stage = profile.stages[place];
+    sum.calls += stage.calls;
+    sum.seconds += stage.seconds;
+    sum.host_seconds += stage.host_seconds;
+    sum.host_peak_bytes = std::fmax(sum.host_peak_bytes, stage.host_peak_bytes);
+    if (!stage.gpu) continue;
+    GpuUse& use = sum.gpu ? *sum.gpu : sum.gpu.emplace();
+    use.launches += stage.gpu->launches;
+    use.kernel_seconds += stage.gpu->kernel_seconds;
+    use.copies += stage.gpu->copies;
+    use.copy_bytes += stage.gpu->copy_bytes;
+    use.copy_seconds += stage.gpu->copy_seconds;
+    use.idle_seconds += stage.gpu->idle_seconds;
+    use.peak_bytes = std::fmax(use.peak_bytes, stage.gpu->peak_bytes);
+  }
+  return sum;
 }
 
 Facts run_facts(const Profile& profile) {
@@ -64,14 +129,14 @@ Facts run_facts(const Profile& profile) {
   return facts;
 }
 
-Table time_table(const Profile& profile) {
+Table time_table(const Profile& profile, Rows rows) {
   Table table = table_with({"Stage", "Calls", "Time", "Share", "Host", "Launches", "Kernels",
                             "Copied", "Copies", "GPU idle", "GPU peak", "Host peak"});
   const double run = profile.trace.seconds;
-  for (const StageProfile& stage : profile.stages) {
-    auto& row = table.rows.emplace_back(
-        std::vector{short_name(stage.name), fmt::to_string(stage.calls),
-                    seconds_text(stage.seconds), percent(stage.seconds / run)});
+  const auto add = [&](const StageProfile& stage) {
+    auto& row = table.rows.emplace_back(std::vector{stage.name, fmt::to_string(stage.calls),
+                                                    seconds_text(stage.seconds),
+                                                    percent(stage.seconds / run)});
     if (const auto& use = stage.gpu) {
       row.insert(row.end(), {seconds_text(stage.host_seconds), fmt::to_string(use->launches),
                              seconds_text(use->kernel_seconds), bytes_text(use->copy_bytes),
@@ -80,7 +145,10 @@ Table time_table(const Profile& profile) {
     }
     row.resize(table.columns.size(), "-");
     row.back() = bytes_text(stage.host_peak_bytes);
-  }
+  };
+  const auto [shown, folded] = ranked_stages(profile, rows);
+  for (const std::size_t place : shown) add(profile.stages[place]);
+  if (!folded.empty()) add(sum_of_stages(profile, folded));
   if (!profile.trace.spans.empty()) {
     table.rows.push_back({"(no stage)", "-", seconds_text(profile.outside_seconds),
                           percent(profile.outside_seconds / run)});
@@ -89,18 +157,18 @@ Table time_table(const Profile& profile) {
   return without_blank_columns(std::move(table));
 }
 
-Table roofline_table(const Profile& profile) {
+Table roofline_table(const Profile& profile, Rows rows) {
   Table table = table_with({"Stage", "Bound by", "Like", "Least bytes", "DRAM bytes", "Least flops",
                             "Flops", "Of roofline"},
                            3);
-  for (const StageProfile& stage : profile.stages) {
+  for (const std::size_t place : ranked_stages(profile, rows).shown) {
+    const StageProfile& stage = profile.stages[place];
     if (!stage.bound && !stage.declared) continue;
     const lm::Work least = stage.declared.value_or(lm::Work{absent, absent});
     const lm::Work counted = stage.counters
                                  ? lm::Work{stage.counters->dram_bytes(), stage.counters->flops()}
                                  : lm::Work{absent, absent};
-    table.rows.push_back({short_name(stage.name),
-                          stage.bound ? std::string(name(*stage.bound)) : "-",
+    table.rows.push_back({stage.name, stage.bound ? std::string(name(*stage.bound)) : "-",
                           stage.resembles.empty() ? "-" : stage.resembles, bytes_text(least.bytes),
                           bytes_text(counted.bytes), with_unit(least.flops, "op"),
                           with_unit(counted.flops, "op"), percent(stage.roofline_share)});
@@ -108,18 +176,20 @@ Table roofline_table(const Profile& profile) {
   return without_blank_columns(std::move(table));
 }
 
-Table kernel_table(const Profile& profile) {
+Table kernel_table(const Profile& profile, Rows rows) {
   Table table = table_with({"Kernel", "Stage", "Launches", "Time", "Each", "Blocks", "Threads",
                             "Registers", "Counted", "DRAM", "L2", "L1", "Arithmetic"},
                            2);
   const Trace& trace = profile.trace;
-  for_each_main_kernel(profile, [&](const StageProfile& stage, const KernelProfile& kernel) {
+  const auto [shown, folded] = ranked_kernels(profile, rows);
+  for (const StagedKernel& one : shown) {
+    const KernelProfile& kernel = *one.kernel;
     const Operation& launch = trace.operations[kernel.longest];
-    auto& row = table.rows.emplace_back(std::vector{
-        short_name(kernel.name), stage.name == kernel.name ? "-" : short_name(stage.name),
-        fmt::to_string(kernel.launches), seconds_text(kernel.seconds),
-        seconds_text(kernel.seconds / kernel.launches), fmt::format("{:.0f}", launch.blocks),
-        fmt::to_string(launch.block_threads), fmt::to_string(launch.registers)});
+    auto& row = table.rows.emplace_back(
+        std::vector{kernel.name, one.stage_cell(), fmt::to_string(kernel.launches),
+                    seconds_text(kernel.seconds), seconds_text(kernel.seconds / kernel.launches),
+                    fmt::format("{:.0f}", launch.blocks), fmt::to_string(launch.block_threads),
+                    fmt::to_string(launch.registers)});
     if (kernel.counters) {
       const Utilisation load =
           kernel.counters->utilisation(trace.gpu_roof ? trace.gpu_roof->bandwidth : absent);
@@ -127,24 +197,36 @@ Table kernel_table(const Profile& profile) {
                              percent(load.l1), percent(load.arithmetic)});
     }
     row.resize(table.columns.size(), "-");
-  });
+  }
+  if (!folded.empty()) {
+    KernelProfile sum;
+    for (const StagedKernel& one : folded) {
+      sum.launches += one.kernel->launches;
+      sum.seconds += one.kernel->seconds;
+    }
+    table.rows.push_back({fmt::format("({} other kernels)", folded.size()), "-",
+                          fmt::to_string(sum.launches), seconds_text(sum.seconds)});
+    table.rows.back().resize(table.columns.size(), "-");
+  }
   return without_blank_columns(std::move(table));
 }
 
-Table counter_table(const Profile& profile) {
+Table counter_table(const Profile& profile, Rows rows) {
   using enum Count;
-  Table table = table_with({"Kernel", "Integer", "fp32", "fp64", "L1 hits", "L2 hits", "Occupancy",
-                            "Threads/warp", "Coalescing", "Conflicts", "Main stall"});
-  for_each_main_kernel(profile, [&](const StageProfile&, const KernelProfile& kernel) {
-    if (!kernel.counters) return;
+  Table table = table_with({"Kernel", "Stage", "Integer", "fp32", "fp64", "L1 hits", "L2 hits",
+                            "Occupancy", "Threads/warp", "Coalescing", "Conflicts", "Main stall"},
+                           2);
+  for (const StagedKernel& one : ranked_kernels(profile, rows).shown) {
+    const KernelProfile& kernel = *one.kernel;
+    if (!kernel.counters) continue;
     const Counters& c = *kernel.counters;
     table.rows.push_back(
-        {short_name(kernel.name), percent(c.instruction_share(integer_instructions)),
+        {kernel.name, one.stage_cell(), percent(c.instruction_share(integer_instructions)),
          percent(c.instruction_share(fp32_instructions)),
          percent(c.instruction_share(fp64_instructions)), percent(c.l1_hit_rate()),
          percent(c.l2_hit_rate()), percent(c.occupancy()), three_digits(c.threads_per_warp()),
          percent(c.coalescing()), percent(c.conflict_share()), main_stall(c)});
-  });
+  }
   return without_blank_columns(std::move(table));
 }
 
@@ -152,11 +234,13 @@ std::string to_text(const Profile& profile) {
   std::string text;
   for (const auto& [label, value] : run_facts(profile))
     text += fmt::format("{:<10} {}\n", label, value);
+  const Labels labels = labels_of(profile);
   for (const auto make : {time_table, roofline_table, kernel_table, counter_table}) {
-    const Table table = make(profile);
-    if (!table.rows.empty()) text.append("\n").append(aligned_text(table));
+    const Table table = make(profile, Rows::main);
+    if (!table.rows.empty()) text.append("\n").append(aligned_text(table, labels));
   }
-  return text + findings_text(profile);
+  const std::string findings = findings_text(profile);
+  return text + labels.key_to(text + findings) + findings;
 }
 
 }  // namespace meparalel

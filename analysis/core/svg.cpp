@@ -5,6 +5,8 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/core/labels.hpp"
+
 namespace meparalel::svg {
 
 /// The first seven are Okabe and Ito's, which stay apart in the common colour blindnesses.
@@ -12,6 +14,29 @@ std::string_view color(std::size_t place) {
   constexpr std::array palette{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00",
                                "#56b4e9", "#f0e442", "#8c8c8c", "#8e6bbf", "#a9805b"};
   return palette[place % palette.size()];
+}
+
+double text_width(std::string_view text) {
+  double width = 0;
+  for (const char c : text) {
+    const auto is_among = [&](std::string_view set) { return set.find(c) != set.npos; };
+    if ((c & 0xc0) == 0x80) continue;
+    width += (c & 0x80) != 0 || is_among("mMW@%") ? 12
+             : is_among("w<>#&=+~^")              ? 10
+             : is_among("ijlI.,:; '|/")           ? 4
+             : is_among("frt()[]-")               ? 5
+             : c >= 'A' && c <= 'Z'               ? 9.3
+                                                  : 7.6;
+  }
+  return width;
+}
+
+std::string fitted(std::string_view text, double width) {
+  if (text_width(text) <= width) return std::string(text);
+  while (!text.empty() && text_width(text) + text_width("..") > width) {
+    text = first_bytes(text, text.size() - 1);
+  }
+  return fmt::format("{}..", text);
 }
 
 std::string text_at(double x, double y, std::string_view anchor, std::string_view text) {
@@ -32,13 +57,14 @@ Svg finish(double width, double height, std::string_view body) {
 }
 
 void Legend::add(std::string_view key, std::string_view name) {
-  const double length = key_width + 16 + letter_width * name.size();
+  const std::string shown = fitted(name, width_ - key_width - 26);
+  const double length = key_width + 16 + text_width(shown);
   if (markup_.empty() || x_ + length > width_) {
     x_ = 10;
     height_ += line_height;
   }
   markup_ += fmt::format(R"svg(<g transform="translate({:.0f} {:.0f})">{}{}</g>)svg", x_,
-                         height_ - line_height / 2, key, text_at(key_width + 5, 0, "start", name));
+                         height_ - line_height / 2, key, text_at(key_width + 5, 0, "start", shown));
   x_ += length;
 }
 

@@ -10,8 +10,6 @@ namespace meparalel::svg {
 inline constexpr double half_width = 550;
 inline constexpr double full_width = 1120;
 inline constexpr double line_height = 20;
-/// SVG cannot lay text out, so room for it is reckoned from a generous mean width.
-inline constexpr double letter_width = 7;
 
 inline constexpr std::string_view axis_ink = "#535d68";
 inline constexpr std::string_view grid_ink = "#d5dae0";
@@ -22,6 +20,11 @@ inline constexpr std::size_t blue = 0;
 inline constexpr std::size_t red = 1;
 inline constexpr std::size_t grey = 7;
 inline constexpr std::size_t brown = 9;
+
+/// SVG cannot lay text out, so room for it is reckoned from DejaVu Sans, which is a wide font.
+double text_width(std::string_view text);
+/// Cut at its end, if it is wider than `width`.
+std::string fitted(std::string_view text, double width);
 
 std::string text_at(double x, double y, std::string_view anchor, std::string_view text);
 std::string segment(double x1, double y1, double x2, double y2, std::string_view stroke);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace meparalel {
 
@@ -24,10 +25,12 @@ Table without_blank_columns(Table table) {
   return table;
 }
 
-std::string aligned_text(const Table& table) {
+std::string aligned_text(const Table& table, const Labels& labels) {
   std::vector<std::vector<std::string>> lines(1);
   for (const Column& column : table.columns) lines.front().push_back(column.heading);
-  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
+  for (const auto& row : table.rows) {
+    std::ranges::transform(row, std::back_inserter(lines.emplace_back()), std::cref(labels));
+  }
 
   std::vector<std::size_t> widths(table.columns.size());
   for (const auto& cells : lines) {

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/core/labels.hpp"
+
 namespace meparalel {
 
 enum class Align { left, right };
@@ -24,7 +26,8 @@ Table table_with(const std::vector<std::string>& headings, std::size_t left = 1)
 /// Without the columns that hold only dashes. The first stays.
 Table without_blank_columns(Table table);
 
-/// The headings and the rows, padded with spaces into columns.
-std::string aligned_text(const Table& table);
+/// The headings and the rows, padded with spaces into columns. A cell that is one of the names of
+/// `labels` shows its label.
+std::string aligned_text(const Table& table, const Labels& labels = {});
 
 }  // namespace meparalel

@@ -145,8 +145,9 @@ TEST(ProfilePage, PutsFindingsFirstAndKeepsNamesAsText) {
 }
 
 TEST(PointLabels, TakeDifferentPlacesAroundOnePoint) {
-  const std::string markup = svg::point_labels(
-      {{100, 100, "one"}, {100, 100, "two"}, {199, 50, "edge"}}, {0, 0, 200, 200});
+  const std::string markup =
+      svg::point_labels({{100, 100, "one"}, {100, 100, "two"}, {199, 50, "edge"}}, {0, 0, 200, 200})
+          .markup;
   EXPECT_THAT(markup, HasSubstr(R"(x="107.0" y="100.0" dy=".35em" text-anchor="start">one)"));
   EXPECT_THAT(markup, HasSubstr(R"(x="93.0" y="100.0" dy=".35em" text-anchor="end">two)"));
   EXPECT_THAT(markup, HasSubstr(R"(text-anchor="end">edge)"));

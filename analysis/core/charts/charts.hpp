@@ -12,7 +12,13 @@ constexpr std::size_t stage_color(std::size_t stage) {
   return stage % 8 < 6 ? stage % 8 : stage % 8 + 2;
 }
 
-/// A row for each stage and, with a trace, for the GPU's kernels, copies and idle time.
+/// In a chart, the shorter stages beyond these share one row.
+inline constexpr std::size_t most_stage_rows = 16;
+/// More dots than these hide each other, and the roof.
+inline constexpr std::size_t most_roofline_stages = 30;
+
+/// A row for each stage and, with a trace, for the GPU's kernels, copies and idle time, and for
+/// each stream if the window has several.
 Svg draw_timeline(const Profile& profile, const Period& window);
 
 /// The part of the run that holds its iterations, or else its work on the GPU.

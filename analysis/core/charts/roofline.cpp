@@ -10,6 +10,7 @@ namespace meparalel {
 namespace {
 
 constexpr double giga = 1e9;
+constexpr std::size_t most_stages_at_half_width = 8;
 
 std::optional<Point> place_work(const lm::Work& work, double seconds) {
   const Point point{work.flops / work.bytes, work.flops / seconds / giga};
@@ -35,20 +36,19 @@ std::optional<Point> counted_point(const StageProfile& stage) {
 }
 
 /// A stage's declared work is a full dot, and its counted work a hollow one.
-void add_stage(Plot& plot, const StageProfile& stage, std::size_t color) {
+void add_stage(Plot& plot, const StageProfile& stage, const std::string& label, std::size_t color) {
   std::optional<Point> declared = declared_point(stage);
   std::optional<Point> counted = counted_point(stage);
   if (declared && counted) {
     plot.series.push_back({.points = {*declared, *counted}, .dots = false, .color = color});
   }
   if (counted) {
-    if (!declared)
-      counted->label = short_name(stage.name) + (is_integer(stage) ? " (integer)" : "");
+    if (!declared) counted->label = label + (is_integer(stage) ? " (integer)" : "");
     plot.series.push_back(
         {.points = {*counted}, .line = Line::none, .color = color, .hollow = true});
   }
   if (declared) {
-    declared->label = short_name(stage.name);
+    declared->label = label;
     plot.series.push_back({.points = {*declared}, .line = Line::none, .color = color});
   }
 }
@@ -69,9 +69,17 @@ std::optional<Plot> roofline_plot(const Profile& profile) {
   const std::optional<Roof>& roof = profile.trace.roof();
   if (!roof) return std::nullopt;
   Plot plot{.x = {"Operations per byte", Scale::log}, .y = {"Gop/s", Scale::log}};
-  for (std::size_t k = 0; k < profile.stages.size(); ++k)
-    add_stage(plot, profile.stages[k], stage_color(k));
-  if (plot.series.empty()) return std::nullopt;
+  std::vector<std::size_t> placed = stages_by_time(profile);
+  std::erase_if(placed, [&](std::size_t k) {
+    return !declared_point(profile.stages[k]) && !counted_point(profile.stages[k]);
+  });
+  if (placed.empty()) return std::nullopt;
+  placed.resize(std::min(placed.size(), most_roofline_stages));
+  plot.wide = placed.size() > most_stages_at_half_width;
+  const Labels labels = labels_of(profile);
+  for (const std::size_t k : placed) {
+    add_stage(plot, profile.stages[k], labels(profile.stages[k].name), stage_color(k));
+  }
 
   const double ridge = roof->fp32 / roof->bandwidth;
   std::vector intensities{ridge / 20, ridge * 2};
@@ -82,13 +90,13 @@ std::optional<Plot> roofline_plot(const Profile& profile) {
     }
   }
   const std::vector<Tick> span = ticks(plot.x, intensities);
-  const auto has_integer_dot = [](const StageProfile& s) {
-    return is_integer(s) && counted_point(s);
+  const auto has_integer_dot = [&](std::size_t k) {
+    return is_integer(profile.stages[k]) && counted_point(profile.stages[k]);
   };
   std::vector roofs{ceiling("fp32", roof->fp32, roof->bandwidth, span),
                     ceiling("fp64", roof->fp64, roof->bandwidth, span)};
   roofs.back().line = Line::dashed;
-  if (std::ranges::any_of(profile.stages, has_integer_dot)) {
+  if (std::ranges::any_of(placed, has_integer_dot)) {
     roofs.push_back(ceiling("integer", roof->integer, roof->bandwidth, span));
     roofs.back().line = Line::dashed;
     roofs.back().color = svg::brown;

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
+#include <map>
 
 #include "analysis/core/charts/charts.hpp"
 #include "analysis/core/profile_report.hpp"
@@ -10,8 +10,8 @@
 namespace meparalel {
 namespace {
 
-/// The shorter stages beyond these share one row.
-constexpr std::size_t most_stage_rows = 16;
+/// The less busy streams beyond these share one row, so that the whole chart fits a screen.
+constexpr std::size_t most_stream_rows = 12;
 constexpr int bar_height = 16;
 
 struct Lane {
@@ -20,17 +20,17 @@ struct Lane {
   std::vector<Period> periods;
   /// It shows the time outside its periods.
   bool inverted = false;
+  /// Drawn over the periods, as copies.
+  std::vector<Period> transfers;
 };
 
 std::vector<Lane> stage_lanes(const Profile& profile, const Period& window) {
+  const Labels labels = labels_of(profile);
   std::vector<Lane> lanes;
   for (const StageProfile& stage : profile.stages) {
-    lanes.push_back({short_name(stage.name), stage_color(lanes.size())});
+    lanes.push_back({labels(stage.name), stage_color(lanes.size())});
   }
-  std::vector<std::size_t> by_length(lanes.size());
-  std::iota(by_length.begin(), by_length.end(), 0);
-  std::ranges::stable_sort(by_length, {},
-                           [&](std::size_t k) { return -profile.stages[k].seconds; });
+  const std::vector<std::size_t> by_length = stages_by_time(profile);
   std::vector<std::size_t> lane_of(lanes.size(), lanes.size());
   for (std::size_t rank = 0; rank < std::min(most_stage_rows, lanes.size()); ++rank) {
     lane_of[by_length[rank]] = by_length[rank];
@@ -58,6 +58,42 @@ std::vector<Lane> gpu_lanes(const Trace& trace) {
     idle.periods.push_back(time);
   }
   return {computing, copying, idle};
+}
+
+/// In the order of their numbers. None if the window has only one stream.
+std::vector<Lane> stream_lanes(const Trace& trace, const Period& window) {
+  const auto seconds_within = [&](const Operation& operation) {
+    return std::min(operation.end, window.end) - std::max(operation.begin, window.begin);
+  };
+  std::map<int, double> busy;
+  for (const Operation& operation : trace.operations) {
+    if (seconds_within(operation) > 0) busy[operation.stream] += seconds_within(operation);
+  }
+  if (busy.size() < 2) return {};
+
+  std::vector<std::pair<int, double>> shown(busy.begin(), busy.end());
+  if (shown.size() > most_stream_rows + 1) {
+    std::ranges::stable_sort(shown, {}, [](const auto& stream) { return -stream.second; });
+    shown.resize(most_stream_rows);
+    std::ranges::sort(shown);
+  }
+  std::vector<Lane> lanes;
+  std::map<int, std::size_t> lane_of;
+  for (const auto& [stream, seconds] : shown) {
+    lane_of[stream] = lanes.size();
+    lanes.push_back({fmt::format("Stream {}", stream), svg::blue});
+  }
+  if (shown.size() < busy.size()) {
+    lanes.push_back({fmt::format("({} other streams)", busy.size() - shown.size()), svg::blue});
+  }
+  for (const Operation& operation : trace.operations) {
+    if (!(seconds_within(operation) > 0)) continue;
+    const auto own = lane_of.find(operation.stream);
+    Lane& lane = own != lane_of.end() ? lanes[own->second] : lanes.back();
+    lane.periods.push_back({operation.begin, operation.end});
+    if (operation.is_transfer()) lane.transfers.push_back(lane.periods.back());
+  }
+  return lanes;
 }
 
 /// The share of each pixel's time that any of the periods covers.
@@ -107,22 +143,27 @@ std::vector<Tick> ticks_within(double begin, double end) {
 }  // namespace
 
 Svg draw_timeline(const Profile& profile, const Period& window) {
-  std::vector<Lane> lanes = stage_lanes(profile, window);
-  const std::size_t stage_rows = lanes.size();
-  for (Lane& lane : gpu_lanes(profile.trace)) lanes.push_back(std::move(lane));
-
-  std::size_t letters = 0;
-  for (const Lane& lane : lanes) letters = std::max(letters, lane.name.size());
-  const int left = static_cast<int>(20 + svg::letter_width * letters);
-  const int right = static_cast<int>(svg::full_width - 24);
+  const std::array groups{stage_lanes(profile, window), gpu_lanes(profile.trace),
+                          stream_lanes(profile.trace, window)};
+  double widest = 0;
+  for (const std::vector<Lane>& lanes : groups) {
+    for (const Lane& lane : lanes) widest = std::max(widest, svg::text_width(lane.name));
+  }
+  const int left = static_cast<int>(20 + widest);
+  const int right = static_cast<int>(svg::full_width - 36);
 
   std::string rows;
   double base = 0;
-  for (std::size_t k = 0; k < lanes.size(); ++k) {
-    base += k == stage_rows ? 1.5 * svg::line_height : svg::line_height;
-    rows += svg::text_at(left - 8, base - bar_height / 2.0, "end", lanes[k].name) +
-            svg::segment(left, base, right, base, svg::grid_ink) +
-            lane_bars(lanes[k], window, left, right, base);
+  for (const std::vector<Lane>& lanes : groups) {
+    if (base > 0 && !lanes.empty()) base += svg::line_height / 2;
+    for (const Lane& lane : lanes) {
+      base += svg::line_height;
+      rows += svg::text_at(left - 8, base - bar_height / 2.0, "end", lane.name) +
+              svg::segment(left, base, right, base, svg::grid_ink) +
+              lane_bars(lane, window, left, right, base);
+      if (lane.transfers.empty()) continue;
+      rows += lane_bars({.color = svg::red, .periods = lane.transfers}, window, left, right, base);
+    }
   }
   const bool is_short = window.end < 2;
   const double unit = is_short ? 1e-3 : 1;

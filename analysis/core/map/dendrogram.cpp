@@ -45,14 +45,18 @@ Svg draw(const Dendrogram& dendrogram) {
   const std::vector<NodePlace> places = node_places(tree, true);
   const auto y = [](const NodePlace& place) { return (place.row + 0.7) * svg::line_height; };
   const double bottom = (tree.leaves + 0.4) * svg::line_height;
-  const svg::Ruler x{Scale::linear, ticks({}, {0, top_height(dendrogram)}),
-                     14 + svg::letter_width * longest_name(dendrogram), svg::full_width - 24};
+  double widest = 0;
+  for (const std::string& name : dendrogram.names) widest = std::max(widest, svg::text_width(name));
+  widest = std::min(widest, 0.7 * svg::full_width);
+  const svg::Ruler x{Scale::linear, ticks({}, {0, top_height(dendrogram)}), 14 + widest,
+                     svg::full_width - 24};
 
   std::string body = svg::bottom_axis(x, "Distance", 0, bottom);
   body += fmt::format(R"(<path d="M{:.1f} 0V{:.1f}" stroke="{}" stroke-dasharray="5 4"/>)",
                       x(dendrogram.cut), bottom, svg::color(svg::red));
   for (std::size_t leaf = 0; leaf < tree.leaves; ++leaf) {
-    body += svg::text_at(x.from - 8, y(places[leaf]), "end", dendrogram.names[leaf]);
+    body += svg::text_at(x.from - 8, y(places[leaf]), "end",
+                         svg::fitted(dendrogram.names[leaf], widest));
   }
   for (const Join& join : tree.joins) {
     const NodePlace& first = places[join.first];
