@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/characterize/profile_files.hpp"
 #include "analysis/characterize/profiles.hpp"
 #include "analysis/cli/commands.hpp"
 #include "analysis/core/map/workload_map.hpp"
@@ -9,8 +10,17 @@
 namespace meparalel::cli {
 namespace {
 
-/// The profiles that the command makes, in their order on the map.
-constexpr std::array<const char*, 3> own_sources{"reference", "pack", "dense"};
+struct OwnProfile {
+  const char* source;
+  const char* program;
+  const char* suite;
+};
+
+/// The profiles that the command makes, in their order on the map. Each reference kernel is a
+/// program of its own.
+constexpr std::array<OwnProfile, 3> own_profiles{{{"reference", "", "meparalel"},
+                                                  {"pack", "pack", "grainpack"},
+                                                  {"dense", "dense", "grainpack"}}};
 
 std::string kept_path(const Arguments& arguments, const std::string& source) {
   return std::filesystem::path(arguments.keep) / (source + ".json");
@@ -20,20 +30,22 @@ void check_kept_files(const Arguments& arguments) {
   std::error_code error;
   std::filesystem::create_directories(arguments.keep, error);
   if (error) throw BadInput(fmt::format("--keep {}: {}", arguments.keep, error.message()));
-  std::vector<std::string> files(own_sources.size());
-  std::ranges::transform(own_sources, files.begin(),
-                         [&](const char* source) { return kept_path(arguments, source); });
+  std::vector<std::string> files(own_profiles.size());
+  std::ranges::transform(own_profiles, files.begin(),
+                         [&](const OwnProfile& own) { return kept_path(arguments, own.source); });
   check_outputs(arguments, files);
 }
 
 /// A profile goes by its file's stem, or by its path if another has that name.
-Survey survey_given(const std::vector<std::string>& paths, std::vector<std::string> taken) {
-  const auto stem = [](const std::string& path) { return std::filesystem::path(path).stem(); };
-  for (const std::string& path : paths) taken.push_back(stem(path));
+Survey survey_given(const std::vector<ProfileFile>& files, bool with_own) {
+  std::vector<std::string> taken(files.size());
+  std::ranges::transform(files, taken.begin(), &ProfileFile::program);
+  if (with_own)
+    std::ranges::transform(own_profiles, std::back_inserter(taken), &OwnProfile::source);
   Survey survey;
-  for (const std::string& path : paths) {
-    const std::string name = stem(path);
-    if (survey.add(load_profile(path), std::ranges::count(taken, name) > 1 ? path : name) == 0) {
+  for (const auto& [path, program, suite] : files) {
+    const std::string& source = std::ranges::count(taken, program) > 1 ? path : program;
+    if (survey.add(load_profile(path), source, program, suite) == 0) {
       throw BadInput(
           fmt::format("{}: this profile has no counters; make it on a GPU, with --counters", path));
     }
@@ -80,25 +92,31 @@ bool survey_gpu(const Arguments& arguments, Survey& survey) {
   });
 
   std::size_t counted = 0;
-  for (const char* source : own_sources) {
-    if (profiles.contains(source) && survey.add(profiles[source], source) > 0) counted += 1;
+  for (const auto& [source, program, suite] : own_profiles) {
+    if (profiles.contains(source) && survey.add(profiles[source], source, program, suite) > 0) {
+      counted += 1;
+    }
   }
-  return counted == own_sources.size();
+  return counted == own_profiles.size();
 }
 
 }  // namespace
 
 bool run_characterize(const Arguments& arguments) {
-  check_outputs(arguments);
+  const std::vector<ProfileFile> files = find_profile_files(arguments.profiles);
+  // No output may replace a profile that a folder stands for.
+  Arguments with_files = arguments;
+  with_files.profiles.resize(files.size());
+  std::ranges::transform(files, with_files.profiles.begin(), &ProfileFile::path);
+  check_outputs(with_files);
   const Machine machine = open_machine();
   const bool has_gpu = !machine.gpu.empty();
-  const Survey given = survey_given(
-      arguments.profiles, {own_sources.begin(), has_gpu ? own_sources.end() : own_sources.begin()});
+  const Survey given = survey_given(files, has_gpu);
 
   Survey survey;
   bool complete = true;
   if (has_gpu) {
-    if (!arguments.keep.empty()) check_kept_files(arguments);
+    if (!arguments.keep.empty()) check_kept_files(with_files);
     complete = survey_gpu(arguments, survey);
   } else {
     survey.remarks.push_back(fmt::format(

@@ -176,7 +176,7 @@ TEST(LargeProfile, HasChartsWhoseTextsAreApartAndInside) {
   const Profile profile = large_profile();
   expect_texts_apart(to_html(profile));
   Survey survey;
-  survey.add(profile, "model");
+  survey.add(profile, "model", "model", std::string(200, 'W'));
   expect_texts_apart(to_html(map_workloads(survey)));
 }
 

@@ -145,7 +145,7 @@ Survey survey_of_five() {
                         {occupied_seconds, 0.5}});
   run.on_gpu("slight", 0.01).on_gpu("uncounted", 1);
   Survey survey;
-  survey.add(run.profile(), "p");
+  survey.add(run.profile(), "p", "p");
   return survey;
 }
 
@@ -153,9 +153,9 @@ TEST(WorkloadMap, ClassesEachKernelAndSaysWhichItLeftOut) {
   const WorkloadMap map = map_workloads(survey_of_five());
   EXPECT_THAT(
       to_text(map),
-      AllOf(ContainsRegex("p: middle +fp64 +DRAM +memory [a-z ]+high 90% +high 80%"),
-            ContainsRegex("p: <b> +fp32 +registers +compute [a-z ]+low 20% +high 90%"),
-            ContainsRegex("p: tiles +integer +shared +latency [a-z ]+medium 50% +low 20%")));
+      AllOf(ContainsRegex("p +middle +fp64 +DRAM +memory [-a-z ]+high 90% +high 80%"),
+            ContainsRegex("p +<b> +fp32 +registers +compute [-a-z ]+low 20% +high 90%"),
+            ContainsRegex("p +tiles +integer +shared +latency [-a-z ]+medium 50% +low 20%")));
   EXPECT_THAT(map.remarks, UnorderedElementsAre(EndsWith("kernels' time: slight."),
                                                 EndsWith("lacking counters: uncounted.")));
   EXPECT_THAT(to_html(map), AllOf(HasSubstr(">p: &lt;b&gt;</text>"), Not(HasSubstr("<b>"))));
@@ -171,7 +171,8 @@ TEST(WorkloadMap, OfOneOrTwoWorkloadsIsStillShown) {
   survey.workloads.resize(2);
   EXPECT_THAT(to_html(map_workloads(survey)), HasSubstr("Component 1: 100% of the variance"));
   survey.workloads.resize(1);
-  EXPECT_THAT(to_html(map_workloads(survey)), AllOf(HasSubstr("p: low"), Not(HasSubstr("<svg"))));
+  EXPECT_THAT(to_html(map_workloads(survey)),
+              AllOf(HasSubstr("<td>low</td>"), Not(HasSubstr("<svg"))));
 }
 
 TEST(Signature, TakesOnlyHeavyUseOfTheTensorUnitsForTensorWork) {

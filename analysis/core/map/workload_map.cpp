@@ -21,6 +21,7 @@ Workload workload_of(const StageProfile& stage, const Trace& trace, const std::s
   return {.name = fmt::format("{}: {}", source, stage.name),
           .source = source,
           .device = trace.gpu ? trace.gpu->name : "",
+          .stage = stage.name,
           .kernel_seconds = stage.gpu->kernel_seconds,
           .signature = signature_of(counters, bandwidth),
           .computation = main_computation(counters),
@@ -31,6 +32,8 @@ Workload workload_of(const StageProfile& stage, const Trace& trace, const std::s
           .intensity = stage.declared ? stage.declared->flops / stage.declared->bytes : absent,
           .resembles = stage.resembles};
 }
+
+}  // namespace
 
 std::vector<Redundancy> find_redundant(const Tree& tree, const Matrix& distances) {
   std::vector<Redundancy> redundant;
@@ -48,9 +51,8 @@ std::vector<Redundancy> find_redundant(const Tree& tree, const Matrix& distances
   return redundant;
 }
 
-}  // namespace
-
-std::size_t Survey::add(const Profile& profile, const std::string& source) {
+std::size_t Survey::add(const Profile& profile, const std::string& source,
+                        const std::string& program, const std::string& suite) {
   const Trace& trace = profile.trace;
   double all = 0;
   for (const StageProfile& stage : profile.stages) all += stage.gpu ? stage.gpu->kernel_seconds : 0;
@@ -65,7 +67,9 @@ std::size_t Survey::add(const Profile& profile, const std::string& source) {
     } else if (!stage.counters) {
       left_out["lacking counters"].push_back(stage.name);
     } else {
-      workloads.push_back(workload_of(stage, trace, source));
+      Workload& workload = workloads.emplace_back(workload_of(stage, trace, source));
+      workload.program = program.empty() ? stage.name : program;
+      workload.suite = suite;
     }
   }
   for (const auto& [reason, stages] : left_out) {
@@ -97,6 +101,8 @@ WorkloadMap map_workloads(Survey survey) {
   map.components = principal_components(std::move(rows));
   map.tree = cluster(distances);
   map.redundant = find_redundant(map.tree, distances);
+  map.programs = programs_of(map.workloads);
+  map.suites = suites_of(map.programs);
   return map;
 }
 
