@@ -185,6 +185,40 @@ TEST(Signature, TakesOnlyHeavyUseOfTheTensorUnitsForTensorWork) {
   EXPECT_EQ(main_computation(counters), Computation::tensor);
 }
 
+/// For one element: `operations` additions or multiplications of `bytes`, and `others`, such as
+/// reciprocals and comparisons, in fp32.
+Computation computation_of(double integers, Count kind, double operations, double others,
+                           double bytes) {
+  using enum Count;
+  Counters counters;
+  counters[integer_instructions] = integers;
+  counters[kind] = operations;
+  counters[fp32_instructions] = others;
+  counters[kind < fp64_adds ? fp32_instructions : fp64_instructions] += operations;
+  counters[loaded_bytes] = bytes;
+  return main_computation(counters);
+}
+
+TEST(Signature, FindsFloatingPointWorkUnderCostlyIndices) {
+  using enum Count;
+  using enum Computation;
+  EXPECT_EQ(computation_of(30, fp32_multiplies, 1, 1, 8), fp32) << "a transpose that scales";
+  EXPECT_EQ(computation_of(300, fp32_adds, 1, 3, 12), fp32) << "a sum with 64-bit indices";
+  EXPECT_EQ(computation_of(200, fp64_fused, 5, 8, 48), fp64) << "a stencil that wraps around";
+  EXPECT_EQ(computation_of(5, fp32_adds, 0, 1, 8), fp32) << "a maximum";
+}
+
+TEST(Signature, KeepsIntegerWorkAndMovesInteger) {
+  using enum Count;
+  using enum Computation;
+  EXPECT_EQ(computation_of(10, fp32_adds, 0, 1, 8), integer) << "a division";
+  EXPECT_EQ(computation_of(2000, fp32_multiplies, 1, 0, 4), integer) << "a hash, scaled";
+  EXPECT_EQ(computation_of(100, fp32_multiplies, 1, 0, 400), integer)
+      << "a scan with a stray float";
+  EXPECT_EQ(computation_of(3, fp32_adds, 0, 0, 8), integer) << "a copy";
+  EXPECT_EQ(main_computation({}), integer);
+}
+
 /// What `meparalel characterize --keep` stored on an H100.
 Survey recorded_references() {
   Survey survey;
@@ -200,6 +234,14 @@ TEST(WorkloadMap, ClassesThePlainCasesOfARealRun) {
                           "spmv +fp64 +[A-Z0-9]+ +memory", "mandelbrot +h100: pi +0\\."}) {
     EXPECT_THAT(text, ContainsRegex(row));
   }
+}
+
+TEST(Signature, TellsTheIntegerKernelsOfARealRun) {
+  std::vector<std::string> integer;
+  for (const Workload& workload : recorded_references().workloads) {
+    if (workload.computation == Computation::integer) integer.push_back(workload.stage);
+  }
+  EXPECT_THAT(integer, UnorderedElementsAre("bfs", "histogram", "scan", "sort", "nw"));
 }
 
 // This fails if a feature changes and the built-in signatures are not renewed.

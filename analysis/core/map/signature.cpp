@@ -3,8 +3,18 @@
 namespace meparalel {
 namespace {
 
-/// Addresses and loops take integers, so floating-point code has only this share of its kind.
+/// Of the integer and floating-point instructions together. Addresses and loops take integers, so
+/// plain floating-point code has only this share of additions and multiplications.
 constexpr double least_floating_share = 0.05;
+/// Code whose indices cost more is told by its data. A kernel that scales what it copies does one
+/// operation for 8 bytes in fp32 and for 16 in fp64; this leaves room for a gather's indices.
+constexpr double most_bytes_per_operation = 40;
+/// Indices cost less than this for each operation, even with several divisions of 64 bits. Beyond
+/// it the integers are the work, as in a hash whose result is scaled.
+constexpr double most_integers_per_operation = 500;
+/// Comparisons and special functions alone, as in a maximum, must pass this share. An integer
+/// division has a reciprocal among ten instructions or more, and so stays under it.
+constexpr double least_other_floating_share = 0.125;
 
 double shared_share(const Counters& counters) {
   return capped_share(counters[Count::shared_wavefronts] / counters[Count::l1_wavefronts]);
@@ -63,12 +73,27 @@ Computation main_computation(const Counters& counters) {
   using enum Count;
   // The compiler sends a few plain moves through the tensor units too.
   if (counters.uses_tensor_units()) return Computation::tensor;
-  const double floating = counters[fp32_instructions] + counters[fp64_instructions];
-  if (!(floating > least_floating_share * (floating + counters[integer_instructions]))) {
-    return Computation::integer;
+  const double integers = counters[integer_instructions];
+  const auto exceeds = [&](double count, double share) {
+    return count > share * (count + integers);
+  };
+  const auto precision = [](double singles, double doubles) {
+    return doubles > singles ? Computation::fp64 : Computation::fp32;
+  };
+
+  const double singles = counters[fp32_adds] + counters[fp32_multiplies] + counters[fp32_fused];
+  const double doubles = counters[fp64_adds] + counters[fp64_multiplies] + counters[fp64_fused];
+  const double operations = singles + doubles;
+  const bool works_on_its_data = counters.wanted_bytes() < most_bytes_per_operation * operations &&
+                                 integers < most_integers_per_operation * operations;
+  if (works_on_its_data || exceeds(operations, least_floating_share)) {
+    return precision(singles, doubles);
   }
-  return counters[fp64_instructions] > counters[fp32_instructions] ? Computation::fp64
-                                                                   : Computation::fp32;
+  if (exceeds(counters[fp32_instructions] + counters[fp64_instructions],
+              least_other_floating_share)) {
+    return precision(counters[fp32_instructions], counters[fp64_instructions]);
+  }
+  return Computation::integer;
 }
 
 MemoryLevel main_memory(const Counters& counters, double bandwidth) {

@@ -31,6 +31,8 @@ constexpr std::string_view name(Computation computation) {
   return names[static_cast<int>(computation)];
 }
 
+/// What a kernel does to its data, however much its indices cost. One that only moves data is
+/// `integer`, since the counters do not tell addresses from other integers.
 Computation main_computation(const Counters& counters);
 
 enum class MemoryLevel { registers, shared, l1, l2, dram };
