@@ -99,7 +99,7 @@ void show_tables(Page& page, const Profile& profile) {
        time_table(profile, Rows::all));
   show("What bounds each stage",
        "The least work is what a stage declares. A stage is like the reference kernel of "
-       "meparalel bench that it most resembles.",
+       "meparalel bench that it most resembles, if any is near.",
        roofline_table(profile, Rows::all));
   show("Kernels", "Blocks, threads and registers are those of a kernel's longest launch.",
        kernel_table(profile, Rows::all));

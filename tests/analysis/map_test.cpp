@@ -270,5 +270,26 @@ TEST(Resemblance, WithoutCountersGoesByTheBoundAndTheDeclaredIntensity) {
   EXPECT_EQ(most_resembled({.declared = lm::Work{1, 1}, .bound = Bound::transfer}, 1e12), "");
 }
 
+TEST(Resemblance, NamesNoKernelWhereNoneIsNear) {
+  const auto like = [](double intensity) {
+    return most_resembled({.declared = lm::Work{1, intensity}, .bound = Bound::memory}, 1e12);
+  };
+  EXPECT_EQ(like(4), "fft");
+  EXPECT_EQ(like(1.75), "");
+  EXPECT_EQ(like(0), "");
+
+  // Integer arithmetic in registers, which no reference kernel does.
+  using enum Count;
+  const Profile churn = StagedRun()
+                            .counted("churn", {{thread_instructions, 32},
+                                               {warp_instructions, 1},
+                                               {integer_instructions, 31},
+                                               {issue_busy_seconds, 0.95},
+                                               {occupied_seconds, 0.9}})
+                            .profile();
+  EXPECT_EQ(churn.find("churn")->bound, Bound::compute);
+  EXPECT_EQ(churn.find("churn")->resembles, "");
+}
+
 }  // namespace
 }  // namespace meparalel::test

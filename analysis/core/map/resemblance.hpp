@@ -20,7 +20,7 @@ struct Reference {
 std::span<const Reference> references();
 
 /// With counters, the one with the nearest signature. Without, the one of the same bound with the
-/// nearest declared intensity. Empty if there is none. `bandwidth` is that of the GPU's DRAM.
+/// nearest declared intensity. Empty if none is near. `bandwidth` is that of the GPU's DRAM.
 std::string_view most_resembled(const StageProfile& stage, double bandwidth);
 
 }  // namespace meparalel
