@@ -7,11 +7,18 @@ target_link_libraries(meparalel_profiler PUBLIC meparalel_core
 
 # The records and the range profiler are those of CUDA 13.
 if(GRAINPACK_HAS_CUDA AND CUDAToolkit_VERSION_MAJOR GREATER_EQUAL 13 AND TARGET CUDA::cupti)
+  find_library(CUPTI_CHECKPOINT_LIBRARY checkpoint REQUIRED
+    HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/lib64)
+  # From libdw-dev, for the line tables of cubins.
+  find_library(DW_LIBRARY dw REQUIRED)
+  find_library(ELF_LIBRARY elf REQUIRED)
+  grainpack_library(meparalel_code cupti/code)
+  target_link_libraries(meparalel_code PUBLIC meparalel_core PRIVATE ${DW_LIBRARY} ${ELF_LIBRARY})
   add_library(meparalel_cupti MODULE)
   grainpack_unit(meparalel_cupti cpp cupti/*.cpp)
   grainpack_configure(meparalel_cupti)
-  target_link_libraries(meparalel_cupti PRIVATE meparalel_core CUDA::cupti CUDA::cuda_driver
-    nlohmann_json::nlohmann_json)
+  target_link_libraries(meparalel_cupti PRIVATE meparalel_code CUDA::cupti CUDA::cuda_driver
+    ${CUPTI_CHECKPOINT_LIBRARY}     nlohmann_json::nlohmann_json)
   add_dependencies(meparalel_profiler meparalel_cupti)
 endif()
 

@@ -59,6 +59,7 @@ class Profiler : public lm::Observer {
   void begin(std::string_view stage) override;
   void end(std::string_view stage, const lm::Work& work) noexcept override;
   void iterated(double cost, bool accepted, int inner_iterations) override;
+  void approached(std::string_view quantity, double value, double goal) override;
 
   /// Says where the computation runs, if that was not known at the start. `threads` as above.
   void runs_on(bool gpu, int threads);

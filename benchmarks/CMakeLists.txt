@@ -12,3 +12,7 @@ target_sources(packing_benchmark PRIVATE packing/lammps_peer.cpp packing/mixture
 target_link_libraries(packing_benchmark PRIVATE meparalel_core nlohmann_json::nlohmann_json)
 add_dependencies(packing_benchmark grainpack)
 target_compile_definitions(packing_benchmark PRIVATE GRAINPACK_DATA_DIR="${PROJECT_SOURCE_DIR}/data")
+
+if(GRAINPACK_HAS_CUDA AND TARGET CUDA::cublas)
+  add_subdirectory(advice)
+endif()

@@ -21,6 +21,8 @@ set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_BINARY_DIR}/DebianDepends.cmake)
 file(GENERATE OUTPUT ${CPACK_PROJECT_CONFIG_FILE} CONTENT
      "set(files \"${files}\")\ninclude(\"${CMAKE_CURRENT_LIST_DIR}/DebianDepends.cmake\")\n")
 
+# The module that traces CUDA reads source lines with it.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libdw1)
 # What linking the libraries needs.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "libfmt-dev, libpng-dev, libpugixml-dev, libtomlplusplus-dev, libvtk9-dev, libzip-dev, \

@@ -9,6 +9,7 @@ if(GRAINPACK_HAS_CUDA)
 
   add_executable(faults faults.cu)
   grainpack_configure(faults)
+  target_compile_options(faults PRIVATE -lineinfo)
 endif()
 
 add_executable(profile_sum profile_sum.cpp)

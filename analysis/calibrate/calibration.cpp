@@ -59,8 +59,13 @@ class CpuRates {
 }  // namespace
 
 Roof Ceilings::roof() const {
-  return {device,      bandwidth.median, fp32.median,
-          fp64.median, integer.median,   pinned_bandwidth ? pinned_bandwidth->median : absent};
+  return {device,
+          bandwidth.median,
+          fp32.median,
+          fp64.median,
+          integer.median,
+          pinned_bandwidth ? pinned_bandwidth->median : absent,
+          l2_bandwidth ? l2_bandwidth->median : absent};
 }
 
 double Ceilings::peak(Arithmetic arithmetic) const {

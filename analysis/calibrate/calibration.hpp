@@ -22,6 +22,8 @@ struct Ceilings {
   Spread integer;
   /// A GPU's rate of copying pinned host memory.
   std::optional<Spread> pinned_bandwidth;
+  /// Its rate of reading from the L2 cache.
+  std::optional<Spread> l2_bandwidth;
 
   /// The medians, as profiles hold them.
   Roof roof() const;

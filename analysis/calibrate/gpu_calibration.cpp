@@ -46,6 +46,9 @@ class GpuRates {
     const auto passes = static_cast<int>(4L * bytes_ / bytes);
     return of([&](lm::Observer* o) { probe::gpu_read(first(bytes), passes, o); });
   }
+  Spread read_l2() const {
+    return read(static_cast<int>(std::bit_floor(gpu::properties().l2_bytes / 3)));
+  }
   Spread copy(int block_size) const {
     return of(
         [&](lm::Observer* o) { probe::gpu_copy(first(bytes_), target_.data(), block_size, o); });
@@ -128,7 +131,8 @@ Ceilings gpu_ceilings(const std::string& device, bool quick) {
           .fp32 = rates.of(probe::gpu_multiply_add<float>),
           .fp64 = rates.of(probe::gpu_multiply_add<double>),
           .integer = rates.of(probe::gpu_multiply_add<unsigned>),
-          .pinned_bandwidth = rates.upload(pinned_words(most).get(), most)};
+          .pinned_bandwidth = rates.upload(pinned_words(most).get(), most),
+          .l2_bandwidth = rates.read_l2()};
 }
 
 void add_gpu_details(Calibration& calibration, bool quick) {
@@ -157,11 +161,10 @@ void add_gpu_details(Calibration& calibration, bool quick) {
   };
   const auto shared = rates.by_setting(probe::gpu_read_shared);
   // Some GPUs keep a copy of the data in each half of the cache.
-  const auto in_l2 = static_cast<int>(std::bit_floor(gpu::properties().l2_bytes / 3));
 
   limit({"dram_read", "DRAM, reading", "B/s"}, [&] { return rates.read(rates.bytes()); });
   limit({"dram_copy", "DRAM, copying", "B/s"}, [&] { return rates.copy(usual_block); });
-  limit({"l2_read", "L2 cache, reading", "B/s"}, [&] { return rates.read(in_l2); });
+  limit({"l2_read", "L2 cache, reading", "B/s"}, [&] { return rates.read_l2(); });
   limit({"shared_read", "Shared memory, reading", "B/s"}, [&] { return shared(1); });
   limit({"launch_queued", "Launch, in a queue", "s"}, [&] { return rates.launch_seconds(false); });
   limit({"launch_and_wait", "Launch and wait", "s"}, [&] { return rates.launch_seconds(true); });

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "analysis/core/recorder.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace meparalel::cli {
@@ -31,7 +32,8 @@ struct Arguments {
   std::uint32_t seed = 1;
 
   std::vector<std::string> command;
-  bool counters = false;
+  RunRequest request;
+  int repeats = 1;
   std::string trace;
   /// Stored profiles.
   std::vector<std::string> profiles;

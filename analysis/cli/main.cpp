@@ -54,7 +54,19 @@ CLI::App* add_profile_command(CLI::App& program, const char* name, const char* p
 }
 
 void add_run_options(CLI::App& run, Arguments& arguments) {
-  run.add_flag("--counters", arguments.counters, "Read the hardware counters too");
+  RunRequest& request = arguments.request;
+  run.add_flag("--counters", request.counters,
+               "Read the hardware counters and the source lines too");
+  run.add_option("--repeats", arguments.repeats,
+                 "Time the program this often, so that compare knows its noise")
+      ->check(CLI::Range(1, 100));
+  run.add_option("--delay", request.delay, "Start to record this much later")->type_name("SECONDS");
+  run.add_option("--duration", request.duration, "Record no longer than this")
+      ->type_name("SECONDS");
+  run.add_flag("--capture-range", request.capture_range,
+               "Record from cudaProfilerStart to cudaProfilerStop");
+  run.add_flag("--then-stop", request.then_stop,
+               "Send the program SIGTERM when the recording ends");
   run.add_option("PROGRAM", arguments.command, "After --, with its arguments")
       ->type_name("")
       ->required();
@@ -65,7 +77,9 @@ void add_run_options(CLI::App& run, Arguments& arguments) {
 }
 
 void add_characterize_options(CLI::App& characterize, Arguments& arguments) {
-  characterize.add_option("PROFILE.json", arguments.profiles, "Profiles with counters, to add")
+  characterize
+      .add_option("PROFILE.json", arguments.profiles,
+                  "Profiles with counters, or folders of them; a folder is a suite")
       ->type_name("");
   characterize.add_option("--keep", arguments.keep, "Store the profiles that it makes")
       ->type_name("FOLDER");

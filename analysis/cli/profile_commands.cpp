@@ -16,7 +16,14 @@ void write_profile(const Profile& profile, const Arguments& arguments, std::FILE
 
 int run_and_profile(const Arguments& arguments) {
   check_outputs(arguments);
-  const ProgramRun run = run_program(arguments.command, arguments.counters);
+  const RunRequest& request = arguments.request;
+  if (!(request.delay >= 0 && known(request.delay)))
+    throw BadInput("--delay takes a number of seconds, from 0");
+  if (request.duration && !(*request.duration > 0 && known(*request.duration)))
+    throw BadInput("--duration takes a number of seconds, over 0");
+  if (request.then_stop && !request.duration && !request.capture_range)
+    throw BadInput("--then-stop needs a window that shuts: give --duration or --capture-range");
+  const ProgramRun run = run_program(arguments.command, request, arguments.repeats);
   write_profile(run.profile, arguments, stderr);
   return run.status;
 }

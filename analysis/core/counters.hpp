@@ -34,14 +34,24 @@ enum class Count {
   fp64_adds,
   fp64_multiplies,
   fp64_fused,
+  conversions,
   load_sectors,
   store_sectors,
   loaded_bytes,
   stored_bytes,
+  /// Copied from global to shared memory without passing through registers.
+  staged_bytes,
+  local_load_sectors,
+  local_store_sectors,
+  /// Of atomics on global memory that return a value, and that do not.
+  atomic_sectors,
+  reduction_sectors,
   l1_wavefronts,
   shared_wavefronts,
   load_conflicts,
   store_conflicts,
+  shared_atomics,
+  shared_atomic_wavefronts,
   // Summed over the warps, in cycles.
   warps_active,
   stalled_on_memory,
@@ -56,6 +66,16 @@ enum class Count {
   integer_busy_seconds,
   fp64_busy_seconds,
   tensor_busy_seconds,
+  /// The unit for special functions and conversions.
+  special_busy_seconds,
+  /// The requests to L1 and shared memory, and those from L1 to L2.
+  l1_request_seconds,
+  l2_request_seconds,
+  /// The L2 cache's answers.
+  l2_reply_seconds,
+  /// The L2 cache's adders: their mean, and the busiest.
+  atomic_mean_seconds,
+  atomic_busy_seconds,
 };
 
 struct Metric {
@@ -63,9 +83,11 @@ struct Metric {
   std::string_view key;
   /// In CUPTI and Nsight Compute.
   const char* name;
+  /// Its name on the chips that lack the first, such as those of the RTX 50 cards.
+  const char* other_name = nullptr;
 };
 
-inline constexpr std::size_t metric_count = static_cast<int>(Count::tensor_busy_seconds) + 1;
+inline constexpr std::size_t metric_count = static_cast<int>(Count::atomic_busy_seconds) + 1;
 
 /// In the order of `Count`.
 extern const std::array<Metric, metric_count> metrics;
@@ -75,11 +97,22 @@ struct Utilisation {
   double dram = 0;
   double l2 = 0;
   double l1 = 0;
-  /// The busiest of instruction issue and the integer, fp64 and tensor units.
-  double arithmetic = 0;
+  /// The busiest of the L2 cache's adders.
+  double atomic = 0;
+  /// The busier of instruction issue and the integer unit.
+  double issue = 0;
+  double fp64 = 0;
+  double tensor = 0;
+  /// Special functions and conversions.
+  double special = 0;
 
-  double memory() const { return std::fmax(dram, std::fmax(l2, l1)); }
-  double busiest() const { return std::fmax(memory(), arithmetic); }
+  double arithmetic() const {
+    return std::fmax(std::fmax(issue, fp64), std::fmax(tensor, special));
+  }
+  double memory() const { return std::fmax(std::fmax(dram, l2), std::fmax(l1, atomic)); }
+  double busiest() const { return std::fmax(memory(), arithmetic()); }
+  /// The name of the busiest unit.
+  std::string_view busiest_unit() const;
 };
 
 /// A count that the GPU lacks is `absent`, and so is a ratio of nothing.
@@ -109,6 +142,9 @@ struct Counters {
   /// The bytes that threads ask of global memory, and their share of the sectors that this moves.
   double wanted_bytes() const;
   double coalescing() const;
+  /// The sectors that L1 moves for local memory, and for global atomics.
+  double local_sectors() const;
+  double global_atomic_sectors() const;
   /// The passes over shared memory that bank conflicts cause, and their share of all.
   double conflicts() const;
   double conflict_share() const;

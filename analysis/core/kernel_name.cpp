@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cstdlib>
 #include <memory>
@@ -57,6 +58,17 @@ std::string kernel_name(const char* symbol) {
     }
   }
   return name;
+}
+
+bool is_library_kernel(std::string_view name) {
+  constexpr std::array starts{"volta_",      "turing_",      "ampere_",     "nvjet_",
+                              "nccl",        "cublas",       "cudnn",       "gemv2",
+                              "gemvx",       "gemmSN_",      "gemmk1_",     "splitKreduce",
+                              "regular_fft", "vector_fft",   "csrmv_v3",    "DeviceRadixSort",
+                              "DeviceScan",  "DeviceReduce", "DeviceSelect"};
+  constexpr std::array parts{"_xmma_", "cutlass_", "cublasGemv", "cublasLt"};
+  return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); }) ||
+         std::ranges::any_of(parts, [&](const char* part) { return name.find(part) != name.npos; });
 }
 
 }  // namespace meparalel

@@ -12,6 +12,10 @@ namespace {
 
 constexpr int profile_format = 1;
 
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json summary_of(const SourceLine& source) { return {{"file", source.file}, {"line", source.line}}; }
+
 Json summary_of(const std::optional<Counters>& counters) {
   using enum Count;
   if (!counters) return {};
@@ -24,7 +28,11 @@ Json summary_of(const std::optional<Counters>& counters) {
            {{"all", c[thread_instructions]},
             {"integer", c[integer_instructions]},
             {"fp32", c[fp32_instructions]},
-            {"fp64", c[fp64_instructions]}}},
+            {"fp64", c[fp64_instructions]},
+            {"conversion", c[conversions]}}},
+          {"local_bytes", Counters::sector_bytes * c.local_sectors()},
+          {"special_function_load", c[special_busy_seconds] / c[seconds]},
+          {"tensor_load", c[tensor_busy_seconds] / c[seconds]},
           {"l1_hit_rate", c.l1_hit_rate()},
           {"l2_hit_rate", c.l2_hit_rate()},
           {"occupancy", c.occupancy()},
@@ -49,7 +57,7 @@ Json summary_of(const StageProfile& stage) {
             {"host_peak_bytes", stage.host_peak_bytes},
             {"roofline_share", stage.roofline_share},
             {"bound", stage.bound ? Json(name(*stage.bound)) : Json()},
-            {"resembles", stage.resembles.empty() ? Json() : Json(stage.resembles)},
+            {"resembles", text_or_null(stage.resembles)},
             {"gpu", nullptr},
             {"counters", summary_of(stage.counters)}};
   if (!stage.gpu) return json;
@@ -60,6 +68,7 @@ Json summary_of(const StageProfile& stage) {
                  {"copy_bytes", use.copy_bytes},
                  {"copy_seconds", use.copy_seconds},
                  {"idle_seconds", use.idle_seconds},
+                 {"start_up_seconds", use.start_up_seconds},
                  {"peak_bytes", use.peak_bytes},
                  {"kernels", Json::array()}};
   for (const KernelProfile& kernel : stage.kernels) {
@@ -76,10 +85,16 @@ Json summary_of(const StageProfile& stage) {
 
 std::string to_json(const Profile& profile) {
   const Trace& trace = profile.trace;
-  Json json{{"format", profile_format},     {"kind", "profile"},
-            {"seconds", trace.seconds},     {"outside_seconds", profile.outside_seconds},
-            {"method", name(trace.method)}, {"remarks", trace.remarks},
-            {"stages", Json::array()},      {"findings", Json::array()}};
+  Json json{{"format", profile_format},
+            {"kind", "profile"},
+            {"seconds", trace.seconds},
+            {"outside_seconds", profile.outside_seconds},
+            {"method", name(trace.method)},
+            {"remarks", profile.remarks()},
+            {"cuda_error", text_or_null(trace.cuda_error)},
+            {"stages", Json::array()},
+            {"findings", Json::array()},
+            {"lines", Json::array()}};
   for (const StageProfile& stage : profile.stages) json["stages"].push_back(summary_of(stage));
   for (const Finding& finding : profile.findings) {
     json["findings"].push_back({{"rule", finding.rule},
@@ -87,7 +102,19 @@ std::string to_json(const Profile& profile) {
                                 {"evidence", finding.evidence},
                                 {"advice", finding.advice},
                                 {"predicted_speedup", finding.predicted_speedup},
-                                {"saved_seconds", finding.saved_seconds}});
+                                {"saved_seconds", finding.saved_seconds},
+                                {"kernel", text_or_null(finding.kernel)},
+                                {"source", finding.source ? summary_of(*finding.source) : Json()},
+                                {"option", text_or_null(finding.option)}});
+  }
+  for (const HotLine& hot : hottest_lines(profile)) {
+    Json stalls;
+    for (std::size_t k = 0; k < stall_names.size(); ++k)
+      stalls[std::string(stall_names[k])] = hot.line->by_stall[k] / hot.line->total();
+    json["lines"].push_back({{"kernel", hot.kernel->name},
+                             {"source", summary_of(hot.line->source)},
+                             {"seconds", hot.line->total()},
+                             {"stalls", stalls}});
   }
   // The trace goes last and on one line, so that the rest can be read.
   std::string text = text_of(json, 1);

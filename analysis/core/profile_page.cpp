@@ -10,6 +10,17 @@
 namespace meparalel {
 namespace {
 
+void show_lines(Page& page, const Profile& profile) {
+  const Table table = line_table(profile, Rows::all);
+  if (table.rows.empty()) return;
+  page.heading("Hottest lines");
+  page.paragraph(
+      "A kernel's time is shared among its lines as its warps were sampled. A wait for a load "
+      "counts at the "
+      "line of the load, and an inlined function of the toolkit at the line that calls it.");
+  page.table(table, labels_of(profile));
+}
+
 void show_timeline(Page& page, const Profile& profile) {
   const Trace& trace = profile.trace;
   if (!(trace.seconds > 0)) return;
@@ -32,7 +43,8 @@ void show_gpu_shares(Page& page, const Profile& profile) {
   const auto add = [&](const StageProfile& stage) {
     const GpuUse& use = *stage.gpu;
     chart.bars.push_back(
-        {labels(stage.name), {use.kernel_seconds, use.copy_seconds, use.idle_seconds}});
+        {labels(stage.name),
+         {use.kernel_seconds, use.copy_seconds, use.idle_seconds - use.start_up_seconds}});
   };
   std::vector<std::size_t> order = stages_by_time(profile);
   std::erase_if(order, [&](std::size_t k) {
@@ -50,11 +62,12 @@ void show_roofline(Page& page, const Profile& profile) {
   if (const std::optional<Plot> plot = roofline_plot(profile)) {
     std::string caption =
         fmt::format("The slope is the memory's {}.", with_unit(trace.roof()->bandwidth, "B/s"));
-    if (!trace.spans.empty()) caption += " A full dot is the least work that a stage declares.";
+    if (trace.is_staged()) caption += " A full dot is the least work that a stage declares.";
     if (trace.method == Method::counters) {
       caption +=
-          " A hollow dot is counted work: DRAM bytes, and flops or, for integer code, integer "
-          "instructions.";
+          " A hollow dot is counted work: flops or, for integer code, integer instructions, over "
+          "the bytes of DRAM or, "
+          "where that is nearer its ceiling, of L2. Work on the tensor cores has no dot.";
     }
     if (profile.stages.size() > most_roofline_stages) {
       caption +=
@@ -73,6 +86,11 @@ void show_convergence(Page& page, const Trace& trace) {
   if (trace.marks.empty()) return;
   const auto count = [&](const auto& test) { return std::ranges::count_if(trace.marks, test); };
   page.heading("Convergence");
+  for (const std::size_t criterion : criteria_of(trace)) {
+    page.figure(
+        draw(criterion_plot(trace, criterion)),
+        fmt::format("{}: the run cannot end before this meets its goal.", trace.names[criterion]));
+  }
   const Plot by_iteration = cost_plot(trace, Along::iterations);
   std::string caption =
       fmt::format("The cost after each step. Steps: {}; rejected: {}.", trace.marks.size(),
@@ -103,7 +121,9 @@ void show_tables(Page& page, const Profile& profile) {
        roofline_table(profile, Rows::all));
   show("Kernels", "Blocks, threads and registers are those of a kernel's longest launch.",
        kernel_table(profile, Rows::all));
-  show("Counters", "The first three columns of figures are shares of all instructions.",
+  show("Counters",
+       "The first four columns of figures are shares of all instructions. Local is a share of the "
+       "traffic through L1.",
        counter_table(profile, Rows::all));
 }
 
@@ -113,6 +133,7 @@ std::string to_html(const Profile& profile) {
   Page page("Meparalel profile");
   page.facts(run_facts(profile));
   show_findings(page, profile);
+  show_lines(page, profile);
   show_timeline(page, profile);
   show_roofline(page, profile);
   show_convergence(page, profile.trace);

@@ -8,8 +8,6 @@
 
 namespace meparalel {
 
-/// A label for a name that stands alone. Two names may get the same.
-std::string short_name(const std::string& name);
 /// For the names of all stages and kernels. Every part of a report gets the same labels.
 Labels labels_of(const Profile& profile);
 
@@ -30,6 +28,7 @@ Table time_table(const Profile& profile, Rows rows);
 Table roofline_table(const Profile& profile, Rows rows);
 Table kernel_table(const Profile& profile, Rows rows);
 Table counter_table(const Profile& profile, Rows rows);
+Table line_table(const Profile& profile, Rows rows);
 
 void show_findings(Page& page, const Profile& profile);
 /// It begins with an empty line.

@@ -11,6 +11,7 @@ namespace {
 
 /// A table in a terminal fits one screen with this many stages or kernels.
 constexpr std::size_t most_main_rows = 20;
+constexpr std::size_t most_main_lines = 8;
 /// Of the time of all kernels, for one to be among the main ones.
 constexpr double least_kernel_share = 0.01;
 
@@ -70,9 +71,20 @@ std::string main_stall(const Counters& counters) {
   return known(share) ? fmt::format("{} {}", most.second, percent(share)) : "-";
 }
 
-}  // namespace
+/// Those with a tenth of the line's time or more, the greatest first.
+std::string main_stalls(const LineCost& line) {
+  std::array<std::size_t, stall_names.size()> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t k) { return -line.by_stall[k]; });
+  std::vector<std::string> parts;
+  for (const std::size_t k : std::span(order).first(3)) {
+    const double share = line.by_stall[k] / line.total();
+    if (share >= 0.1) parts.push_back(fmt::format("{} {}", stall_names[k], percent(share)));
+  }
+  return fmt::to_string(fmt::join(parts, ", "));
+}
 
-std::string short_name(const std::string& name) { return Labels({name})(name); }
+}  // namespace
 
 Labels labels_of(const Profile& profile) {
   std::vector<std::string> names;
@@ -106,6 +118,7 @@ StageProfile sum_of_stages(const Profile& profile, std::span<const std::size_t> 
     use.copy_bytes += stage.gpu->copy_bytes;
     use.copy_seconds += stage.gpu->copy_seconds;
     use.idle_seconds += stage.gpu->idle_seconds;
+    use.start_up_seconds += stage.gpu->start_up_seconds;
     use.peak_bytes = std::fmax(use.peak_bytes, stage.gpu->peak_bytes);
   }
   return sum;
@@ -125,13 +138,23 @@ Facts run_facts(const Profile& profile) {
     facts.emplace_back("Processor", trace.gpu->name);
   }
   facts.emplace_back("Method", methods[static_cast<int>(trace.method)]);
-  for (const std::string& remark : trace.remarks) facts.emplace_back("Note", remark);
+  if (!trace.repeats.empty()) {
+    const auto [least, most] = std::ranges::minmax(trace.repeats, {}, &Repeat::seconds);
+    facts.emplace_back("Repeats",
+                       fmt::format("{} runs took from {} to {}", trace.repeats.size(),
+                                   seconds_text(least.seconds), seconds_text(most.seconds)));
+  }
+  for (const std::string& remark : profile.remarks()) {
+    facts.emplace_back(
+        !trace.cuda_error.empty() && remark.starts_with(trace.cuda_error) ? "Error" : "Note",
+        remark);
+  }
   return facts;
 }
 
 Table time_table(const Profile& profile, Rows rows) {
   Table table = table_with({"Stage", "Calls", "Time", "Share", "Host", "Launches", "Kernels",
-                            "Copied", "Copies", "GPU idle", "GPU peak", "Host peak"});
+                            "Copied", "Copies", "Start-up", "GPU idle", "GPU peak", "Host peak"});
   const double run = profile.trace.seconds;
   const auto add = [&](const StageProfile& stage) {
     auto& row = table.rows.emplace_back(std::vector{stage.name, fmt::to_string(stage.calls),
@@ -140,7 +163,9 @@ Table time_table(const Profile& profile, Rows rows) {
     if (const auto& use = stage.gpu) {
       row.insert(row.end(), {seconds_text(stage.host_seconds), fmt::to_string(use->launches),
                              seconds_text(use->kernel_seconds), bytes_text(use->copy_bytes),
-                             seconds_text(use->copy_seconds), seconds_text(use->idle_seconds),
+                             seconds_text(use->copy_seconds),
+                             use->start_up_seconds > 0 ? seconds_text(use->start_up_seconds) : "-",
+                             seconds_text(use->idle_seconds - use->start_up_seconds),
                              bytes_text(use->peak_bytes)});
     }
     row.resize(table.columns.size(), "-");
@@ -149,7 +174,7 @@ Table time_table(const Profile& profile, Rows rows) {
   const auto [shown, folded] = ranked_stages(profile, rows);
   for (const std::size_t place : shown) add(profile.stages[place]);
   if (!folded.empty()) add(sum_of_stages(profile, folded));
-  if (!profile.trace.spans.empty()) {
+  if (profile.trace.is_staged()) {
     table.rows.push_back({"(no stage)", "-", seconds_text(profile.outside_seconds),
                           percent(profile.outside_seconds / run)});
     table.rows.back().resize(table.columns.size(), "-");
@@ -177,9 +202,10 @@ Table roofline_table(const Profile& profile, Rows rows) {
 }
 
 Table kernel_table(const Profile& profile, Rows rows) {
-  Table table = table_with({"Kernel", "Stage", "Launches", "Time", "Each", "Blocks", "Threads",
-                            "Registers", "Counted", "DRAM", "L2", "L1", "Arithmetic"},
-                           2);
+  Table table =
+      table_with({"Kernel", "Stage", "Launches", "Time", "Each", "Blocks", "Threads", "Registers",
+                  "Counted", "DRAM", "L2", "L1", "Arithmetic", "Busiest unit"},
+                 2);
   const Trace& trace = profile.trace;
   const auto [shown, folded] = ranked_kernels(profile, rows);
   for (const StagedKernel& one : shown) {
@@ -193,8 +219,9 @@ Table kernel_table(const Profile& profile, Rows rows) {
     if (kernel.counters) {
       const Utilisation load =
           kernel.counters->utilisation(trace.gpu_roof ? trace.gpu_roof->bandwidth : absent);
-      row.insert(row.end(), {fmt::to_string(kernel.counted), percent(load.dram), percent(load.l2),
-                             percent(load.l1), percent(load.arithmetic)});
+      row.insert(row.end(),
+                 {fmt::to_string(kernel.counted), percent(load.dram), percent(load.l2),
+                  percent(load.l1), percent(load.arithmetic()), std::string(load.busiest_unit())});
     }
     row.resize(table.columns.size(), "-");
   }
@@ -213,9 +240,10 @@ Table kernel_table(const Profile& profile, Rows rows) {
 
 Table counter_table(const Profile& profile, Rows rows) {
   using enum Count;
-  Table table = table_with({"Kernel", "Stage", "Integer", "fp32", "fp64", "L1 hits", "L2 hits",
-                            "Occupancy", "Threads/warp", "Coalescing", "Conflicts", "Main stall"},
-                           2);
+  Table table =
+      table_with({"Kernel", "Stage", "Integer", "fp32", "fp64", "Convert", "Local", "L1 hits",
+                  "L2 hits", "Occupancy", "Threads/warp", "Coalescing", "Conflicts", "Main stall"},
+                 2);
   for (const StagedKernel& one : ranked_kernels(profile, rows).shown) {
     const KernelProfile& kernel = *one.kernel;
     if (!kernel.counters) continue;
@@ -223,11 +251,27 @@ Table counter_table(const Profile& profile, Rows rows) {
     table.rows.push_back(
         {kernel.name, one.stage_cell(), percent(c.instruction_share(integer_instructions)),
          percent(c.instruction_share(fp32_instructions)),
-         percent(c.instruction_share(fp64_instructions)), percent(c.l1_hit_rate()),
+         percent(c.instruction_share(fp64_instructions)), percent(c.instruction_share(conversions)),
+         percent(capped_share(c.local_sectors(), c[l1_sectors])), percent(c.l1_hit_rate()),
          percent(c.l2_hit_rate()), percent(c.occupancy()), three_digits(c.threads_per_warp()),
          percent(c.coalescing()), percent(c.conflict_share()), main_stall(c)});
   }
   return without_blank_columns(std::move(table));
+}
+
+Table line_table(const Profile& profile, Rows rows) {
+  Table table = table_with({"Line", "Kernel", "Stall reasons", "Time", "Of kernel"}, 3);
+  std::vector<HotLine> lines = hottest_lines(profile);
+  if (rows == Rows::main) lines.resize(std::min(lines.size(), most_main_lines));
+  for (const auto& [kernel, line] : lines) {
+    const std::string& file = line->source.file;
+    table.rows.push_back(
+        {fmt::format("{}:{}", rows == Rows::all ? file : file.substr(file.rfind('/') + 1),
+                     line->source.line),
+         kernel->name, main_stalls(*line), seconds_text(line->total()),
+         percent(line->total() / kernel->seconds)});
+  }
+  return table;
 }
 
 std::string to_text(const Profile& profile) {
@@ -235,7 +279,7 @@ std::string to_text(const Profile& profile) {
   for (const auto& [label, value] : run_facts(profile))
     text += fmt::format("{:<10} {}\n", label, value);
   const Labels labels = labels_of(profile);
-  for (const auto make : {time_table, roofline_table, kernel_table, counter_table}) {
+  for (const auto make : {time_table, roofline_table, kernel_table, counter_table, line_table}) {
     const Table table = make(profile, Rows::main);
     if (!table.rows.empty()) text.append("\n").append(aligned_text(table, labels));
   }

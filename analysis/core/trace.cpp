@@ -11,6 +11,11 @@ std::size_t Trace::place_of(std::string_view text) {
   return place;
 }
 
+bool is_paused(const std::vector<Period>& pauses, double time) {
+  const auto pause = std::ranges::upper_bound(pauses, time, {}, &Period::end);
+  return pause != pauses.end() && pause->begin <= time;
+}
+
 void cut_pauses(Trace& trace, double origin, const std::vector<Period>& pauses) {
   std::vector<double> lost_before{0};
   for (const Period& pause : pauses)

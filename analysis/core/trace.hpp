@@ -1,12 +1,14 @@
 // All that was recorded of one run. Times are seconds from its start.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "analysis/core/counters.hpp"
+#include "analysis/core/lines.hpp"
 #include "lm_optimizer/trace/observer.hpp"
 
 namespace meparalel {
@@ -27,6 +29,8 @@ struct Roof {
   double integer = absent;
   /// A GPU's rate of copying pinned host memory.
   double pinned_bandwidth = absent;
+  /// A GPU's rate of reading from its L2 cache.
+  double l2_bandwidth = absent;
 
   /// The time that the bytes or the operations need, whichever is longer.
   double least_seconds(const lm::Work& work) const {
@@ -51,6 +55,11 @@ struct Span {
 
 enum class Action { kernel, upload, download, device_copy, fill };
 
+/// A smaller copy holds a few numbers that steer the host, and no array.
+inline constexpr std::size_t least_array_bytes = 4096;
+/// A smaller copy takes mostly the time to start it, whatever memory it is from.
+inline constexpr std::size_t least_slow_copy_bytes = 1 << 18;
+
 /// One piece of the GPU's work.
 struct Operation {
   Action action = Action::kernel;
@@ -73,16 +82,29 @@ struct Operation {
   /// A place in `Trace::samples`, if this launch was counted.
   std::optional<std::size_t> sample;
 
+  /// It is a node of a CUDA graph, and shares its call with the others.
+  bool in_graph = false;
+  /// Of a copy: the address on the host, and a checksum of a few pieces of what an upload brought.
+  /// Each is 0 if it is not known.
+  std::uint64_t host_address = 0;
+  std::uint32_t content = 0;
+
   double seconds() const { return end - begin; }
+  double threads() const { return blocks * block_threads; }
   bool is_transfer() const { return action == Action::upload || action == Action::download; }
 };
 
-/// A call into CUDA that took long and queued nothing: a start, an allocation, a wait.
+/// A call into CUDA that queued nothing: a wait, or one that took long, such as an allocation.
 struct Call {
   std::size_t name = 0;
   double begin = 0;
   double end = 0;
 };
+
+/// Whether a function of CUDA does nothing but wait for the GPU.
+inline bool is_wait(std::string_view function) {
+  return function.find("Synchronize") != function.npos;
+}
 
 /// Device memory taken, or given back if `bytes` is negative.
 struct Allocation {
@@ -96,6 +118,18 @@ struct Mark {
   double cost = 0;
   bool accepted = true;
   int inner_iterations = 0;
+  /// The quantity that ends the minimisation, as a place in `Trace::names`, and how far it has
+  /// come.
+  std::optional<std::size_t> criterion;
+  double value = absent;
+  double goal = absent;
+};
+
+/// The times of one more run of the same program.
+struct Repeat {
+  double seconds = 0;
+  /// By stage.
+  std::map<std::string, double> stages;
 };
 
 /// What one of a GPU's multiprocessors holds.
@@ -115,6 +149,8 @@ struct Trace {
   Method method = Method::timers;
   /// Sentences: why a better method was not used, and what else is missing.
   std::vector<std::string> remarks;
+  /// The error that spoiled the program's CUDA context, with its kernel if that is known.
+  std::string cuda_error;
 
   /// The host threads that the computation may use, and those that the machine has.
   int threads = 1;
@@ -129,11 +165,16 @@ struct Trace {
   std::vector<std::string> names;
   /// None for a program that marks no stages.
   std::vector<Span> spans;
+  /// Whether the spans were made from the NVTX ranges of a program that knows nothing of Meparalel.
+  bool from_nvtx = false;
   std::vector<Operation> operations;
   std::vector<Counters> samples;
+  /// By place in `samples`, for the counted launches whose warps were sampled too.
+  std::map<std::size_t, Lines> lines;
   std::vector<Call> calls;
   std::vector<Allocation> allocations;
   std::vector<Mark> marks;
+  std::vector<Repeat> repeats;
 
   /// What the program says of its job, such as its size.
   std::map<std::string, double> facts;
@@ -142,6 +183,9 @@ struct Trace {
 
   /// The place of a name, which is added if it is new.
   std::size_t place_of(std::string_view text);
+  /// Whether the program marked its own stages through the library.
+  bool is_staged() const { return !spans.empty() && !from_nvtx; }
+  bool is_of_pack() const { return is_staged() && title == "grainpack pack"; }
   /// That of the processor which computed.
   const std::optional<Roof>& roof() const { return on_gpu ? gpu_roof : host_roof; }
 };
@@ -150,6 +194,9 @@ struct Period {
   double begin = 0;
   double end = 0;
 };
+
+/// The pauses are in order and apart.
+bool is_paused(const std::vector<Period>& pauses, double time);
 
 /// Takes the pauses out of all times, and counts those from `origin`. The pauses, in which the host
 /// stood still while the profiler worked, are in order and apart.
@@ -160,5 +207,8 @@ double now();
 
 /// A kernel's symbol as its author wrote it, without namespaces, result and parameters.
 std::string kernel_name(const char* symbol);
+
+/// Whether a kernel's name is one of cuBLAS, cuDNN or the like, whose source a user cannot change.
+bool is_library_kernel(std::string_view name);
 
 }  // namespace meparalel

@@ -43,6 +43,9 @@ Json row_of(const Operation& o) {
                                o.sample ? Json(*o.sample) : Json()}
                         : Json{std::llround(o.bytes), o.pageable};
   row.insert(row.end(), rest.begin(), rest.end());
+  // The first release's rows end here.
+  if (o.in_graph || o.host_address != 0) row.push_back(o.in_graph);
+  if (o.host_address != 0) row.insert(row.end(), {o.host_address, o.content});
   return row;
 }
 
@@ -59,14 +62,41 @@ Operation operation_from(const Json& row, const Trace& trace) {
   if (o.action != Action::kernel) {
     o.bytes = row.at(7);
     o.pageable = row.at(8);
+    o.in_graph = row.size() > 9 && row.at(9);
+    if (row.size() > 10) {
+      o.host_address = row.at(10);
+      o.content = row.at(11);
+    }
     return o;
   }
   o.blocks = row.at(7);
   o.block_threads = row.at(8);
   o.registers = row.at(9);
   o.shared_bytes = row.at(10);
+  o.in_graph = row.size() > 12 && row.at(12);
   if (!row.at(11).is_null()) o.sample = place_from(row.at(11), trace.samples.size());
   return o;
+}
+
+/// As places in `metrics`. The first release's counts keep their columns, and later ones follow if
+/// any sample has them.
+std::vector<std::size_t> count_columns(const Trace& trace) {
+  using enum Count;
+  constexpr std::array later{
+      conversions,          staged_bytes,       local_load_sectors, local_store_sectors,
+      atomic_sectors,       reduction_sectors,  shared_atomics,     shared_atomic_wavefronts,
+      special_busy_seconds, l1_request_seconds, l2_request_seconds, l2_reply_seconds,
+      atomic_mean_seconds,  atomic_busy_seconds};
+  std::vector<std::size_t> columns;
+  for (std::size_t k = 0; k < metric_count; ++k) {
+    if (std::ranges::count(later, static_cast<Count>(k)) == 0) columns.push_back(k);
+  }
+  for (const Count count : later) {
+    if (std::ranges::any_of(trace.samples,
+                            [&](const Counters& sample) { return known(sample[count]); }))
+      columns.push_back(static_cast<std::size_t>(count));
+  }
+  return columns;
 }
 
 /// Counts go by name, so that a release may add some.
@@ -78,6 +108,51 @@ void read_samples(const Json& json, Trace& trace) {
       const std::size_t column = std::ranges::find(keys, metrics[k].key) - keys.begin();
       sample.values[k] = column < keys.size() ? number_from(row.at(column)) : absent;
     }
+  }
+}
+
+/// Only those that are not 0.
+template <std::size_t size>
+Json by_name(const std::array<double, size>& values,
+             const std::array<std::string_view, size>& names) {
+  Json json = Json::object();
+  for (std::size_t k = 0; k < size; ++k) {
+    if (values[k] != 0) json[std::string(names[k])] = values[k];
+  }
+  return json;
+}
+
+template <std::size_t size>
+std::array<double, size> values_from(const Json& json,
+                                     const std::array<std::string_view, size>& names) {
+  std::array<double, size> values{};
+  for (std::size_t k = 0; k < size; ++k) values[k] = json.value(std::string(names[k]), 0.0);
+  return values;
+}
+
+Json rows_of_lines(const Trace& trace) {
+  Json rows = Json::array();
+  for (const auto& [sample, lines] : trace.lines) {
+    for (const LineCost& line : lines) {
+      rows.push_back({sample, line.source.file, line.source.line,
+                      by_name(line.by_stall, stall_names), by_name(line.by_opcode, opcode_names)});
+    }
+  }
+  return rows;
+}
+
+/// The first release stored none of these.
+void read_later_fields(const Json& json, Trace& trace) {
+  trace.cuda_error = json.value("cuda_error", "");
+  trace.from_nvtx = json.value("from_nvtx", false);
+  for (const Json& row : json.value("lines", Json::array())) {
+    LineCost& line =
+        line_at(trace.lines[place_from(row.at(0), trace.samples.size())], {row.at(1), row.at(2)});
+    line.by_stall = values_from(row.at(3), stall_names);
+    line.by_opcode = values_from(row.at(4), opcode_names);
+  }
+  for (const Json& repeat : json.value("repeats", Json::array())) {
+    trace.repeats.push_back({repeat.at("seconds"), repeat.at("stages")});
   }
 }
 
@@ -101,22 +176,50 @@ void read_lists(const Json& json, Trace& trace) {
   read_rows(json.at("allocations"), trace.allocations, &Allocation::time, [](const Json& row) {
     return Allocation{seconds_from(row.at(0)), row.at(1)};
   });
-  read_rows(json.at("marks"), trace.marks, &Mark::time, [](const Json& row) {
-    return Mark{seconds_from(row.at(0)), number_from(row.at(1)), row.at(2), row.at(3)};
+  read_rows(json.at("marks"), trace.marks, &Mark::time, [&](const Json& row) {
+    Mark mark{seconds_from(row.at(0)), number_from(row.at(1)), row.at(2), row.at(3)};
+    if (row.size() > 4) {
+      mark.criterion = place_from(row.at(4), trace.names.size());
+      mark.value = number_from(row.at(5));
+      mark.goal = number_from(row.at(6));
+    }
+    return mark;
   });
 }
 
 }  // namespace
 
 Json json_of(const Roof& roof) {
-  return {{"device", roof.device},   {"bandwidth", roof.bandwidth},
-          {"fp32", roof.fp32},       {"fp64", roof.fp64},
-          {"integer", roof.integer}, {"pinned_bandwidth", roof.pinned_bandwidth}};
+  return {{"device", roof.device},
+          {"bandwidth", roof.bandwidth},
+          {"fp32", roof.fp32},
+          {"fp64", roof.fp64},
+          {"integer", roof.integer},
+          {"pinned_bandwidth", roof.pinned_bandwidth},
+          {"l2_bandwidth", roof.l2_bandwidth}};
 }
 
 Roof roof_from(const Json& json) {
-  return {json.at("device"), json.at("bandwidth"), json.at("fp32"),
-          json.at("fp64"),   json.at("integer"),   number_from(json.at("pinned_bandwidth"))};
+  return {json.at("device"),
+          json.at("bandwidth"),
+          json.at("fp32"),
+          json.at("fp64"),
+          json.at("integer"),
+          number_from(json.at("pinned_bandwidth")),
+          number_from(json.value("l2_bandwidth", Json()))};
+}
+
+Json json_of(const RunRequest& request) {
+  return {request.counters,  request.capture_range,
+          request.delay,     request.duration.value_or(absent),
+          request.then_stop, request.origin};
+}
+
+RunRequest request_from(const Json& json) {
+  const double duration = number_from(json.at(3));
+  return {json.at(0), json.at(1),
+          json.at(2), known(duration) ? std::optional(duration) : std::nullopt,
+          json.at(4), json.at(5)};
 }
 
 Json json_of(const Trace& trace) {
@@ -138,9 +241,11 @@ Json json_of(const Trace& trace) {
                    {"threads", gpu->threads},     {"blocks", gpu->blocks},
                    {"registers", gpu->registers}, {"shared_bytes", gpu->shared_bytes}};
   }
-  for (const Metric& metric : metrics) json["counts"].push_back(metric.key);
-  json["samples"] =
-      rows_of(trace.samples, [](const Counters& sample) { return Json(sample.values); });
+  const std::vector<std::size_t> columns = count_columns(trace);
+  json["counts"] = rows_of(columns, [](std::size_t k) { return metrics[k].key; });
+  json["samples"] = rows_of(trace.samples, [&](const Counters& sample) {
+    return rows_of(columns, [&](std::size_t k) { return sample.values[k]; });
+  });
   json["spans"] = rows_of(trace.spans, [](const Span& s) {
     return Json{s.name,       nanoseconds(s.begin), nanoseconds(s.end), s.work.bytes,
                 s.work.flops, s.cpu_seconds,        s.host_peak_bytes,  s.resumed};
@@ -153,7 +258,15 @@ Json json_of(const Trace& trace) {
     return Json{nanoseconds(a.time), a.bytes};
   });
   json["marks"] = rows_of(trace.marks, [](const Mark& m) {
-    return Json{nanoseconds(m.time), m.cost, m.accepted, m.inner_iterations};
+    Json row{nanoseconds(m.time), m.cost, m.accepted, m.inner_iterations};
+    if (m.criterion) row.insert(row.end(), {*m.criterion, m.value, m.goal});
+    return row;
+  });
+  json["cuda_error"] = trace.cuda_error;
+  json["from_nvtx"] = trace.from_nvtx;
+  json["lines"] = rows_of_lines(trace);
+  json["repeats"] = rows_of(trace.repeats, [](const Repeat& repeat) {
+    return Json{{"seconds", repeat.seconds}, {"stages", repeat.stages}};
   });
   return json;
 }
@@ -180,6 +293,7 @@ Trace trace_from(const Json& json) {
   for (const auto& item : json.at("quality").items())
     trace.quality[item.key()] = number_from(item.value());
   read_lists(json, trace);
+  read_later_fields(json, trace);
   return trace;
 }
 

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/core/trace.hpp"
+#include "analysis/core/recorder.hpp"
 
 namespace meparalel {
 
@@ -17,9 +17,11 @@ inline std::string text_of(const Json& json, int indent = -1) {
 
 Json json_of(const Roof& roof);
 Json json_of(const Trace& trace);
+Json json_of(const RunRequest& request);
 
 /// These throw std::exception for JSON of another shape.
 Roof roof_from(const Json& json);
 Trace trace_from(const Json& json);
+RunRequest request_from(const Json& json);
 
 }  // namespace meparalel

@@ -1,5 +1,6 @@
 #include "analysis/cupti/activity.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <mutex>
@@ -17,8 +18,12 @@ constexpr std::array activity_kinds{
 /// CUPTI's callbacks take no argument of ours.
 struct Inbox {
   std::atomic<bool> open = false;
+  std::atomic<double> opening = 0;
   std::mutex mutex;
   Activity activity;
+  /// Emptied buffers. The program would wait for milliseconds while a new one's pages are touched.
+  std::mutex spare_mutex;
+  std::vector<std::unique_ptr<std::uint8_t[]>> spare;
 };
 
 /// Never destroyed, as CUPTI may deliver while the process ends.
@@ -34,6 +39,8 @@ void add_work(Activity& activity, const Record& record, Operation operation,
               const char* symbol = nullptr) {
   const bool timed = record.start != 0 && record.end >= record.start;
   operation.begin = timed ? seconds_of(record.start) : absent;
+  if (operation.begin < inbox().opening) return;
+  operation.in_graph = record.graphId != 0;
   operation.end = seconds_of(record.end);
   operation.stream = static_cast<int>(record.streamId);
   activity.work.push_back({operation, symbol, record.correlationId});
@@ -84,12 +91,31 @@ void add_allocation(Activity& activity, const CUpti_ActivityMemory4& memory) {
 
 void add_call(Activity& activity, const CUpti_ActivityAPI& record) {
   const Period time{seconds_of(record.start), seconds_of(record.end)};
+  if (time.end < std::max(time.begin, inbox().opening.load())) return;
   Activity::HostCall& call = activity.calls[record.correlationId];
   if (call.name != nullptr && time.end - time.begin <= call.time.end - call.time.begin) return;
-  call = {"a call into CUDA", time};
+  call = {"a call into CUDA", time, record.returnValue};
   cuptiGetCallbackName(record.kind == CUPTI_ACTIVITY_KIND_RUNTIME ? CUPTI_CB_DOMAIN_RUNTIME_API
                                                                   : CUPTI_CB_DOMAIN_DRIVER_API,
                        record.cbid, &call.name);
+}
+
+void add_marker(Activity& activity, const CUpti_ActivityMarker2& marker) {
+  // NVIDIA's libraries mark their own functions, in these domains.
+  constexpr std::array libraries{"CCCL",  "NCCL",     "cuBLAS",   "cuBLASLt", "cuDNN",
+                                 "cuFFT", "cuSOLVER", "cuSPARSE", "NVSHMEM"};
+  const double time = seconds_of(marker.timestamp);
+  if ((marker.flags & CUPTI_ACTIVITY_FLAG_MARKER_END) != 0) {
+    activity.ranges[marker.id].time.end = time;
+  } else if ((marker.flags & CUPTI_ACTIVITY_FLAG_MARKER_START) != 0 && marker.name != nullptr &&
+             std::ranges::count(
+                 libraries, std::string_view(marker.domain != nullptr ? marker.domain : "")) == 0) {
+    // Its end may have come first, from another thread.
+    NvtxRange& range = activity.ranges[marker.id];
+    range = {marker.name,
+             marker.objectId.pt.threadId,
+             {time, range.time.end > 0 ? range.time.end : INFINITY}};
+  }
 }
 
 void add_record(Activity& activity, const CUpti_Activity* record) {
@@ -104,6 +130,8 @@ void add_record(Activity& activity, const CUpti_Activity* record) {
     }
     case CUPTI_ACTIVITY_KIND_MEMORY2:
       return add_allocation(activity, *reinterpret_cast<const CUpti_ActivityMemory4*>(record));
+    case CUPTI_ACTIVITY_KIND_MARKER:
+      return add_marker(activity, *reinterpret_cast<const CUpti_ActivityMarker2*>(record));
     case CUPTI_ACTIVITY_KIND_RUNTIME:
     case CUPTI_ACTIVITY_KIND_DRIVER:
       return add_call(activity, *reinterpret_cast<const CUpti_ActivityAPI*>(record));
@@ -113,14 +141,19 @@ void add_record(Activity& activity, const CUpti_Activity* record) {
 }
 
 void lend_buffer(std::uint8_t** buffer, std::size_t* size, std::size_t* most_records) {
-  *size = 4 << 20;
-  *buffer = new (std::nothrow) std::uint8_t[*size];
+  *size = 1 << 20;
   *most_records = 0;
+  const std::lock_guard lock(inbox().spare_mutex);
+  if (inbox().spare.empty()) {
+    *buffer = new (std::nothrow) std::uint8_t[*size];
+    return;
+  }
+  *buffer = inbox().spare.back().release();
+  inbox().spare.pop_back();
 }
 
 void empty_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer,
                   std::size_t /*size*/, std::size_t used) {
-  const std::unique_ptr<std::uint8_t[]> owner(buffer);
   const std::lock_guard lock(inbox().mutex);
   CUpti_Activity* record = nullptr;
   while (cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS) {
@@ -129,23 +162,27 @@ void empty_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buffer,
   std::size_t dropped = 0;
   cuptiActivityGetNumDroppedRecords(context, stream, &dropped);
   inbox().activity.lost += dropped;
+  const std::lock_guard spare_lock(inbox().spare_mutex);
+  inbox().spare.emplace_back(buffer);
 }
 
 void close_log() {
   for (const auto kind : activity_kinds) cuptiActivityDisable(kind);
+  cuptiActivityDisable(CUPTI_ACTIVITY_KIND_MARKER);
   ActivityLog::take();
   inbox().open = false;
 }
 
 }  // namespace
 
-ActivityLog::ActivityLog() {
+ActivityLog::ActivityLog(bool nvtx) {
   if (inbox().open.exchange(true)) throw std::runtime_error("another profiler is attached");
   try {
     check_cupti(cuptiActivityRegisterTimestampCallback(
         [] { return static_cast<std::uint64_t>(now() * 1e9); }));
     check_cupti(cuptiActivityRegisterCallbacks(lend_buffer, empty_buffer));
     for (const auto kind : activity_kinds) check_cupti(cuptiActivityEnable(kind));
+    if (nvtx) check_cupti(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_MARKER));
   } catch (...) {
     close_log();
     throw;
@@ -153,6 +190,17 @@ ActivityLog::ActivityLog() {
 }
 
 ActivityLog::~ActivityLog() { close_log(); }
+
+double ActivityLog::opening() { return inbox().opening; }
+
+void ActivityLog::open_at(double time) { inbox().opening = time; }
+
+void ActivityLog::look(const std::function<void(const Activity&)>& reader) {
+  // Else CUPTI holds back each buffer that has a counted launch, whose record never gets its times.
+  cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+  const std::lock_guard lock(inbox().mutex);
+  reader(inbox().activity);
+}
 
 Activity ActivityLog::take() {
   cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);

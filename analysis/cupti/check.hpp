@@ -21,6 +21,8 @@ inline void check_cupti(CUptiResult result) {
   if (result == CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED) {
     throw std::runtime_error("another profiler is attached");
   }
+  if (result == CUPTI_ERROR_HARDWARE_BUSY)
+    throw std::runtime_error("another process is reading them");
   const char* name = "an error";
   cuptiGetResultString(result, &name);
   throw std::runtime_error(fmt::format("CUPTI gave {} ({})", name, static_cast<int>(result)));

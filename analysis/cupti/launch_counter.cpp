@@ -1,120 +1,185 @@
 #include "analysis/cupti/launch_counter.hpp"
 
-#include "analysis/cupti/check.hpp"
+#include <thread>
+
+#include "analysis/cupti/range_profiler.hpp"
 
 namespace meparalel {
 namespace {
 
-/// The runtime's launches pass through these too.
-constexpr std::array launch_calls{CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel,
-                                  CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel_ptsz,
-                                  CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx,
-                                  CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz,
-                                  CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel,
-                                  CUPTI_DRIVER_TRACE_CBID_cuLaunchCooperativeKernel_ptsz};
+/// Another thread's copy that takes longer than this may be waiting for this thread.
+constexpr double longest_call_wait = 5;
 
-CUlaunchConfig config_of(CUpti_CallbackId id, const void* parameters) {
-  if (id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx ||
-      id == CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx_ptsz) {
-    return *static_cast<const cuLaunchKernelEx_params*>(parameters)->config;
+/// Of the calls that change memory, those that this thread is inside.
+thread_local int call_depth = 0;
+
+/// The kernels of NCCL wait for their peers, and would hang if they ran alone.
+bool needs_other_processes(std::string_view symbol) { return symbol.find("nccl") != symbol.npos; }
+
+Launch launch_of(const CUpti_CallbackData& call) {
+  const std::string_view name = call.functionName;
+  if (name.starts_with("cuLaunchKernelEx")) {
+    const auto& given = parameters_of<cuLaunchKernelEx_params>(call);
+    const std::span attributes(given.config->attrs, given.config->numAttrs);
+    return {.function = given.f,
+            .config = *given.config,
+            .attributes = {attributes.begin(), attributes.end()},
+            .parameters = given.kernelParams,
+            .extra = given.extra};
   }
-  // The other calls' parameters are alike as far as the stream.
-  const auto& plain = *static_cast<const cuLaunchKernel_params*>(parameters);
-  return {.gridDimX = plain.gridDimX,
-          .gridDimY = plain.gridDimY,
-          .gridDimZ = plain.gridDimZ,
-          .hStream = plain.hStream};
-}
-
-/// A captured launch only joins a graph, and waiting for it would spoil the capture.
-bool is_captured(CUstream stream) {
-  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
-  return cuStreamIsCapturing(stream != nullptr ? stream : CU_STREAM_PER_THREAD, &status) !=
-             CUDA_SUCCESS ||
-         status != CU_STREAM_CAPTURE_STATUS_NONE;
+  const auto& given = parameters_of<cuLaunchCooperativeKernel_params>(call);
+  Launch launch{.function = given.f,
+                .config = {given.gridDimX, given.gridDimY, given.gridDimZ, given.blockDimX,
+                           given.blockDimY, given.blockDimZ, given.sharedMemBytes, given.hStream},
+                .parameters = given.kernelParams};
+  if (name.starts_with("cuLaunchKernel")) {
+    launch.extra = parameters_of<cuLaunchKernel_params>(call).extra;
+  } else {
+    launch.attributes = {{.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value = {.cooperative = 1}}};
+  }
+  return launch;
 }
 
 }  // namespace
 
-LaunchCounter::LaunchCounter() {
-  check_cupti(cuptiSubscribe(&subscriber_, on_launch, this));
-  for (const auto call : launch_calls) {
-    cuptiEnableCallback(1, subscriber_, CUPTI_CB_DOMAIN_DRIVER_API, call);
-  }
+LaunchCounter::LaunchCounter(DriverCalls& calls) {
+  using Asked = const CUpti_CallbackData&;
+  const auto locked = [this](auto handler) {
+    return [this, handler](Asked call) {
+      const std::lock_guard lock(mutex_);
+      if (!stopped_) handler(call);
+    };
+  };
+  calls.on_module([this](std::uint64_t checksum, std::span<const char> cubin) {
+    modules_.add(checksum, cubin);
+  });
+  // What these did during a pause would be undone with the rehearsal, so they wait for its end.
+  const std::initializer_list<std::string_view> changing{
+      "cuLaunchKernel", "cuLaunchCooperativeKernel",
+      "cuGraphLaunch",  "cuMemcpy",
+      "cuMemset",       "cuMemAlloc",
+      "cuMemFree"};
+  calls.before(changing, [this](Asked call) { enter(call); });
+  calls.finally(changing, [this](Asked) {
+    if (call_depth > 0 && --call_depth == 0) --calls_under_way_;
+  });
+
+  calls.after({"cuStreamBeginCapture"}, locked([this](Asked) { ++open_captures_; }));
+  calls.before({"cuStreamEndCapture"},
+               locked([this](Asked) { open_captures_ = std::max(open_captures_ - 1, 0); }));
+  calls.after({"cuGraphInstantiate"}, locked([this](Asked call) {
+                const auto& made = parameters_of<cuGraphInstantiateWithFlags_params>(call);
+                graphs_[*made.phGraphExec] = copy_of(made.hGraph);
+              }));
+  calls.before({"cuGraphExec", "cuGraphNodeSetEnabled"}, locked([this](Asked call) {
+                 const auto graph =
+                     graphs_.find(parameters_of<cuGraphExecDestroy_params>(call).hGraphExec);
+                 if (graph != graphs_.end() &&
+                     !std::string_view(call.functionName).starts_with("cuGraphExecGet"))
+                   graph->second = nullptr;
+               }));
 }
 
-LaunchCounter::~LaunchCounter() { cuptiUnsubscribe(subscriber_); }
-
-void LaunchCounter::set_stage(std::string_view stage) {
+double LaunchCounter::paused_seconds() {
   const std::lock_guard lock(mutex_);
-  stage_ = stage;
+  double seconds = 0;
+  for (const Period& pause : counts_.pauses) seconds += pause.end - pause.begin;
+  return seconds;
 }
 
-std::vector<CountedLaunch> LaunchCounter::stop() {
+Counts LaunchCounter::stop() {
   const std::lock_guard lock(mutex_);
   stopped_ = true;
-  return launches_;
+  return counts_;
 }
 
-void LaunchCounter::on_launch(void* self, CUpti_CallbackDomain /*domain*/, CUpti_CallbackId id,
-                              const void* data) {
-  // While this is set, the thread holds the mutex.
-  thread_local bool counted = false;
-  // A launch inside another is CUPTI's own.
-  thread_local int depth = 0;
-  auto& counter = *static_cast<LaunchCounter*>(self);
-  const auto& launch = *static_cast<const CUpti_CallbackData*>(data);
-  if (launch.callbackSite == CUPTI_API_ENTER) {
-    if (depth++ > 0) return;
-    std::unique_lock lock(counter.mutex_);
-    if (!counter.is_due(id, launch)) return;
-    counted = true;
-    lock.release();
-    counter.before(launch);
-  } else if (depth > 0) {
-    if (depth == 1 && counted) {
-      const std::lock_guard lock(counter.mutex_, std::adopt_lock);
-      counter.after(launch);
-      counted = false;
+void LaunchCounter::enter(const CUpti_CallbackData& call) {
+  if (call_depth++ > 0) return;
+  const std::lock_guard lock(mutex_);
+  const std::string_view name = call.functionName;
+  if (may_count() && name.starts_with("cuLaunch")) before_kernel(call);
+  if (may_count() && name.starts_with("cuGraphLaunch")) before_graph(call);
+  ++calls_under_way_;
+}
+
+bool LaunchCounter::may_count() const {
+  return !stopped_ && counts_.refusal.empty() && open_captures_ == 0 &&
+         now() >= ActivityLog::opening();
+}
+
+void LaunchCounter::before_kernel(const CUpti_CallbackData& call) {
+  if (call.symbolName == nullptr) return;
+  const std::string_view symbol = call.symbolName;
+  if (needs_other_processes(symbol)) return;
+  auto found = samplers_.find(symbol);
+  if (found == samplers_.end()) found = samplers_.emplace(symbol, LaunchSampler()).first;
+  LaunchSampler& sampler = found->second;
+  if (sampler.is_looking_back()) pause_for([&] { read_times(); });
+
+  untimed_[call.correlationId] = {&sampler, sampler.launches()};
+  Launch launch = launch_of(call);
+  if (!sampler.take(launch.threads(), kernel_seconds_)) return;
+  launch.symbol = symbol;
+  pause_for([&] { count(launch, call); });
+}
+
+void LaunchCounter::before_graph(const CUpti_CallbackData& call) {
+  const auto graph = graphs_.extract(parameters_of<cuGraphLaunch_params>(call).hGraph);
+  if (!graph) return;
+  pause_for([&] {
+    const std::optional<std::vector<Launch>> launches = launches_in(graph.mapped());
+    if (!launches || std::ranges::any_of(*launches, needs_other_processes, &Launch::symbol)) {
+      counts_.skipped_graph = true;
+      return;
     }
-    --depth;
+    for (const Launch& launch : *launches) {
+      // Grids that differ by a factor of 4 may load the GPU differently.
+      if (counts_.refusal.empty() &&
+          counted_nodes_.emplace(launch.symbol, std::ilogb(launch.threads()) / 2).second)
+        count(launch, call);
+    }
+  });
+}
+
+void LaunchCounter::pause_for(const std::function<void()>& work) {
+  for (const double asked = now(); calls_under_way_ > 0; std::this_thread::yield()) {
+    if (now() - asked > longest_call_wait) return;
   }
+  if (cuCtxSynchronize() != CUDA_SUCCESS) return;
+  const double begin = now();
+  work();
+  counts_.pauses.push_back({begin, now()});
 }
 
-bool LaunchCounter::is_due(CUpti_CallbackId id, const CUpti_CallbackData& launch) {
-  if (stopped_ || !failure_.empty() || launch.symbolName == nullptr) return false;
-  const CUlaunchConfig config = config_of(id, launch.functionParams);
-  const int size = std::ilogb(1.0 * config.gridDimX * config.gridDimY * config.gridDimZ) / 4;
-  std::int64_t number = ++seen_[{stage_, launch.symbolName, size}];
-  while (number % 3 == 0) number /= 3;
-  return number == 1 && !is_captured(config.hStream);
-}
-
-void LaunchCounter::before(const CUpti_CallbackData& launch) {
-  cuCtxSynchronize();
-  launches_.push_back({.call = launch.correlationId, .pause = {.begin = now()}});
+void LaunchCounter::count(const Launch& launch, const CUpti_CallbackData& call) {
   try {
-    if (!by_context_.contains(launch.contextUid)) {
-      by_context_.emplace(launch.contextUid, metrics_of_context(launch.context));
-    }
-    counting_.emplace(launch.context, by_context_.at(launch.contextUid));
+    if (!by_context_.contains(call.contextUid))
+      by_context_.emplace(call.contextUid, metrics_of_context(call.context));
+    counts_.launches.push_back(
+        {call.correlationId, launch.symbol, launch.blocks(),
+         rehearse(launch, call.context, by_context_.at(call.contextUid), modules_)});
+    return;
+  } catch (const LaunchFailed&) {
+    // The program's own call fails in the same way.
   } catch (const std::exception& error) {
-    failure_ = error.what();
-    launches_.back().pause.end = now();
+    if (cuCtxSynchronize() == CUDA_SUCCESS) counts_.refusal = error.what();
   }
+  if (counts_.failed_kernel.empty() && cuCtxSynchronize() != CUDA_SUCCESS)
+    counts_.failed_kernel = launch.symbol;
 }
 
-void LaunchCounter::after(const CUpti_CallbackData& launch) {
-  if (!counting_) return;
-  try {
-    if (*static_cast<const CUresult*>(launch.functionReturnValue) == CUDA_SUCCESS) {
-      launches_.back().counters = counting_->read();
+void LaunchCounter::read_times() {
+  ActivityLog::look([&](const Activity& activity) {
+    for (; records_read_ < activity.work.size(); ++records_read_) {
+      const Activity::Work& work = activity.work[records_read_];
+      const Operation& kernel = work.operation;
+      if (work.symbol == nullptr || !known(kernel.begin) || is_paused(counts_.pauses, kernel.begin))
+        continue;
+      kernel_seconds_ += kernel.seconds();
+      if (const auto launch = untimed_.extract(work.call))
+        launch.mapped().first->set_seconds(launch.mapped().second, kernel.seconds());
     }
-  } catch (const std::exception& error) {
-    failure_ = error.what();
-  }
-  counting_.reset();
-  launches_.back().pause.end = now();
+  });
 }
 
 }  // namespace meparalel

@@ -1,64 +1,79 @@
-// Reads the hardware counters of launches 1, 3, 9, 27... of each kernel in each stage, apart
-// for grids that differ in size by factors of 16.
+// Stops the program before some of its launches, and measures them.
 #pragma once
 
-#include <cupti.h>
-
+#include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 
-#include "analysis/core/trace.hpp"
+#include "analysis/core/recording/launch_sampler.hpp"
 #include "analysis/cupti/activity.hpp"
-#include "analysis/cupti/range_profiler.hpp"
+#include "analysis/cupti/driver_calls.hpp"
+#include "analysis/cupti/graphs.hpp"
 
 namespace meparalel {
 
 struct CountedLaunch {
-  /// CUPTI's number of the call.
+  /// CUPTI's number of the call. The other two tell the kernels of a graph apart.
   std::uint32_t call = 0;
-  /// The GPU had done all earlier work when it began.
-  Period pause;
-  /// None if the counting failed.
-  std::optional<Counters> counters;
+  std::string symbol;
+  double blocks = 0;
+  Measurement measurement;
+};
+
+struct Counts {
+  std::vector<CountedLaunch> launches;
+  /// In which the program stood still, and the GPU had done all its work. In order and apart.
+  std::vector<Period> pauses;
+  /// Why it gave up, or empty.
+  std::string refusal;
+  bool skipped_graph = false;
+  /// The symbol of a kernel that spoiled the context while it was measured.
+  std::string failed_kernel;
 };
 
 class LaunchCounter {
  public:
-  /// Throws std::runtime_error.
-  LaunchCounter();
-  LaunchCounter(const LaunchCounter&) = delete;
-  LaunchCounter& operator=(const LaunchCounter&) = delete;
-  ~LaunchCounter();
+  explicit LaunchCounter(DriverCalls& calls);
 
-  void set_stage(std::string_view stage);
+  /// So far. It waits for the end of a pause that is under way.
+  double paused_seconds();
   /// Counts no more.
-  std::vector<CountedLaunch> stop();
-  /// Once stopped: why it gave up, or empty.
-  const std::string& failure() const { return failure_; }
+  Counts stop();
 
  private:
-  static void on_launch(void* self, CUpti_CallbackDomain domain, CUpti_CallbackId id,
-                        const void* data);
-  bool is_due(CUpti_CallbackId id, const CUpti_CallbackData& launch);
-  void before(const CUpti_CallbackData& launch);
-  void after(const CUpti_CallbackData& launch);
+  void enter(const CUpti_CallbackData& call);
+  bool may_count() const;
+  void before_kernel(const CUpti_CallbackData& call);
+  void before_graph(const CUpti_CallbackData& call);
+  /// Runs `work` once the GPU and the other threads are idle, unless a kernel has failed.
+  void pause_for(const std::function<void()>& work);
+  void count(const Launch& launch, const CUpti_CallbackData& call);
+  /// Tells the samplers how long their launches took.
+  void read_times();
 
-  CUpti_SubscriberHandle subscriber_ = nullptr;
-  /// Held through a counted launch, so that no other thread's kernel is counted in its place.
+  /// Held through a pause, so that other threads' launches and copies wait for its end.
   std::mutex mutex_;
-  std::string stage_;
-  /// By stage, kernel and size.
-  std::map<std::tuple<std::string, std::string, int>, std::int64_t> seen_;
-  std::map<std::uint32_t, MetricSet> by_context_;
-  std::optional<RangeProfiler> counting_;
-  std::vector<CountedLaunch> launches_;
-  std::string failure_;
+  /// Those that other threads began before the pause, which waits for them.
+  std::atomic<int> calls_under_way_ = 0;
+  Counts counts_;
   bool stopped_ = false;
-};
+  /// Waiting for the GPU would spoil a capture of a stream.
+  int open_captures_ = 0;
 
-/// Puts the records into a trace, with each counted launch as if it had run once, at the end of its
-/// pause. Returns what is left of the pauses.
-std::vector<Period> merge_records(const Activity& activity,
-                                  const std::vector<CountedLaunch>& counted, Trace& trace);
+  std::map<std::string, LaunchSampler, std::less<>> samplers_;
+  /// By call: a launch whose time its sampler lacks, and its number there.
+  std::unordered_map<std::uint32_t, std::pair<LaunchSampler*, std::size_t>> untimed_;
+  std::size_t records_read_ = 0;
+  double kernel_seconds_ = 0;
+
+  /// Until their first launch. Null for one whose parameters were changed.
+  std::map<CUgraphExec, GraphCopy> graphs_;
+  /// By symbol and size.
+  std::set<std::pair<std::string, int>> counted_nodes_;
+
+  std::map<std::uint32_t, MetricSet> by_context_;
+  Modules modules_;
+};
 
 }  // namespace meparalel

@@ -16,15 +16,21 @@ MetricSet::MetricSet(const char* chip, const std::uint8_t* availability) {
     cuptiProfilerHostDeinitialize(&end);
   });
 
-  for (std::size_t k = 0; k < metric_count; ++k) {
+  const auto look_up = [&](const char* name) {
     CUpti_Profiler_Host_GetMetricProperties_Params metric{
         MEPARALEL_SIZE_OF(CUpti_Profiler_Host_GetMetricProperties_Params),
-        .pHostObject = host_.get(), .pMetricName = metrics[k].name};
-    const CUptiResult found = cuptiProfilerHostGetMetricProperties(&metric);
+        .pHostObject = host_.get(), .pMetricName = name};
+    return cuptiProfilerHostGetMetricProperties(&metric);
+  };
+  for (std::size_t k = 0; k < metric_count; ++k) {
+    const char* name = metrics[k].name;
+    if (metrics[k].other_name != nullptr && look_up(name) != CUPTI_SUCCESS)
+      name = metrics[k].other_name;
+    const CUptiResult found = look_up(name);
     // All other counts are set against the time.
     if (k == static_cast<std::size_t>(Count::seconds)) check_cupti(found);
     if (found != CUPTI_SUCCESS) continue;
-    names_.push_back(metrics[k].name);
+    names_.push_back(name);
     places_.push_back(k);
   }
   // In one call: each further one costs a pass, and spoils the counts of instructions.

@@ -1,11 +1,11 @@
-#include "analysis/core/recorder.hpp"
+#include "analysis/cupti/recorder.hpp"
 
 #include <fmt/core.h>
 #include <nvtx3/nvToolsExt.h>
 
 #include <algorithm>
 
-#include "analysis/cupti/launch_counter.hpp"
+#include "analysis/cupti/errors.hpp"
 
 namespace meparalel {
 namespace {
@@ -26,65 +26,80 @@ Gpu describe_gpu(CUdevice device) {
           .shared_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR)};
 }
 
-class CuptiRecorder : public Recorder {
- public:
-  explicit CuptiRecorder(bool counters) {
-    try {
-      log_.emplace();
-      if (counters) counter_.emplace();
-    } catch (const std::exception& error) {
-      refusal_ = error.what();
-    }
+void remark_on_counts(const Counts& counts, Trace& trace) {
+  if (!counts.refusal.empty()) {
+    trace.remarks.push_back(fmt::format("{} counters were not read, because {}.",
+                                        trace.samples.empty() ? "The" : "Some", counts.refusal));
   }
-
-  void enter(std::string_view stage) override {
-    nvtxRangePushA(stages_.emplace_back(stage).c_str());
-    if (counter_) counter_->set_stage(stage);
+  if (counts.skipped_graph) {
+    trace.remarks.emplace_back(
+        "The kernels of a CUDA graph were not counted, as it was changed before its first launch, "
+        "or holds work that cannot be run twice, such as a call to the host.");
   }
-
-  void leave() noexcept override {
-    nvtxRangePop();
-    stages_.pop_back();
-    if (counter_) counter_->set_stage(stages_.empty() ? "" : stages_.back());
+  for (const CountedLaunch& launch : counts.launches) {
+    if (launch.measurement.unsampled.empty()) continue;
+    trace.remarks.push_back(
+        fmt::format("Source lines were not sampled, because {}.", launch.measurement.unsampled));
+    break;
   }
+}
 
-  void wait() override { cuCtxSynchronize(); }
-
-  std::vector<Period> finish(Trace& trace) override {
-    if (!log_) {
-      trace.remarks.push_back(untraced_remark(refusal_));
-      return {};
-    }
-    std::vector<CountedLaunch> counted;
-    if (counter_) {
-      counted = counter_->stop();
-      refusal_ = counter_->failure();
-    }
-    const Activity activity = ActivityLog::take();
-    counter_.reset();
-    log_.reset();
-
-    std::vector<Period> pauses = merge_records(activity, counted, trace);
-    trace.method = trace.samples.empty() ? Method::trace : Method::counters;
-    if (!refusal_.empty()) {
-      trace.remarks.push_back(fmt::format("{} counters were not read, because {}.",
-                                          trace.samples.empty() ? "The" : "Some", refusal_));
-    }
-    if (activity.devices.size() > 1) {
-      trace.remarks.emplace_back("The work of several GPUs is shown as that of one.");
-    }
-    if (!activity.devices.empty()) trace.gpu = describe_gpu(*activity.devices.begin());
-    return pauses;
+std::vector<NvtxRange> named_ranges(const Activity& activity) {
+  std::vector<NvtxRange> ranges;
+  for (const auto& entry : activity.ranges) {
+    if (!entry.second.name.empty()) ranges.push_back(entry.second);
   }
-
- private:
-  std::optional<ActivityLog> log_;
-  std::optional<LaunchCounter> counter_;
-  std::string refusal_;
-  std::vector<std::string> stages_;
-};
+  return ranges;
+}
 
 }  // namespace
+
+CuptiRecorder::CuptiRecorder(bool counters, const std::function<void(DriverCalls&)>& hooks) {
+  try {
+    log_.emplace(static_cast<bool>(hooks));
+    if (!counters && !hooks) return;
+    calls_.emplace();
+    if (counters) counter_.emplace(*calls_);
+    if (hooks) {
+      copies_.emplace(*calls_);
+      hooks(*calls_);
+    }
+    calls_->start();
+  } catch (const std::exception& error) {
+    if (!log_ || counters) refusal_ = error.what();
+  }
+}
+
+void CuptiRecorder::enter(std::string_view stage) { nvtxRangePushA(std::string(stage).c_str()); }
+
+void CuptiRecorder::leave() noexcept { nvtxRangePop(); }
+
+void CuptiRecorder::wait() { last_wait_ = cuCtxSynchronize(); }
+
+std::vector<Period> CuptiRecorder::finish(Trace& trace) {
+  if (!log_) {
+    trace.remarks.push_back(untraced_remark(refusal_));
+    return {};
+  }
+  const Counts counts = counter_ ? counter_->stop() : Counts{.refusal = refusal_};
+  const Activity activity = ActivityLog::take();
+  log_.reset();
+
+  const std::size_t untimed =
+      merge_records(activity, counts, copies_ ? copies_->stop() : Copies(), trace);
+  add_nvtx_spans(trace, named_ranges(activity), ActivityLog::opening());
+  trace.method = trace.samples.empty() ? Method::trace : Method::counters;
+  note_errors(activity, counts, last_wait_.value_or(CUDA_SUCCESS), trace);
+  const std::size_t lost = activity.lost + (last_wait_ && trace.cuda_error.empty() ? untimed : 0);
+  if (lost > 0) trace.remarks.push_back(fmt::format("CUPTI lost {} of its records.", lost));
+  remark_on_counts(counts, trace);
+  if (activity.devices.size() > 1) {
+    trace.remarks.emplace_back("The work of several GPUs is shown as that of one.");
+  }
+  if (!activity.devices.empty()) trace.gpu = describe_gpu(*activity.devices.begin());
+  return counts.pauses;
+}
+
 }  // namespace meparalel
 
 meparalel::Recorder* meparalel_make_recorder(bool counters) {

@@ -104,6 +104,15 @@ void Profiler::iterated(double cost, bool accepted, int inner_iterations) {
   state_->trace.marks.push_back({now(), cost, accepted, inner_iterations});
 }
 
+void Profiler::approached(std::string_view quantity, double value, double goal) {
+  Trace& trace = state_->trace;
+  if (trace.marks.empty()) return;
+  Mark& mark = trace.marks.back();
+  mark.criterion = trace.place_of(quantity);
+  mark.value = value;
+  mark.goal = goal;
+}
+
 void Profiler::runs_on(bool gpu, int threads) {
   state_->placed = true;
   state_->trace.on_gpu = gpu;

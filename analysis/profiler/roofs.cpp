@@ -32,7 +32,10 @@ std::filesystem::path cache_path(std::string device) {
 std::optional<Roof> cached_roof(const std::string& device) try {
   const Json json = Json::parse(std::ifstream(cache_path(device)));
   const Roof roof = roof_from(json.at("roof"));
-  if (json.at("format") == roof_format && roof.bandwidth > 0 && roof.fp32 > 0) return roof;
+  // The first release did not measure a GPU's L2 cache.
+  const bool is_whole = known(roof.pinned_bandwidth) == known(roof.l2_bandwidth);
+  if (json.at("format") == roof_format && roof.bandwidth > 0 && roof.fp32 > 0 && is_whole)
+    return roof;
   return std::nullopt;
 } catch (const std::exception&) {
   return std::nullopt;
@@ -68,7 +71,7 @@ void add_roofs(Trace& trace, int threads) {
   try {
     if (trace.gpu) trace.gpu_roof = roof_of_device(trace.gpu->name, 0);
     // A program that declares no work has nothing to set against the host's roof.
-    if (trace.spans.empty()) return;
+    if (!trace.is_staged()) return;
     const auto host = lm::make_executor(trace.threads == 1 ? lm::Backend::serial : lm::Backend::cpu,
                                         trace.threads);
     trace.host_roof = roof_of_device(host->description(), trace.threads);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/core/profile.hpp"
+#include "analysis/core/recorder.hpp"
 
 namespace meparalel {
 
@@ -12,7 +13,9 @@ struct ProgramRun {
 };
 
 /// `command` is a program, which is looked for on the PATH, and its arguments. It shares this
-/// process's standard streams. Throws lm::NotStarted.
-ProgramRun run_program(const std::vector<std::string>& command, bool counters);
+/// process's standard streams. With `repeats` over 1, it is timed that often, and once more if it
+/// is counted; a run that fails is the last, and is the one shown. Throws lm::NotStarted.
+ProgramRun run_program(const std::vector<std::string>& command, const RunRequest& request,
+                       int repeats);
 
 }  // namespace meparalel

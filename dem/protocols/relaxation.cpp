@@ -110,6 +110,8 @@ bool Relaxation::step() {
   const bool moved = minimize_once(schedule_);
   trial_.control.adjust(trial_);
   evaluate_forces();
+  if (lm::Observer* observer = trial_.context.exec.observer())
+    observer->approached(equilibrium_criterion, unbalanced(), equilibrium_tolerance);
   // Most of the work is at low strain, and few beds need less than 5e-5.
   trial_.report(std::clamp(0.1 + 0.006 * response(), 0.0, 0.95));
   still_steps_ =

@@ -15,6 +15,8 @@ class PackingTrial;
 
 /// The most unbalanced force that a bed may have and be called stressed or settled.
 inline constexpr double equilibrium_tolerance = 1e-3;
+/// Its name in a profile.
+inline constexpr std::string_view equilibrium_criterion = "Unbalanced force ratio";
 
 /// How a protocol keeps a bed under the strain that a stage has set.
 struct LoadControl {

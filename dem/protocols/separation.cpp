@@ -67,6 +67,9 @@ bool Separation::step() {
                                                      .least_damping = least_sparse_damping,
                                                      .keep_going = keep_going,
                                                      .observer = trial_.context.exec.observer()});
+  if (lm::Observer* observer = trial_.context.exec.observer();
+      observer != nullptr && !summary.history.empty())
+    observer->approached("Overlaps left", static_cast<double>(model_->overlaps().violations), 0);
   // The iteration that ends the loop may not have been reported.
   if (run.iterations() < before + std::ssize(summary.history)) run.add(summary.history.back());
   if (!going_on) {

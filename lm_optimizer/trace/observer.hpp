@@ -34,6 +34,8 @@ class Observer {
   virtual void end(std::string_view stage, const Work& work) noexcept = 0;
   /// A minimiser has ended an iteration.
   virtual void iterated(double /*cost*/, bool /*accepted*/, int /*inner_iterations*/) {}
+  /// After an iteration: the quantity that ends the minimisation, which it does at or under `goal`.
+  virtual void approached(std::string_view /*quantity*/, double /*value*/, double /*goal*/) {}
 };
 
 /// Pairs each `begin` with its `end`. The observer may be null.

@@ -39,7 +39,7 @@ TEST(Timeline, FillsEachRowByItsShareOfTheTime) {
   EXPECT_NEAR(filled_share(whole, "(before the GPU)"), 0.4, 0.002);
   EXPECT_NEAR(filled_share(whole, "GPU copies"), 0.1, 0.002);
   EXPECT_NEAR(filled_share(whole, "GPU kernels"), 0.3, 0.002);
-  EXPECT_NEAR(filled_share(whole, "GPU idle"), 0.6, 0.002);
+  EXPECT_NEAR(filled_share(whole, "GPU idle"), 0.2, 0.002);
 
   const Svg enlarged = draw_timeline(profile, working_period(profile).value());
   EXPECT_NEAR(filled_share(enlarged, "sum"), 0.75, 0.002);

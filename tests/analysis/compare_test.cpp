@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <random>
+
 #include "analysis/core/compare/difference.hpp"
 #include "tests/analysis/staged_run.hpp"
 
@@ -74,6 +76,46 @@ TEST(Compare, DoesNotTakeARenamedKernelForAGain) {
       compare(before, with_findings(StagedRun().on_gpu("young", 8), {saving("slow", "young", 6)}))
           .outcomes,
       ElementsAre(Field(&Outcome::fate, Fate::remains)));
+}
+
+TEST(Compare, CreditsAFindingOnlyWithWhatTheWholeRunSaved) {
+  // The time of the copies has gone into pinning their memory.
+  const Difference difference = compare(
+      with_findings(StagedRun().stage("allocate", 1).stage("copy", 4).stage("solve", 5),
+                    {saving("pin", "copy", 3)}),
+      with_findings(StagedRun().stage("allocate", 3.8).stage("copy", 1).stage("solve", 5), {}));
+  EXPECT_NEAR(difference.outcomes.at(0).actual_seconds, 0.2, 1e-9);
+  EXPECT_THAT(to_text(difference),
+              AllOf(HasSubstr("differ by no more than their noise"), HasSubstr("within noise")));
+}
+
+Profile repeated(const std::vector<double>& seconds) {
+  Profile profile = StagedRun().stage("solve", seconds.front()).profile();
+  for (const double one : seconds) profile.trace.repeats.push_back({one, {{"solve", one}}});
+  return profile;
+}
+
+TEST(Compare, MeasuresTheNoiseOfRepeats) {
+  // A change of 5% is under the fixed rule's noise, and one of 20% over it.
+  const Difference quiet = compare(repeated({10.0, 10.1, 9.9}), repeated({9.5, 9.6, 9.4}));
+  EXPECT_EQ(quiet.run.verdict(), Verdict::faster);
+  EXPECT_NEAR(quiet.run.noise, 4.30 * 0.1 * std::sqrt(2.0 / 3), 1e-9);
+  EXPECT_EQ(quiet.stages.at(0).verdict(), Verdict::faster);
+  EXPECT_EQ(compare(repeated({10, 13, 7}), repeated({8, 11, 5})).run.verdict(), Verdict::same);
+  EXPECT_EQ(compare(repeated({10, 13, 7}), repeated({8})).run.verdict(), Verdict::same);
+}
+
+TEST(Compare, SeldomTakesChanceForAChange) {
+  std::mt19937 random(8);
+  const auto runs = [&] {
+    std::vector<double> seconds(5);
+    for (double& one : seconds) one = std::normal_distribution(10.0, 1.0)(random);
+    return repeated(seconds);
+  };
+  int changes = 0;
+  for (int round = 0; round < 400; ++round)
+    changes += compare(runs(), runs()).run.verdict() != Verdict::same ? 1 : 0;
+  EXPECT_LE(changes, 20);
 }
 
 using Quality = std::map<std::string, double>;

@@ -32,7 +32,7 @@ TEST_F(ViewCommands, CompareWritesItsThreeForms) {
   EXPECT_EQ(result.at("stages")[1].at("verdict"), "gone");
   EXPECT_TRUE(result.at("stages")[1].at("seconds_b").is_null());
   EXPECT_EQ(result.at("findings")[0].at("stage"), "sum");
-  EXPECT_EQ(result.at("findings")[0].at("actual_speedup"), 2.5);
+  EXPECT_EQ(result.at("findings")[0].at("actual_speedup"), 5);
   EXPECT_EQ(result.at("warnings")[0].at("about"), "count");
   EXPECT_THAT(scratch.read("c.html"), HasSubstr("<svg"));
 }

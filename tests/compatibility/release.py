@@ -71,7 +71,8 @@ def assert_keeps(stored, today, *, same="*", varying="", optional=""):
         # Null stands for what was not measured, and so tells nothing of the type.
         types = {type(value) for value in values} - {type(None)}
         new_types = {type(value) for value in present[path]} - {type(None)}
-        assert not types or new_types == types, f"{path} has another type"
+        withheld = not new_types and among(path, varying)
+        assert not types or withheld or new_types == types, f"{path} has another type"
         if among(path, same) and not among(path, varying) and not types & {dict, list}:
             expected = within_rounding(values)
             assert present[path] == expected, f"{path} is {present[path]}, not {values}"

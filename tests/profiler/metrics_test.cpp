@@ -16,7 +16,13 @@ TEST(Metrics, AllExistOnHopperAndTakeFewPasses) {
       .configImageSize = config.size(),
       .pConfigImage = config.data()};
   ASSERT_EQ(cuptiProfilerHostGetNumOfPasses(&passes), CUPTI_SUCCESS);
-  EXPECT_LE(passes.numOfPasses, 6);
+  EXPECT_LE(passes.numOfPasses, 8);
+}
+
+TEST(Metrics, AllExistOnTheRtx50Chips) {
+  for (const char* chip : {"GB202", "GB203", "GB205", "GB206"}) {
+    EXPECT_EQ(MetricSet(chip, nullptr).names().size(), metric_count) << chip;
+  }
 }
 
 TEST(Metrics, NearlyAllExistOnOtherChips) {

@@ -1,30 +1,14 @@
 // Profiling as a user does it.
-#include "tests/support/program.hpp"
-
 #include <gmock/gmock.h>
 
 #include "analysis/meparalel.hpp"
-#include "lm_optimizer/exec/executor.hpp"
+#include "tests/profiler/profiling.hpp"
 #include "tests/profiler/recorded.hpp"
 
 namespace meparalel::test {
 namespace {
 
 using testing::HasSubstr;
-
-class Profiling : public grainpack::test::Program {
- protected:
-  /// The tests share the ceilings that the first of them measures.
-  Profiling() { setenv("XDG_CACHE_HOME", CACHE_DIR, 1); }
-
-  nlohmann::json stage(const char* file, const std::string& name) const {
-    const auto profile = json(file);
-    for (const auto& entry : profile["stages"]) {
-      if (entry["name"] == name) return entry;
-    }
-    throw std::runtime_error("no stage " + name);
-  }
-};
 
 TEST_F(Profiling, OnTheCpuUsesTimersAndLeavesThePackingAsItIs) {
   const std::string job = small + "--backend serial ";
@@ -86,6 +70,43 @@ TEST_F(Profiling, RunPassesOnTheStreamsAndTheStatus) {
   EXPECT_THAT(err, HasSubstr("cannot run ./missing"));
 }
 
+TEST_F(Profiling, RunRepeatsTheProgramUntilItFails) {
+  ASSERT_EQ(shell("meparalel run --repeats 3 --json a.json -- sh -c 'echo ran'"), 0) << err;
+  EXPECT_EQ(out, "ran\nran\nran\n");
+  EXPECT_EQ(json("a.json")["trace"]["repeats"].size(), 3);
+  ASSERT_EQ(shell("meparalel compare a.json a.json --json same.json"), 0) << err;
+  EXPECT_THAT(out, HasSubstr("means of 3 and 3 runs"));
+  EXPECT_EQ(json("same.json")["run"]["verdict"], "same");
+  EXPECT_EQ(shell("meparalel run --repeats 3 -- sh -c 'echo ran; exit 5'"), 5);
+  EXPECT_EQ(out, "ran\n");
+}
+
+TEST_F(Profiling, RunRefusesAWindowThatCannotBeBeforeItStartsTheProgram) {
+  for (const char* words : {"--delay -1", "--delay nan", "--duration 0", "--duration inf",
+                            "--then-stop", "--repeats 0"}) {
+    EXPECT_EQ(shell(fmt::format("meparalel run {} -- echo ran", words)), 2) << words;
+    EXPECT_EQ(out, "");
+  }
+}
+
+TEST_F(Profiling, PlotsTheQuantityThatEndsTheRun) {
+  for (const auto& [state, criterion] :
+       {std::pair{"--solid-fraction 0.6", "Overlaps left"},
+        {"--state stressed --stress 1e4", "Unbalanced force ratio"},
+        {"--state stressed --stress 1e4 --friction 0.3", "Unbalanced force ratio"}}) {
+    ASSERT_EQ(pack(fmt::format("--count 200 {} --backend serial --profile p.json --profile p.html",
+                               state)),
+              0)
+        << err;
+    const Trace trace = load_profile(scratch / "p.json").trace;
+    const Mark& last = trace.marks.back();
+    EXPECT_EQ(trace.names.at(last.criterion.value()), criterion);
+    EXPECT_LE(last.value, last.goal) << state;
+    EXPECT_GT(trace.marks.front().value, trace.marks.front().goal);
+    EXPECT_THAT(scratch.read("p.html"), HasSubstr(fmt::format(">{}<", criterion)));
+  }
+}
+
 TEST_F(Profiling, ReportRefusesWhatIsNoWholeProfileAndKeepsIt) {
   const std::string whole = recorded_path("divergence");
   for (const auto& [make, cause] :
@@ -119,36 +140,6 @@ TEST_F(Profiling, AnInnerStageTakesItsTimeFromTheOuter) {
   }
   EXPECT_THROW(profiler.finish(), std::logic_error);
   EXPECT_THROW(report.save(scratch / "p.txt"), std::runtime_error);
-}
-
-class ProfilingOnCuda : public Profiling {
-  void SetUp() override {
-    try {
-      lm::make_executor(lm::Backend::cuda);
-    } catch (const lm::BackendUnavailable& error) {
-      GTEST_SKIP() << error.what();
-    }
-  }
-};
-
-TEST_F(ProfilingOnCuda, TracesEverySweepAndLeavesThePackingAsItIs) {
-  const std::string job = "--count 5000 --solid-fraction 0.6 --backend cuda ";
-  ASSERT_EQ(pack(job + "-o plain.vtp"), 0);
-  ASSERT_EQ(pack(job + "-o a.vtp --json a.json --profile p.json"), 0);
-  EXPECT_EQ(scratch.read("a.vtp"), scratch.read("plain.vtp"));
-  ASSERT_EQ(json("p.json")["method"], "trace") << out;
-  EXPECT_EQ(stage("p.json", "step")["gpu"]["kernels"][0]["launches"],
-            json("a.json")["inner_iterations"]);
-}
-
-TEST_F(ProfilingOnCuda, CountsTheOperationsOfAnUnmodifiedProgram) {
-  ASSERT_EQ(shell("meparalel run --counters --json p.json -- faults low_occupancy mended"), 0)
-      << err;
-  if (err.find("administrators") != std::string::npos) GTEST_SKIP() << err;
-  const auto kernel = stage("p.json", "scramble_in_turns");
-  EXPECT_EQ(kernel["calls"], 200);
-  EXPECT_NEAR(kernel["counters"]["dram_bytes"].get<double>() / (200 * 8.0 * (1 << 26)), 1, 0.2);
-  EXPECT_EQ(kernel["counters"]["flops"], 0);
 }
 
 }  // namespace

@@ -92,6 +92,32 @@ TEST(Recorded, TheAlgorithmsFaultsAreFoundWhereTheyAre) {
   EXPECT_EQ(finding_of(large, "rejected_steps"), nullptr);
 }
 
+TEST(Recorded, APackingsOptionsStandApartFromAdviceForDevelopers) {
+  EXPECT_EQ(finding_of(recorded("pack_small"), "small_job")->option, "--backend cpu");
+  const std::string text = to_text(recorded("pack_dense"));
+  EXPECT_LT(text.find("Option: --solver sparse"), text.find("Findings for developers"));
+  EXPECT_THAT(to_text(recorded("pack")), testing::HasSubstr("No rule found an option"));
+}
+
+TEST(Recorded, NoSavingExceedsItsStageAndNoStageItsRoof) {
+  int findings = 0;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(RECORDED_DIR)) {
+    if (file.path().extension() != ".json" || file.path().stem().has_extension()) continue;
+    const Profile profile = load_profile(file.path());
+    for (const Finding& finding : profile.findings) {
+      findings += 1;
+      EXPECT_LE(finding.saved_seconds, finding.stage.empty() ? profile.trace.seconds
+                                                             : profile.find(finding.stage)->seconds)
+          << file;
+    }
+    for (const StageProfile& stage : profile.stages) {
+      EXPECT_FALSE(stage.roofline_share > 1) << file << stage.name;
+      EXPECT_LE(stage.host_seconds, profile.trace.seconds) << file << stage.name;
+    }
+  }
+  EXPECT_GT(findings, 25);
+}
+
 TEST(Recorded, TheGapsThatCountingLeavesAreNoFinding) {
   const Profile profile = recorded("pack_counters");
   EXPECT_EQ(finding_of(profile, "idle_gaps"), nullptr);
@@ -110,7 +136,8 @@ TEST(Recorded, WhatWasNotCountedIsAbsent) {
 TEST(Recorded, NothingIsSaidOfThreadsOrMemoryThatWereNotSeen) {
   const Profile unmodified = recorded("needless_copies_mended");
   EXPECT_EQ(finding_of(unmodified, "serial_share"), nullptr);
-  EXPECT_NE(finding_of(unmodified, "idle_gaps"), nullptr);
+  // Its one long gap is the filling of an array, before the loop.
+  EXPECT_EQ(finding_of(unmodified, "idle_gaps"), nullptr);
 
   Trace trace = recorded("needless_copies").trace;
   trace.allocations.clear();

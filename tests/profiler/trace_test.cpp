@@ -118,6 +118,21 @@ TEST(Rules, ASerialQuarterLimitsTheSpeedUpToFour) {
   EXPECT_THAT(profile.findings[0].evidence, testing::HasSubstr("4.00x"));
 }
 
+TEST(Rules, ThreadsAreAdvisedOnlyForAPackingThatCanUseThem) {
+  const auto serial = [](double count) {
+    return analyse({.title = "grainpack pack",
+                    .seconds = 4,
+                    .hardware_threads = 8,
+                    .names = {"step"},
+                    .spans = {{.begin = 0, .end = 4, .cpu_seconds = 4}},
+                    .quality = {{"count", count}}})
+        .findings;
+  };
+  EXPECT_THAT(serial(200), testing::IsEmpty());
+  EXPECT_DOUBLE_EQ(serial(1024).at(0).predicted_speedup, 2);
+  EXPECT_THAT(serial(1e5).at(0).option, testing::HasSubstr("--backend cpu"));
+}
+
 TEST(KernelNames, KeepWhatTellsKernelsApart) {
   EXPECT_EQ(kernel_name("f"), "f");
   EXPECT_EQ(kernel_name("_Z5saxpyfPKfPfi"), "saxpy");

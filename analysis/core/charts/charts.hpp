@@ -30,6 +30,10 @@ std::optional<Plot> roofline_plot(const Profile& profile);
 enum class Along { iterations, time };
 
 Plot cost_plot(const Trace& trace, Along along);
+/// As places in `Trace::names`: the quantity that ends the run, and then the one that most
+/// iterations work towards, if that is another.
+std::vector<std::size_t> criteria_of(const Trace& trace);
+Plot criterion_plot(const Trace& trace, std::size_t criterion);
 Plot inner_iterations_plot(const Trace& trace);
 
 }  // namespace meparalel

@@ -58,6 +58,53 @@ Plot cost_plot(const Trace& trace, Along along) {
   return plot;
 }
 
+std::vector<std::size_t> criteria_of(const Trace& trace) {
+  std::map<std::size_t, std::size_t> iterations;
+  std::size_t last = 0;
+  for (const Mark& mark : trace.marks) {
+    if (mark.criterion) iterations[last = *mark.criterion] += 1;
+  }
+  if (iterations.empty()) return {};
+  const std::size_t most = std::ranges::max_element(iterations, {}, [](const auto& entry) {
+                             return entry.second;
+                           })->first;
+  return most == last ? std::vector{last} : std::vector{last, most};
+}
+
+Plot criterion_plot(const Trace& trace, std::size_t criterion) {
+  Plot plot{.x = counting_axis("Iteration"), .y = {trace.names[criterion], Scale::log}};
+  std::vector<Point> values;
+  std::vector<Point> goals;
+  std::vector<Point> met;
+  for (std::size_t k = 0; k < trace.marks.size(); ++k) {
+    const Mark& mark = trace.marks[k];
+    if (mark.criterion != criterion) continue;
+    if (plot.y.can_show(mark.value)) values.push_back({k + 1.0, mark.value});
+    if (plot.y.can_show(mark.goal)) goals.push_back({k + 1.0, mark.goal});
+    if (mark.value == 0) met.push_back({k + 1.0});
+  }
+  plot.series = {{.name = "after each step",
+                  .points = thinned(values, 400),
+                  .dots = values.size() <= most_dots}};
+  if (!goals.empty()) {
+    plot.series.push_back({.name = "goal",
+                           .points = {goals.front(), goals.back()},
+                           .line = Line::dashed,
+                           .dots = false,
+                           .color = svg::grey});
+  }
+  if (!met.empty()) {
+    // A logarithmic axis has no place for 0, so it stands under the least of the values.
+    const double floor = (values.empty() ? 1 : std::ranges::min(values, {}, &Point::y).y) / 3;
+    for (Point& point : met) point.y = floor;
+    plot.series.push_back({.name = "none left (off the scale)",
+                           .points = thinned(met, 100),
+                           .line = Line::none,
+                           .hollow = true});
+  }
+  return plot;
+}
+
 Plot inner_iterations_plot(const Trace& trace) {
   Plot plot{.x = counting_axis("Iteration"), .y = counting_axis("Inner iterations")};
   add_steps(plot, trace, [](double iteration, const Mark& mark) {

@@ -6,6 +6,7 @@
 #include "analysis/core/charts/charts.hpp"
 #include "analysis/core/profile_report.hpp"
 #include "analysis/core/svg.hpp"
+#include "analysis/core/timeline/periods.hpp"
 
 namespace meparalel {
 namespace {
@@ -43,7 +44,7 @@ std::vector<Lane> stage_lanes(const Profile& profile, const Period& window) {
     outside.periods.push_back({stretch.begin, stretch.end});
   }
   std::erase_if(lanes, [](const Lane& lane) { return lane.periods.empty(); });
-  if (!profile.trace.spans.empty()) lanes.push_back(std::move(outside));
+  if (profile.trace.is_staged()) lanes.push_back(std::move(outside));
   return lanes;
 }
 
@@ -57,6 +58,7 @@ std::vector<Lane> gpu_lanes(const Trace& trace) {
     (operation.is_transfer() ? copying : computing).periods.push_back(time);
     idle.periods.push_back(time);
   }
+  for (const Period& starting : start_up_times(trace)) idle.periods.push_back(starting);
   return {computing, copying, idle};
 }
 

@@ -25,21 +25,22 @@ const StageProfile* counterpart(const StageProfile& stage, const Profile& a, con
   return is_clear ? variants.front() : nullptr;
 }
 
+TimeChange change_between(const RunTime& a, const RunTime& b, std::string name_a = "",
+                          std::string name_b = "") {
+  return {std::move(name_a), std::move(name_b), a.seconds, b.seconds, noise_between(a, b)};
+}
+
 std::vector<TimeChange> pair_stages(const Profile& a, const Profile& b) {
   std::vector<TimeChange> changes;
   for (const StageProfile& before : a.stages) {
-    TimeChange change{
-        .name_a = before.name, .seconds_a = before.seconds, .noise = noise_of(before)};
-    if (const StageProfile* after = counterpart(before, a, b)) {
-      change.name_b = after->name;
-      change.seconds_b = after->seconds;
-      change.noise = std::max(change.noise, noise_of(*after));
-    }
-    changes.push_back(change);
+    const StageProfile* after = counterpart(before, a, b);
+    changes.push_back(after != nullptr ? change_between(time_of(a, before), time_of(b, *after),
+                                                        before.name, after->name)
+                                       : change_between(time_of(a, before), {}, before.name));
   }
   for (const StageProfile& after : b.stages) {
     if (std::ranges::count(changes, after.name, &TimeChange::name_b) > 0) continue;
-    changes.push_back({.name_b = after.name, .seconds_b = after.seconds, .noise = noise_of(after)});
+    changes.push_back(change_between({}, time_of(b, after), "", after.name));
   }
   return changes;
 }
@@ -70,6 +71,25 @@ std::vector<Finding> merged_findings(const Profile& profile) {
     }
   }
   return merged;
+}
+
+/// A cost can move to another stage, so only the whole run tells what was saved. That is shared
+/// among the stages with mended findings, as they saved by their own times.
+void judge_by_whole_run(std::vector<Outcome>& outcomes, const TimeChange& run) {
+  std::map<std::string, double> by_stage;
+  for (const Outcome& outcome : outcomes) {
+    if (known(outcome.actual_seconds) && !outcome.stage.empty())
+      by_stage[outcome.stage] = std::max(outcome.actual_seconds, 0.0);
+  }
+  double all = 0;
+  for (const auto& stage : by_stage) all += stage.second;
+  for (Outcome& outcome : outcomes) {
+    if (!known(outcome.actual_seconds)) continue;
+    const double share = outcome.stage.empty() ? 1
+                         : all > 0             ? by_stage[outcome.stage] / all
+                                               : 1.0 / by_stage.size();
+    outcome.actual_seconds = share * (run.seconds_a - run.seconds_b);
+  }
 }
 
 std::vector<Outcome> follow_findings(const Profile& a, const Profile& b, const Difference& times) {
@@ -105,6 +125,7 @@ std::vector<Outcome> follow_findings(const Profile& a, const Profile& b, const D
                         .fate = Fate::added,
                         .left_seconds = finding.saved_seconds});
   }
+  judge_by_whole_run(outcomes, times.run);
   return outcomes;
 }
 
@@ -118,14 +139,14 @@ Verdict TimeChange::verdict() const {
 }
 
 Difference compare(const Profile& a, const Profile& b, std::string label_a, std::string label_b) {
-  Difference difference{
-      .a = {std::move(label_a), a.trace.title, processor_of(a.trace), a.trace.method},
-      .b = {std::move(label_b), b.trace.title, processor_of(b.trace), b.trace.method},
-      .warnings = warnings_between(a.trace, b.trace),
-      .run = {.seconds_a = a.trace.seconds,
-              .seconds_b = b.trace.seconds,
-              .noise = std::max(noise_of(a), noise_of(b))},
-      .stages = pair_stages(a, b)};
+  Difference difference{.a = {std::move(label_a), a.trace.title, processor_of(a.trace),
+                              a.trace.method, time_of(a).runs},
+                        .b = {std::move(label_b), b.trace.title, processor_of(b.trace),
+                              b.trace.method, time_of(b).runs},
+                        .warnings = warnings_between(a.trace, b.trace),
+                        .noise_rule = noise_rule(a.trace, b.trace),
+                        .run = change_between(time_of(a), time_of(b)),
+                        .stages = pair_stages(a, b)};
   difference.outcomes = follow_findings(a, b, difference);
   return difference;
 }

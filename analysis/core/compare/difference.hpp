@@ -38,7 +38,7 @@ struct Outcome {
   std::string stage;
   Fate fate = Fate::remains;
   /// For those that are gone or smaller: the saving that the rule promised for what was mended,
-  /// and the saving in its stage.
+  /// and its share of what the whole run saved.
   double predicted_seconds = absent;
   double actual_seconds = absent;
   /// The saving that B still promises.
@@ -50,6 +50,7 @@ struct ComparedRun {
   std::string title;
   std::string processor;
   Method method = Method::timers;
+  std::size_t runs = 1;
 };
 
 struct Warning {
@@ -62,6 +63,8 @@ struct Difference {
   ComparedRun a;
   ComparedRun b;
   std::vector<Warning> warnings;
+  /// How the noise was found, in sentences.
+  std::string noise_rule;
   TimeChange run;
   /// A's stages, and then those that only B has.
   std::vector<TimeChange> stages;
@@ -78,18 +81,26 @@ std::string to_text(const Difference& difference);
 std::string to_json(const Difference& difference);
 std::string to_html(const Difference& difference);
 
-/// How far a time moves between two runs of one program.
-/// In seconds.
-double noise_of(const StageProfile& stage);
-double noise_of(const Profile& profile);
+/// A time in one profile, and what is known of how far it moves between runs of the program.
+struct RunTime {
+  double seconds = absent;
+  /// By a fixed rule, for a single run.
+  double usual_noise = 0;
+  /// The standard deviation over the runs, if there are several.
+  double deviation = absent;
+  std::size_t runs = 1;
+};
 
-/// The rule, in sentences.
-std::string noise_rule();
+RunTime time_of(const Profile& profile);
+RunTime time_of(const Profile& profile, const StageProfile& stage);
+/// The difference that chance may make between two times, in seconds.
+double noise_between(const RunTime& a, const RunTime& b);
+std::string noise_rule(const Trace& a, const Trace& b);
 
-/// Whether two runs did the same work, and were measured alike.
 /// The processor that computed, as exactly as the trace names it.
 std::string processor_of(const Trace& trace);
 
+/// Whether two runs did the same work, and were measured alike.
 std::vector<Warning> warnings_between(const Trace& a, const Trace& b);
 
 }  // namespace meparalel

@@ -10,7 +10,8 @@ Json entry_of(const ComparedRun& run) {
   return {{"file", run.label},
           {"title", run.title},
           {"processor", run.processor},
-          {"method", name(run.method)}};
+          {"method", name(run.method)},
+          {"runs", run.runs}};
 }
 
 Json entry_of(const TimeChange& change, Json json = {}) {
@@ -25,10 +26,11 @@ Json entry_of(const TimeChange& change, Json json = {}) {
 }  // namespace
 
 std::string to_json(const Difference& difference) {
-  Json json{
-      {"format", difference_format},     {"kind", "comparison"},      {"a", entry_of(difference.a)},
-      {"b", entry_of(difference.b)},     {"warnings", Json::array()}, {"noise_rule", noise_rule()},
-      {"run", entry_of(difference.run)}, {"stages", Json::array()},   {"findings", Json::array()}};
+  Json json{{"format", difference_format},     {"kind", "comparison"},
+            {"a", entry_of(difference.a)},     {"b", entry_of(difference.b)},
+            {"warnings", Json::array()},       {"noise_rule", difference.noise_rule},
+            {"run", entry_of(difference.run)}, {"stages", Json::array()},
+            {"findings", Json::array()}};
   for (const Warning& warning : difference.warnings) {
     json["warnings"].push_back({{"about", warning.about}, {"text", warning.text}});
   }

@@ -57,6 +57,11 @@ std::vector<Warning> warnings_between(const Trace& a, const Trace& b) {
     warnings.push_back({"processor", fmt::format("The processors differ: A ran on {}, and B on {}.",
                                                  processor_of(a), processor_of(b))});
   }
+  for (const auto& [label, trace] : {std::pair{"A", &a}, {"B", &b}}) {
+    if (!trace->cuda_error.empty())
+      warnings.push_back(
+          {"cuda_error", fmt::format("{} did not do all its work. {}.", label, trace->cuda_error)});
+  }
   if (a.method != b.method) {
     warnings.push_back(
         {"method", fmt::format("The methods differ: A used {}, and B {}. That shifts the times, "

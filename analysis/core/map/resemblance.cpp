@@ -10,8 +10,7 @@ constexpr Reference measured_references[] = {
 };
 
 /// Only kindred reference kernels are nearer to each other than this: pi and mandelbrot at 0.07,
-/// matmul and md at 0.14, scan and sort at 0.17. The unrelated ones begin with heat and scan at
-/// 0.202.
+/// matmul and md at 0.14, scan and sort at 0.17. Unrelated ones begin at about 0.2.
 constexpr double farthest_likeness = 0.2;
 /// Unrelated reference kernels of one bound differ in intensity by factors from 1.66, which is that
 /// of spmv and heat. A stage must be nearer to one than they are to each other.

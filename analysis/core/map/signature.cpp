@@ -44,7 +44,7 @@ Signature signature_of(const Counters& counters, double bandwidth) {
   return {counters.instruction_share(Count::integer_instructions),
           counters.instruction_share(Count::fp32_instructions),
           counters.instruction_share(Count::fp64_instructions),
-          capped_share(load.arithmetic),
+          capped_share(load.arithmetic()),
           capped_share(load.dram),
           capped_share(load.l2),
           capped_share(load.l1),
@@ -98,9 +98,9 @@ Computation main_computation(const Counters& counters) {
 
 MemoryLevel main_memory(const Counters& counters, double bandwidth) {
   const Utilisation load = counters.utilisation(bandwidth);
-  if (load.memory() < load.arithmetic / 10) return MemoryLevel::registers;
+  if (load.memory() < load.arithmetic() / 10) return MemoryLevel::registers;
   if (load.dram == load.memory()) return MemoryLevel::dram;
-  if (load.l2 == load.memory()) return MemoryLevel::l2;
+  if (load.l2 == load.memory() || load.atomic == load.memory()) return MemoryLevel::l2;
   return shared_share(counters) > 0.5 ? MemoryLevel::shared : MemoryLevel::l1;
 }
 

@@ -61,8 +61,8 @@ std::size_t Survey::add(const Profile& profile, const std::string& source,
   const std::size_t before = workloads.size();
   for (const StageProfile& stage : profile.stages) {
     if (stage.kernels.empty()) {
-      if (!trace.spans.empty()) left_out["launching no kernel"].push_back(stage.name);
-    } else if (trace.spans.empty() && stage.gpu->kernel_seconds < least_mapped_share * all) {
+      if (trace.is_staged()) left_out["launching no kernel"].push_back(stage.name);
+    } else if (!trace.is_staged() && stage.gpu->kernel_seconds < least_mapped_share * all) {
       left_out["taking under 1% of the kernels' time"].push_back(stage.name);
     } else if (!stage.counters) {
       left_out["lacking counters"].push_back(stage.name);

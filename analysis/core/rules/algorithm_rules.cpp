@@ -8,6 +8,11 @@
 namespace meparalel {
 namespace {
 
+/// An option is advice only for the program that has it.
+std::string option_of_pack(const Trace& trace, const char* option) {
+  return trace.is_of_pack() ? option : "";
+}
+
 void find_rejected_steps(const Trace& trace, Findings& findings) {
   std::size_t rejected = 0;
   double seconds = 0;
@@ -73,9 +78,17 @@ double serial_seconds(const Trace& trace, const StageProfile& stage) {
   return std::clamp(stage.gpu->idle_seconds - starting, 0.0, std::max(stage.cpu_seconds, 0.0));
 }
 
+/// The host threads that a job can keep busy. `pack` hands out its grains in chunks of 512.
+double useful_threads(const Trace& trace) {
+  const auto count = trace.quality.find("count");
+  const bool is_known = trace.is_of_pack() && count != trace.quality.end();
+  return std::clamp(is_known ? count->second / 512 : trace.hardware_threads, 1.0,
+                    std::max(1.0, 1.0 * trace.hardware_threads));
+}
+
 void find_serial_share(const Profile& profile, Findings& findings) {
   const Trace& trace = profile.trace;
-  if (trace.hardware_threads < 2) return;
+  if (trace.hardware_threads < 2 || !trace.is_staged()) return;
   double seconds = 0;
   std::vector<std::string> names;
   for (const StageProfile& stage : profile.stages) {
@@ -87,7 +100,7 @@ void find_serial_share(const Profile& profile, Findings& findings) {
   if (share < 0.1) return;
   const bool one_thread = !trace.on_gpu && trace.threads == 1;
   // Host code seldom gains from more than a few threads, unless it was written for them.
-  const int threads = one_thread ? trace.hardware_threads : std::min(trace.hardware_threads, 4);
+  const double threads = one_thread ? useful_threads(trace) : std::min(useful_threads(trace), 4.0);
   findings.push_back(
       {.rule = "serial_share",
        .stage = names.size() == 1 ? names.front() : "",
@@ -101,7 +114,8 @@ void find_serial_share(const Profile& profile, Findings& findings) {
            one_thread
                ? "Run it on all threads, or on a GPU."
                : "Spread that work over threads, move it to the GPU, or overlap it with the rest.",
-       .saved_seconds = seconds * (1 - 1.0 / threads)});
+       .saved_seconds = seconds * (1 - 1 / threads),
+       .option = one_thread ? option_of_pack(trace, "--backend cpu, without --threads") : ""});
 }
 
 void find_small_job(const Profile& profile, Findings& findings) {
@@ -117,6 +131,7 @@ void find_small_job(const Profile& profile, Findings& findings) {
     on_host += trace.host_roof->least_seconds(*stage.declared) / host_efficiency;
   }
   if (on_host == 0) return;
+  on_host *= trace.hardware_threads / useful_threads(trace);
   const double starting = start_of_cuda(trace);
   findings.push_back(
       {.rule = "small_job",
@@ -124,7 +139,8 @@ void find_small_job(const Profile& profile, Findings& findings) {
            fmt::format("CUDA takes {} to start, for {} of work that the CPU would do in about {}",
                        with_unit(starting, "s"), with_unit(on_gpu, "s"), with_unit(on_host, "s")),
        .advice = "Run a job of this size on the CPU, or run many in one process.",
-       .saved_seconds = starting + on_gpu - on_host});
+       .saved_seconds = starting + on_gpu - on_host,
+       .option = option_of_pack(trace, "--backend cpu")});
 }
 
 void find_dense_for_sparse(const Profile& profile, Findings& findings) {
@@ -145,9 +161,9 @@ void find_dense_for_sparse(const Profile& profile, Findings& findings) {
        .evidence = fmt::format(
            "forming and factoring J^T J take {} of the run, and {} of the Jacobian is not zero",
            percent(dense / trace.seconds), percent(nonzero->second)),
-       .advice =
-           "Solve the steps iteratively on the non-zeros; in grainpack, with --solver sparse.",
-       .saved_seconds = dense * (1 - nonzero->second) - launching});
+       .advice = "Solve the steps iteratively on the non-zeros.",
+       .saved_seconds = dense * (1 - nonzero->second) - launching,
+       .option = option_of_pack(trace, "--solver sparse")});
 }
 
 }  // namespace

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "analysis/core/quantities.hpp"
+#include "analysis/core/timeline/periods.hpp"
 
 namespace meparalel {
 namespace {
 
-/// A finding must save this share of the run, and of its stage if it has one.
+/// A finding must save this share of the run.
 constexpr double least_run_share = 0.005;
-constexpr double least_stage_share = 0.1;
 
 /// What is left to say of a slow stage when no other rule has the cause.
 void find_distance_from_roofline(const Profile& profile, const StageProfile& stage,
@@ -27,8 +27,8 @@ void find_distance_from_roofline(const Profile& profile, const StageProfile& sta
     const Utilisation load = stage.counters->utilisation(trace.gpu_roof->bandwidth);
     cause = fmt::format(
         "; DRAM is {} busy, L1 {} and the arithmetic {}, and {} takes {} of the stage",
-        percent(load.dram), percent(load.l1), percent(load.arithmetic), stage.kernels.front().name,
-        percent(stage.kernels.front().seconds / stage.seconds));
+        percent(load.dram), percent(load.l1), percent(load.arithmetic()),
+        stage.kernels.front().name, percent(stage.kernels.front().seconds / stage.seconds));
     advice = stage.bound == Bound::compute
                  ? "Do fewer instructions per item: narrow the indices to 32 bits, use single "
                    "precision, and compute each value once."
@@ -51,19 +51,25 @@ void find_distance_from_roofline(const Profile& profile, const StageProfile& sta
 }  // namespace
 
 Findings apply_rules(const Profile& profile) {
+  if (!profile.trace.cuda_error.empty()) return {};
   const double run = profile.trace.seconds;
   Findings findings;
   const auto drop_slight = [&] {
-    std::erase_if(findings, [&](const Finding& finding) {
+    for (Finding& finding : findings) {
       const StageProfile* stage = profile.find(finding.stage);
-      const double least = stage != nullptr ? least_stage_share * stage->seconds : 0;
-      return !(finding.saved_seconds > std::max(least, least_run_share * run));
+      finding.saved_seconds =
+          std::min(finding.saved_seconds, stage != nullptr ? stage->seconds : run);
+    }
+    std::erase_if(findings, [&](const Finding& finding) {
+      return !(finding.saved_seconds > least_run_share * run);
     });
   };
-  for (const StageProfile& stage : profile.stages) {
-    if (!stage.gpu) continue;
-    find_kernel_faults(profile, stage, findings);
-    find_timeline_faults(profile, stage, findings);
+  if (profile.trace.method != Method::timers) {
+    Appraisal appraisal(profile);
+    find_kernel_faults(appraisal);
+    find_copy_faults(appraisal);
+    find_gap_faults(appraisal);
+    findings = appraisal.take();
   }
   find_algorithm_faults(profile, findings);
   drop_slight();
@@ -76,7 +82,10 @@ Findings apply_rules(const Profile& profile) {
   }
   drop_slight();
 
+  const double working = profile.trace.is_staged() ? 0 : working_seconds(profile.trace);
   for (Finding& finding : findings) {
+    if (working > 0)
+      finding.working_speedup = working / std::max(working - finding.saved_seconds, working / 100);
     finding.saved_seconds = std::min(finding.saved_seconds, 0.999 * run);
     finding.predicted_speedup = run / (run - finding.saved_seconds);
   }

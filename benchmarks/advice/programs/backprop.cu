@@ -3,7 +3,7 @@
 //   needless_copies: upload the training set once, not in every epoch.
 #include <cublas_v2.h>
 
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int samples = 4096, inputs = 2048, units = 2048;
 constexpr int epochs = 150;

@@ -2,7 +2,8 @@
 // by day. The host fetches each day's prices and values a book that holds some of the options.
 //   unintended_fp64: evaluate the normal distribution in single precision.
 //   pageable_copies: pin the host's price buffer.
-#include "common.cuh"
+//   needless_copies: pick the book's prices on the device, and fetch only those.
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int options = 1 << 20;
 constexpr int scenarios = 64;  // spot shocks from -16% to +16%
@@ -37,8 +38,13 @@ __global__ void price(const float* spots, const float* strikes, const float* mat
   puts[i] = (call - forward) / scenarios;  // put-call parity
 }
 
+__global__ void pick(const float* prices, float* held) {
+  held[threadIdx.x] = prices[random_bits(4, threadIdx.x) % (2 * options)];
+}
+
 int main(int argc, char** argv) {
-  const Mends mends(argc, argv, {"unintended_fp64", "pageable_copies"});
+  const Mends mends(argc, argv, {"unintended_fp64", "pageable_copies", "needless_copies"});
+  const bool picks = mends.has("needless_copies");
   const auto kernel = mends.has("unintended_fp64") ? price<true> : price<false>;
   std::vector<float> host_prices(2 * options);
   return measure("black_scholes", [&] {
@@ -47,12 +53,15 @@ int main(int argc, char** argv) {
     randomise(spots, 1, 80, 120);
     randomise(strikes, 2, 80, 120);
     randomise(maturities, 3, 1, 3);
+    DeviceBuffer<float> held(holdings);
     double book = 0;
     for (int day = 0; day < days; ++day) {
       kernel<<<options / block, block>>>(spots.data(), strikes.data(), maturities.data(),
                                          day / days_a_year, prices.data(), prices.data() + options);
-      prices.download(host_prices.data());
-      for (int h = 0; h < holdings; ++h) book += host_prices[random_bits(4, h) % prices.size()];
+      if (picks) pick<<<1, holdings>>>(prices.data(), held.data());
+      (picks ? held : prices).download(host_prices.data());
+      for (int h = 0; h < holdings; ++h)
+        book += host_prices[picks ? h : random_bits(4, h) % prices.size()];
     }
     return book;
   });

@@ -2,7 +2,7 @@
 // all but cancel, so the sums need double precision. It has no fault: the map is stored with a
 // stride, but only once for thousands of terms.
 //   strided_access: let neighbouring threads store neighbouring points, which gains nothing.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int side = 1024, planes = 64;
 constexpr int atoms = 4096;

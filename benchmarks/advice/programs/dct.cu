@@ -1,7 +1,7 @@
 // A video encoder's rate search: the 32 x 32 cosine transform of every tile of a frame, and the
 // error that quantising leaves in it, for a sweep of quantiser steps.
 //   bank_conflicts: pad the rows of the shared tiles by one word.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int side = 4096, tile = 32, tiles = side / tile;
 constexpr int warps = 8, per_thread = tile / warps;

@@ -2,7 +2,7 @@
 // receiver: each chunk is a window of it at a new offset, so no two chunks are the same.
 //   bank_conflicts: pad the shared tile by one word in every 32.
 //   serial_copies: alternate between two streams, so that a copy overlaps with a kernel.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int decimation = 32;
 constexpr int taps = 2048;        // 64 periods of the output rate, for a sharp edge

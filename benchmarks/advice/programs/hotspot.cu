@@ -1,7 +1,7 @@
 // The temperature of a chip above ambient, from its power map, by an explicit five-point stencil.
 // It has no fault: the power map comes from pageable memory, but only once.
 //   pageable_copies: pin the power map, which gains nothing.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int side = 4096;
 constexpr int quads = side / 4;  // in a row; a thread takes four cells, for 16-byte accesses

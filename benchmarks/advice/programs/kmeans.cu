@@ -1,7 +1,7 @@
 // Lloyd's k-means on a million points drawn from overlapping blobs.
 //   strided_access: assign points from a feature-major copy.
 //   contended_atomics: add up each block's points in shared memory first.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int points = 1 << 20;  // 128 MB, more than L2 holds
 constexpr int features = 32;     // the last is always 1, so its sum counts a cluster's points

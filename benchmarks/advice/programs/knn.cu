@@ -1,9 +1,9 @@
 // The distance from each query to its nearest reference point, by brute force, in one launch.
 //   local_memory: fix the dimension at compile time, so that the query stays in registers.
 //   low_occupancy: stage 4 KB of references at a time instead of 128 KB.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
-constexpr int queries = 1 << 19, references = 1 << 16;
+constexpr int queries = 1 << 19, references = 1 << 14;
 constexpr int dimensions = 16;
 constexpr int max_dimensions = 64;  // the most that the general kernel takes
 constexpr int block = 128;

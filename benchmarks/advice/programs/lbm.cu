@@ -1,6 +1,6 @@
 // A decaying shear flow on a periodic D2Q9 lattice Boltzmann grid, stepped by replaying a graph.
 //   strided_access: store an array for each direction instead of nine values for each cell.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int side = 2048;  // a power of two, so that a mask wraps it
 constexpr int cells = side * side, directions = 9;

@@ -1,7 +1,7 @@
 // Eight independent star clusters under softened gravity, all pairs, each on its own stream.
 // It has no fault: one cluster's grid is small, but together they fill the device.
 //   low_occupancy: step all the clusters in one launch, which gains nothing.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int clusters = 8;   // as many as the device has queues by default
 constexpr int stars = 16384;  // in each cluster

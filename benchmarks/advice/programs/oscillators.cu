@@ -1,7 +1,7 @@
 // Integrates a mixed ensemble of independent nonlinear oscillators by the symplectic Euler method.
 //   divergence: order the ensemble by model, so that a warp follows one force law.
 //   low_occupancy: launch a thread for each oscillator instead of a fixed grid.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 enum Model { pendulum, duffing, van_der_pol, morse, models };
 

@@ -1,7 +1,7 @@
 // The cheapest paths down a grid of tolls, moving at most one column a row, by dynamic
 // programming. The search is repeated for many sets of entry costs.
 //   tiny_launches: capture a search's launches in a CUDA graph and replay it.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int columns = 1 << 15;
 constexpr int rows = 250;      // even, so that a search ends in the buffer where it began

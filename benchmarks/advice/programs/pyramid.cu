@@ -2,12 +2,13 @@
 // around every pixel, and the local mode, by mean shift, around the brightest pixels.
 //   local_memory: keep the histogram in the bytes of one 64-bit word.
 //   divergence: gather a block's bright pixels, so that neighbouring threads work on them.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int finest = 4096, scales = 3, frames = 80;
 constexpr int levels = 8, radius = 2;  // a 5 x 5 window, so a count fits in a byte
 constexpr int block = 256;
-constexpr int shifts = 40;           // mean shift converges slowly
+constexpr int sweeps = 16;  // of a block over the image, to gather about a pixel for each thread
+constexpr int shifts = 40;  // mean shift converges slowly
 constexpr float bright = 15.f / 16;  // one pixel in 16
 constexpr float sharpness = -12.5f;  // -1 / (2 sigma^2) for a sigma of 0.2
 
@@ -41,20 +42,7 @@ __global__ void texture_energy(Image image, float* features) {
   features[i] = 0.01f * energy;  // about 1, like a mode
 }
 
-template <bool gathered>
-__global__ void highlight_modes(Image image, float* features) {
-  int i = blockIdx.x * block + threadIdx.x;
-  bool wanted = image.values[i] > bright;
-  if constexpr (gathered) {
-    __shared__ int list[block], listed;
-    if (threadIdx.x == 0) listed = 0;
-    __syncthreads();
-    if (wanted) list[atomicAdd(&listed, 1)] = i;
-    __syncthreads();
-    wanted = threadIdx.x < listed;
-    if (wanted) i = list[threadIdx.x];
-  }
-  if (!wanted) return;  // fault: divergence
+__device__ void add_mode(Image image, int i, float* features) {
   float window[9];
   for (int k = 0; k < 9; ++k) window[k] = image.beside(i, k % 3 - 1, k / 3 - 1);
   float mode = window[4];
@@ -71,6 +59,24 @@ __global__ void highlight_modes(Image image, float* features) {
   features[i] += 4 * mode;  // highlights are rare, so they weigh more
 }
 
+template <bool gathered>
+__global__ void highlight_modes(Image image, float* features) {
+  if constexpr (gathered) {
+    __shared__ int list[block * sweeps], listed;
+    if (threadIdx.x == 0) listed = 0;
+    __syncthreads();
+    for (int sweep = 0; sweep < sweeps; ++sweep) {
+      const int i = (blockIdx.x * sweeps + sweep) * block + threadIdx.x;
+      if (image.values[i] > bright) list[atomicAdd(&listed, 1)] = i;
+    }
+    __syncthreads();
+    for (int k = threadIdx.x; k < listed; k += block) add_mode(image, list[k], features);
+  } else {
+    const int i = blockIdx.x * block + threadIdx.x;
+    if (image.values[i] > bright) add_mode(image, i, features);  // fault: divergence
+  }
+}
+
 int main(int argc, char** argv) {
   const Mends mends(argc, argv, {"local_memory", "divergence"});
   const auto energy = mends.has("local_memory") ? texture_energy<true> : texture_energy<false>;
@@ -84,7 +90,8 @@ int main(int argc, char** argv) {
         const int side = finest >> scale;
         const Image image{pyramid.data() + first, side};
         energy<<<side * side / block, block>>>(image, features.data() + first);
-        modes<<<side * side / block, block>>>(image, features.data() + first);
+        modes<<<side * side / block / (mends.has("divergence") ? sweeps : 1), block>>>(
+            image, features.data() + first);
         first += side * side;
       }
       add_to_checksum(features);

@@ -1,7 +1,7 @@
 // Solves x = b + A x by fixed-point iteration, for a random sparse matrix in CSR form, with a warp
 // for each row. It has no fault and no mend: no ordering brings the gathers of a random graph
 // together.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int rows = 1 << 19;
 constexpr int shortest = 96, longest = 160;  // entries in a row; 540 MB in all

@@ -4,7 +4,7 @@
 //   idle_gaps: measure the speckle on the device instead of reading the region back.
 #include <nvtx3/nvToolsExt.h>
 
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int side = 2048, pixels = side * side, region = 8 * side;
 constexpr int frames = 60, iterations = 50;  // even, so that a frame ends where it began

@@ -1,7 +1,7 @@
 // Two-point angular correlation: weighted counts of pairs of galaxies, by the logarithm of their
 // separation on the sky, between an observed catalogue and several random ones.
 //   contended_atomics: give each lane its own copy of the block's histogram.
-#include "common.cuh"
+#include "benchmarks/advice/programs/common.cuh"
 
 constexpr int galaxies = 1 << 16;  // in each catalogue
 constexpr int catalogues = 20;     // random ones, which follow the observed one in memory

@@ -35,8 +35,10 @@ void FrictionalRelaxation::advance(const Drive& drive, double share_done,
   RunContext& context = trial_.context;
   context.run.add(
       lm::Iteration{.cost = balance().cost, .accepted = true, .inner_iterations = schedule.sweeps});
-  if (lm::Observer* observer = context.exec.observer())
+  if (lm::Observer* observer = context.exec.observer()) {
     observer->iterated(balance().cost, true, schedule.sweeps);
+    observer->approached(equilibrium_criterion, unbalanced(), equilibrium_tolerance);
+  }
   trial_.report(share_done);
 }
 
