@@ -92,8 +92,12 @@ double Counters::flops() const {
   using enum Count;
   const Counters& c = *this;
   if (uses_tensor_units()) return absent;
-  return c[fp32_adds] + c[fp32_multiplies] + c[fp64_adds] + c[fp64_multiplies] +
-         2 * (c[fp32_fused] + c[fp64_fused]);
+  return c[fp32_adds] + c[fp32_multiplies] + 2 * c[fp32_fused] + fp64_flops();
+}
+
+double Counters::fp64_flops() const {
+  return (*this)[Count::fp64_adds] + (*this)[Count::fp64_multiplies] +
+         2 * (*this)[Count::fp64_fused];
 }
 
 double Counters::l1_hit_rate() const {

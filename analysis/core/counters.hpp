@@ -133,6 +133,7 @@ struct Counters {
   bool uses_tensor_units() const;
   /// Absent if the tensor units ran, since their operations are not counted.
   double flops() const;
+  double fp64_flops() const;
   double l1_hit_rate() const;
   double l2_hit_rate() const;
   /// Resident warps over the most that fit, on the multiprocessors while they have work.

@@ -48,11 +48,10 @@ std::optional<Bound> bound_on_gpu(const StageProfile& stage, const Trace& trace)
 double least_seconds(const Counters& counters, const Roof& roof) {
   using enum Count;
   const Counters& c = counters;
-  const double fp64_flops = c[fp64_adds] + c[fp64_multiplies] + 2 * c[fp64_fused];
   double least = absent;
   for (const double seconds :
        {c.dram_bytes() / roof.bandwidth, c.l2_bytes() / roof.l2_bandwidth, c.flops() / roof.fp32,
-        fp64_flops / roof.fp64, c[special_busy_seconds],
+        c.fp64_flops() / roof.fp64, c[special_busy_seconds],
         c.uses_tensor_units() ? c[tensor_busy_seconds] : absent}) {
     least = std::fmax(least, seconds);
   }
@@ -110,8 +109,7 @@ std::vector<std::string> Profile::remarks() const {
     all.emplace_back(trace.method == Method::counters && !trace.lines.empty()
                          ? "To see source lines, compile the kernels with nvcc -lineinfo."
                          : "To see the kernels' own faults and their lines, compile them with nvcc "
-                           "-lineinfo, and "
-                           "profile with --counters.");
+                           "-lineinfo, and profile with --counters.");
   }
   return all;
 }

@@ -14,11 +14,11 @@ constexpr double own_stage_share = 0.8;
 
 }  // namespace
 
-Appraisal::Appraisal(const Profile& profile)
+Appraisal::Appraisal(const Profile& profile, double working)
     : profile_(profile),
       path_(profile.trace),
       stage_of_(profile.trace.operations.size(), profile.stages.size()),
-      least_saving_(least_working_share * working_seconds(profile.trace)) {
+      least_saving_(least_working_share * working) {
   for (std::size_t k = 0; k < profile.stages.size(); ++k) {
     for (const std::size_t operation : profile.stages[k].operations) stage_of_[operation] = k;
   }

@@ -29,16 +29,6 @@ double bytes_of(const Trace& trace, const Places& copies) {
   return bytes;
 }
 
-std::vector<Period> times_of(const Trace& trace, const Places& operations) {
-  std::vector<Period> times;
-  times.reserve(operations.size());
-  for (const std::size_t k : operations)
-    times.push_back({trace.operations[k].begin, trace.operations[k].end});
-  return union_of(std::move(times));
-}
-
-double total_of(const std::vector<Period>& times) { return time_within(times, {0, INFINITY}); }
-
 /// The copies of arrays, sorted by what the trace knows of them.
 struct CopySurvey {
   Places all;

@@ -53,6 +53,7 @@ void find_distance_from_roofline(const Profile& profile, const StageProfile& sta
 Findings apply_rules(const Profile& profile) {
   if (!profile.trace.cuda_error.empty()) return {};
   const double run = profile.trace.seconds;
+  const double working = working_seconds(profile.trace);
   Findings findings;
   const auto drop_slight = [&] {
     for (Finding& finding : findings) {
@@ -65,7 +66,7 @@ Findings apply_rules(const Profile& profile) {
     });
   };
   if (profile.trace.method != Method::timers) {
-    Appraisal appraisal(profile);
+    Appraisal appraisal(profile, working);
     find_kernel_faults(appraisal);
     find_copy_faults(appraisal);
     find_gap_faults(appraisal);
@@ -82,9 +83,8 @@ Findings apply_rules(const Profile& profile) {
   }
   drop_slight();
 
-  const double working = profile.trace.is_staged() ? 0 : working_seconds(profile.trace);
   for (Finding& finding : findings) {
-    if (working > 0)
+    if (working > 0 && !profile.trace.is_staged())
       finding.working_speedup = working / std::max(working - finding.saved_seconds, working / 100);
     finding.saved_seconds = std::min(finding.saved_seconds, 0.999 * run);
     finding.predicted_speedup = run / (run - finding.saved_seconds);

@@ -20,7 +20,8 @@ using Findings = std::vector<Finding>;
 /// are worth making.
 class Appraisal {
  public:
-  explicit Appraisal(const Profile& profile);
+  /// `working` is the trace's `working_seconds`.
+  Appraisal(const Profile& profile, double working);
 
   const Profile& profile() const { return profile_; }
   const Trace& trace() const { return profile_.trace; }

@@ -100,7 +100,7 @@ class KernelSums {
 
 void sum_operations(StageProfile& stage, const Trace& trace, const KernelSums& sums) {
   GpuUse& use = stage.gpu.emplace();
-  std::vector<Period> running;
+  std::vector<std::size_t> running;
   for (const std::size_t k : stage.operations) {
     const Operation& operation = trace.operations[k];
     if (operation.is_transfer()) {
@@ -111,9 +111,9 @@ void sum_operations(StageProfile& stage, const Trace& trace, const KernelSums& s
     }
     use.kernel_seconds += operation.seconds();
     use.launches += operation.action == Action::kernel ? 1 : 0;
-    running.push_back({operation.begin, operation.end});
+    running.push_back(k);
   }
-  use.running_seconds = time_within(union_of(std::move(running)), {0, INFINITY});
+  use.running_seconds = total_of(times_of(trace, running));
 
   stage.kernels = sums.of(stage.operations);
   const auto has_counters = [](const KernelProfile& kernel) { return kernel.counted > 0; };

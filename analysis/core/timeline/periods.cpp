@@ -37,6 +37,16 @@ double time_within(const std::vector<Period>& periods, const Period& window) {
   return seconds;
 }
 
+std::vector<Period> times_of(const Trace& trace, const std::vector<std::size_t>& operations) {
+  std::vector<Period> times;
+  times.reserve(operations.size());
+  for (const std::size_t k : operations)
+    times.push_back({trace.operations[k].begin, trace.operations[k].end});
+  return union_of(std::move(times));
+}
+
+double total_of(const std::vector<Period>& periods) { return time_within(periods, {0, INFINITY}); }
+
 std::vector<Period> busy_times(const Trace& trace) {
   std::vector<Period> each;
   each.reserve(trace.operations.size());

@@ -11,6 +11,12 @@ std::vector<Period> union_of(std::vector<Period> periods);
 /// The time that periods which are in order and apart have within another.
 double time_within(const std::vector<Period>& periods, const Period& window);
 
+/// Of periods that are in order and apart.
+double total_of(const std::vector<Period>& periods);
+
+/// The times at which any of these places in `Trace::operations` runs.
+std::vector<Period> times_of(const Trace& trace, const std::vector<std::size_t>& operations);
+
 /// The times at which any stream has work.
 std::vector<Period> busy_times(const Trace& trace);
 
