@@ -50,7 +50,7 @@ FormatFile find_format(const std::string& text, Access access) {
   std::vector<std::string> choices;
   const Format* unable = nullptr;
   for (const Format& format : formats()) {
-    const bool able = access == Access::read ? format.read != nullptr : format.write != nullptr;
+    const bool able = access == Access::read ? format.read != nullptr : format.can_write();
     const bool has_extension = !format.extension.empty();
     if (named ? is_prefix(format) : has_extension && name.ends_with(format.extension)) {
       if (able) return {&format, text.substr(named ? format.name.size() + 1 : 0)};

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "dem/io/solvers/solvers.hpp"
+#include "dem/view/page.hpp"
 #include "dem/view/picture.hpp"
 
 namespace grainpack {
@@ -28,8 +29,8 @@ std::span<const Format> formats() {
       Format{"vtu", ".vtu", all, write_vtu, read_vtu},
       Format{"vtk", ".vtk", all, write_legacy_vtk, read_legacy_vtk},
       Format{"csv", ".csv", columns, write_csv, read_csv},
-      Format{"png", ".png", picture, write_png},
-      Format{"html", ".html", picture, write_html},
+      Format{.name = "png", .extension = ".png", .holds = picture, .writer = png_writer},
+      Format{.name = "html", .extension = ".html", .holds = picture, .writer = html_writer},
       Format{"data", ".data", atoms, write_lammps_data, read_lammps_data,
              add_lammps_and_liggghts_decks, add_lammps_test_and_liggghts_deck},
       Format{"lammps", ".lmp", atoms, write_lammps_data, read_lammps_data, add_lammps_deck,

@@ -9,6 +9,7 @@
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/values.hpp"
+#include "dem/view/page.hpp"
 #include "dem/view/paraview_script.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -76,7 +77,7 @@ void check_shape_is_held(const FormatFile& file, const PackingReport& report) {
     return;
   std::vector<std::string_view> endings;
   for (const Format& format : formats()) {
-    if (format.write != nullptr && holds_shape(format.holds, packing))
+    if (format.can_write() && holds_shape(format.holds, packing))
       endings.push_back(format.extension);
   }
   throw InputError(
@@ -110,7 +111,7 @@ std::vector<FormatFile> packing_files(const Settings& settings) {
 }
 
 bool outputs_need_container(const Settings& settings) {
-  for (const char* name : {"json", "contacts", "bonds", "surface", "paraview"}) {
+  for (const char* name : {"json", "contacts", "bonds", "surface", "curves", "paraview"}) {
     if (settings.find(name) != nullptr) return true;
   }
   const std::vector<FormatFile> files = packing_files(settings);
@@ -152,7 +153,11 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
     const bool has_bonds = is_bonded && file.format->add_test_deck != nullptr &&
                            file.format->write == write_lammps_data;
     check_shape_is_held(file, report);
-    add(file.path, has_bonds ? write_bonded_lammps_data : file.format->write);
+    if (has_bonds) {
+      add(file.path, write_bonded_lammps_data);
+    } else {
+      outputs.add(file.path, file.format->writer_for(settings, report));
+    }
     if (file.format->add_companions != nullptr)
       file.format->add_companions(file.path, report, outputs);
   }
@@ -161,6 +166,9 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
 
   if (const Setting* bodies = settings.find("bodies"))
     add(bodies->text() == "-" ? "-" : path_ending_in(*bodies, ".csv"), write_bodies);
+
+  if (const Setting* curves = settings.find("curves"))
+    add(curves->text() == "-" ? "-" : path_ending_in(*curves, ".csv"), write_curves);
 
   ParaviewFiles shown;
   if (const Setting* contacts = settings.find("contacts")) {

@@ -150,6 +150,14 @@ std::span<const Option> pack_options() {
       {"bonds", "Output", "FILE", "The pairs of grains within --contact-gap, as CSV"},
       {"bodies", "Output", "FILE.csv", "A row for each body, with its centroid and orientation"},
       {"surface", "Output", "FILE", "The container's surface, as .vtp or .stl"},
+      {"curves", "Output", "FILE.csv",
+       "The porosity profiles, g(r) and the other curves of a report"},
+
+      {"picture-size", "Picture", "W,H", "Of a .png, in pixels"},
+      {"view", "Picture", "VIEW", "Where the picture is seen from"},
+      {"cut-away", "Picture", "CUT", "The part of the bed that the picture leaves out"},
+      {"color-by", "Picture", "ARRAY", "What the colour of a grain shows"},
+      {"force-chains", "Picture", "", "Draw the contacts by their force", "", Takes::nothing},
 
       {"checkpoint", "Checkpoint", "FILE",
        "Save here now and then, and when stopped; go on from it if it exists"},

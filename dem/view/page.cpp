@@ -7,6 +7,7 @@
 #include "analysis/core/plot.hpp"
 #include "dem/job/bodies.hpp"
 #include "dem/report/summary.hpp"
+#include "dem/view/page.hpp"
 #include "dem/view/picture.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -160,18 +161,15 @@ void add_recipe(Page& page, const PackingReport& report) {
       "the same bytes.");
 }
 
-}  // namespace
-
-void write_html(const std::filesystem::path& path, const PackingReport& report) {
+void write_html(const std::filesystem::path& path, const PackingReport& report,
+                const CaptionedPicture& picture) {
   const Packing& packing = report.packing;
   const Structure structure =
       report.structure ? *report.structure
                        : measure_structure(packing, report.statistics.contact_gap, report.threads);
   Page page("A packing of " + count_text(packing));
   page.facts(describe(report, structure));
-  page.png(encode_png(draw_picture(packing, 1000, report.threads)),
-           fmt::format("Coloured by diameter, from blue for the smallest to orange.{}",
-                       packing.container.dim() == 3 ? " The nearest corner is cut away." : ""));
+  page.png(picture.png, picture.caption);
   add_grading(page, report);
   add_porosity(page, report, structure);
   add_neighbors(page, report, structure);
@@ -179,5 +177,15 @@ void write_html(const std::filesystem::path& path, const PackingReport& report) 
   add_recipe(page, report);
   lm::write_text(path, page.html());
 }
+
+}  // namespace
+
+Outputs::Write html_writer(const Settings& settings, const PackingReport& report) {
+  return [&report, picture = page_picture(settings, report)](const std::filesystem::path& path) {
+    write_html(path, report, picture());
+  };
+}
+
+void write_curves(const std::filesystem::path&, const PackingReport&) {}
 
 }  // namespace grainpack

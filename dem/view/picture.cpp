@@ -327,11 +327,22 @@ std::string encode_png(const Picture& picture) {
   return bytes;
 }
 
-void write_png(const std::filesystem::path& path, const PackingReport& report) {
+static void write_png(const std::filesystem::path& path, const PackingReport& report) {
   // Large beds get more pixels, so that single grains still show.
   const int size = report.packing.count() > 50'000 ? 1600 : 1000;
   const std::string bytes = encode_png(draw_picture(report.packing, size, report.threads));
   lm::write_text(path, bytes);
+}
+
+Outputs::Write png_writer(const Settings&, const PackingReport& report) {
+  return [&report](const std::filesystem::path& path) { write_png(path, report); };
+}
+
+std::function<CaptionedPicture()> page_picture(const Settings&, const PackingReport& report) {
+  return [&report] {
+    return CaptionedPicture{encode_png(draw_picture(report.packing, 1000, report.threads)),
+                            "Coloured by diameter."};
+  };
 }
 
 }  // namespace grainpack

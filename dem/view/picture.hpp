@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "dem/options/outputs.hpp"
 #include "dem/report/packing_report.hpp"
 
 namespace grainpack {
@@ -25,8 +26,17 @@ Picture draw_picture(const Packing& packing, int size, int threads = 0);
 /// The contents of a PNG file.
 std::string encode_png(const Picture& picture);
 
-/// The picture as a file, and the page that sets it beside the measures.
-void write_png(const std::filesystem::path& path, const PackingReport& report);
-void write_html(const std::filesystem::path& path, const PackingReport& report);
+/// Reads the options of the group Picture. Throws InputError.
+Outputs::Write png_writer(const Settings& settings, const PackingReport& report);
+
+/// The picture of a report page.
+struct CaptionedPicture {
+  std::string png;
+  std::string caption;
+};
+
+/// Reads the options at once, as `png_writer` does, and gives what draws the picture later.
+std::function<CaptionedPicture()> page_picture(const Settings& settings,
+                                               const PackingReport& report);
 
 }  // namespace grainpack

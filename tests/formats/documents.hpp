@@ -28,7 +28,7 @@ inline PackingReport load_file(const std::filesystem::path& path, const Flags& f
 }
 
 inline void save(const std::filesystem::path& path, const PackingReport& report) {
-  find_format(path.string(), Access::write).format->write(path, report);
+  find_format(path.string(), Access::write).format->writer_for({}, report)(path);
 }
 
 inline PackingReport measured(Packing packing) {

@@ -19,7 +19,7 @@ class Writing : public test::Program {
   std::string every_format() {
     std::string options;
     for (const Format& format : formats()) {
-      if (format.write == nullptr || !format.holds.spheres ||
+      if (!format.can_write() || !format.holds.spheres ||
           std::ranges::count(names, format.name) > 0)
         continue;
       names.emplace_back(format.name);
@@ -77,7 +77,7 @@ TEST_F(Writing, ADiskThatFillsAtAnyByteIsNoticed) {
                                          .ids = {1, 2}}};
   for (const Format& format : formats()) {
     // These two take long to draw, and are written in one piece.
-    if (format.write == nullptr || format.name == "png" || format.name == "html") continue;
+    if (format.write == nullptr) continue;
     format.write(scratch / "bed", report);
     const std::string whole = scratch.read("bed");
     for (std::size_t room = 0; room < whole.size(); room += 7) {

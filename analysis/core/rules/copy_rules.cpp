@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "analysis/core/quantities.hpp"
 #include "analysis/core/rules/rules.hpp"

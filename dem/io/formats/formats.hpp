@@ -7,11 +7,10 @@
 #include <string_view>
 
 #include "dem/files/text_file.hpp"
+#include "dem/options/outputs.hpp"
 #include "dem/report/packing_report.hpp"
 
 namespace grainpack {
-
-class Outputs;
 
 /// What a packing file holds. Most formats say less than a Packing needs, and flags give the rest.
 struct ParsedFile {
@@ -123,6 +122,16 @@ struct Format {
   /// Adds the files that `path` is of no use without.
   void (*add_companions)(const std::filesystem::path& path, const PackingReport& report,
                          Outputs& outputs) = nullptr;
+  /// In place of `write`, for a format that has options. It reads them before the bed is made, and
+  /// throws InputError. The writer that it gives refers to `report`.
+  Outputs::Write (*writer)(const Settings& settings, const PackingReport& report) = nullptr;
+
+  bool can_write() const { return write != nullptr || writer != nullptr; }
+  /// Whichever of the two the format has.
+  Outputs::Write writer_for(const Settings& settings, const PackingReport& report) const {
+    if (writer != nullptr) return writer(settings, report);
+    return [plain = write, &report](const std::filesystem::path& path) { plain(path, report); };
+  }
 };
 
 /// A CSV file holds no material, and so no species' density, but it keeps densities that were

@@ -20,6 +20,12 @@ class SaveOptions(TypedDict, total=False):
     bonds: File | None
     bodies: File | None
     surface: File | None
+    curves: File | None
+    picture_size: str | Sequence[int] | None
+    view: str | Sequence[float] | None
+    cut_away: str | None
+    color_by: str | None
+    force_chains: bool | None
 
 class _BedOptions(TypedDict, total=False):
     unit: str | None
