@@ -16,7 +16,7 @@ grainpack_library(grainpack_packing system minimize protocols)
 target_link_libraries(grainpack_packing PUBLIC grainpack_neighbors lm_solver)
 target_include_directories(grainpack_packing SYSTEM PRIVATE ${RANDOM123_INCLUDE_DIR})
 
-grainpack_library(grainpack_measure measure)
+grainpack_library(grainpack_measure measure flow)
 target_link_libraries(grainpack_measure PUBLIC grainpack_neighbors)
 
 grainpack_library(grainpack_io files sieve report options view io)

@@ -3,6 +3,7 @@
 #include <array>
 #include <limits>
 
+#include "dem/io/flow/flow_files.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/view/page.hpp"
 #include "dem/view/picture.hpp"
@@ -22,8 +23,7 @@ std::span<const Format> formats() {
   constexpr Holds granular{1, int_id, true, true, true, true, true, clumps};
   constexpr Holds elements{1, int_id, true, true, true};
   constexpr Holds geometry;
-  // Nobody expects the grains back from a picture.
-  constexpr Holds picture = all;
+  constexpr Holds picture{0, any_id, true, true, true, true, true, any_shape, true, true};
   static constexpr std::array table{
       Format{"vtp", ".vtp", all, write_vtp, read_vtp},
       Format{"vtu", ".vtu", all, write_vtu, read_vtu},
@@ -31,6 +31,11 @@ std::span<const Format> formats() {
       Format{"csv", ".csv", columns, write_csv, read_csv},
       Format{.name = "png", .extension = ".png", .holds = picture, .writer = png_writer},
       Format{.name = "html", .extension = ".html", .holds = picture, .writer = html_writer},
+      Format{.name = "stl", .extension = ".stl", .holds = picture, .writer = stl_writer},
+      Format{.name = "vti", .extension = ".vti", .holds = picture, .writer = vti_writer},
+      Format{.name = "tif", .extension = ".tif", .holds = picture, .writer = tiff_writer},
+      Format{.name = "tif", .extension = ".tiff", .holds = picture, .writer = tiff_writer},
+      Format{.name = "npy", .extension = ".npy", .holds = picture, .writer = npy_writer},
       Format{"data", ".data", atoms, write_lammps_data, read_lammps_data,
              add_lammps_and_liggghts_decks, add_lammps_test_and_liggghts_deck},
       Format{"lammps", ".lmp", atoms, write_lammps_data, read_lammps_data, add_lammps_deck,

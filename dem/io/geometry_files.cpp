@@ -7,10 +7,8 @@
 #include <vtkTypeUInt64Array.h>
 #include <vtkUnsignedCharArray.h>
 
-#include <map>
-
-#include "dem/files/mesh_file.hpp"
 #include "dem/geometry/container.hpp"
+#include "dem/io/flow/flow_files.hpp"
 #include "dem/io/formats/vtk_data.hpp"
 #include "dem/measure/body_contacts.hpp"
 #include "dem/measure/loaded_contacts.hpp"
@@ -32,15 +30,6 @@ bool on_periodic_face(const Triangle& triangle, const Domain& bounds) {
     }
   }
   return false;
-}
-
-/// The surface of each, or of each of its periodic images. An annulus has its core in its boundary.
-std::vector<std::vector<Triangle>> obstacle_surfaces(Container container) {
-  container.core_diameter = 0;
-  std::vector<std::vector<Triangle>> surfaces;
-  for (const Obstacle& obstacle : placed_obstacles(container))
-    surfaces.push_back(surface_of(obstacle, container.bounds));
-  return surfaces;
 }
 
 void write_with_version(const std::filesystem::path& path, vtkPolyData* data) {
@@ -81,21 +70,7 @@ void write_surface_vtp(const std::filesystem::path& path, const PackingReport& r
 }
 
 void write_surface_stl(const std::filesystem::path& path, const PackingReport& report) {
-  const Container& container = report.packing.container;
-  const std::vector<Triangle> triangles = boundary(container);
-  std::map<int, std::vector<Triangle>> parts;
-  for (std::size_t i = 0; i < triangles.size(); ++i)
-    parts[container.cavity ? container.cavity->opening_of(i) : 0].push_back(triangles[i]);
-  lm::write_stream(path, [&](std::ostream& out) {
-    for (const auto& [opening, part] : parts) {
-      const std::string name = opening == 0 ? "container" : fmt::format("cap{}", opening);
-      out << "solid " << name << '\n' << stl_facets(part) << "endsolid " << name << '\n';
-    }
-    int number = 0;
-    for (const std::vector<Triangle>& surface : obstacle_surfaces(container))
-      out << fmt::format("solid obstacle{0}\n{1}endsolid obstacle{0}\n", ++number,
-                         stl_facets(surface));
-  });
+  write_patches_stl(path, patches_of(report.packing.container, report.statistics.d10 / 2));
 }
 
 void write_contact_network(const std::filesystem::path& path, const PackingReport& report) {

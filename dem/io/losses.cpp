@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "dem/io/flow/flow_options.hpp"
 #include "dem/io/packing_outputs.hpp"
 #include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/solvers.hpp"
@@ -137,6 +138,7 @@ void warn_of_the_bodies_file(const Setting& bodies, const PackingReport& report,
 void warn_of_losses(const Settings& settings, const PackingReport& report, const Warn& warn) {
   warn_of_lost_mesh(settings, report.packing, warn);
   warn_of_crowding(settings, report, warn);
+  warn_of_flow_files(settings, report, warn);
   warn_of_lost_ids(settings, report.packing, warn);
   warn_of_lost_obstacles(settings, report.packing, warn);
   if (!report.source) return warn_of_lost_tractions(settings, report, warn);
@@ -144,8 +146,7 @@ void warn_of_losses(const Settings& settings, const PackingReport& report, const
     warn_of_the_bodies_file(*bodies, report, warn);
   bool writes_grains = false;
   for (const FormatFile& file : packing_files(settings)) {
-    const bool is_picture = file.format->name == "png" || file.format->name == "html";
-    if (is_picture) continue;
+    if (file.format->holds.is_likeness) continue;
     writes_grains = true;
     const Holds holds = holds_of(file, settings, report);
     if (const auto lost = left_out(holds, report); !lost.empty()) {

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "dem/io/flow/flow_files.hpp"
+#include "dem/io/flow/flow_options.hpp"
 #include "dem/io/solvers/decks/lab_test.hpp"
 #include "dem/io/solvers/solvers.hpp"
 #include "dem/model/errors.hpp"
@@ -111,7 +113,8 @@ std::vector<FormatFile> packing_files(const Settings& settings) {
 }
 
 bool outputs_need_container(const Settings& settings) {
-  for (const char* name : {"json", "contacts", "bonds", "surface", "curves", "paraview"}) {
+  for (const char* name :
+       {"json", "contacts", "bonds", "surface", "curves", "paraview", "openfoam"}) {
     if (settings.find(name) != nullptr) return true;
   }
   const std::vector<FormatFile> files = packing_files(settings);
@@ -161,6 +164,8 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
     if (file.format->add_companions != nullptr)
       file.format->add_companions(file.path, report, outputs);
   }
+  check_flow_options(settings);
+  if (settings.find("openfoam") != nullptr) add_openfoam_case(settings, report, outputs);
   if (is_on(settings, "decks")) add_decks(settings, report, outputs);
   if (const Setting* bonds = settings.find("bonds")) add(bonds->path(), write_bonds);
 

@@ -7,11 +7,6 @@
 namespace grainpack {
 namespace {
 
-ConvexBody convex_body(const Packing& packing, Index row) {
-  const Body& body = packing.bodies[row];
-  return {core_of(packing.shape_of(body)), body.orientation, body.radius};
-}
-
 Approach approach_of(const Packing& packing, const TouchingPair& pair, double far) {
   return approach_closely(convex_body(packing, pair.second), convex_body(packing, pair.first),
                           pair.branch, pair.branch == Vec3{} ? unit_vector(0) : pair.normal(), far);

@@ -3,8 +3,14 @@
 
 #include "dem/measure/mechanics.hpp"
 #include "dem/measure/statistics.hpp"
+#include "dem/shape/convex_body.hpp"
 
 namespace grainpack {
+
+inline ConvexBody convex_body(const Packing& packing, Index row) {
+  const Body& body = packing.bodies[row];
+  return {core_of(packing.shape_of(body)), body.orientation, body.radius};
+}
 
 /// The bounding sphere of each row.
 std::vector<Grain> bounding_spheres(const Packing& packing);

@@ -56,6 +56,18 @@ void Outputs::add(const fs::path& name, Write write) {
   outputs_.push_back({path, std::move(write)});
 }
 
+void Outputs::add_with_folders(const fs::path& path, Write write) {
+  fs::path first_missing = path;
+  std::error_code unknown;
+  while (first_missing.has_parent_path() && !fs::exists(first_missing.parent_path(), unknown))
+    first_missing = first_missing.parent_path();
+  check(first_missing);
+  outputs_.push_back({path, [write = std::move(write)](const fs::path& file) {
+                        fs::create_directories(file.parent_path());
+                        write(file);
+                      }});
+}
+
 bool Outputs::take_standard_output() const {
   return std::ranges::any_of(
       outputs_, [](const Output& output) { return lm::is_standard_output(output.path); });

@@ -20,6 +20,8 @@ class Outputs {
   void check(const std::filesystem::path& path) const;
   /// Checks the file first. The name - is standard output.
   void add(const std::filesystem::path& name, Write write);
+  /// For a file in folders that are made, where they are missing, when it is written.
+  void add_with_folders(const std::filesystem::path& path, Write write);
 
   std::vector<std::string> names() const;
   /// If so, a summary belongs on standard error.

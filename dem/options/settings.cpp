@@ -149,7 +149,8 @@ std::span<const Option> pack_options() {
       {"contacts", "Output", "FILE.vtp", "The contact network, as lines with their gap"},
       {"bonds", "Output", "FILE", "The pairs of grains within --contact-gap, as CSV"},
       {"bodies", "Output", "FILE.csv", "A row for each body, with its centroid and orientation"},
-      {"surface", "Output", "FILE", "The container's surface, as .vtp or .stl"},
+      {"surface", "Output", "FILE",
+       "The container's surface, as .vtp, or as .stl with named patches"},
       {"curves", "Output", "FILE.csv",
        "The porosity profiles, g(r) and the other curves of a report"},
 
@@ -158,6 +159,17 @@ std::span<const Option> pack_options() {
       {"cut-away", "Picture", "CUT", "The part of the bed that the picture leaves out"},
       {"color-by", "Picture", "ARRAY", "What the colour of a grain shows"},
       {"force-chains", "Picture", "", "Draw the contacts by their force", "", Takes::nothing},
+
+      {"voxel-size", "Flow", "H", "The side of a voxel, for -o FILE.vti, .tif or .npy"},
+      {"shrink", "Flow", "SHARE",
+       "In an STL file, part the grains by this share of their diameter, such as 0.01",
+       "treatment of contacts"},
+      {"bridge", "Flow", "SHARE",
+       "Or join them, with bridges of this share of their diameter, such as 0.2",
+       "treatment of contacts"},
+      {"triangles", "Flow", "N",
+       "About so many for a sphere in an STL file (default 720, or more for a small --shrink)"},
+      {"openfoam", "Flow", "FOLDER", "A case in which blockMesh and snappyHexMesh mesh the pores"},
 
       {"checkpoint", "Checkpoint", "FILE",
        "Save here now and then, and when stopped; go on from it if it exists"},

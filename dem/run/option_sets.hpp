@@ -13,19 +13,20 @@ namespace grainpack {
 /// Names of options, or of their groups.
 using OptionSet = std::vector<std::string_view>;
 
-inline const OptionSet packing_options{
-    "Sizes", "Shape",  "Container", "Amount",     "Other grains", "State",  "Material",
-    "Run",   "Output", "Picture",   "Checkpoint", "Animation",    "Profile"};
+inline const OptionSet packing_options{"Sizes", "Shape",      "Container", "Amount", "Other grains",
+                                       "State", "Material",   "Run",       "Output", "Picture",
+                                       "Flow",  "Checkpoint", "Animation", "Profile"};
 
 inline const OptionSet reading_options{"Container", "Tile and cut", "Material", "Output",
-                                       "Picture",   "shape",        "unit",     "encoding",
-                                       "threads",   "quiet"};
+                                       "Picture",   "Flow",         "shape",    "unit",
+                                       "encoding",  "threads",      "quiet"};
 
 inline const OptionSet array_options{"Container", "Tile and cut", "Material", "shape",
                                      "unit",      "contact-gap",  "threads"};
 
-inline const OptionSet saving_options{"output", "decks",  "test",    "paraview", "contacts",
-                                      "bonds",  "bodies", "surface", "curves",   "Picture"};
+inline const OptionSet saving_options{"output",   "decks",   "test",   "paraview",
+                                      "contacts", "bonds",   "bodies", "surface",
+                                      "curves",   "Picture", "Flow"};
 
 inline bool is_among(const Option& option, const OptionSet& set) {
   return std::ranges::any_of(

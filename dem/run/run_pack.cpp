@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include "dem/io/checkpoint/checkpoint_file.hpp"
+#include "dem/io/flow/flow_options.hpp"
 #include "dem/io/packing_outputs.hpp"
 #include "dem/io/series.hpp"
 #include "dem/measure/loaded_contacts.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/options/values.hpp"
 #include "dem/protocols/generate.hpp"
+#include "dem/protocols/initial_sample.hpp"
 #include "dem/report/summary.hpp"
 #include "dem/run/read_given.hpp"
 #include "dem/run/run_profile.hpp"
@@ -88,7 +90,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   check_test(settings, state_of(job), job.container);
 
   // The outputs depend on the container and the shape.
-  PackingReport report{.packing = {.container = job.container},
+  PackingReport report{.packing = {.container = job.container, .unit = job.unit},
                        .material = job.material,
                        .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
                        .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
@@ -97,6 +99,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   if (job.diameters.empty() && job.mixture.species.size() < 2) report.asked_sizes = job.sizes;
   Outputs outputs(settings, arguments.file);
   add_packing_outputs(settings, report, outputs);
+  check_flow_sizes(settings, job, expected_count(job));
   std::optional<Series> series;
   if (const Setting* index = settings.find("series")) {
     outputs.add(path_ending_in(*index, ".pvd"),

@@ -95,6 +95,8 @@ struct Holds {
   bool tractions = false;
   ShapeKinds shapes = 0;
   bool spheres = true;
+  /// Nobody expects the grains back from a picture, a surface or voxels.
+  bool is_likeness = false;
 };
 
 inline bool holds_shape(const Holds& holds, const Packing& packing) {

@@ -26,6 +26,11 @@ class SaveOptions(TypedDict, total=False):
     cut_away: str | None
     color_by: str | None
     force_chains: bool | None
+    voxel_size: _Length | None
+    shrink: float | None
+    bridge: float | None
+    triangles: int | None
+    openfoam: File | None
 
 class _BedOptions(TypedDict, total=False):
     unit: str | None

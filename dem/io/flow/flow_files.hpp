@@ -1,0 +1,27 @@
+// Files for flow solvers: voxels, the surfaces of the grains and the container, and a case that
+// OpenFOAM meshes.
+#pragma once
+
+#include "dem/flow/bed_surface.hpp"
+#include "dem/flow/patches.hpp"
+#include "dem/options/outputs.hpp"
+#include "dem/report/packing_report.hpp"
+
+namespace grainpack {
+
+/// Each of these reads its options, and checks the size of its file if the bed is there already.
+Outputs::Write vti_writer(const Settings& settings, const PackingReport& report);
+Outputs::Write tiff_writer(const Settings& settings, const PackingReport& report);
+Outputs::Write npy_writer(const Settings& settings, const PackingReport& report);
+Outputs::Write stl_writer(const Settings& settings, const PackingReport& report);
+void add_openfoam_case(const Settings& settings, const PackingReport& report, Outputs& outputs);
+
+/// Binary STL, in `unit`.
+void write_grains_stl(const std::filesystem::path& path, const PackingReport& report,
+                      const SurfaceOptions& options, PeriodicFaces faces, Unit unit);
+
+/// Text STL, with a solid for each patch. Each length is multiplied by `scale`.
+void write_patches_stl(const std::filesystem::path& path, std::span<const Patch> patches,
+                       double scale = 1);
+
+}  // namespace grainpack
