@@ -34,6 +34,24 @@ void report(const std::string& name, const std::function<void()>& work,
   std::fflush(stdout);
 }
 
+/// Voxels are a 512th of the cell's side.
+void time_flow_files(const fs::path& folder, lm::Executor& exec) {
+  for (const auto& [name, numbers] : {ShapeDefinition{"sphere"}, {"cylinder", {1}}}) {
+    const Job job{.shape = name == "sphere" ? nullptr : make_shape({name, numbers}, 3),
+                  .count = 100'000,
+                  .solid_fraction = 0.55};
+    const PackingReport bed{.packing = generate(job, exec).packing};
+    fmt::print("{}, as 512^3 voxels\n", count_text(bed.packing));
+    Settings settings;
+    settings.set(find_option("voxel-size", ""),
+                 {{fmt::to_string(bed.packing.container.bounds.extent().x / 512)}});
+    for (const std::string file_name : {"bed.npy", "bed.vti", "bed.tif"}) {
+      const FormatFile file = find_format((folder / file_name).string(), Access::write);
+      report("write " + file_name, [&] { file.format->writer_for(settings, bed)(file.path); }, file.path);
+    }
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -63,5 +81,6 @@ int main(int argc, char** argv) {
     read.structure = measure_structure(read.packing, default_contact_gap);
     inspection_json(read);
   });
+  time_flow_files(folder, *exec);
   fs::remove_all(folder);
 }

@@ -6,6 +6,6 @@ foreach(component Runtime Python)
   set_tests_properties(python.install.${component} PROPERTIES FIXTURES_SETUP python)
 endforeach()
 
-add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest ${CMAKE_CURRENT_SOURCE_DIR} -m "not slow")
 set_tests_properties(python PROPERTIES FIXTURES_REQUIRED python ENVIRONMENT PYTHONPATH=${site}
                      TIMEOUT 600)

@@ -31,9 +31,9 @@ TEST_F(MeshCaps, AreWrittenApartAlsoFromAStoredBed) {
     };
     // Four trapezoids, whose parallel sides are 4 root 2 long on average, and root 38 apart.
     const double sides = 16 * std::sqrt(76.0);
-    EXPECT_NEAR(area_of("container"), sides, 1e-9);
-    EXPECT_NEAR(area_of("cap1"), 50, 1e-9);
-    EXPECT_NEAR(area_of("cap2"), 18, 1e-9);
+    EXPECT_NEAR(area_of("wall"), sides, 1e-9);
+    EXPECT_NEAR(area_of("outlet"), 50, 1e-9);
+    EXPECT_NEAR(area_of("inlet"), 18, 1e-9);
     EXPECT_NEAR(1e6 * stl_area(scratch / "a.liggghts.walls.stl"), sides, 1e-9);
     EXPECT_NEAR(1e6 * stl_area(scratch / "a.liggghts.caps.stl"), 68, 1e-9);
     EXPECT_NEAR(1e6 * stl_area(scratch / "a.liggghts.stl"), sides + 68, 1e-9);
