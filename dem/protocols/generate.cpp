@@ -107,7 +107,10 @@ Generated generate(const Job& job, lm::Executor& exec, const Feedback& feedback)
                       only_moves(job) ? "give these grains more room, or make the last length auto"
                                       : "add fewer or smaller grains"));
     }
-    if (job.fixed) throw Unreachable(fmt::format("{}; try --allow-scale", failure.what()));
+    if (job.fixed) {
+      throw Unreachable(fmt::format("{}; try --allow-scale", failure.what()),
+                        {.options = {{"allow-scale", true}}});
+    }
     // The caller can still stop these runs, but they leave no frames, checkpoints or warnings.
     const Feedback quiet{.progress = [&](double) { feedback.progress(1); }};
     const auto packs = [&](const Job& other) {
@@ -121,7 +124,8 @@ Generated generate(const Job& job, lm::Executor& exec, const Feedback& feedback)
       }
     };
     try {
-      throw Unreachable(failure.what() + failure.advise(job, packs));
+      const Remedy remedy = failure.advise(job, packs);
+      throw Unreachable(failure.what() + remedy.text, remedy.estimate);
     } catch (const TimeLimit&) {
       throw Unreachable(
           fmt::format("{}; the time limit came before a remedy was found", failure.what()));

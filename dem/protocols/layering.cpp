@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "dem/job/layers.hpp"
+#include "dem/protocols/advice.hpp"
 #include "dem/protocols/grain_counts.hpp"
 #include "dem/protocols/job_rules.hpp"
 #include "dem/protocols/trial.hpp"
@@ -211,13 +212,15 @@ bool check_layers(PackingTrial& trial, const Packing& packing) {
       trial.start_afresh();
       return false;
     }
-    throw Unreachable(
-        fmt::format("layer {} ends at void ratio {:.3f} (solid fraction {:.3f}), and not at {:.3f} "
-                    "({:.3f}); {}",
-                    k + 1, 1 / fraction - 1, fraction, 1 / wanted - 1, wanted,
-                    fraction < wanted ? "its grains jam there, so ask for that or a looser one"
-                    : traits(state).bears_load ? "ask for that, or raise its friction"
-                                               : "a denser layer beside it needs more room"));
+    const std::string cause = fmt::format(
+        "layer {} ends at void ratio {:.3f} (solid fraction {:.3f}), and not at {:.3f} ({:.3f})",
+        k + 1, 1 / fraction - 1, fraction, 1 / wanted - 1, wanted);
+    if (fraction > wanted && !traits(state).bears_load)
+      throw Unreachable(cause + "; a denser layer beside it needs more room");
+    // The search knows nothing of the room that given grains take.
+    if (trial.job.start || trial.job.fixed)
+      throw Unreachable(cause + layer_hint(fraction > wanted));
+    throw Remediable(cause, advise_layer(k, fraction));
   }
   return true;
 }

@@ -196,10 +196,11 @@ void check_height(PackingTrial& trial) {
   const double room = packing.container.bounds.extent()[sample.container.up];
   if (!job.mixture.layers.empty()) {
     if (!check_layers(trial, packing) || finish_settled(trial, packing, height)) return;
-    throw Unreachable(fmt::format(
-        "the top layer's highest grain reaches {:.4g} {}, and the container only {:.4g}; make that "
-        "higher, or auto",
-        height, job.unit.name, room));
+    throw Unreachable(fmt::format("the top layer's highest grain reaches {:.4g} {}, and the "
+                                  "container only {:.4g}; make that "
+                                  "higher, or auto",
+                                  height, job.unit.name, room),
+                      {.height = height});
   }
   const double wanted = job.container.fill_height.value_or(height);
   if (std::abs(height - wanted) <= std::max(largest, 0.01 * wanted) &&
@@ -214,8 +215,14 @@ void check_height(PackingTrial& trial) {
                  room / height);
   }
   if (trial.context.start + 1 >= std::max(SettlingTuning::most_starts, trial.context.most_starts)) {
+    Estimate estimate{.height = height};
+    if (height <= room) {
+      estimate.count = std::ssize(sample.diameters);
+      estimate.options = {{"count", *estimate.count}, {"fill-height", std::monostate()}};
+    }
     throw Unreachable(
-        fmt::format("{}, and --fill-height is {:.4g}; give --count instead", outcome, wanted));
+        fmt::format("{}, and --fill-height is {:.4g}; give --count instead", outcome, wanted),
+        std::move(estimate));
   }
   // The aim is a little low, as the highest grain stands out by chance.
   const double aim = std::max(wanted - largest / 3, wanted / 2);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "dem/protocols/advice.hpp"
 #include "dem/protocols/settling.hpp"
 
 namespace grainpack {
@@ -40,12 +41,18 @@ double luck_of(const RunContext& context) {
   const double luck = std::min(luck_of(context) / 2, std::abs(search.densest - search.loosest) / 4);
   const double loosest = std::min(search.loosest, search.densest) + luck;
   const double densest = std::max(search.loosest, search.densest) - luck / 2;
-  throw Unreachable(fmt::format(
-      "void ratio {:.4g} (solid fraction {:.4g}) cannot be reached: with this friction "
-      "and load, these grains are at rest at void ratios from {:.3f} to {:.3f} (solid fractions "
-      "from {:.3f} to {:.3f}); ask for one between, or for a --relative-density",
-      void_ratio_at(asked), asked, void_ratio_at(densest), void_ratio_at(loosest), loosest,
-      densest));
+  Estimate estimate = estimate_of_density(asked < (loosest + densest) / 2 ? loosest : densest);
+  estimate.solid_fraction_range = {in_thousandths(loosest), in_thousandths(densest)};
+  // The range is that of the whole bed, and the layers would override an option for that.
+  if (context.job.mixture.has_layer_densities()) estimate.options.clear();
+  throw Unreachable(
+      fmt::format("void ratio {:.4g} (solid fraction {:.4g}) cannot be reached: with this friction "
+                  "and load, these grains are at rest at void ratios from {:.3f} to {:.3f} (solid "
+                  "fractions "
+                  "from {:.3f} to {:.3f}); ask for one between, or for a --relative-density",
+                  void_ratio_at(asked), asked, void_ratio_at(densest), void_ratio_at(loosest),
+                  loosest, densest),
+      std::move(estimate));
 }
 
 bool may_be_lucky(const PackingTrial& trial, double fraction, double wanted) {
