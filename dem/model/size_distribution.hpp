@@ -49,6 +49,8 @@ class SizeDistribution {
   std::vector<double> diameters(Index count) const;
 
  private:
+  friend struct StoredGrading;
+
   /// Between its ends, the number of grains per unit of ln d is proportional to d^exponent.
   struct Piece {
     double low;
