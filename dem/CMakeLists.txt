@@ -26,7 +26,8 @@ target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG ZLIB::ZLIB
   libzip::zip pugixml::pugixml)
 
 grainpack_library(grainpack_run run)
-target_link_libraries(grainpack_run PUBLIC grainpack_packing grainpack_io PRIVATE meparalel_profiler)
+target_link_libraries(grainpack_run PUBLIC grainpack_packing grainpack_io
+  PRIVATE meparalel_profiler ZLIB::ZLIB)
 target_compile_definitions(grainpack_run PRIVATE GRAINPACK_VERSION="${PROJECT_VERSION}")
 grainpack_publish(grainpack_run packer)
 
