@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -65,18 +66,29 @@ class Specimen {
   std::vector<std::uint64_t> bodies() const;
   /// Of each row's body: w, x, y and z of the rotation from its own frame to the world's.
   std::vector<std::array<double, 4>> orientations() const;
+  /// Of convex grains: the corners of each triangle of one, anticlockwise from outside, in its own
+  /// frame and for a radius of 1. Empty if the rows are spheres or discs.
+  std::vector<std::array<double, 9>> grain_surface() const;
 
   /// What `--json` writes: that of `pack`, or for a file that of `inspect`.
   std::string summary() const;
   /// What `grainpack inspect --json` writes. It is measured at each call.
   std::string inspect() const;
+  /// The same with the options of that command, as for this bed in a .vtp. Throws InputError.
+  std::string inspect(const Options& options, const Listener& listener = {}) const;
 
-  /// `file` is as for `-o`. The options are "decks", "paraview", "contacts", "bonds", "bodies" and
-  /// "surface".
+  /// `file` is as for `-o`, and the options are those of `grainpack convert`. One that changes the
+  /// bed, such as "unit" or "tile", acts on the files alone, as it would on this bed in a .vtp.
   void save(const std::filesystem::path& file, const Options& options = {}) const;
   /// The same, and warns of what a packing that was loaded loses in this format.
   void save(const std::filesystem::path& file, const Options& options,
             const Listener& listener) const;
+
+  /// The bytes of a .png, with the options for that, such as "view".
+  std::string picture(const Options& options = {}, const Listener& listener = {}) const;
+
+  /// All of the bed and of its run, for `deserialize` in another process or a later version.
+  std::string serialize() const;
 
  private:
   std::shared_ptr<const Outcome> outcome_;
@@ -107,5 +119,12 @@ struct GrainArrays {
 /// and the material. Throws InputError.
 Specimen from_arrays(const GrainArrays& arrays, const Options& options,
                      const Listener& listener = {});
+
+/// Takes what `Specimen::serialize` gave. Throws InputError if that is damaged, or is from a later
+/// version with a newer format.
+Specimen deserialize(std::string_view bytes);
+
+/// The options of a job that was `Unreachable`, with the changes that its estimate advises.
+Options amended(Options options, const Estimate& estimate);
 
 }  // namespace grainpack

@@ -46,6 +46,11 @@ enum class Measure { if_needed, basics, structure };
 /// writes the outputs.
 Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth);
 
+/// As `run_load`, for a bed in memory. With an option that changes it or its measures, the bed is
+/// read from its own .vtp. Returns the inspection as JSON if the structure was measured.
+std::string run_in_memory(const PackingReport& bed, const Settings& settings, const Warn& warn,
+                          Measure depth);
+
 /// As `run_load`, for a caller's own grains. It writes nothing.
 Outcome run_arrays(const GrainArrays& arrays, const Settings& settings, const Warn& warn);
 

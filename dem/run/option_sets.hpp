@@ -24,8 +24,7 @@ inline const OptionSet reading_options{"Container", "Tile and cut", "Material", 
 inline const OptionSet array_options{"Container", "Tile and cut", "Material", "shape",
                                      "unit",      "contact-gap",  "threads"};
 
-inline const OptionSet saving_options{"output", "decks",  "test",    "paraview", "contacts",
-                                      "bonds",  "bodies", "surface", "curves",   "Picture"};
+inline const OptionSet picture_options{"Picture"};
 
 inline bool is_among(const Option& option, const OptionSet& set) {
   return std::ranges::any_of(

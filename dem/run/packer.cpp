@@ -1,12 +1,29 @@
 #include "dem/packer.hpp"
 
-#include "dem/io/packing_outputs.hpp"
+#include "dem/model/text.hpp"
 #include "dem/options/settings.hpp"
 #include "dem/report/summary.hpp"
+#include "dem/run/bytes_of_file.hpp"
 #include "dem/run/commands.hpp"
 #include "dem/run/option_sets.hpp"
+#include "dem/run/serialize.hpp"
+#include "dem/shape/convex_sight.hpp"
 
 namespace grainpack {
+namespace {
+
+/// Options override those of a job file, but can neither take one away nor change one of its
+/// tables.
+bool can_follow(const Estimate& estimate, const Settings& job_file, const Settings& flags) {
+  if (estimate.layer) return !flags.tables_of("layers").empty();
+  // A new density replaces any other.
+  return estimate.solid_fraction || std::ranges::none_of(estimate.options, [&](const auto& change) {
+           return std::holds_alternative<std::monostate>(change.second) &&
+                  job_file.find(change.first) != nullptr;
+         });
+}
+
+}  // namespace
 
 std::size_t Specimen::count() const { return outcome_->report.packing.grains.size(); }
 
@@ -61,16 +78,25 @@ std::vector<std::array<double, 4>> Specimen::orientations() const {
   return orientations;
 }
 
+std::vector<std::array<double, 9>> Specimen::grain_surface() const {
+  const Packing& packing = outcome_->report.packing;
+  std::vector<std::array<double, 9>> triangles;
+  if (!packing.is_convex()) return triangles;
+  for (const auto& [a, b, c] : surface_of(*packing.shapes.front()))
+    triangles.push_back({a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z});
+  return triangles;
+}
+
 std::string Specimen::summary() const {
   const std::optional<double>& seconds = outcome_->total_seconds;
   return seconds ? summary_json(outcome_->report, *seconds) : inspect();
 }
 
-std::string Specimen::inspect() const {
-  PackingReport report = outcome_->report;
-  report.structure =
-      measure_structure(report.packing, report.statistics.contact_gap, report.threads);
-  return inspection_json(report);
+std::string Specimen::inspect() const { return inspect({}); }
+
+std::string Specimen::inspect(const Options& options, const Listener& listener) const {
+  return run_in_memory(outcome_->report, read_options(options, reading_options, "inspect"),
+                       listener.warn, Measure::structure);
 }
 
 void Specimen::save(const std::filesystem::path& file, const Options& options) const {
@@ -81,13 +107,37 @@ void Specimen::save(const std::filesystem::path& file, const Options& options,
                     const Listener& listener) const {
   Options all{{"output", file.string()}};
   all.insert(all.end(), options.begin(), options.end());
-  const Settings settings = read_options(all, saving_options, "save");
-  Outputs outputs(settings);
-  add_packing_outputs(settings, outcome_->report, outputs);
-  check_test(settings, outcome_->report.packing.state, outcome_->report.packing.container);
-  warn_of_unrest(settings, outcome_->report, listener.warn);
-  warn_of_losses(settings, outcome_->report, listener.warn);
-  outputs.write();
+  run_in_memory(outcome_->report, read_options(all, reading_options, "save"), listener.warn,
+                Measure::if_needed);
+}
+
+std::string Specimen::picture(const Options& options, const Listener& listener) const {
+  read_options(options, picture_options, "picture");
+  return bytes_of_file("picture.png",
+                       [&](const std::filesystem::path& path) { save(path, options, listener); });
+}
+
+std::string Specimen::serialize() const { return bytes_of_bed(*outcome_); }
+
+Specimen deserialize(std::string_view bytes) {
+  return Specimen(std::make_shared<Outcome>(bed_of_bytes(bytes)));
+}
+
+Options amended(Options options, const Estimate& estimate) {
+  for (const auto& change : estimate.options) {
+    std::erase_if(options, [&](const auto& option) {
+      std::string name = lower_case(option.first);
+      std::ranges::replace(name, '_', '-');
+      return name == change.first;
+    });
+    std::visit(
+        [&]<class Value>(const Value& value) {
+          if constexpr (!std::is_same_v<Value, std::monostate>)
+            options.emplace_back(change.first, value);
+        },
+        change.second);
+  }
+  return options;
 }
 
 Specimen pack(const Options& options, const Listener& listener) {
@@ -102,8 +152,17 @@ Specimen pack(const Options& options, const Listener& listener) {
       throw InputError("job must be the name of a TOML file");
     }
   }
-  arguments.settings.override_with(read_options(flags, packing_options, "pack"));
-  return Specimen(std::make_shared<Outcome>(run_pack(arguments, listener, OutputFile::optional)));
+  const Settings job_file = arguments.settings;
+  const Settings given = read_options(flags, packing_options, "pack");
+  arguments.settings.override_with(given);
+  try {
+    return Specimen(std::make_shared<Outcome>(run_pack(arguments, listener, OutputFile::optional)));
+  } catch (const Unreachable& error) {
+    if (can_follow(error.estimate(), job_file, given)) throw;
+    Estimate numbers = error.estimate();
+    numbers.options.clear();
+    throw Unreachable(error.what(), std::move(numbers));
+  }
 }
 
 Specimen load(const std::filesystem::path& file, const Options& options, const Listener& listener) {

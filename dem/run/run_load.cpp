@@ -4,6 +4,7 @@
 #include "dem/io/packing_outputs.hpp"
 #include "dem/options/values.hpp"
 #include "dem/report/summary.hpp"
+#include "dem/run/option_sets.hpp"
 #include "dem/run/read_arrays.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -26,46 +27,108 @@ void measure_loaded(PackingReport& report, lm::Executor& exec) {
   }
 }
 
-}  // namespace
+Outputs inspection_outputs(const Settings& settings, const PackingReport& report,
+                           const std::filesystem::path& input) {
+  Outputs outputs(settings, input);
+  add_packing_outputs(settings, report, outputs);
+  if (const Setting* json = settings.find("json")) {
+    outputs.add(json->path(), [&report](const std::filesystem::path& path) {
+      lm::write_text(path, inspection_json(report));
+    });
+  }
+  return outputs;
+}
 
-Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
-  const Settings& settings = arguments.settings;
-  const FormatFile input = find_format(arguments.file.string(), Access::read);
+bool needs_structure(const Settings& settings, Measure depth) {
+  return depth == Measure::structure || settings.find("json") != nullptr;
+}
+
+void add_structure(PackingReport& report) {
+  report.structure =
+      measure_structure(report.packing, report.statistics.contact_gap, report.threads);
+}
+
+/// `input` is the file that `read` reads, if any.
+Outcome read_and_write(const std::function<PackingReport(Need)>& read,
+                       const std::filesystem::path& input, const Settings& settings,
+                       const Warn& warn, Measure depth) {
   const auto exec = host_executor(settings);
-
   PackingReport report;
-  const Setting* json = settings.find("json");
-  const auto name_outputs = [&] {
-    Outputs named(settings, input.path);
-    add_packing_outputs(settings, report, named);
-    if (json != nullptr) {
-      named.add(json->path(), [&](const std::filesystem::path& path) {
-        lm::write_text(path, inspection_json(report));
-      });
-    }
-    return named;
-  };
   // Before the file is read, so that a wrong name costs no time, and again for its shape and
   // its container.
-  Outputs outputs = name_outputs();
+  Outputs outputs = inspection_outputs(settings, report, input);
 
   const bool bare = depth == Measure::if_needed && !outputs_need_container(settings);
-  report = load(input, settings, warn, bare ? Need::grains : Need::container);
+  report = read(bare ? Need::grains : Need::container);
   report.threads = exec->threads();
-  outputs = name_outputs();
+  outputs = inspection_outputs(settings, report, input);
   check_test(settings, report.packing.state, report.packing.container);
   if (report.source->has_container) {
     measure_loaded(report, *exec);
-    if (depth == Measure::structure || json != nullptr) {
-      report.structure =
-          measure_structure(report.packing, report.statistics.contact_gap, report.threads);
-    }
+    if (needs_structure(settings, depth)) add_structure(report);
     warn_of_unrest(settings, report, warn);
   }
   warn_of_losses(settings, report, warn);
   prepare_outputs(settings, report);
   outputs.write();
   return {std::move(report), outputs.names(), outputs.take_standard_output()};
+}
+
+bool changes_bed(const Settings& settings) {
+  return std::ranges::any_of(settings.all(), [](const auto& given) {
+    return is_among(*given.first, array_options) && given.first->name != "threads";
+  });
+}
+
+ParsedFile read_own_vtp(const PackingReport& bed) {
+  const lm::TemporaryFolder folder;
+  const std::filesystem::path file = folder.path() / "bed.vtp";
+  write_vtp(file, bed);
+  ParsedFile parsed = read_vtp(file);
+  if (!bed.source) return parsed;
+  // Nobody has been told yet what the first file loses.
+  parsed.losses = bed.source->losses;
+  if (!bed.source->body_column.empty())
+    parsed.losses.emplace_back("the numbers of its bodies are left out");
+  return parsed;
+}
+
+}  // namespace
+
+Outcome run_load(const Arguments& arguments, const Warn& warn, Measure depth) {
+  const Settings& settings = arguments.settings;
+  const FormatFile input = find_format(arguments.file.string(), Access::read);
+  return read_and_write([&](Need need) { return load(input, settings, warn, need); }, input.path,
+                        settings, warn, depth);
+}
+
+std::string run_in_memory(const PackingReport& bed, const Settings& settings, const Warn& warn,
+                          Measure depth) {
+  if (settings.find("shape") == nullptr)
+    forbid(settings, "encoding", "a bed in memory has no text to decode; give it to load");
+  const auto inspection = [&](const PackingReport& report) {
+    return depth == Measure::structure ? inspection_json(report) : std::string();
+  };
+  if (changes_bed(settings)) {
+    const std::string name = bed.source ? bed.source->name : "the bed";
+    const auto read = [&](Need need) {
+      return load(read_own_vtp(bed), name, settings, warn, need);
+    };
+    return inspection(read_and_write(read, {}, settings, warn, depth).report);
+  }
+
+  // A plain save needs no copy, for which a large bed may have no room.
+  std::optional<PackingReport> copy;
+  if (needs_structure(settings, depth) || settings.find("threads") != nullptr) copy = bed;
+  if (settings.find("threads") != nullptr) copy->threads = host_executor(settings)->threads();
+  const PackingReport& report = copy ? *copy : bed;
+  const Outputs outputs = inspection_outputs(settings, report, {});
+  check_test(settings, report.packing.state, report.packing.container);
+  if (needs_structure(settings, depth)) add_structure(*copy);
+  warn_of_unrest(settings, report, warn);
+  warn_of_losses(settings, report, warn);
+  outputs.write();
+  return inspection(report);
 }
 
 Outcome run_arrays(const GrainArrays& arrays, const Settings& settings, const Warn& warn) {
