@@ -1,7 +1,9 @@
 // dem/packer.hpp for Python. The package around it turns Python's values into these.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
 
 #include <string_view>
 
@@ -20,6 +22,8 @@ nb::str python_text(std::string_view text) {
 }
 
 std::string bytes_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.size()}; }
+
+nb::bytes python_bytes(const std::string& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
 
 /// The rows of a contiguous array, which are numbers or arrays of them.
 template <class Number, class Row = Number>
@@ -86,13 +90,32 @@ void set_python_error(const char* type, const std::exception& error) {
   PyErr_SetObject(python_type.ptr(), python_text(error.what()).ptr());
 }
 
+void set_unreachable(const Unreachable& error) {
+  const Estimate& estimate = error.estimate();
+  const nb::object type = nb::module_::import_("grainpack._errors").attr("Unreachable");
+  const nb::object raised = type(python_text(error.what()));
+  raised.attr("solid_fraction") = estimate.solid_fraction;
+  raised.attr("porosity") = estimate.porosity;
+  raised.attr("void_ratio") = estimate.void_ratio;
+  raised.attr("layer") = estimate.layer;
+  raised.attr("count") = estimate.count;
+  raised.attr("jamming_fraction") = estimate.jamming_fraction;
+  if (const auto& range = estimate.solid_fraction_range)
+    raised.attr("solid_fraction_range") = nb::make_tuple(range->front(), range->back());
+  raised.attr("height") = estimate.height;
+  const nb::dict changes;
+  for (const auto& [name, value] : estimate.options) changes[name.c_str()] = value;
+  if (!estimate.options.empty()) raised.attr("options") = changes;
+  PyErr_SetObject(type.ptr(), raised.ptr());
+}
+
 void translate(const std::exception_ptr& thrown, void*) {
   try {
     std::rethrow_exception(thrown);
   } catch (const InputError& error) {
     set_python_error("InputError", error);
   } catch (const Unreachable& error) {
-    set_python_error("Unreachable", error);
+    set_unreachable(error);
   } catch (const TimeLimit& error) {
     set_python_error("TimeLimit", error);
   } catch (const std::runtime_error& error) {
@@ -115,8 +138,24 @@ void bind_specimen(nb::module_& module) {
       .def("bodies", [](const Specimen& self) { return numpy_array<std::uint64_t>(self.bodies()); })
       .def("orientations",
            [](const Specimen& self) { return numpy_array<double>(self.orientations()); })
+      .def("grain_surface",
+           [](const Specimen& self) { return numpy_array<double>(self.grain_surface()); })
       .def("summary", &Specimen::summary, Released())
-      .def("inspect", &Specimen::inspect, Released())
+      .def("inspect",
+           [](const Specimen& self, const nb::list& pairs, nb::handle warn) {
+             const Options options = options_of(pairs);
+             return without_gil([&] { return self.inspect(options, {.warn = text_sink(warn)}); });
+           })
+      .def("picture",
+           [](const Specimen& self, const nb::list& pairs, nb::handle warn) {
+             const Options options = options_of(pairs);
+             return python_bytes(
+                 without_gil([&] { return self.picture(options, {.warn = text_sink(warn)}); }));
+           })
+      .def("serialize",
+           [](const Specimen& self) {
+             return python_bytes(without_gil([&] { return self.serialize(); }));
+           })
       .def("save",
            [](const Specimen& self, const nb::bytes& file, const nb::list& pairs, nb::handle warn) {
              const std::string path = bytes_of(file);
@@ -160,4 +199,8 @@ NB_MODULE(_native, module) {
   module.def("pack", grainpack::pack_for_python, nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
   module.def("load", grainpack::load_for_python);
   module.def("from_arrays", grainpack::from_python_arrays);
+  module.def("deserialize", [](const nb::bytes& bytes) {
+    const std::string_view stored(bytes.c_str(), bytes.size());
+    return grainpack::without_gil([&] { return grainpack::deserialize(stored); });
+  });
 }

@@ -39,5 +39,3 @@ def test_inspect_gives_what_the_command_gives(bed, command):
     measures = json.loads(Path("bed.json").read_text())
     assert grainpack.inspect("bed.vtp") == measures
     assert grainpack.inspect(bed)["pair_correlation"] == measures["pair_correlation"]
-    with pytest.raises(TypeError, match="contact_gap"):
-        grainpack.inspect(bed, contact_gap=0.1)

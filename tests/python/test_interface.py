@@ -22,12 +22,20 @@ def keywords_of(name):
     return own.union(*(keywords_of(base.id) for base in found.bases))
 
 
-@pytest.mark.parametrize(("task", "stub"), [("pack", "PackOptions"), ("inspect", "LoadOptions")])
+@pytest.mark.parametrize(
+    ("task", "stub"),
+    [("pack", "PackOptions"), ("inspect", "LoadOptions"), ("convert", "LoadOptions")],
+)
 def test_the_stubs_name_every_option(task, stub, command):
     flags = flags_in(command(task, "--help").stdout)
     # The tables of a job file have no flags.
     tables = {"species", "layers"} if task == "pack" else set()
     assert {flag.replace("-", "_") for flag in flags} | tables == keywords_of(stub)
+
+
+def test_the_stubs_name_every_option_of_a_picture(command):
+    group = command("pack", "--help").stdout.split("\nPicture:")[1].split("\n\n")[0]
+    assert {flag.replace("-", "_") for flag in flags_in(group)} == keywords_of("PictureOptions")
 
 
 def test_the_program_is_of_the_same_version(command):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from grainpack._errors import Error, InputError, PackingWarning, TimeLimit, Unreachable
 from grainpack._native import version as __version__
-from grainpack._packing import Packing, from_arrays, inspect, load, pack
+from grainpack._packing import Packing, Picture, from_arrays, inspect, load, pack
 
 __all__ = [
     "DATA_DIR",
@@ -18,6 +18,7 @@ __all__ = [
     "InputError",
     "Packing",
     "PackingWarning",
+    "Picture",
     "TimeLimit",
     "Unreachable",
     "__version__",

@@ -11,7 +11,14 @@ File: TypeAlias = str | os.PathLike[str]
 _Length: TypeAlias = float | str
 _Lengths: TypeAlias = str | Sequence[_Length] | NDArray[Any]
 
-class SaveOptions(TypedDict, total=False):
+class PictureOptions(TypedDict, total=False):
+    picture_size: str | Sequence[int] | None
+    view: str | Sequence[float] | None
+    cut_away: str | None
+    color_by: str | None
+    force_chains: bool | None
+
+class SaveOptions(PictureOptions, total=False):
     output: File | Sequence[File] | None
     decks: bool | None
     test: Literal["triaxial", "oedometer", "unconfined"] | None
@@ -21,11 +28,6 @@ class SaveOptions(TypedDict, total=False):
     bodies: File | None
     surface: File | None
     curves: File | None
-    picture_size: str | Sequence[int] | None
-    view: str | Sequence[float] | None
-    cut_away: str | None
-    color_by: str | None
-    force_chains: bool | None
 
 class _BedOptions(TypedDict, total=False):
     unit: str | None

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import json
 import logging
+import tempfile
 import warnings
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,21 +16,41 @@ from numpy.typing import ArrayLike, NDArray
 
 from grainpack import _native
 from grainpack._arrays import native_columns
-from grainpack._errors import PackingWarning
-from grainpack._values import native_options, spell
+from grainpack._errors import PackingWarning, Unreachable
+from grainpack._values import advised_keywords, native_options, spell
 
 if TYPE_CHECKING:
+    import pyvista
     from typing_extensions import Unpack
 
-    from grainpack._options import ArrayOptions, File, LoadOptions, PackOptions, SaveOptions
+    from grainpack._options import ArrayOptions, File, LoadOptions, PackOptions, PictureOptions
 
 _log = logging.getLogger("grainpack")
+
+# A notebook draws whatever a cell ends with, and more rows than this would stall it for seconds.
+_MOST_ROWS_SHOWN = 2_000_000
+
+
+class Picture(bytes):
+    """The bytes of a PNG file, which a notebook shows as a picture."""
+
+    __module__ = "grainpack"
+
+    def __repr__(self) -> str:
+        width, height = (int.from_bytes(self[at : at + 4], "big") for at in (16, 20))
+        return f"<grainpack.Picture of {width} x {height} pixels>"
+
+    __str__ = __repr__
+
+    def _repr_png_(self) -> bytes:
+        return bytes(self)
 
 
 class Packing:
     """Grains in a container, from `pack`, `load` or `from_arrays`.
 
-    The arrays are read-only, and in `unit`.
+    The arrays are read-only, and in `unit`. It can be pickled and copied, and a notebook shows its
+    picture.
     """
 
     __module__ = "grainpack"
@@ -42,6 +64,22 @@ class Packing:
     def __repr__(self) -> str:
         grains = "spheres" if self.dim == 3 else "discs"
         return f"<grainpack.Packing of {len(self)} {grains}, in {self.unit}>"
+
+    def _repr_png_(self) -> bytes | None:
+        return bytes(self.picture()) if len(self) <= _MOST_ROWS_SHOWN else None
+
+    def __getstate__(self) -> bytes:
+        return self._specimen.serialize()
+
+    def __setstate__(self, state: bytes) -> None:
+        self._specimen = _native.deserialize(state)
+
+    def __copy__(self) -> Packing:
+        # The specimen never changes, so copies can share it.
+        return Packing(self._specimen)
+
+    def __deepcopy__(self, memo: object) -> Packing:
+        return self.__copy__()
 
     @property
     def dim(self) -> int:
@@ -93,9 +131,36 @@ class Packing:
         """What `--json` holds: that of `pack`, or that of `inspect` if the packing was loaded."""
         return dict(json.loads(self._specimen.summary()))
 
-    def save(self, path: File, **options: Unpack[SaveOptions]) -> None:
-        """Writes a file in the format of its extension, or as "FORMAT:FILE" says."""
+    def save(self, path: File, **options: Unpack[LoadOptions]) -> None:
+        """Writes a file in the format of its extension, or as "FORMAT:FILE" says.
+
+        The options are those of `grainpack convert`. One such as `unit` or `tile` changes what is
+        written, and not this packing.
+        """
         self._specimen.save(spell("path", path), native_options(options), _warn)
+
+    def picture(self, **options: Unpack[PictureOptions]) -> Picture:
+        """What `save` writes to a .png file."""
+        return Picture(self._specimen.picture(native_options(options), _warn))
+
+    def to_pyvista(self, *, surfaces: bool = False) -> pyvista.PolyData:
+        """A point for each row, with all the arrays of a .vtp file. It needs PyVista.
+
+        With `surfaces`, each point becomes its grain's surface, of the true size and shape.
+        """
+        try:
+            from grainpack import _pyvista
+        except ModuleNotFoundError as error:
+            raise ModuleNotFoundError(
+                "to_pyvista needs PyVista; install it with: pip install pyvista", name=error.name
+            ) from error
+        with tempfile.TemporaryDirectory() as folder:
+            file = Path(folder, "bed.vtp")
+            self._specimen.save(bytes(file), [], _warn)
+            cloud = _pyvista.read_cloud(file)
+        if not surfaces:
+            return cloud
+        return _pyvista.surfaces_of(cloud, self._specimen.grain_surface(), self.dim)
 
 
 def _warn(text: str) -> None:
@@ -119,7 +184,12 @@ def pack(
     Raises InputError, Unreachable or TimeLimit.
     """
     pairs = native_options({"job": job, **options})
-    return Packing(_native.pack(pairs, _warn, _log.info, progress))
+    try:
+        return Packing(_native.pack(pairs, _warn, _log.info, progress))
+    except Unreachable as error:
+        if error.options is not None:
+            error.options = advised_keywords(error.options, options.get("layers") or [])
+        raise
 
 
 def load(path: File, **options: Unpack[LoadOptions]) -> Packing:
@@ -159,12 +229,12 @@ def from_arrays(
 def inspect(source: File | Packing, **options: Unpack[LoadOptions]) -> dict[str, Any]:
     """Measures a packing or a file, and returns what `grainpack inspect --json` writes.
 
+    The options act on a packing as they would on its .vtp file, and leave it as it is.
+
     Raises InputError.
     """
-    if not isinstance(source, Packing):
-        specimen = _native.load(spell("source", source), native_options(options), _warn)
-    elif options:
-        raise TypeError(f"inspect takes options only with a file: {', '.join(options)}")
-    else:
-        specimen = source._specimen
-    return dict(json.loads(specimen.inspect()))
+    pairs = native_options(options)
+    if isinstance(source, Packing):
+        return dict(json.loads(source._specimen.inspect(pairs, _warn)))
+    specimen = _native.load(spell("source", source), pairs, _warn)
+    return dict(json.loads(specimen.inspect([], _warn)))

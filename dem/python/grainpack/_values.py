@@ -3,7 +3,7 @@
 import numbers
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,3 +99,23 @@ def native_options(options: Mapping[str, object]) -> list[tuple[str, Value]]:
         elif value is not None:
             pairs += [(name, part) for part in _values(name, value)]
     return pairs
+
+
+def advised_keywords(
+    changes: Mapping[str, object], layers: Sequence[Mapping[str, object]]
+) -> dict[str, object]:
+    """The library's changes to a job that has these layers, as keywords of `pack`."""
+    keywords: dict[str, Any] = {}
+    for name, value in changes.items():
+        *table, key = name.replace("-", "_").split(".")
+        if not table:
+            keywords[key] = value
+            continue
+        tables = keywords.setdefault("layers", [dict(layer) for layer in layers])
+        layer = tables[int(table[1]) - 1]
+        # A table may spell its keys as a job file does.
+        for typed in [typed for typed in layer if typed.lower().replace("-", "_") == key]:
+            del layer[typed]
+        if value is not None:
+            layer[key] = value
+    return keywords
