@@ -59,6 +59,15 @@ def test_a_copy_has_a_summary_of_its_own(duplicate, bed):
     assert not other.positions.flags.writeable
 
 
+def test_what_the_user_attached_goes_along(bed):
+    labelled = copy.copy(bed)
+    labelled.notes = ["run 7"]
+    assert copy.copy(labelled).notes is labelled.notes
+    for other in copy.deepcopy(labelled), pickle.loads(pickle.dumps(labelled)):
+        assert other.notes == ["run 7"]
+        assert other.notes is not labelled.notes
+
+
 def test_a_pickle_of_format_1_still_opens():
     # The file is frozen. It has the beds of these names, each with its positions and its summary.
     stored = pickle.loads((Path(__file__).parent / "beds_of_format_1.pickle").read_bytes())
@@ -77,13 +86,13 @@ def test_a_newer_format_is_refused(bed):
 
 
 def test_damage_is_refused():
-    state = sample_bed("clumps").__getstate__()
+    state = sample_bed("clumps").__getstate__()[0]
     chance = random.Random(1)
     places = [*range(24), *(chance.randrange(len(state)) for _ in range(100)), len(state) - 1]
     for at in places:
         for damaged in state[:at], state[:at] + bytes([state[at] ^ 4]) + state[at + 1 :]:
             with pytest.raises(grainpack.InputError, match="cannot read the stored bed"):
-                grainpack.Packing.__new__(grainpack.Packing).__setstate__(damaged)
+                grainpack.Packing.__new__(grainpack.Packing).__setstate__((damaged, {}))
 
 
 SWEEP = """

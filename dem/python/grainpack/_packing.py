@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 import logging
 import tempfile
@@ -68,18 +69,30 @@ class Packing:
     def _repr_png_(self) -> bytes | None:
         return bytes(self.picture()) if len(self) <= _MOST_ROWS_SHOWN else None
 
-    def __getstate__(self) -> bytes:
-        return self._specimen.serialize()
+    def _attached(self) -> dict[str, Any]:
+        """What the user has set on this object. The cached properties follow from the specimen."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if name != "_specimen" and name not in vars(Packing)
+        }
 
-    def __setstate__(self, state: bytes) -> None:
-        self._specimen = _native.deserialize(state)
+    def __getstate__(self) -> tuple[bytes, dict[str, Any]]:
+        return self._specimen.serialize(), self._attached()
+
+    def __setstate__(self, state: tuple[bytes, dict[str, Any]]) -> None:
+        vars(self).update(state[1], _specimen=_native.deserialize(state[0]))
 
     def __copy__(self) -> Packing:
         # The specimen never changes, so copies can share it.
-        return Packing(self._specimen)
+        other = object.__new__(type(self))
+        vars(other).update(self._attached(), _specimen=self._specimen)
+        return other
 
-    def __deepcopy__(self, memo: object) -> Packing:
-        return self.__copy__()
+    def __deepcopy__(self, memo: dict[int, Any]) -> Packing:
+        other = memo[id(self)] = self.__copy__()
+        vars(other).update(copy.deepcopy(self._attached(), memo))
+        return other
 
     @property
     def dim(self) -> int:
