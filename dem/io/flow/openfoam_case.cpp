@@ -36,7 +36,7 @@ std::vector<Patch> snapped_patches(const PackingReport& report) {
 }
 
 /// By name, with a block's corners numbered as blockMesh does.
-std::string block_boundary(const Container& container, double metres) {
+std::string block_boundary(const Container& container) {
   constexpr std::array faces{"(0 4 7 3)", "(1 2 6 5)", "(0 1 5 4)",
                              "(3 7 6 2)", "(0 3 2 1)", "(4 5 6 7)"};
   std::map<std::string, std::pair<std::string, std::string>> patches;
@@ -47,14 +47,8 @@ std::string block_boundary(const Container& container, double metres) {
                                                        : Patch{"background", PatchKind::opening};
     auto& [type, list] = patches[patch.name];
     type = patch.kind == PatchKind::wall ? "wall" : "patch";
-    if (container.bounds.periodic[axis]) {
-      type = fmt::format(
-          "cyclicAMI; neighbourPatch {}; transform translational; separationVector {}; "
-          "lowWeightCorrection 0.2",
-          face_patch(container, axis, !high).name,
-          foam_vector((high ? -metres : metres) * container.bounds.extent()[axis] *
-                      unit_vector(axis)));
-    }
+    if (container.bounds.periodic[axis])
+      type = "cyclic; neighbourPatch " + face_patch(container, axis, !high).name;
     list += faces.at(face);
   }
   std::string text;
@@ -95,7 +89,7 @@ boundary
 {});
 )",
                      corners, cells_per_grain, counts.x, counts.y, counts.z,
-                     block_boundary(container, metres));
+                     block_boundary(container));
 }
 
 std::string snappy_dict(const PackingReport& report) {
