@@ -12,20 +12,12 @@
 
 #include "lm_optimizer/exec/buffer.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
+#include "lm_optimizer/platform/proc_field.hpp"
 
 namespace lm {
 namespace {
 
 constexpr std::align_val_t cache_line{64};
-
-/// The text after the colon on the line of a /proc file that starts with `key`.
-std::string proc_field(const char* path, std::string_view key) {
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) {
-    if (line.starts_with(key)) return line.substr(std::min(line.find(':') + 2, line.size()));
-  }
-  return {};
-}
 
 struct KeyedValues {
   View<std::uint32_t> keys;
