@@ -1,3 +1,8 @@
+string(REPLACE GNU GCC compilers "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+if(GRAINPACK_HAS_CUDA)
+  string(APPEND compilers ", CUDA ${CMAKE_CUDA_COMPILER_VERSION}")
+endif()
+configure_file(core/version.hpp.in ${PROJECT_BINARY_DIR}/generated/analysis/core/version.hpp)
 grainpack_library(meparalel_core core)
 target_link_libraries(meparalel_core PUBLIC lm_trace fmt::fmt PRIVATE nlohmann_json::nlohmann_json)
 

@@ -98,7 +98,8 @@ Ceilings measure_one_roofline(int threads) {
 
 Calibration calibrate(const Machine& machine, bool quick) {
   const lm::Stopwatch watch;
-  Calibration calibration{.machine = machine, .rooflines = measure_rooflines(machine, quick)};
+  Calibration calibration{
+      .machine = machine, .rooflines = measure_rooflines(machine, quick), .quick = quick};
   if constexpr (lm::cuda_built) {
     if (!machine.gpu.empty()) add_gpu_details(calibration, quick);
   }

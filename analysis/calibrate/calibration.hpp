@@ -70,6 +70,7 @@ struct Calibration {
   /// A sentence for each limit or effect whose probe threw.
   std::vector<std::string> failures;
   double seconds = 0;
+  bool quick = false;
 };
 
 /// The brief part of a calibration. `quick` takes fewer repeats over less memory, which a large

@@ -125,6 +125,8 @@ bool run_characterize(const Arguments& arguments) {
   }
   survey.workloads.insert(survey.workloads.end(), given.workloads.begin(), given.workloads.end());
   survey.remarks.insert(survey.remarks.end(), given.remarks.begin(), given.remarks.end());
+  survey.recordings.insert(survey.recordings.end(), given.recordings.begin(),
+                           given.recordings.end());
   if (survey.workloads.empty()) {
     std::string message = "there is nothing to map; name profiles that were made with --counters";
     for (const std::string& remark : survey.remarks) message.append("\n  ").append(remark);

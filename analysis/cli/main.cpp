@@ -4,6 +4,7 @@
 
 #include "analysis/cli/commands.hpp"
 #include "analysis/core/profile_json.hpp"
+#include "analysis/core/provenance.hpp"
 #include "lm_optimizer/platform/process.hpp"
 
 namespace meparalel::cli {
@@ -154,6 +155,7 @@ int parse_and_run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace meparalel::cli;
   try {
+    meparalel::note_command_line(argc, argv);
     return parse_and_run(argc, argv);
   } catch (const BadInput& error) {
     return report(bad_input, error.what());

@@ -13,6 +13,8 @@ struct Axis {
   Scale scale = Scale::linear;
   /// Values that the axis reaches even if the data do not, such as 0 or 100.
   std::vector<double> includes;
+  /// Rising values for the ticks, in place of round ones, such as the counts of a ladder.
+  std::vector<double> marks;
 
   /// False for what is not finite, or has no logarithm on a log axis.
   bool can_show(double value) const;

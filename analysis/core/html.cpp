@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <cstdint>
 
 namespace meparalel {
@@ -39,6 +40,11 @@ figure.full svg { min-width: 860px; }
 .notice p { margin: 0.2em 0; max-width: none; }
 h1, p, li, figcaption { overflow-wrap: anywhere; }
 figcaption { font-size: 0.9em; color: #535d68; }
+figcaption a { white-space: nowrap; color: #0072b2; }
+.result { font-size: 1.25em; font-weight: 600; line-height: 1.35; }
+footer { font-size: 0.9em; }
+footer td { white-space: pre-wrap; overflow-wrap: break-word; }
+@media print { figcaption a { display: none; } figure { break-inside: avoid; } }
 )";
 
 std::string base64(std::string_view bytes) {
@@ -63,6 +69,31 @@ std::string cell(std::string_view tag, Align align, std::string_view text) {
                      escape(text));
 }
 
+/// The letters and digits of a title, with dashes between its words.
+std::string file_stem(std::string_view title) {
+  std::string stem;
+  for (const unsigned char c : title) {
+    if (c < 128 && std::isalnum(c) != 0) {
+      stem += static_cast<char>(std::tolower(c));
+    } else if (!stem.empty() && stem.back() != '-') {
+      stem += '-';
+    }
+  }
+  return stem.empty() || stem.back() == '-' ? stem : stem + '-';
+}
+
+Facts provenance_facts(const Provenance& provenance) {
+  Facts facts{{"Version", provenance.version},
+              {"Date", provenance.date},
+              {"Compiler", provenance.compiler},
+              {"Hardware", provenance.hardware},
+              {"Command", provenance.command}};
+  for (auto& fact : facts) {
+    if (fact.second.empty()) fact.second = "not recorded";
+  }
+  return facts;
+}
+
 }  // namespace
 
 std::string escape(std::string_view text) {
@@ -79,7 +110,20 @@ std::string escape(std::string_view text) {
   return escaped;
 }
 
-Page::Page(std::string_view title) : title_(escape(title)) {}
+Page::Page(std::string_view title) : title_(title) {}
+
+void Page::result(std::string_view text) {
+  result_ += fmt::format("<p class=\"result\">{}</p>\n", escape(text));
+}
+
+void Page::quick_run(std::string_view consequence) {
+  quick_run_ =
+      fmt::format("<p class=\"notice\"><b>This was a quick run.</b> {}</p>\n", escape(consequence));
+}
+
+void Page::recording(std::string name, Provenance provenance) {
+  recordings_.emplace_back(std::move(name), std::move(provenance));
+}
 
 void Page::heading(std::string_view text) { body_ += fmt::format("<h2>{}</h2>\n", escape(text)); }
 
@@ -134,9 +178,15 @@ void Page::table(const Table& table, const Labels& labels) {
 }
 
 void Page::figure(const Svg& drawing, std::string_view caption) {
+  if (drawing.markup.empty()) {
+    return paragraph(fmt::format("There are no values to draw for this figure: {}", caption));
+  }
   body_ += drawing.wide ? R"(<figure class="full"><div class="wide">)" + drawing.markup + "</div>"
                         : "<figure>" + drawing.markup;
-  body_ += fmt::format("<figcaption>{}</figcaption></figure>\n", escape(caption));
+  body_ += fmt::format(
+      R"(<figcaption>{} <a download="{}{}.svg" href="data:image/svg+xml;base64,{}">)"
+      "Save as SVG</a></figcaption></figure>\n",
+      escape(caption), file_stem(title_), ++figures_, base64(svg_file(drawing, caption)));
 }
 
 void Page::png(std::string_view bytes, std::string_view caption) {
@@ -146,13 +196,40 @@ void Page::png(std::string_view bytes, std::string_view caption) {
       base64(bytes), escape(caption));
 }
 
+std::string Page::foot() const {
+  const Provenance own = present_provenance(gpu_);
+  Page foot("");
+  foot.heading("Provenance");
+  if (recordings_.empty()) {
+    foot.facts(provenance_facts(own));
+    return foot.body_;
+  }
+  if (recordings_.size() == 1) {
+    const Provenance& recorded = recordings_.front().second;
+    foot.facts(provenance_facts(recorded));
+    if (recorded.command == own.command) return foot.body_;
+  } else {
+    Table table{.columns = {{"Recording"}}};
+    for (const auto& fact : provenance_facts({})) table.columns.push_back({fact.first});
+    for (const auto& [name, recorded] : recordings_) {
+      auto& row = table.rows.emplace_back(1, name);
+      for (const auto& fact : provenance_facts(recorded)) row.push_back(fact.second);
+    }
+    foot.table(table);
+  }
+  foot.paragraph(fmt::format(
+      "The table tells of the recording. This page was drawn on {} by {} ({}). Its command: {}",
+      own.date, own.version, own.compiler, own.command));
+  return foot.body_;
+}
+
 std::string Page::html() const {
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-      "<title>{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n{2}</body>\n</"
-      "html>\n",
-      title_, style, body_);
+      "<title>{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n{2}{3}{4}"
+      "<footer>\n{5}</footer>\n</body>\n</html>\n",
+      escape(title_), style, result_, quick_run_, body_, foot());
 }
 
 }  // namespace meparalel

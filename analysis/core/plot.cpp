@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <numeric>
 
 #include "analysis/core/point_labels.hpp"
@@ -25,6 +27,8 @@ Series visible(const Plot& plot, std::size_t place) {
       point.bar.reset();
     }
   }
+  // A line through one point has no length.
+  if (series.points.size() == 1) series.dots = true;
   return series;
 }
 
@@ -35,14 +39,31 @@ std::string polyline(const Series& series, std::string_view corners) {
                      series.line == Line::dashed ? R"( stroke-dasharray="5 4")" : "");
 }
 
+/// Its area is about that of the circle.
+std::string marker_corners(Marker marker, double x, double y, double radius) {
+  const int count = marker == Marker::triangle ? 3 : 4;
+  const double reach = (marker == Marker::triangle ? 1.35 : 1.25) * radius;
+  std::string corners;
+  for (int k = 0; k < count; ++k) {
+    const double angle = 2 * std::numbers::pi * (k + (marker == Marker::square ? 0.5 : 0)) / count;
+    corners +=
+        fmt::format("{:.1f},{:.1f} ", x + reach * std::sin(angle), y - reach * std::cos(angle));
+  }
+  return corners;
+}
+
 /// The label shows when the pointer rests on the dot.
 std::string dot(const Series& series, double x, double y, std::string_view label = {}) {
   if (!series.dots) return {};
   const std::string_view ink = color(*series.color);
+  const bool is_round = series.marker == Marker::circle;
+  const std::string_view tag = is_round ? "circle" : "polygon";
   return fmt::format(
-      R"(<circle cx="{:.1f}" cy="{:.1f}" r="3" fill="{}" stroke="{}" stroke-width="1.5"{}>)", x, y,
+      R"(<{} {} fill="{}" stroke="{}" stroke-width="1.5"{}>)", tag,
+      is_round ? fmt::format(R"(cx="{:.1f}" cy="{:.1f}" r="{:g}")", x, y, series.radius)
+               : fmt::format(R"(points="{}")", marker_corners(series.marker, x, y, series.radius)),
       series.hollow || series.line == Line::dashed ? "#fff" : ink, ink,
-      label.empty() ? "/" : fmt::format("><title>{}</title></circle", escape(label)));
+      label.empty() ? "/" : fmt::format("><title>{}</title></{}", escape(label), tag));
 }
 
 std::string trace(const Series& series, const Ruler& x, const Ruler& y) {
@@ -63,11 +84,35 @@ std::string trace(const Series& series, const Ruler& x, const Ruler& y) {
   return polyline(series, corners) + marks;
 }
 
+/// Unlabelled dots along a series' line, which keep labels off it.
+void add_line_obstacles(const Series& series, const Ruler& x, const Ruler& y,
+                        std::vector<Labelled>& dots) {
+  constexpr double spacing = 6;
+  for (std::size_t k = 1; k < series.points.size() && series.line != Line::none; ++k) {
+    const Labelled from{x(series.points[k - 1].x), y(series.points[k - 1].y)};
+    const Labelled to{x(series.points[k].x), y(series.points[k].y)};
+    const int steps = static_cast<int>(std::hypot(to.x - from.x, to.y - from.y) / spacing);
+    for (int step = 0; step < steps; ++step) {
+      const double share = (step + 0.5) / steps;
+      dots.push_back({std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share), "", 0});
+    }
+  }
+}
+
+void add_key(Legend& legend, const Series& series) {
+  legend.add(polyline(series, fmt::format("0,0 {},0", Legend::key_width)) +
+                 dot(series, Legend::key_width / 2, 0),
+             series.name);
+}
+
 PointLabels dot_labels(const std::vector<Series>& shown, const Ruler& x, const Ruler& y) {
   std::vector<Labelled> dots;
   for (const Series& series : shown) {
+    add_line_obstacles(series, x, y, dots);
     if (!series.dots) continue;
-    for (const Point& point : series.points) dots.push_back({x(point.x), y(point.y), point.label});
+    for (const Point& point : series.points) {
+      dots.push_back({x(point.x), y(point.y), point.label, series.radius});
+    }
   }
   return point_labels(dots, {x.from, y.to - 8, x.to + 24, y.from});
 }
@@ -94,7 +139,7 @@ std::pair<std::string, double> number_key(const std::vector<std::string>& texts,
 
 double widest_label(const std::vector<Tick>& marks) {
   double widest = 0;
-  for (const Tick& tick : marks) widest = std::max(widest, text_width(tick.label));
+  for (const Tick& tick : marks) widest = std::max(widest, TickLabel(tick, marks).width());
   return widest;
 }
 
@@ -103,7 +148,9 @@ std::string grid(const Plot& plot, const Ruler& x, const Ruler& y) {
   for (const Tick& tick : y.ticks) {
     const double at = y(tick.value);
     markup += segment(x.from, at, x.to, at, tick.label.empty() ? "#eef0f3" : grid_ink);
-    if (!tick.label.empty()) markup += text_at(x.from - 8, at, "end", tick.label);
+    if (tick.label.empty()) continue;
+    markup += segment(x.from - 4, at, x.from, at, axis_ink) +
+              TickLabel(tick, y.ticks).at(x.from - 8, at, "end");
   }
   return markup + bottom_axis(x, plot.x.label, y.to, y.from) +
          segment(x.from, y.from, x.from, y.to, axis_ink) +
@@ -154,19 +201,22 @@ Svg draw(const Plot& plot) {
       ys.push_back(point.y);
       if (point.bar) ys.insert(ys.end(), {point.bar->low, point.bar->high});
     }
-    if (series.name.empty() || series.points.empty()) continue;
-    legend.add(polyline(series, fmt::format("0,0 {},0", Legend::key_width)) +
-                   dot(series, Legend::key_width / 2, 0),
-               series.name);
+    if (!series.name.empty() && !series.points.empty()) add_key(legend, series);
   }
+  for (Series key : plot.keys) {
+    key.color = grey;
+    add_key(legend, key);
+  }
+
+  if (xs.empty()) return {};
 
   const double top = legend.height() + 12;
   // Plots side by side end level, unless a legend is very long.
   const double bottom = std::max(top + 260, plot.wide ? 480.0 : 332.0);
   const Ruler y{plot.y.scale, ticks(plot.y, std::move(ys)), bottom, top};
   const std::vector<Tick> along = ticks(plot.x, std::move(xs));
-  const Ruler x{plot.x.scale, along, std::max(72.0, 28 + widest_label(y.ticks)),
-                width - std::max(24.0, widest_label(along) / 2)};
+  const Ruler x{plot.x.scale, along, std::max(72.0, 32 + widest_label(y.ticks)),
+                width - std::max(24.0, 4 + widest_label(along) / 2)};
   const PointLabels labels = dot_labels(shown, x, y);
   std::string body = legend.markup() + grid(plot, x, y);
   for (const Series& series : shown) body += trace(series, x, y);
@@ -182,10 +232,14 @@ Svg draw(const ShareChart& chart) {
 
   Legend legend(width);
   for (std::size_t k = 0; k < chart.parts.size(); ++k) {
+    const auto has_it = [&](const ShareBar& bar) { return bar.amounts.at(k) > 0; };
+    if (std::ranges::none_of(chart.bars, has_it)) continue;
     legend.add(fmt::format(R"(<rect y="-6" width="{}" height="12" fill="{}" opacity=".65"/>)",
                            Legend::key_width, part_color(chart, k)),
                chart.parts[k]);
   }
+
+  if (legend.markup().empty()) return {};
 
   std::string body = legend.markup();
   double top = legend.height() + 8;

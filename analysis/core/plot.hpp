@@ -26,6 +26,8 @@ struct Point {
 
 enum class Line { solid, dashed, none };
 
+enum class Marker { circle, square, triangle, diamond };
+
 struct Series {
   /// Without a name, it stays out of the legend.
   std::string name;
@@ -38,6 +40,9 @@ struct Series {
   std::optional<std::size_t> color;
   /// Hollow dots with any line.
   bool hollow = false;
+  /// The shape of the dots tells series apart in a print without colour.
+  Marker marker = Marker::circle;
+  double radius = 3;
 };
 
 struct Plot {
@@ -46,8 +51,11 @@ struct Plot {
   std::vector<Series> series;
   /// As wide as the page, and not half of it.
   bool wide = false;
+  /// More entries of the legend, in grey, for what a kind of dot means in all series.
+  std::vector<Series> keys;
 };
 
+/// Empty if the plot has no point to show.
 Svg draw(const Plot& plot);
 
 struct ShareBar {
@@ -63,6 +71,7 @@ struct ShareChart {
   std::vector<std::size_t> colors;
 };
 
+/// Empty if no bar has any amount.
 Svg draw(const ShareChart& chart);
 
 }  // namespace meparalel

@@ -11,8 +11,9 @@
 namespace meparalel::svg {
 namespace {
 
-constexpr double dot_reach = 5;
-constexpr double nearest_label = 7;
+/// Both are from the rim of a dot.
+constexpr double dot_margin = 2;
+constexpr double nearest_label = 4;
 constexpr double label_height = 14;
 /// With more numbers than this, the texts that are left are a thicket.
 constexpr double most_numbered_share = 0.15;
@@ -56,7 +57,7 @@ std::optional<Box> free_place(const Labelled& point, const Obstacles& taken, con
       {{1, 0}, {-1, 0}, {0, -1}, {0, 1}, {1, -1}, {1, 1}, {-1, -1}, {-1, 1}}};
   const double half = text_width(point.text) / 2;
   for (int ring = 0; ring < 12; ++ring) {
-    const double gap = nearest_label + 9 * ring;
+    const double gap = point.radius + nearest_label + 9 * ring;
     for (const auto& [across, down] : directions) {
       const double x = point.x + across * (gap + half);
       const double y = point.y + down * (gap + label_height / 2);
@@ -79,8 +80,10 @@ std::string label_in(const Box& box, const Labelled& point) {
   const double y = std::clamp(point.y, box.top, box.bottom);
   const char* anchor = x == box.left ? "start" : x == box.right ? "end" : "middle";
   const std::string text = text_at(x, (box.top + box.bottom) / 2, anchor, point.text);
-  const bool is_far = std::hypot(x - point.x, y - point.y) > nearest_label + 1;
-  return is_far ? segment(point.x, point.y, x, y, "#9aa3ad") + text : text;
+  const bool is_far = std::hypot(x - point.x, y - point.y) > point.radius + nearest_label + 1;
+  if (!is_far) return text;
+  const double rim = point.radius / std::hypot(x - point.x, y - point.y);
+  return segment(std::lerp(point.x, x, rim), std::lerp(point.y, y, rim), x, y, "#9aa3ad") + text;
 }
 
 /// Adds the texts of some of the points to `markup`. Returns those that found no place.
@@ -89,7 +92,8 @@ std::vector<std::size_t> place_texts(const std::vector<Labelled>& points,
                                      std::string& markup) {
   Obstacles taken;
   for (const Labelled& p : points) {
-    taken.dots.push_back({p.x - dot_reach, p.y - dot_reach, p.x + dot_reach, p.y + dot_reach});
+    const double reach = p.radius + dot_margin;
+    taken.dots.push_back({p.x - reach, p.y - reach, p.x + reach, p.y + reach});
   }
   std::vector<std::size_t> left_out;
   for (const std::size_t k : order) {

@@ -18,6 +18,7 @@ struct Labelled {
   double x = 0;
   double y = 0;
   std::string text;
+  double radius = 3;
 };
 
 struct PointLabels {

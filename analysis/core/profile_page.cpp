@@ -10,6 +10,32 @@
 namespace meparalel {
 namespace {
 
+/// Whether more is known of the run than its length.
+bool has_parts(const Trace& trace) { return !trace.spans.empty() || !trace.operations.empty(); }
+
+std::string profile_result(const Profile& profile) {
+  const Trace& trace = profile.trace;
+  const std::string seconds = with_unit(trace.seconds, "s");
+  if (!trace.cuda_error.empty())
+    return fmt::format("The run failed after {}. {}.", seconds, trace.cuda_error);
+  std::string text = fmt::format("The run took {}", seconds);
+  if (const auto status = trace.quality.find("exit_status");
+      status != trace.quality.end() && status->second != 0) {
+    text = fmt::format("The run ended with status {} after {}", status->second, seconds);
+  }
+  if (!has_parts(trace) || profile.stages.empty() || !(trace.seconds > 0))
+    return text + ". No stage and no work of a GPU was recorded.";
+  const Labels labels = labels_of(profile);
+  const StageProfile& longest = profile.stages[stages_by_time(profile).front()];
+  text += fmt::format(", and its longest stage, {}, has {} of that.", labels(longest.name),
+                      percent(longest.seconds / trace.seconds));
+  if (profile.findings.empty()) return text;
+  const Finding& best = profile.findings.front();
+  return text + fmt::format(" The best finding, {}{}{}, predicts a speed-up of {:.2f}.", best.rule,
+                            best.stage.empty() ? "" : " in ", labels(best.stage),
+                            best.predicted_speedup);
+}
+
 void show_lines(Page& page, const Profile& profile) {
   const Table table = line_table(profile, Rows::all);
   if (table.rows.empty()) return;
@@ -25,6 +51,9 @@ void show_timeline(Page& page, const Profile& profile) {
   const Trace& trace = profile.trace;
   if (!(trace.seconds > 0)) return;
   page.heading("Timeline");
+  if (!has_parts(trace)) {
+    return page.paragraph("There is no timeline, as the run has no stages and no work of a GPU.");
+  }
   page.figure(draw_timeline(profile, {0, trace.seconds}),
               "The whole run. Where things alternate faster than the picture shows, a bar's height "
               "is its share of the time.");
@@ -131,8 +160,11 @@ void show_tables(Page& page, const Profile& profile) {
 
 std::string to_html(const Profile& profile) {
   Page page("Meparalel profile");
-  page.facts(run_facts(profile));
+  page.result(profile_result(profile));
+  page.recording(profile.trace.title, provenance_of(profile.trace));
   show_findings(page, profile);
+  page.heading("The run");
+  page.facts(run_facts(profile));
   show_lines(page, profile);
   show_timeline(page, profile);
   show_roofline(page, profile);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -51,7 +52,8 @@ std::string segment(double x1, double y1, double x2, double y2, std::string_view
 
 Svg finish(double width, double height, std::string_view body) {
   return {fmt::format(R"(<svg width="{0:.0f}" height="{1:.0f}" viewBox="0 0 {0:.0f} {1:.0f}" )"
-                      R"(font-size="12" fill="#1d2329" role="img">{2}</svg>)",
+                      R"(font-family="Helvetica, Arial, sans-serif" font-size="12" )"
+                      R"(fill="#1d2329" role="img">{2}</svg>)",
                       width, height, body),
           width > half_width};
 }
@@ -74,12 +76,38 @@ double Ruler::operator()(double value) const {
   return from + (to - from) * (along(value) - low) / (along(ticks.back().value) - low);
 }
 
+TickLabel::TickLabel(const Tick& tick, const std::vector<Tick>& ticks) : digits(tick.label) {
+  const auto has_power = [](const Tick& one) { return one.label.find('e') != std::string::npos; };
+  if (digits.starts_with('-')) digits.replace(0, 1, "−");
+  if (digits.empty() || tick.value == 0 || std::ranges::none_of(ticks, has_power)) return;
+  const std::string scientific = fmt::format("{:.9e}", std::abs(tick.value));
+  const std::size_t e = scientific.find('e');
+  digits = scientific.substr(0, e);
+  digits.erase(digits.find_last_not_of("0.") + 1);
+  digits = fmt::format("{}{}10", tick.value < 0 ? "−" : "", digits == "1" ? "" : digits + "×");
+  const int power = std::stoi(scientific.substr(e + 1));
+  exponent = fmt::format("{}{}", power < 0 ? "−" : "", std::abs(power));
+}
+
+double TickLabel::width() const { return 0.9 * text_width(digits) + 0.7 * text_width(exponent); }
+
+std::string TickLabel::at(double x, double y, std::string_view anchor) const {
+  std::string markup = text_at(x, y, anchor, digits);
+  if (exponent.empty()) return markup;
+  return markup.insert(markup.rfind('<'),
+                       fmt::format(R"(<tspan dy="-5" font-size="9">{}</tspan>)", exponent));
+}
+
 std::string bottom_axis(const Ruler& x, std::string_view label, double top, double bottom) {
   std::string markup;
+  double taken = 0;
   for (const Tick& tick : x.ticks) {
     const double at = x(tick.value);
     markup += segment(at, bottom, at, top, tick.label.empty() ? "#eef0f3" : grid_ink);
-    if (!tick.label.empty()) markup += text_at(at, bottom + 14, "middle", tick.label);
+    const TickLabel text(tick, x.ticks);
+    if (tick.label.empty() || at - text.width() / 2 < taken) continue;
+    markup += segment(at, bottom, at, bottom + 4, axis_ink) + text.at(at, bottom + 15, "middle");
+    taken = at + text.width() / 2 + 4;
   }
   return markup + segment(x.from, bottom, x.to, bottom, axis_ink) +
          text_at((x.from + x.to) / 2, bottom + 34, "middle", label);

@@ -60,7 +60,19 @@ struct Ruler {
   double operator()(double value) const;
 };
 
+/// The label of one of `ticks`. If any of them needs a power of ten, all are written with one.
+struct TickLabel {
+  TickLabel(const Tick& tick, const std::vector<Tick>& ticks);
+
+  double width() const;
+  std::string at(double x, double y, std::string_view anchor) const;
+
+  std::string digits;
+  std::string exponent;
+};
+
 /// The ticks and the label of a horizontal axis at `bottom`, with grid lines up to `top`.
+/// A tick goes without its label where that would run into the one before.
 std::string bottom_axis(const Ruler& x, std::string_view label, double top, double bottom);
 
 }  // namespace meparalel::svg

@@ -11,6 +11,13 @@ std::size_t Trace::place_of(std::string_view text) {
   return place;
 }
 
+Provenance provenance_of(const Trace& trace) {
+  if (trace.provenance) return *trace.provenance;
+  std::string hardware = trace.host_roof ? trace.host_roof->device : "";
+  if (trace.gpu) hardware.append(hardware.empty() ? "" : "; ").append(trace.gpu->name);
+  return {.hardware = hardware};
+}
+
 bool is_paused(const std::vector<Period>& pauses, double time) {
   const auto pause = std::ranges::upper_bound(pauses, time, {}, &Period::end);
   return pause != pauses.end() && pause->begin <= time;

@@ -9,6 +9,7 @@
 
 #include "analysis/core/counters.hpp"
 #include "analysis/core/lines.hpp"
+#include "analysis/core/provenance.hpp"
 #include "lm_optimizer/trace/observer.hpp"
 
 namespace meparalel {
@@ -180,6 +181,8 @@ struct Trace {
   std::map<std::string, double> facts;
   /// What it says of its result. Runs that differ in these did not do the same work.
   std::map<std::string, double> quality;
+  /// The first release did not record it.
+  std::optional<Provenance> provenance;
 
   /// The place of a name, which is added if it is new.
   std::size_t place_of(std::string_view text);
@@ -189,6 +192,9 @@ struct Trace {
   /// That of the processor which computed.
   const std::optional<Roof>& roof() const { return on_gpu ? gpu_roof : host_roof; }
 };
+
+/// That of the recording or, for an old one, as much of it as the trace tells.
+Provenance provenance_of(const Trace& trace);
 
 struct Period {
   double begin = 0;

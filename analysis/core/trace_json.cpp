@@ -145,6 +145,10 @@ Json rows_of_lines(const Trace& trace) {
 void read_later_fields(const Json& json, Trace& trace) {
   trace.cuda_error = json.value("cuda_error", "");
   trace.from_nvtx = json.value("from_nvtx", false);
+  if (const Json made = json.value("provenance", Json()); !made.is_null()) {
+    trace.provenance = {made.at("version"), made.at("date"), made.at("compiler"),
+                        made.at("hardware"), made.at("command")};
+  }
   for (const Json& row : json.value("lines", Json::array())) {
     LineCost& line =
         line_at(trace.lines[place_from(row.at(0), trace.samples.size())], {row.at(1), row.at(2)});
@@ -264,6 +268,13 @@ Json json_of(const Trace& trace) {
   });
   json["cuda_error"] = trace.cuda_error;
   json["from_nvtx"] = trace.from_nvtx;
+  if (const auto& made = trace.provenance) {
+    json["provenance"] = {{"version", made->version},
+                          {"date", made->date},
+                          {"compiler", made->compiler},
+                          {"hardware", made->hardware},
+                          {"command", made->command}};
+  }
   json["lines"] = rows_of_lines(trace);
   json["repeats"] = rows_of(trace.repeats, [](const Repeat& repeat) {
     return Json{{"seconds", repeat.seconds}, {"stages", repeat.stages}};

@@ -149,6 +149,7 @@ Report Profiler::finish() {
     }
   }
   cut_pauses(trace, state.origin, pauses);
+  trace.provenance = present_provenance(trace.gpu ? trace.gpu->name : "");
   add_roofs(trace, state.options.threads);
   return Report(analyse(std::move(trace)));
 }

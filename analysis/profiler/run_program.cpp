@@ -78,6 +78,7 @@ ProgramRun run_once(const std::vector<std::string>& command, RunRequest request)
   trace.quality["exit_status"] = status;
   if (request.has_window() && trace.gpu)
     trace.remarks.emplace_back("This shows only the capture window, and not the whole program.");
+  trace.provenance = present_provenance(trace.gpu ? trace.gpu->name : "");
   add_roofs(trace, 0);
   return {analyse(std::move(trace)), status};
 }

@@ -7,6 +7,20 @@
 namespace meparalel {
 namespace {
 
+constexpr std::string_view quick_calibration =
+    "It took few repeats over little memory, which a cache may hold, so its figures are rough.";
+
+std::string calibration_result(const Rooflines& rooflines) {
+  const auto reach = [](const Ceilings& ceilings) {
+    return fmt::format(
+        "{} from memory, {} in fp32 and {} in fp64", with_unit(ceilings.bandwidth.median, "B/s"),
+        with_unit(ceilings.fp32.median, "op/s"), with_unit(ceilings.fp64.median, "op/s"));
+  };
+  return fmt::format(
+      "The CPU reaches {}. {}.", reach(rooflines.cpu),
+      rooflines.gpu ? "The GPU reaches " + reach(*rooflines.gpu) : "No GPU was measured");
+}
+
 Table limits_table(const std::vector<Limit>& limits) {
   Table table{.columns = {{"GPU limit"}, {"Median", Align::right}, {"Spread", Align::right}}};
   for (const Limit& limit : limits) {
@@ -33,7 +47,8 @@ Table effect_table(const Effect& effect) {
 }
 
 Plot effect_plot(const Effect& effect) {
-  Plot plot{.x = {effect.setting, Scale::log}, .y = {"G" + effect.unit, Scale::log}};
+  Plot plot{.x = {effect.setting, Scale::log},
+            .y = {fmt::format("rate (G{})", effect.unit), Scale::log}};
   for (const Curve& curve : effect.curves) {
     Series& series = plot.series.emplace_back(Series{.name = curve.name});
     for (const auto& [setting, rate] : curve.points) {
@@ -49,7 +64,7 @@ void add_roofs(Page& page, const Ceilings& ceilings) {
   const Plot plot = roofline_plot({roof(ceilings, Arithmetic::fp32, intensity),
                                    roof(ceilings, Arithmetic::fp64, intensity),
                                    roof(ceilings, Arithmetic::integer, intensity)});
-  page.figure(draw(plot), ceilings.device);
+  page.figure(draw(plot), fmt::format("The rooflines of {}.", ceilings.device));
 }
 
 std::vector<std::string> calibration_remarks(const Calibration& calibration) {
@@ -74,13 +89,16 @@ std::string to_text(const Calibration& calibration) {
   }
   text += "\n";
   for (const std::string& line : calibration_remarks(calibration)) text += line + "\n";
+  if (calibration.quick) text += fmt::format("This was a quick run. {}\n", quick_calibration);
   return text;
 }
 
 std::string to_html(const Calibration& calibration) {
   Page page("The limits of this machine");
-  page.facts(describe(calibration.machine));
-  page.list(calibration_remarks(calibration));
+  page.result(calibration_result(calibration.rooflines));
+  page.used_gpu(calibration.machine.gpu);
+  if (calibration.quick) page.quick_run(quick_calibration);
+  for (const std::string& failure : calibration.failures) page.notice("Failed: " + failure, {});
   page.heading("Rooflines");
   page.table(ceilings_table(calibration.rooflines));
   add_roofs(page, calibration.rooflines.cpu);
@@ -94,6 +112,9 @@ std::string to_html(const Calibration& calibration) {
     page.figure(draw(effect_plot(effect)), "Medians, with bars between the quartiles.");
     page.table(effect_table(effect));
   }
+  page.heading("Notes");
+  page.facts(describe(calibration.machine));
+  page.list(calibration_remarks(calibration));
   return page.html();
 }
 

@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include "analysis/core/svg.hpp"
+#include "analysis/report/effort_chart.hpp"
 #include "analysis/report/report.hpp"
 
 namespace meparalel {
 namespace {
+
+constexpr std::string_view quick_comparison =
+    "Its sizes are small and its repeats few, so its speed-ups are rough, and tend to be low.";
 
 std::string cell(const std::optional<double>& value) { return value ? three_digits(*value) : "-"; }
 
@@ -81,12 +86,11 @@ std::vector<std::string> comparison_remarks(const Comparison& comparison) {
 }
 
 Plot speedup_plot(const Sweep& sweep, bool with_transfers) {
-  Plot plot{.x = {std::string(sweep.kernel->size_unit), Scale::log},
+  Plot plot{.x = {fmt::format("size ({})", sweep.kernel->size_unit), Scale::log},
             .y = {"speed-up over serial", Scale::log}};
   for (const Model model : sweep.kernel->models) {
-    Series series{.name = std::string(name(model)),
-                  .dots = model != Model::serial,
-                  .color = model == Model::serial ? 7 : static_cast<std::size_t>(model) - 1};
+    Series series = series_of(model);
+    series.dots = model != Model::serial;
     for (const Row& row : sweep.rows) {
       const std::optional<double> speedup = sweep.speedup(row, with_transfers);
       if (row.model == model && speedup) series.points.push_back({1.0 * row.size, *speedup});
@@ -106,16 +110,21 @@ void add_rooflines(Page& page, const Comparison& comparison, Model model,
       const Row* row = sweep.verified(model, sweep.last_size());
       if (row == nullptr || sweep.kernel->arithmetic != arithmetic) continue;
       const lm::Work& work = row->timing->work;
-      const Point point{work.flops / work.bytes, work.flops / row->seconds().median / 1e9};
+      const Point point{.x = work.flops / work.bytes,
+                        .y = work.flops / row->seconds().median / 1e9,
+                        .label = std::string(sweep.kernel->name)};
       if (point.x > 0)
         intensity = {std::min(intensity.low, point.x), std::max(intensity.high, point.x)};
-      series.push_back({std::string(sweep.kernel->name), {point}, Line::none});
+      series.push_back({.points = {point}, .line = Line::none, .color = svg::blue});
     }
     if (series.empty()) continue;
     series.push_back(roof(ceilings, arithmetic, intensity));
-    series.back().color = 7;
+    series.back().color = svg::grey;
+    series.back().name += " roof";
+    // So that the line lies under the dots.
+    std::swap(series.front(), series.back());
     page.figure(draw(roofline_plot(series)),
-                fmt::format("The {} kernels in {}, on {}.", name(arithmetic), name(model),
+                fmt::format("The {} kernels in {}, on {}.", name(arithmetic), title_of(model),
                             ceilings.device));
   }
 }
@@ -131,18 +140,26 @@ std::string to_text(const Comparison& comparison) {
   }
   text += "\n";
   for (const std::string& line : comparison_remarks(comparison)) text += line + "\n";
+  if (comparison.options.quick) text += fmt::format("This was a quick run. {}\n", quick_comparison);
   return text;
 }
 
 std::string to_html(const Comparison& comparison) {
   Page page("Programming models side by side");
+  page.used_gpu(comparison.machine.gpu);
+  if (comparison.options.quick) page.quick_run(quick_comparison);
+  if (!comparison.all_verified()) page.notice("Some versions failed. Their kernels say how.", {});
+  show_payoffs(page, payoffs_of(comparison));
   page.facts(describe(comparison.machine));
   page.list(comparison_remarks(comparison));
   for (const Sweep& sweep : comparison.sweeps) {
     page.heading(sweep_title(sweep));
-    page.table(sweep_table(comparison, sweep));
+    page.table(without_blank_columns(sweep_table(comparison, sweep)));
     if (const auto failures = sweep_failures(sweep); !failures.empty()) page.list(failures);
-    const auto has_row = [&](auto matches) { return std::ranges::any_of(sweep.rows, matches); };
+    const auto has_row = [&](auto matches) {
+      return std::ranges::any_of(
+          sweep.rows, [&](const Row& row) { return matches(row) && sweep.speedup(row, false); });
+    };
     if (has_row([](const Row& row) { return row.model != Model::serial; })) {
       page.figure(draw(speedup_plot(sweep, false)), "Kernel time alone.");
     }

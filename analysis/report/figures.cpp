@@ -47,8 +47,13 @@ Series roof(const Ceilings& ceilings, Arithmetic arithmetic, Interval intensity)
 }
 
 Plot roofline_plot(std::vector<Series> series) {
-  return {.x = {"operations per byte", Scale::log},
-          .y = {"Gop/s", Scale::log},
+  // With room above it, the highest roof does not pass for the frame.
+  double top = 0;
+  for (const Series& one : series) {
+    for (const Point& point : one.points) top = std::max(top, 1.2 * point.y);
+  }
+  return {.x = {"arithmetic intensity (op/B)", Scale::log},
+          .y = {"performance (Gop/s)", Scale::log, {top}},
           .series = std::move(series)};
 }
 

@@ -103,6 +103,7 @@ std::string to_json(const Calibration& calibration) {
   Json json = document(machine, calibration.rooflines, calibration.seconds);
   if (machine.gpu.empty())
     json["left_out"].push_back({{"what", "gpu"}, {"reason", machine.no_gpu}});
+  json["quick"] = calibration.quick;
   json["failures"] = calibration.failures;
   json["limits"] = Json::object();
   json["effects"] = Json::object();
@@ -119,6 +120,7 @@ std::string to_json(const Comparison& comparison) {
   for (const LeftOut& left : comparison.left_out) {
     json["left_out"].push_back({{"what", name(left.model)}, {"reason", left.reason}});
   }
+  json["quick"] = comparison.options.quick;
   json["cache"] = comparison.options.cold ? "cold" : "warm";
   json["seed"] = comparison.options.seed;
   json["runs"] = Json::array();

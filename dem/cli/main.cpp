@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <list>
 
+#include "analysis/core/provenance.hpp"
 #include "dem/cli/commands.hpp"
 #include "dem/cli/console.hpp"
 #include "dem/cli/stop_signals.hpp"
@@ -79,7 +80,7 @@ Examples:
   grainpack convert cell.vtp large.data --tile 4,4,2
   grainpack convert bed.vtp core.vtp --cut --cylinder 20mm,40mm --origin 25mm,25mm,0)"},
     {"speedup",
-     "Time one job on each back end and solver",
+     "Time one job on each back end, solver and count of threads",
      speedup,
      File::job,
      {"Sizes", "Shape", "Container", "Amount", "State", "Material", "Run", "Ladder", "output",
@@ -88,6 +89,7 @@ Examples:
 
 Examples:
   grainpack speedup -o speedup.html
+  grainpack speedup --solver sparse --counts 1e5 --threads 1,2,4,8 -o scaling.html
   grainpack speedup --solver dense --counts 100,300,1000 --budget 120 --json speedup.json)"},
 };
 
@@ -218,6 +220,7 @@ int main(int argc, char** argv) {
   using namespace grainpack;
   cli::prepare_for_signals();
   try {
+    meparalel::note_command_line(argc, argv);
     return cli::parse_and_run(argc, argv);
   } catch (const cli::Interrupted& interruption) {
     interruption.die();

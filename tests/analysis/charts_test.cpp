@@ -62,7 +62,8 @@ TEST(ProfilePage, StaysSmallForManyLaunchesAndIterations) {
     run.trace.marks.push_back({run.trace.seconds, 1.0 / (k + 1), k % 3 > 0, k % 50});
   }
   const Profile profile = run.profile();
-  EXPECT_LT(to_html(profile).size(), 120'000);
+  // Each figure is in the page twice, the second time as the file that its link saves.
+  EXPECT_LT(to_html(profile).size(), 280'000);
   EXPECT_NEAR(filled_share(draw_timeline(profile, {0, 0.4}), "GPU idle"), 0.75, 0.01);
 }
 

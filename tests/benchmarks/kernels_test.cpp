@@ -5,6 +5,7 @@
 
 #include "analysis/kernels/config.hpp"
 #include "analysis/kernels/nw/problem.hpp"
+#include "analysis/report/effort_chart.hpp"
 #include "analysis/report/report.hpp"
 
 namespace meparalel {
@@ -224,6 +225,27 @@ TEST(Comparison, TheGpuWinsFromWhereItStaysAheadWithItsTransfers) {
   EXPECT_EQ(sweep.wins_from(Model::cuda, Model::openmp), std::nullopt);
   EXPECT_EQ(sweep.speedup(sweep.rows.back(), false), 10);
   EXPECT_EQ(sweep.speedup(sweep.rows.back(), true), 2.5);
+}
+
+TEST(Comparison, SetsSpeedupAgainstEffortOnTheKernelsThatAllModelsHave) {
+  Comparison comparison;
+  for (const auto& [kernel, seconds] : {std::pair{"pi", 400}, {"heat", 100}, {"sort", 9000}}) {
+    Sweep& sweep = comparison.sweeps.emplace_back(Sweep{&kernel_named(kernel)});
+    for (const Model model : sweep.kernel->models) {
+      sweep.rows.push_back(timed_row(model, 8, model == Model::serial ? seconds : 1, 4));
+    }
+  }
+  const Payoffs payoffs = payoffs_of(comparison);
+  EXPECT_THAT(payoffs.kernels, ::testing::ElementsAre("pi", "heat"));
+  ASSERT_EQ(payoffs.models.size(), 5);
+  const Payoff& cuda = payoffs.models.back().mean;
+  EXPECT_DOUBLE_EQ(cuda.speedup, 200);
+  EXPECT_DOUBLE_EQ(cuda.speedup_with_copies, 50);
+  EXPECT_EQ(2 * cuda.changed_lines,
+            effort_of("pi", Model::cuda)->changed + effort_of("heat", Model::cuda)->changed);
+
+  for (Sweep& sweep : comparison.sweeps) sweep.rows.resize(1);
+  EXPECT_TRUE(payoffs_of(comparison).models.empty());
 }
 
 TEST(Comparison, TheShareIsOfTheTighterCeilingOfTheRowsDevice) {

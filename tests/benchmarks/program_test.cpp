@@ -65,7 +65,11 @@ TEST_F(Program, BenchWithNoGpuRunsTheRestAndSaysWhatItLeftOut) {
     }
     EXPECT_TRUE(has(file, "Development time itself is not measured"));
   }
-  EXPECT_TRUE(has("b.html", "<svg"));
+  const std::string page = read("b.html");
+  EXPECT_LT(page.find("In the mean of 5 kernels, OpenMP runs"), page.find("This was a quick run"));
+  EXPECT_LT(page.find(">effort (lines changed"), page.find("<table"));
+  EXPECT_TRUE(has("b.html", "This was a quick run"));
+  EXPECT_TRUE(has("b.html", "<td>meparalel bench --quick --json b.json -o b.html<"));
 }
 
 TEST_F(Program, BenchTakesOneSizeAColdCacheAndAChoiceOfModels) {
@@ -96,6 +100,7 @@ TEST_F(Program, CalibrateWithNoGpuMeasuresTheCpuAndSaysWhatItLeftOut) {
   EXPECT_TRUE(result.at("ceilings").at("gpu").is_null());
   EXPECT_TRUE(has("out", "Left out: the GPU's"));
   EXPECT_TRUE(has("c.html", "<svg"));
+  EXPECT_TRUE(has("c.html", "This was a quick run"));
 }
 
 TEST_F(Program, RefusesBadInput) {

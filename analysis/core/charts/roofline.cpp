@@ -79,7 +79,8 @@ Series ceiling(std::string_view kind, double peak, double bandwidth,
 std::optional<Plot> roofline_plot(const Profile& profile) {
   const std::optional<Roof>& roof = profile.trace.roof();
   if (!roof) return std::nullopt;
-  Plot plot{.x = {"Operations per byte", Scale::log}, .y = {"Gop/s", Scale::log}};
+  Plot plot{.x = {"Arithmetic intensity (op/B)", Scale::log},
+            .y = {"Performance (Gop/s)", Scale::log}};
   std::vector<std::size_t> placed = stages_by_time(profile);
   std::erase_if(placed, [&](std::size_t k) {
     return !declared_point(profile.stages[k]) && !counted_point(profile.stages[k], *roof);
@@ -90,6 +91,16 @@ std::optional<Plot> roofline_plot(const Profile& profile) {
   const Labels labels = labels_of(profile);
   for (const std::size_t k : placed) {
     add_stage(plot, profile.stages[k], *roof, labels(profile.stages[k].name), stage_color(k));
+  }
+
+  const auto any_placed = [&](const auto& point_of) {
+    return std::ranges::any_of(
+        placed, [&](std::size_t k) { return point_of(profile.stages[k]).has_value(); });
+  };
+  if (any_placed(declared_point))
+    plot.keys.push_back({.name = "declared work", .line = Line::none});
+  if (any_placed([&](const StageProfile& stage) { return counted_point(stage, *roof); })) {
+    plot.keys.push_back({.name = "counted work", .line = Line::none, .hollow = true});
   }
 
   const double ridge = roof->fp32 / roof->bandwidth;

@@ -140,9 +140,9 @@ Verdict TimeChange::verdict() const {
 
 Difference compare(const Profile& a, const Profile& b, std::string label_a, std::string label_b) {
   Difference difference{.a = {std::move(label_a), a.trace.title, processor_of(a.trace),
-                              a.trace.method, time_of(a).runs},
+                              a.trace.method, time_of(a).runs, provenance_of(a.trace)},
                         .b = {std::move(label_b), b.trace.title, processor_of(b.trace),
-                              b.trace.method, time_of(b).runs},
+                              b.trace.method, time_of(b).runs, provenance_of(b.trace)},
                         .warnings = warnings_between(a.trace, b.trace),
                         .noise_rule = noise_rule(a.trace, b.trace),
                         .run = change_between(time_of(a), time_of(b)),

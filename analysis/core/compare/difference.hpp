@@ -51,6 +51,7 @@ struct ComparedRun {
   std::string processor;
   Method method = Method::timers;
   std::size_t runs = 1;
+  Provenance provenance;
 };
 
 struct Warning {
@@ -93,6 +94,8 @@ struct RunTime {
 
 RunTime time_of(const Profile& profile);
 RunTime time_of(const Profile& profile, const StageProfile& stage);
+/// The factor of a standard error that gives a 95% confidence interval. It takes 1 degree or more.
+double student_t(std::size_t degrees_of_freedom);
 /// The difference that chance may make between two times, in seconds.
 double noise_between(const RunTime& a, const RunTime& b);
 std::string noise_rule(const Trace& a, const Trace& b);

@@ -101,7 +101,7 @@ bool has_gains(const Difference& difference) {
 
 /// None if the runs share no stage.
 std::optional<Plot> change_plot(const Difference& difference) {
-  Plot plot{.x = {"Seconds in A", Scale::log}, .y = {"Seconds in B", Scale::log}, .wide = true};
+  Plot plot{.x = {"Time in A (s)", Scale::log}, .y = {"Time in B (s)", Scale::log}, .wide = true};
   // In the order of `Verdict`.
   plot.series = {{.name = "within noise", .line = Line::none, .color = svg::grey},
                  {.name = "faster", .line = Line::none, .color = svg::blue},
@@ -117,7 +117,8 @@ std::optional<Plot> change_plot(const Difference& difference) {
   if (times.empty()) return std::nullopt;
   const auto [low, high] = std::ranges::minmax(times);
   plot.series.insert(plot.series.begin(),
-                     {.points = {{low / 1.5, low / 1.5}, {high * 1.5, high * 1.5}},
+                     {.name = "no change",
+                      .points = {{low / 1.5, low / 1.5}, {high * 1.5, high * 1.5}},
                       .line = Line::dashed,
                       .dots = false,
                       .color = svg::grey});
@@ -145,9 +146,11 @@ std::string to_text(const Difference& difference) {
 
 std::string to_html(const Difference& difference) {
   Page page("Meparalel comparison");
-  page.facts(compared_facts(difference));
+  page.result(verdict_of_run(difference));
+  page.recording("A", difference.a.provenance);
+  page.recording("B", difference.b.provenance);
   for (const Warning& warning : difference.warnings) page.notice(warning.text, {});
-  page.notice(verdict_of_run(difference), {});
+  page.facts(compared_facts(difference));
   const Labels labels = labels_of(difference);
   page.heading("Findings");
   if (difference.outcomes.empty()) {

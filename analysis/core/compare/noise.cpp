@@ -25,8 +25,6 @@ double time_in_kernels(const StageProfile& stage) {
   return stage.gpu ? std::min(stage.gpu->kernel_seconds, stage.seconds) : 0;
 }
 
-/// Student's t for 95% on both sides, by the degrees of freedom from 1. The last serves all beyond.
-constexpr std::array student_t{12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26};
 /// Runs that follow each other agree better than those on either side of a rebuild.
 constexpr double drift = 0.01;
 
@@ -61,6 +59,12 @@ RunTime time_of(const Profile& profile) {
                       [](const Repeat& repeat) { return repeat.seconds; });
 }
 
+double student_t(std::size_t degrees_of_freedom) {
+  // The last serves all beyond.
+  constexpr std::array table{12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26};
+  return table.at(std::min(degrees_of_freedom, table.size()) - 1);
+}
+
 double noise_between(const RunTime& a, const RunTime& b) {
   if (a.runs < 2 && b.runs < 2) return std::max(a.usual_noise, b.usual_noise);
   // A single run is taken to spread as the other's repeats do.
@@ -69,7 +73,7 @@ double noise_between(const RunTime& a, const RunTime& b) {
   };
   const std::size_t runs =
       a.runs > 1 && b.runs > 1 ? std::min(a.runs, b.runs) : std::max(a.runs, b.runs);
-  const double t = student_t[std::min(runs - 2, student_t.size() - 1)];
+  const double t = student_t(runs - 1);
   return std::max({t * std::sqrt(variance_of_mean(a, b) + variance_of_mean(b, a)),
                    drift * std::fmax(a.seconds, b.seconds), least_noise});
 }

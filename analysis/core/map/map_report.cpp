@@ -213,6 +213,20 @@ Plot component_plot(const WorkloadMap& map, const Labels& labels) {
   return plot;
 }
 
+std::string map_result(const WorkloadMap& map) {
+  std::vector<std::string> counts;
+  for (const std::string_view bound : bound_names) {
+    const auto count = std::ranges::count(map.workloads, bound,
+                                          [](const Workload& one) { return name(one.bound); });
+    if (count > 0) counts.push_back(fmt::format("{} for {}", bound, count));
+  }
+  if (map.workloads.size() == 1)
+    return fmt::format("The one workload is bound by {}.", name(map.workloads.front().bound));
+  const std::size_t kinds = map.workloads.size() - map.redundant.size();
+  return fmt::format("The {} workloads use the GPU in {} distinct way{}. The bound is {}.",
+                     map.workloads.size(), kinds, kinds == 1 ? "" : "s", fmt::join(counts, ", "));
+}
+
 void show_summaries(Page& page, const WorkloadMap& map, const Labels& labels) {
   if (!map.suites.empty()) {
     page.heading("Suites");
@@ -258,29 +272,36 @@ std::string to_text(const WorkloadMap& map) {
 std::string to_html(const WorkloadMap& map) {
   const Labels labels = workload_labels(map);
   Page page("Meparalel map of workloads");
-  page.facts(map_facts(map));
+  page.result(map_result(map));
+  for (const auto& [source, provenance] : map.recordings) page.recording(source, provenance);
+  for (const std::string& remark : map.remarks) {
+    if (remark.starts_with("Failed")) page.notice(remark, {});
+  }
+  if (!map.components.empty()) {
+    page.heading("Principal components");
+    page.figure(draw(component_plot(map, labels)), "Workloads that lie close use the GPU alike.");
+    page.table(component_table(map));
+  }
   show_summaries(page, map, labels);
   page.heading("Classes");
   page.paragraph(
       "Memory is the level that works nearest to its peak. Efficiency is the load of the busiest "
       "unit. Only a stage's kernels count here, and not its time on the host.");
   page.table(class_table(map), labels);
-  if (!map.components.empty()) {
-    page.heading("Principal components");
-    page.figure(draw(component_plot(map, labels)), "Workloads that lie close use the GPU alike.");
-    page.table(component_table(map));
-  }
   if (map.workloads.size() > 1) {
     page.heading("Similarity");
     page.figure(draw(dendrogram_of(map, labels)),
                 "A distance is the root mean square of the differences in the features. Two groups "
-                "join at the mean distance between their members.");
+                "join at the mean distance between their members. Left of the dashed line, one "
+                "workload can stand for the others.");
     page.paragraph(redundancy_rule(map));
     if (!map.redundant.empty()) page.table(redundancy_table(map, labels));
   }
   page.heading("Features");
   page.table(feature_table(map, labels, 0, loads_end));
   page.table(feature_table(map, labels, loads_end, feature_count));
+  page.heading("Notes");
+  page.facts(map_facts(map));
   return page.html();
 }
 

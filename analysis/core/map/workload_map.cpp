@@ -54,6 +54,7 @@ std::vector<Redundancy> find_redundant(const Tree& tree, const Matrix& distances
 std::size_t Survey::add(const Profile& profile, const std::string& source,
                         const std::string& program, const std::string& suite) {
   const Trace& trace = profile.trace;
+  recordings.emplace_back(source, provenance_of(trace));
   double all = 0;
   for (const StageProfile& stage : profile.stages) all += stage.gpu ? stage.gpu->kernel_seconds : 0;
 

@@ -34,6 +34,8 @@ struct Workload {
 struct Survey {
   std::vector<Workload> workloads;
   std::vector<std::string> remarks;
+  /// By source.
+  std::vector<std::pair<std::string, Provenance>> recordings;
 
   /// Adds the counted stages, each named "source: stage". Of a program that marks no stages, it
   /// adds the kernels that matter. Returns how many it added. Without a `program`, each stage is
