@@ -64,6 +64,7 @@ void speedup(const Arguments& arguments) {
   study = climb(request.ladder, runner, [&](const std::string& text) { console.note(text); });
   study.job = request.options;
   study.hardware = request.hardware;
+  study.cores = timing::allowed_cores();
   study.notes.insert(study.notes.begin(), request.notes.begin(), request.notes.end());
 
   // Printed first, so that a full disk does not cost the results.

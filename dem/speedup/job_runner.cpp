@@ -65,11 +65,14 @@ void check(const Packing& packing, lm::Executor& exec, Index count,
 Solve checked_solve(const Job& job, lm::Executor& exec, Index count,
                     std::optional<double> solid_fraction, bool watched) {
   const lm::Stopwatch wall;
+  const double cpu_before = thread_cpu_seconds();
   meparalel::StageClock clock([&] { exec.synchronize(); });
   const Generated generated = [&] {
     const Watch watch(exec, watched ? &clock : nullptr);
     return generate(job, exec);
   }();
+  // The check may use other threads, so it would pass for waiting.
+  const double waited = wall.seconds() - (thread_cpu_seconds() - cpu_before);
   check(generated.packing, exec, count, solid_fraction);
 
   const Run& run = generated.run;
@@ -77,7 +80,8 @@ Solve checked_solve(const Job& job, lm::Executor& exec, Index count,
               .iterations = run.iterations(),
               .seconds = run.solve_seconds,
               .wall_seconds = wall.seconds(),
-              .processor = run.processor};
+              .processor = run.processor,
+              .waited_seconds = waited};
   if (watched) solve.stages = solve_stages(clock, run.solve_seconds);
   return solve;
 }
@@ -92,7 +96,7 @@ Solve JobRunner::warm_up(const Method& method) {
     tiny.container = {.bounds = {.dim = 2, .high = {1, 1, 0}, .periodic = {true, true}}, .up = 1};
   }
   const auto run = [&] {
-    return checked_solve(tiny, executor(method.backend), tiny_count, *tiny.solid_fraction, false);
+    return checked_solve(tiny, executor(method), tiny_count, *tiny.solid_fraction, false);
   };
   // The first run loads the libraries. The better of two more is safe from one hiccup.
   run();
@@ -102,25 +106,24 @@ Solve JobRunner::warm_up(const Method& method) {
 }
 
 void JobRunner::check_room(const Case& what) {
-  check_capacity(job_for(what), executor(what.method.backend));
+  check_capacity(job_for(what), executor(what.method));
 }
 
 Solve JobRunner::solve(const Case& what, double time_limit, bool watched) {
   Job job = job_for(what);
   job.time_limit = time_limit;
-  return checked_solve(job, executor(what.method.backend), what.count, request_.solid_fraction,
-                       watched);
+  return checked_solve(job, executor(what.method), what.count, request_.solid_fraction, watched);
 }
 
 double JobRunner::command(const Case& what, double time_limit) {
   // The child needs the GPU memory that the pool holds.
-  exec_.reset();
+  executors_.clear();
 
   const lm::TemporaryFolder folder;
   meparalel::Facts options = request_.options;
   if (!request_.fixed_count) options.emplace_back("count", fmt::to_string(what.count));
   if (what.method.backend == lm::Backend::cpu) {
-    options.emplace_back("threads", fmt::to_string(request_.ladder.threads));
+    options.emplace_back("threads", fmt::to_string(what.method.threads));
   }
   options.emplace_back("backend", name(what.method.backend));
   options.emplace_back("solver", name(what.method.solver));
@@ -147,15 +150,15 @@ Job JobRunner::job_for(const Case& what) const {
   Job job = request_.job;
   job.backend = what.method.backend;
   job.solver = what.method.solver;
+  if (what.method.backend != lm::Backend::cuda) job.threads = what.method.threads;
   if (!request_.fixed_count) job.count = what.count;
   return job;
 }
 
-lm::Executor& JobRunner::executor(lm::Backend backend) {
-  if (!exec_ || exec_->backend() != backend) {
-    exec_ = lm::make_executor(backend, request_.ladder.threads);
-  }
-  return *exec_;
+lm::Executor& JobRunner::executor(const Method& method) {
+  std::unique_ptr<lm::Executor>& exec = executors_[{method.backend, method.threads}];
+  if (!exec) exec = lm::make_executor(method.backend, method.threads);
+  return *exec;
 }
 
 }  // namespace grainpack::timing

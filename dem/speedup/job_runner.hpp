@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 
 #include "dem/speedup/request.hpp"
@@ -19,15 +20,17 @@ class JobRunner final : public Runner {
   void check_room(const Case& what) override;
   Solve solve(const Case& what, double time_limit, bool watched) override;
   double command(const Case& what, double time_limit) override;
+  LoadClocks load_clocks() override { return read_load_clocks(); }
 
  private:
   Job job_for(const Case& what) const;
-  lm::Executor& executor(lm::Backend backend);
+  lm::Executor& executor(const Method& method);
 
   const Request& request_;
   std::filesystem::path program_;
-  /// Kept from run to run, so that a warm-up also fills the GPU's memory pool.
-  std::unique_ptr<lm::Executor> exec_;
+  /// Kept from run to run, so that a warm-up also fills the GPU's memory pool. By back end and
+  /// threads.
+  std::map<std::pair<lm::Backend, int>, std::unique_ptr<lm::Executor>> executors_;
 };
 
 }  // namespace grainpack::timing

@@ -8,12 +8,11 @@
 #include <tuple>
 
 #include "dem/model/errors.hpp"
+#include "dem/speedup/case_timer.hpp"
 
 namespace grainpack::timing {
 namespace {
 
-/// Cold caches and first allocations are lost in a run of this many seconds.
-constexpr double needs_no_warm_up = 2;
 /// A shorter solve may be all overhead on a parallel back end.
 constexpr double keeps_all_busy = 1;
 /// A small bed can take many more, by bad luck that a large one will not share.
@@ -33,16 +32,15 @@ struct Track {
   std::optional<Index> stopped_at;
 };
 
-/// The seconds left to a case.
-struct Allowance {
-  double left;
-  double per_run;
-
-  double time_limit() const { return std::min(left, per_run); }
+/// A case that is being timed.
+struct Contender {
+  Track* track;
+  CaseTimer timer;
+  bool dropped = false;
 };
 
 /// A low guess at a solve's time. It decides what is not worth starting, and is never reported.
-double least_seconds(const Track& track, Index count, int threads) {
+double least_seconds(const Track& track, Index count) {
   const lm::Backend backend = track.method.backend;
   if (!track.pace) return 0;
   const Solve& pace = *track.pace;
@@ -52,7 +50,7 @@ double least_seconds(const Track& track, Index count, int threads) {
   const double power = track.method.solver == Solver::dense ? 2.5 : 1;
   const double growth = std::pow(static_cast<double>(count) / pace.count, power);
   const double sure_share = 1.0 * sure_iterations / std::max(pace.iterations, sure_iterations);
-  return sure_share * pace.seconds * growth / (busy ? 1 : threads);
+  return sure_share * pace.seconds * growth / (busy ? 1 : track.method.threads);
 }
 
 class Climb {
@@ -70,12 +68,14 @@ class Climb {
     for (const Method& method : ladder_.methods) tracks.push_back({method});
     for (const Index count : ladder_.counts) {
       jammed_.reset();
-      for (Track& track : tracks) attempt(track, {track.method, count});
+      reached_ = false;
+      for (const Solver solver : all_solvers) compare(tracks, solver, count);
     }
     if (fault_) std::rethrow_exception(fault_);
 
     const auto order = [](const auto& entry) {
-      return std::tuple(entry.what.method.solver, entry.what.count, entry.what.method.backend);
+      return std::tuple(entry.what.method.solver, entry.what.count, entry.what.method.backend,
+                        entry.what.method.threads);
     };
     std::ranges::sort(study_.runs, {}, order);
     std::ranges::sort(study_.left_out, {}, order);
@@ -83,20 +83,61 @@ class Climb {
   }
 
  private:
-  void attempt(Track& track, const Case& what) {
+  /// The speed of a machine drifts, and other work comes in bursts. So the cases that are compared
+  /// take turns, forwards and backwards, and none has a good or a bad stretch to itself.
+  void compare(std::vector<Track>& tracks, Solver solver, Index count) {
+    const LoadClocks start = runner_.load_clocks();
+    std::vector<Contender> field;
+    for (Track& track : tracks) {
+      if (track.method.solver == solver) enter(track, {track.method, count}, field);
+    }
+    const auto take_turns = [&](int first_round, int end, const auto& turn) {
+      for (int round = first_round; round < end; ++round) {
+        for (std::size_t k = 0; k < field.size(); ++k) {
+          Contender& one = field[round % 2 == 0 ? k : field.size() - 1 - k];
+          one.dropped = !survives(*one.track, one.timer.measured().what, [&] { turn(one.timer); });
+        }
+        std::erase_if(field, [](const Contender& one) { return one.dropped; });
+      }
+    };
+    take_turns(1, ladder_.repeats, [](CaseTimer& timer) { timer.repeat_solve(); });
+    take_turns(0, 1, [](CaseTimer& timer) { timer.watch_stages(); });
+    take_turns(0, ladder_.repeats, [&](CaseTimer& timer) {
+      const Case& what = timer.measured().what;
+      if (const auto failure = timer.time_command()) {
+        study_.notes.push_back(fmt::format("The whole command failed for {}, {} grains: {}",
+                                           label(what.method), what.count, *failure));
+      }
+    });
+    const Load load = load_since(start, field);
+    for (const Contender& one : field) record(one, load);
+  }
+
+  void enter(Track& track, const Case& what, std::vector<Contender>& field) {
     if (jammed_) {
       return leave_out(what, Cause::jammed,
                        fmt::format("not tried, as {} jammed", label(*jammed_)));
     }
-    bool has_room = false;
-    try {
+    has_room_ = false;
+    survives(track, what, [&] {
       runner_.check_room(what);
-      has_room = true;
+      has_room_ = true;
       if (const auto reason = reason_to_skip(track, what.count)) {
         return leave_out(what, Cause::too_slow, *reason);
       }
-      measure(track, what);
+      CaseTimer timer(runner_, ladder_, what, track.command_overhead);
+      timer.first_solve();
+      field.push_back({&track, std::move(timer)});
+      reached_ = true;
       fault_ = nullptr;
+    });
+  }
+
+  /// Leaves the case out if the work throws.
+  bool survives(Track& track, const Case& what, const std::function<void()>& work) {
+    try {
+      work();
+      return true;
     } catch (const TimeLimit&) {
       track.stopped_at = what.count;
       leave_out(what, Cause::too_slow, fmt::format("stopped unfinished after {:g} s", limit_));
@@ -104,12 +145,14 @@ class Climb {
       note_jam(what, error);
     } catch (const InputError& error) {
       // With room enough, the sparse solver takes any job that makes sense.
-      if (has_room && what.method.solver == Solver::sparse) fault_ = std::current_exception();
+      if (has_room_ && !reached_ && what.method.solver == Solver::sparse)
+        fault_ = std::current_exception();
       leave_out(what, Cause::refused, error.what());
     } catch (const std::exception& error) {
       // The other cases may have taken minutes, and are still worth a report.
       leave_out(what, Cause::failed, error.what());
     }
+    return false;
   }
 
   std::optional<std::string> reason_to_skip(Track& track, Index count) {
@@ -122,14 +165,13 @@ class Climb {
       // A time limit acts between iterations, and one dense iteration can take many minutes.
       if (track.method.solver == Solver::dense) track.pace = std::move(tiny);
     }
-    if (least_seconds(track, count, ladder_.threads) <= limit_) return std::nullopt;
+    if (least_seconds(track, count) <= limit_) return std::nullopt;
     return fmt::format("not tried, as a run with {} grains shows that it needs over {:g} s",
                        track.pace->count, limit_);
   }
 
   void note_jam(const Case& what, const Unreachable& error) {
-    const bool reached = !study_.runs.empty() && study_.runs.back().what.count == what.count;
-    if (!reached) {
+    if (!reached_) {
       jammed_ = what.method;
       fault_ = std::make_exception_ptr(
           Unreachable(fmt::format("with {} grains, {}", what.count, error.what())));
@@ -138,82 +180,39 @@ class Climb {
     leave_out(what, Cause::jammed, error.what());
   }
 
-  void measure(Track& track, const Case& what) {
-    Allowance time{ladder_.budget, limit_};
-    Measured run{.what = what};
-    track.pace = time_solves(track, run, time);
+  Load load_since(const LoadClocks& start, const std::vector<Contender>& field) {
+    const LoadClocks end = runner_.load_clocks();
+    Load load{.cpus = end.cpus};
+    if (const double seconds = end.wall_seconds - start.wall_seconds;
+        seconds >= least_load_seconds) {
+      load.other_cores =
+          std::clamp<double>((end.others_seconds - start.others_seconds) / seconds, 0, end.cpus);
+    }
+    for (const Contender& one : field) {
+      if (const auto share = one.timer.cpu_share()) load.cpu_share = share;
+    }
+    return load;
+  }
+
+  void record(const Contender& contender, const Load& load) {
+    Measured run = contender.timer.measured();
+    run.load = load;
+    const Case& what = run.what;
+    Track& track = *contender.track;
+    track.pace = contender.timer.last_solve();
     track.pace->seconds = *run.solve.median();
     // What a parallel run loses to serial, as on a busy machine, does not grow with the count.
     if (const Measured* serial =
             study_.find({{what.method.solver, lm::Backend::serial}, what.count})) {
       track.pace->seconds = std::min(track.pace->seconds, *serial->solve.median());
     }
-    const double wall = track.pace->wall_seconds;
-    if (run.stages.empty() && wall <= time.left) {
-      if (const auto watched = solve_again(what, time, true)) run.stages = watched->stages;
-    }
-    time_commands(run, wall + track.command_overhead, time);
     const std::optional<double> command = run.command.median();
-    if (command) track.command_overhead = std::max(*command - wall, 0.0);
+    if (command) track.command_overhead = std::max(*command - track.pace->wall_seconds, 0.0);
 
     say_(fmt::format("{}, {} grains: solve {:.3g} s{}", label(what.method), what.count,
                      *run.solve.median(),
                      command ? fmt::format(", whole command {:.3g} s", *command) : ""));
     study_.runs.push_back(std::move(run));
-  }
-
-  /// Returns the last of them.
-  Solve time_solves(const Track& track, Measured& run, Allowance& time) {
-    // Watching a GPU means waiting for it at each stage, which would lengthen the solve.
-    const bool watched = track.method.backend != lm::Backend::cuda;
-    Solve last = runner_.solve(run.what, time.time_limit(), watched);
-    time.left -= last.wall_seconds;
-    if (last.seconds < needs_no_warm_up && last.wall_seconds <= time.left) {
-      last = solve_again(run.what, time, watched).value_or(last);
-    }
-    run.solve.seconds = {last.seconds};
-
-    // One whole command and one watched run tell more than another repeat does.
-    const double reserve = (watched ? 1 : 2) * last.wall_seconds + track.command_overhead;
-    while (std::ssize(run.solve.seconds) < ladder_.repeats &&
-           last.wall_seconds + reserve <= time.left) {
-      const std::optional<Solve> next = solve_again(run.what, time, watched);
-      if (!next) break;
-      last = *next;
-      run.solve.seconds.push_back(last.seconds);
-    }
-    run.processor = last.processor;
-    run.iterations = last.iterations;
-    run.stages = last.stages;
-    return last;
-  }
-
-  /// Empty if the time runs out. What was measured before then still holds.
-  std::optional<Solve> solve_again(const Case& what, Allowance& time, bool watched) {
-    try {
-      Solve solve = runner_.solve(what, time.time_limit(), watched);
-      time.left -= solve.wall_seconds;
-      return solve;
-    } catch (const TimeLimit&) {
-      time.left -= time.time_limit();
-      return std::nullopt;
-    }
-  }
-
-  void time_commands(Measured& run, double expected, Allowance& time) {
-    try {
-      while (std::ssize(run.command.seconds) < ladder_.repeats && expected <= time.left) {
-        expected = runner_.command(run.what, time.time_limit());
-        run.command.seconds.push_back(expected);
-        time.left -= expected;
-      }
-    } catch (const TimeLimit&) {
-      return;
-    } catch (const std::runtime_error& error) {
-      // A GPU that admits one process at a time does this. The solves still stand.
-      study_.notes.push_back(fmt::format("The whole command failed for {}, {} grains: {}",
-                                         label(run.what.method), run.what.count, error.what()));
-    }
   }
 
   void leave_out(const Case& what, Cause cause, const std::string& reason) {
@@ -227,6 +226,10 @@ class Climb {
   /// Seconds for one run.
   double limit_;
   Study study_;
+  /// Whether the case that is entering fits in memory.
+  bool has_room_ = false;
+  /// Whether any method has reached the density on this rung.
+  bool reached_ = false;
   /// The method that jammed on this rung, if none has reached the density there.
   std::optional<Method> jammed_;
   /// Why the job could not be packed. It stands unless a later case is measured.

@@ -1,22 +1,21 @@
 // Which runs are made, and which are left out, so that no case outlasts its budget.
 #pragma once
 
+#include "dem/speedup/machine_load.hpp"
 #include "dem/speedup/study.hpp"
 
 namespace grainpack::timing {
 
 struct Ladder {
-  /// On each rung, they run in this order.
+  /// On each rung, those of one solver take turns, and start in this order.
   std::vector<Method> methods;
   /// Rising.
   std::vector<Index> counts;
-  int repeats = 3;
+  int repeats = 5;
   /// Seconds for all the runs of one case.
   double budget = 10;
   /// Seconds for any one run.
   std::optional<double> time_limit;
-  /// Of the cpu back end.
-  int threads = 1;
 };
 
 /// One checked solve.
@@ -29,6 +28,8 @@ struct Solve {
   std::string processor;
   /// Empty unless it was watched.
   std::vector<meparalel::StageTotal> stages;
+  /// The part of `wall_seconds` in which the calling thread was not running.
+  double waited_seconds = 0;
 };
 
 /// Makes the runs. Tests put their own in its place.
@@ -44,6 +45,7 @@ class Runner {
   virtual Solve solve(const Case& what, double time_limit, bool watched) = 0;
   /// The seconds of the whole `pack` command. Throws TimeLimit, or std::runtime_error if it fails.
   virtual double command(const Case& what, double time_limit) = 0;
+  virtual LoadClocks load_clocks() = 0;
 };
 
 /// Measures each case, or leaves it out. `say` is told of each as it ends. Throws Unreachable or

@@ -4,6 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "dem/speedup/amdahl.hpp"
+#include "dem/speedup/findings.hpp"
+
 namespace grainpack::timing {
 namespace {
 
@@ -15,6 +18,8 @@ template <class T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
+
+Json value_of(const std::optional<Ratio>& ratio) { return ratio ? Json(ratio->value) : Json(); }
 
 Json facts_json(const meparalel::Facts& facts) {
   Json json = Json::object();
@@ -32,12 +37,12 @@ Json case_fields(const Case& what) {
 Json run_fields(const Study& study, const Measured& run) {
   Json json = case_fields(run.what);
   json.update({{"seconds", or_null(run.solve.median())},
-               {"speedup", or_null(study.speedup(run, &Measured::solve))},
+               {"speedup", value_of(study.speedup(run, &Measured::solve))},
                {"spread", or_null(run.solve.spread())},
                {"timed_runs", run.solve.seconds.size()},
                {"sparse_speedup", or_null(study.sparse_speedup(run))},
                {"command_seconds", or_null(run.command.median())},
-               {"command_speedup", or_null(study.speedup(run, &Measured::command))},
+               {"command_speedup", value_of(study.speedup(run, &Measured::command))},
                {"command_spread", or_null(run.command.spread())},
                {"command_timed_runs", run.command.seconds.size()},
                {"iterations", run.iterations},
@@ -45,9 +50,44 @@ Json run_fields(const Study& study, const Measured& run) {
   return json;
 }
 
+/// These come last in a CSV file, so that the first release's columns keep their places.
+Json scaling_fields(const Study& study, const Measured& run) {
+  Json json{{"threads", run.what.method.threads}, {"efficiency", or_null(study.efficiency(run))}};
+  for (const Span span : {&Measured::solve, &Measured::command}) {
+    const std::string prefix = span == &Measured::solve ? "" : "command_";
+    const Ratio speedup = study.speedup(run, span).value_or(Ratio{});
+    json[prefix + "speedup_low"] = speedup.interval ? Json(speedup.interval->low) : Json();
+    json[prefix + "speedup_high"] = speedup.interval ? Json(speedup.interval->high) : Json();
+    json[prefix + "within_noise"] = or_null(speedup.within_noise());
+  }
+  json.update({{"busy", run.load.is_busy()},
+               {"other_cores", or_null(run.load.other_cores)},
+               {"cpu_share", or_null(run.load.cpu_share)}});
+  return json;
+}
+
+Json amdahl_json(const Study& study) {
+  Json json = Json::array();
+  for (const Solver solver : all_solvers) {
+    for (const Index count : study.counts(solver)) {
+      const std::optional<AmdahlFit> fit = fit_amdahl(study, solver, count);
+      if (!fit || !fit->holds()) continue;
+      json.push_back({{"solver", name(solver)},
+                      {"count", count},
+                      {"threads", fit->threads},
+                      {"serial_share", fit->serial_share()},
+                      {"serial_share_low", fit->interval().low},
+                      {"serial_share_high", fit->interval().high}});
+    }
+  }
+  return json;
+}
+
 Json left_out_fields(const LeftOut& entry) {
   Json json = case_fields(entry.what);
-  json.update({{"cause", name(entry.cause)}, {"reason", entry.reason}});
+  json.update({{"cause", name(entry.cause)},
+               {"reason", entry.reason},
+               {"threads", entry.what.method.threads}});
   return json;
 }
 
@@ -64,14 +104,15 @@ Json stages_json(const Measured& run) {
 
 Json crossovers_json(const Study& study) {
   Json json = Json::array();
-  for (const Solver solver : {Solver::sparse, Solver::dense}) {
+  for (const Solver solver : all_solvers) {
     for (const Span span : {&Measured::solve, &Measured::command}) {
       const Crossover crossover = study.crossover(solver, span);
       if (crossover.compared.empty()) continue;
       json.push_back({{"solver", name(solver)},
                       {"time", span == &Measured::solve ? "solve" : "command"},
                       {"from_count", or_null(crossover.from)},
-                      {"compared", crossover.compared}});
+                      {"compared", crossover.compared},
+                      {"within_noise", study.gpu_ties(solver, span)}});
     }
   }
   return json;
@@ -95,6 +136,7 @@ std::string study_json(const Study& study) {
   Json runs = Json::array();
   for (const Measured& run : study.runs) {
     runs.push_back(run_fields(study, run));
+    runs.back().update(scaling_fields(study, run));
     runs.back().update({{"samples", run.solve.seconds},
                         {"command_samples", run.command.seconds},
                         {"stages", stages_json(run)}});
@@ -102,12 +144,17 @@ std::string study_json(const Study& study) {
   Json left_out = Json::array();
   for (const LeftOut& entry : study.left_out) left_out.push_back(left_out_fields(entry));
 
+  const Findings findings = findings_of(study);
   const Json json{{"format", study_format},
                   {"job", facts_json(study.job)},
                   {"hardware", facts_json(study.hardware)},
+                  {"cores", study.cores},
                   {"repeats", study.repeats},
                   {"budget", study.budget},
                   {"notes", study.notes},
+                  {"result", findings.result},
+                  {"warnings", findings.warnings},
+                  {"amdahl", amdahl_json(study)},
                   {"gpu_wins", crossovers_json(study)},
                   {"runs", runs},
                   {"left_out", left_out}};
@@ -125,6 +172,7 @@ std::string study_csv(const Study& study) {
   // Blank entries give the columns, even where there is no row of their kind.
   Json blank = measured_row({});
   blank.update(left_out_fields({}));
+  blank.update(scaling_fields(study, {}));
   std::vector<std::string> columns;
   for (const auto& field : blank.items()) columns.push_back(field.key());
 
@@ -133,7 +181,11 @@ std::string study_csv(const Study& study) {
     for (const std::string& column : columns) text += csv_cell(row.value(column, Json())) + ',';
     text.back() = '\n';
   };
-  for (const Measured& run : study.runs) add(measured_row(run));
+  for (const Measured& run : study.runs) {
+    Json row = measured_row(run);
+    row.update(scaling_fields(study, run));
+    add(row);
+  }
   for (const LeftOut& entry : study.left_out) add(left_out_fields(entry));
   return text;
 }

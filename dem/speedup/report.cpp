@@ -3,40 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
-#include "analysis/core/plot.hpp"
+#include "dem/speedup/charts.hpp"
+#include "dem/speedup/findings.hpp"
 
 namespace grainpack::timing {
 namespace {
 
 using meparalel::Align;
-using meparalel::Scale;
 using meparalel::Table;
-
-constexpr std::array solvers{Solver::sparse, Solver::dense};
-constexpr std::array all_backends{lm::Backend::serial, lm::Backend::cpu, lm::Backend::cuda};
 
 constexpr std::string_view table_key =
     "Times are medians, in seconds. Spread is the slowest run less the fastest, over the median.\n"
-    "Speed-up is over the serial back end with the same solver. Sparse gain is how many times as\n"
-    "fast the sparse solver is on the same back end. A dash marks what was not measured.\n";
-
-/// Three digits or more, and never an exponent.
-std::string number(const std::optional<double>& value) {
-  if (!value) return "-";
-  const double decimals = std::clamp(2 - std::floor(std::log10(*value)), 0.0, 9.0);
-  return fmt::format("{:.{}f}", *value, static_cast<int>(decimals));
-}
-
-std::string percent(const std::optional<double>& share) {
-  return share ? fmt::format("{:.1f}%", 100 * *share) : "-";
-}
-
-std::string_view span_name(Span span) {
-  return span == &Measured::solve ? "solve" : "whole command";
-}
+    "Speed-up is over the serial back end with the same solver, and ~ marks one that is within "
+    "the\n"
+    "noise. Efficiency is speed-up over threads. Sparse gain is how many times as fast the sparse\n"
+    "solver is on the same back end. A dash marks what was not measured.\n";
 
 meparalel::Facts setting_facts(const Study& study) {
   std::vector<std::string> options;
@@ -45,11 +27,14 @@ meparalel::Facts setting_facts(const Study& study) {
   }
   meparalel::Facts facts{{"job", fmt::to_string(fmt::join(options, " "))}};
   facts.insert(facts.end(), study.hardware.begin(), study.hardware.end());
+  const std::vector<Method> main = study.main_methods();
   for (const Measured& run : study.runs) {
+    if (run.what.method.solver != Solver::dense || std::ranges::count(main, run.what.method) == 0)
+      continue;
     // The dense solver adds the name of its library.
     const auto names_it = [&](const auto& fact) { return fact.second == run.processor; };
     if (std::ranges::none_of(facts, names_it)) {
-      facts.emplace_back(label(run.what.method), run.processor);
+      facts.emplace_back(fmt::format("{} dense", name(run.what.method.backend)), run.processor);
     }
   }
   facts.emplace_back("each case", fmt::format("up to {} timed run{}, within {:g} s", study.repeats,
@@ -57,83 +42,58 @@ meparalel::Facts setting_facts(const Study& study) {
   return facts;
 }
 
-std::optional<std::string> best_speedup(const Study& study, Solver solver) {
-  const Measured* best = nullptr;
-  double most = 0;
-  for (const Measured& run : study.runs) {
-    const Method& method = run.what.method;
-    const double speedup = study.speedup(run, &Measured::solve).value_or(0);
-    if (method.solver != solver || method.backend == lm::Backend::serial || speedup <= most)
-      continue;
-    best = &run;
-    most = speedup;
-  }
-  if (best == nullptr) return std::nullopt;
-  return fmt::format("The best {} solve speed-up over serial is {}, on {} with {} grains.",
-                     name(solver), number(most), name(best->what.method.backend), best->what.count);
-}
-
-std::optional<std::string> verdict(const Study& study, Solver solver, Span span) {
-  const auto on_gpu = [&](const Measured& run) {
-    return run.what.method == Method{solver, lm::Backend::cuda};
-  };
-  const auto on_threads = [](const auto& fact) { return fact.first == name(lm::Backend::cpu); };
-  const std::string subject = fmt::format("the {} {}", name(solver), span_name(span));
-  const std::string_view rival =
-      std::ranges::any_of(study.hardware, on_threads) ? "the best CPU back end" : "serial";
-
-  const Crossover crossover = study.crossover(solver, span);
-  if (crossover.compared.empty()) {
-    if (std::ranges::none_of(study.runs, on_gpu)) return std::nullopt;
-    return fmt::format("No count has both a GPU and a CPU time for {}.", subject);
-  }
-  if (!crossover.from) {
-    return fmt::format("For {}, the GPU does not beat {} at {} grains, the most compared.", subject,
-                       rival, crossover.compared.back());
-  }
-  return fmt::format("For {}, the GPU beats {} from {} grains (compared up to {}).", subject, rival,
-                     *crossover.from, crossover.compared.back());
-}
-
-std::vector<std::string> findings(const Study& study) {
-  std::vector<std::string> lines = study.notes;
-  if (study.runs.empty()) lines.emplace_back("No case was measured.");
-  for (const Solver solver : solvers) {
-    for (const auto& line : {best_speedup(study, solver), verdict(study, solver, &Measured::solve),
-                             verdict(study, solver, &Measured::command)}) {
-      if (line) lines.push_back(*line);
-    }
-  }
-  return lines;
-}
-
 /// A table whose first columns name a case.
 Table case_table(const std::vector<std::string>& headings, Align align) {
-  Table table{.columns = {{"solver"}, {"grains", Align::right}, {"back end"}}};
+  Table table{
+      .columns = {{"solver"}, {"grains", Align::right}, {"back end"}, {"threads", Align::right}}};
   for (const std::string& heading : headings) table.columns.push_back({heading, align});
   return table;
 }
 
 void add_row(Table& table, const Case& what, std::vector<std::string> cells) {
-  cells.insert(cells.begin(), {std::string(name(what.method.solver)), fmt::to_string(what.count),
-                               std::string(name(what.method.backend))});
+  const Method& method = what.method;
+  cells.insert(cells.begin(),
+               {std::string(name(method.solver)), fmt::to_string(what.count),
+                std::string(name(method.backend)),
+                method.backend == lm::Backend::cuda ? "" : fmt::to_string(method.threads)});
   table.rows.push_back(std::move(cells));
 }
 
-Table time_table(const Study& study) {
-  Table table = case_table({"solve", "spread", "runs", "speed-up", "sparse gain", "command",
-                            "spread", "runs", "speed-up"},
+/// The columns that a solve and a whole command both have.
+std::vector<std::string> time_cells(const Study& study, const Measured& run, Span span) {
+  const Samples& samples = run.*span;
+  std::vector cells{number_text(samples.median()), share_text(samples.spread()),
+                    fmt::to_string(samples.seconds.size()), std::string("-"), std::string("-")};
+  if (const std::optional<Ratio> speedup = study.speedup(run, span)) {
+    cells[3] = fmt::format("{}{}", speedup->within_noise() == true ? "~" : "",
+                           number_text(speedup->value));
+    if (const auto& interval = speedup->interval) {
+      cells[4] = fmt::format("{} to {}", number_text(interval->low), number_text(interval->high));
+    }
+  }
+  return cells;
+}
+
+Table solve_table(const Study& study) {
+  Table table = case_table({"solve", "spread", "runs", "speed-up", "95% interval", "efficiency",
+                            "sparse gain", "machine"},
                            Align::right);
   for (const Measured& run : study.runs) {
-    const bool dense = run.what.method.solver == Solver::dense;
-    add_row(table, run.what,
-            {number(run.solve.median()), percent(run.solve.spread()),
-             fmt::to_string(run.solve.seconds.size()), number(study.speedup(run, &Measured::solve)),
-             dense ? number(study.sparse_speedup(run)) : "", number(run.command.median()),
-             percent(run.command.spread()), fmt::to_string(run.command.seconds.size()),
-             number(study.speedup(run, &Measured::command))});
+    std::vector<std::string> cells = time_cells(study, run, &Measured::solve);
+    cells.insert(cells.end(),
+                 {share_text(study.efficiency(run)), number_text(study.sparse_speedup(run)),
+                  run.load.is_busy() ? "busy" : "-"});
+    add_row(table, run.what, std::move(cells));
   }
-  return table;
+  return without_blank_columns(std::move(table));
+}
+
+Table command_table(const Study& study) {
+  Table table = case_table({"command", "spread", "runs", "speed-up", "95% interval"}, Align::right);
+  for (const Measured& run : study.runs) {
+    add_row(table, run.what, time_cells(study, run, &Measured::command));
+  }
+  return without_blank_columns(std::move(table));
 }
 
 Table stage_table(const Study& study) {
@@ -145,7 +105,7 @@ Table stage_table(const Study& study) {
     std::vector<std::string> cells{fmt::to_string(run.iterations)};
     for (const std::string& stage : stages) {
       const std::optional<double> share = run.share(stage);
-      cells.push_back(share == 0.0 ? "" : percent(share));
+      cells.push_back(share == 0.0 ? "" : share_text(share));
     }
     add_row(table, run.what, std::move(cells));
   }
@@ -160,66 +120,6 @@ Table left_out_table(const Study& study) {
   return table;
 }
 
-using PointOf = std::function<std::optional<meparalel::Point>(const Measured&)>;
-
-/// One series per method: a colour for each back end, and dashes for the dense solver.
-void add_plot(meparalel::Page& page, const Study& study, meparalel::Axis y, const PointOf& point_of,
-              std::string_view caption) {
-  meparalel::Plot plot{.x = {"grains", Scale::log}, .y = std::move(y)};
-  for (const Solver solver : solvers) {
-    for (const lm::Backend backend : all_backends) {
-      const Method method{solver, backend};
-      meparalel::Series series{
-          .name = label(method),
-          .line = solver == Solver::dense ? meparalel::Line::dashed : meparalel::Line::solid,
-          .color = static_cast<std::size_t>(backend)};
-      for (const Measured& run : study.runs) {
-        if (run.what.method != method) continue;
-        plot.x.includes.push_back(run.what.count);
-        if (const auto point = point_of(run)) series.points.push_back(*point);
-      }
-      if (!series.points.empty()) plot.series.push_back(std::move(series));
-    }
-  }
-  if (!plot.series.empty()) page.figure(draw(plot), caption);
-}
-
-void add_plots(meparalel::Page& page, const Study& study, Span span) {
-  const auto time = [&](const Measured& run) -> std::optional<meparalel::Point> {
-    const Samples& samples = run.*span;
-    if (samples.seconds.empty()) return std::nullopt;
-    meparalel::Point point{static_cast<double>(run.what.count), *samples.median()};
-    const auto [fastest, slowest] = std::ranges::minmax(samples.seconds);
-    if (samples.spread()) point.bar = meparalel::Interval{fastest, slowest};
-    return point;
-  };
-  const auto speedup = [&](const Measured& run) -> std::optional<meparalel::Point> {
-    const std::optional<double> factor = study.speedup(run, span);
-    if (!factor) return std::nullopt;
-    return meparalel::Point{static_cast<double>(run.what.count), *factor};
-  };
-  add_plot(page, study, {fmt::format("{}, seconds", span_name(span)), Scale::log}, time,
-           "Median time. Bars reach from the fastest run to the slowest.");
-  add_plot(page, study, {"speed-up over serial", Scale::log}, speedup,
-           "Against serial with the same solver, where both were measured.");
-}
-
-void add_stage_charts(meparalel::Page& page, const Study& study) {
-  for (const Solver solver : solvers) {
-    meparalel::ShareChart chart{.parts = study.stage_names()};
-    for (const lm::Backend backend : all_backends) {
-      for (const Measured& run : study.runs) {
-        if (run.what.method != Method{solver, backend} || run.stages.empty()) continue;
-        meparalel::ShareBar bar{fmt::format("{}, {}", name(backend), run.what.count)};
-        for (const std::string& stage : chart.parts) bar.amounts.push_back(*run.share(stage));
-        chart.bars.push_back(std::move(bar));
-      }
-    }
-    if (chart.bars.empty()) continue;
-    page.figure(draw(chart), fmt::format("The {} solver, by back end and count.", name(solver)));
-  }
-}
-
 }  // namespace
 
 std::string study_text(const Study& study) {
@@ -228,45 +128,58 @@ std::string study_text(const Study& study) {
     text += fmt::format("{:<14}{}\n", name, value);
   }
   if (!study.runs.empty()) {
-    text += fmt::format("\n{}\n{}\nShares of the solve\n{}", aligned_text(time_table(study)),
+    text += fmt::format("\nSolve\n{}\nWhole command\n{}\n{}\nShares of the solve\n{}",
+                        aligned_text(solve_table(study)), aligned_text(command_table(study)),
                         table_key, aligned_text(stage_table(study)));
   }
   if (!study.left_out.empty()) text += "\nLeft out\n" + aligned_text(left_out_table(study));
-  if (const auto lines = findings(study); !lines.empty()) {
-    text += fmt::format("\n{}\n", fmt::join(lines, "\n"));
-  }
+  const Findings findings = findings_of(study);
+  text += fmt::format("\n{}\n", findings.result);
+  for (const std::string& line : findings.details) text += line + "\n";
+  if (!findings.quick_run.empty())
+    text += fmt::format("This was a quick run. {}\n", findings.quick_run);
+  for (const std::string& line : findings.warnings) text += fmt::format("Warning: {}\n", line);
   return text;
 }
 
 std::string study_html(const Study& study) {
   meparalel::Page page("grainpack speed-up");
-  page.list(findings(study));
-  page.facts(setting_facts(study));
+  const Findings findings = findings_of(study);
+  page.result(findings.result);
+  if (!findings.quick_run.empty()) page.quick_run(findings.quick_run);
+  for (const std::string& warning : findings.warnings) page.notice(warning, {});
+  page.list(findings.details);
+  for (const auto& [backend, processor] : study.hardware) {
+    if (backend == name(lm::Backend::cuda)) page.used_gpu(processor);
+  }
+  show_scaling(page, study);
   if (!study.runs.empty()) {
     page.heading("Solve");
     page.paragraph(
         "From the random start to the last step, neighbour search included. Each packing was "
         "checked for overlap, and a free one for count and solid fraction.");
-    add_plots(page, study, &Measured::solve);
+    show_by_count(page, study, &Measured::solve);
+    page.table(solve_table(study));
+    page.paragraph(table_key);
     page.heading("Whole command");
     page.paragraph(
         "grainpack pack as a process of its own: start-up, any CUDA context, the solve, the "
         "statistics and a .vtp file. It is timed where the budget allows.");
-    add_plots(page, study, &Measured::command);
-    page.heading("Times");
-    page.table(time_table(study));
-    page.paragraph(table_key);
+    show_by_count(page, study, &Measured::command);
+    page.table(command_table(study));
     page.heading("Shares of the solve");
     page.paragraph(
         "On the CPU, stages are clocked during a timed run. On the GPU they come from a run of "
         "their own, which waits for the device at each stage.");
-    add_stage_charts(page, study);
+    show_stage_shares(page, study);
     page.table(stage_table(study));
   }
   if (!study.left_out.empty()) {
     page.heading("Left out");
     page.table(left_out_table(study));
   }
+  page.heading("Set-up");
+  page.facts(setting_facts(study));
   return page.html();
 }
 

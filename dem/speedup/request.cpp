@@ -13,12 +13,15 @@
 #include "dem/protocols/generate.hpp"
 #include "dem/protocols/initial_sample.hpp"
 #include "dem/protocols/job_rules.hpp"
+#include "lm_optimizer/exec/threads.hpp"
 
 namespace grainpack::timing {
 namespace {
 
 constexpr Index first_rung = 100;
 constexpr Index usual_top_rung = 1'000'000;
+/// With serial, these give Amdahl's fit five points. Each more costs a budget for each count.
+constexpr std::size_t usual_thread_rungs = 4;
 
 /// Outputs are not among these: a job file's are for `pack`, and must not be written over.
 meparalel::Facts job_options(const Settings& settings, bool with_count) {
@@ -92,6 +95,30 @@ void choose_counts(const Settings& settings, Request& request, const Warn& warn)
       name(state_of(top))));
 }
 
+/// Empty if the option is not given.
+std::vector<int> read_threads(const Settings& settings) {
+  const Setting* list = settings.find("threads");
+  if (list == nullptr) return {};
+  std::set<int> threads;
+  for (const std::string_view part : split(list->text(), ',')) {
+    threads.insert(static_cast<int>(whole_number({{std::string(part)}, list->origin}, 1, 1024)));
+  }
+  return {threads.begin(), threads.end()};
+}
+
+/// A job has one count of threads, so it gets the top of the ladder.
+Job read_widest_job(Settings settings, const std::vector<int>& threads, const Warn& warn) {
+  if (threads.empty()) return read_job(settings, warn);
+  const Setting list = *settings.find("threads");
+  settings.erase("threads");
+  settings.set(find_option("threads", ""), {{fmt::to_string(threads.back())}, list.origin});
+  Job job = read_job(settings, warn);
+  if (threads.size() > 1 && job.backend == lm::Backend::cuda) {
+    list.refuse("--backend cuda leaves out the runs on threads; drop it, or use --backend cpu");
+  }
+  return job;
+}
+
 std::vector<lm::Backend> choose_backends(Request& request) {
   const Job& job = request.job;
   // This refuses a back end that was asked for and is missing.
@@ -100,9 +127,8 @@ std::vector<lm::Backend> choose_backends(Request& request) {
   for (const lm::Backend backend : {lm::Backend::serial, lm::Backend::cpu, lm::Backend::cuda}) {
     if (backend != lm::Backend::serial && job.backend.value_or(backend) != backend) continue;
     try {
-      const auto exec = lm::make_executor(backend, job.threads);
-      if (backend == lm::Backend::cpu) request.ladder.threads = exec->threads();
-      request.hardware.emplace_back(name(backend), exec->description());
+      request.hardware.emplace_back(name(backend),
+                                    lm::make_executor(backend, job.threads)->description());
       backends.push_back(backend);
     } catch (const lm::BackendUnavailable& error) {
       request.notes.push_back(fmt::format(
@@ -114,8 +140,18 @@ std::vector<lm::Backend> choose_backends(Request& request) {
 
 }  // namespace
 
+std::vector<int> usual_threads(int cores) {
+  std::vector<int> threads;
+  for (int count = 2; count < cores; count *= 2) threads.push_back(count);
+  threads.push_back(cores);
+  threads.erase(threads.begin(), threads.end() - std::min(threads.size(), usual_thread_rungs));
+  return threads;
+}
+
 Request read_request(const Settings& settings, const Warn& warn) {
-  Request request{.job = read_job(settings, warn)};
+  std::vector<int> threads = read_threads(settings);
+  Request request{.job = read_widest_job(settings, threads, warn)};
+  if (threads.empty()) threads = usual_threads(lm::default_threads());
   const Job& job = request.job;
   Ladder& ladder = request.ladder;
   if (const Setting* repeats = settings.find("repeats")) {
@@ -132,10 +168,14 @@ Request read_request(const Settings& settings, const Warn& warn) {
   choose_counts(settings, request, warn);
 
   const std::vector<lm::Backend> backends = choose_backends(request);
-  for (const Solver solver : {Solver::sparse, Solver::dense}) {
+  for (const Solver solver : all_solvers) {
     if (settings.find("solver") != nullptr && solver != job.solver) continue;
     if (solver == Solver::dense && !traits(state_of(job)).has_dense_solver) continue;
-    for (const lm::Backend backend : backends) ladder.methods.push_back({solver, backend});
+    for (const lm::Backend backend : backends) {
+      for (const int count : backend == lm::Backend::cpu ? threads : std::vector{1}) {
+        ladder.methods.push_back({solver, backend, count});
+      }
+    }
   }
   return request;
 }

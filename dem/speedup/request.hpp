@@ -20,6 +20,10 @@ struct Request {
   std::vector<std::string> notes;
 };
 
+/// The ladder without `--threads`: all cores, and the powers of two just below. Serial is the rung
+/// of one thread.
+std::vector<int> usual_threads(int cores);
+
 /// Throws InputError if the job makes no sense at the top rung, or its back end is not to be had.
 Request read_request(const Settings& settings, const Warn& warn);
 

@@ -1,11 +1,6 @@
 #include "dem/speedup/ladder.hpp"
 
-#include <gmock/gmock.h>
-
-#include <algorithm>
-#include <map>
-
-#include "dem/model/errors.hpp"
+#include "tests/speedup/fake_runner.hpp"
 
 namespace grainpack::timing {
 namespace {
@@ -17,67 +12,20 @@ constexpr Method gpu{Solver::sparse, lm::Backend::cuda};
 constexpr Method serial_dense{Solver::dense, lm::Backend::serial};
 constexpr Method gpu_dense{Solver::dense, lm::Backend::cuda};
 
-/// Takes no time, but keeps account of what it would have taken at each count.
-struct FakeRunner : Runner {
-  std::function<double(const Case&)> seconds = [](const Case&) { return 0.01; };
-  Index iterations = 20;
-  Index most_count = 1'000'000;
-  bool command_fails = false;
-  std::map<Index, double> spent;
-  /// s for a solve, w for a watched one, c for a command.
-  std::string log;
-
-  Solve warm_up(const Method&) override {
-    return {.count = 100, .iterations = 10, .seconds = 0.01};
-  }
-
-  void check_room(const Case& what) override {
-    if (what.count > most_count) throw InputError("needs 900 GB");
-  }
-
-  Solve solve(const Case& what, double time_limit, bool watched) override {
-    log += watched ? 'w' : 's';
-    const double taken = spend(what, seconds(what), time_limit);
-    Solve solve{what.count, iterations, taken, taken};
-    if (watched) solve.stages = {{"step", taken}};
-    return solve;
-  }
-
-  double command(const Case& what, double time_limit) override {
-    if (command_fails) throw std::runtime_error("the GPU is busy");
-    log += 'c';
-    return spend(what, seconds(what) + 0.5, time_limit);
-  }
-
-  double spend(const Case& what, double needed, double time_limit) {
-    spent[what.count] += std::min(needed, time_limit);
-    if (needed > time_limit) throw TimeLimit("stopped");
-    return needed;
-  }
-};
-
-struct Climbing : Test {
-  Study run(const Ladder& ladder) {
-    return climb(ladder, runner, [](const std::string&) {});
-  }
-
-  FakeRunner runner;
-};
-
 auto IsLeftOut(Index count, Cause cause, const std::string& reason) {
   return FieldsAre(Field(&Case::count, count), cause, HasSubstr(reason));
 }
 
 TEST_F(Climbing, DiscardsTheWarmUpOfAShortCase) {
   runner.seconds = [&](const Case&) { return runner.log.size() == 1 ? 0.5 : 0.25; };
-  const Study study = run({{serial}, {100}});
+  const Study study = run({{serial}, {100}, 3});
   EXPECT_EQ(runner.log, "wwwwccc");
   EXPECT_THAT(study.runs.at(0).solve.seconds, ElementsAre(0.25, 0.25, 0.25));
   EXPECT_THAT(study.runs.at(0).command.seconds, ElementsAre(0.75, 0.75, 0.75));
 }
 
 TEST_F(Climbing, WatchesTheGpuInAnUntimedRun) {
-  const Study study = run({{gpu}, {100}});
+  const Study study = run({{gpu}, {100}, 3});
   EXPECT_EQ(runner.log, "sssswccc");
   EXPECT_THAT(study.runs.at(0).solve.seconds, SizeIs(3));
   EXPECT_EQ(study.runs.at(0).share("step"), 1);

@@ -72,7 +72,7 @@ TEST(Records, HoldNullForWhatWasNotMeasured) {
   }
   EXPECT_EQ(record["left_out"][0].dump(),
             R"({"backend":"serial","cause":"too_slow","count":10000,"reason":"stopped",)"
-            R"("solver":"sparse"})");
+            R"("solver":"sparse","threads":1})");
 }
 
 TEST(Records, CompareDenseWithItsOwnSerialAndWithSparse) {
@@ -86,15 +86,16 @@ TEST(Records, CompareDenseWithItsOwnSerialAndWithSparse) {
   EXPECT_EQ(dense["speedup"], 50);
   EXPECT_EQ(dense["sparse_speedup"], 3);
   EXPECT_EQ(dense["stages"][0]["share"], 0.75);
-  EXPECT_THAT(study_csv(study),
-              HasSubstr("\ncuda,dense,1000,12.0,50.0,,1,3.0,,,,0,0,,0.75,0.25,,\n"));
+  EXPECT_THAT(
+      study_csv(study),
+      HasSubstr("\ncuda,dense,1000,12.0,50.0,,1,3.0,,,,0,0,,0.75,0.25,,,1,,,,,,,,false,,\n"));
 }
 
 TEST(Reports, KeepTheUsersTextAsText) {
   Study study = example();
   study.job = {{"sieve", "<b>\xe9.csv"}};
   study.left_out[0].reason = "=1+1, \"so\"";
-  EXPECT_THAT(study_csv(study), EndsWith(",too_slow,\"'=1+1, \"\"so\"\"\"\n"));
+  EXPECT_THAT(study_csv(study), EndsWith(",too_slow,\"'=1+1, \"\"so\"\"\",1,,,,,,,,,,\n"));
   EXPECT_THAT(study_html(study), AllOf(HasSubstr("&lt;b&gt;"), Not(HasSubstr("<b>"))));
   EXPECT_THAT(json::parse(study_json(study))["job"]["sieve"], StartsWith("<b>"));
 }
@@ -119,17 +120,33 @@ TEST(Request, ClimbsByTensToTheCount) {
 }
 
 TEST(Request, SuppliesAFractionAndKeepsSerialAsTheBaseline) {
-  const Request request =
-      request_of({{"dim", "2"}, {"count", "50"}, {"backend", "cpu"}, {"solver", "dense"}});
+  const Request request = request_of(
+      {{"dim", "2"}, {"count", "50"}, {"backend", "cpu"}, {"solver", "dense"}, {"threads", "3"}});
   EXPECT_NEAR(request.solid_fraction.value_or(0), 0.8, 1e-12);
   EXPECT_THAT(request.notes, ElementsAre(HasSubstr("0.80")));
   EXPECT_THAT(request.ladder.methods, ElementsAre(Method{Solver::dense, Backend::serial},
-                                                  Method{Solver::dense, Backend::cpu}));
+                                                  Method{Solver::dense, Backend::cpu, 3}));
+}
+
+TEST(Request, ClimbsTheThreadsThatAreListedOrTheTopPowersOfTwo) {
+  const auto on = [](int threads) { return Method{Solver::sparse, Backend::cpu, threads}; };
+  EXPECT_THAT(
+      request_of(
+          {{"count", "50"}, {"backend", "cpu"}, {"solver", "sparse"}, {"threads", "4,1,2,4"}})
+          .ladder.methods,
+      ElementsAre(Method{}, on(1), on(2), on(4)));
+  EXPECT_THAT(usual_threads(1), ElementsAre(1));
+  EXPECT_THAT(usual_threads(2), ElementsAre(2));
+  EXPECT_THAT(usual_threads(12), ElementsAre(2, 4, 8, 12));
+  EXPECT_THAT(usual_threads(64), ElementsAre(8, 16, 32, 64));
 }
 
 TEST(Request, RefusesBadInput) {
   const auto reading = [](const meparalel::Facts& flags) { return [=] { request_of(flags); }; };
   EXPECT_THAT(reading({{"counts", "100,0"}}), test::Refuses("--counts 0: it must be a whole"));
+  EXPECT_THAT(reading({{"threads", "1,0"}}), test::Refuses("--threads 0: it must be a whole"));
+  EXPECT_THAT(reading({{"threads", "1,2"}, {"backend", "serial"}}), test::Refuses("one thread"));
+  EXPECT_THAT(reading({{"threads", "1,2"}, {"backend", "cuda"}}), test::Refuses("leaves out"));
   EXPECT_THAT(reading({{"budget", "0"}}), test::Refuses("--budget 0"));
   EXPECT_THAT(reading({{"box", "9,9,9"}, {"counts", "100"}}), test::Refuses("settles the count"));
   EXPECT_THAT(reading({{"box", "0.5,9,auto"}, {"count", "9"}}), test::Refuses("wider than"));
@@ -162,7 +179,8 @@ TEST(SpeedupCommand, ReportsOnAJobFileAndSparesItsOutputs) {
   ASSERT_EQ(exit.status, 0) << exit.errors;
   EXPECT_EQ(scratch.read("bed.vtp"), "kept");
   EXPECT_FALSE(exists(scratch / "bed.json"));
-  EXPECT_THAT(scratch.read("a.html"), HasSubstr("<svg"));
+  EXPECT_THAT(scratch.read("a.html"), AllOf(HasSubstr("<svg"), HasSubstr("This was a quick run"),
+                                            HasSubstr("<td>grainpack speedup ")));
 
   const json record = json::parse(scratch.read("a.json"));
   const bool has_gpu = record["hardware"].contains("cuda");
