@@ -131,7 +131,8 @@ std::span<const Option> pack_options() {
       {"seed", "Run", "S", "Another seed gives another packing (default 1)"},
       {"backend", "Run", "NAME", "auto (default), serial, cpu or cuda"},
       {"threads", "Run", "T",
-       "Threads of the cpu back end (default one for each core that is allowed)"},
+       "Threads of the cpu back end (default one for each core that is allowed); speedup takes a "
+       "list, as 1,2,4,8"},
       {"solver", "Run", "NAME", "sparse (default), or dense for up to some thousand grains"},
       {"time-limit", "Run", "SECONDS", "Give up after this long, with status 4"},
       {"quiet", "Run", "", "Print only warnings and errors", "", Takes::nothing},
@@ -180,7 +181,7 @@ std::span<const Option> pack_options() {
       {"spheres", "Fit", "N", "The most spheres that the clump may have"},
 
       {"counts", "Ladder", "N,N", "The counts to run (default: powers of ten up to --count)"},
-      {"repeats", "Ladder", "R", "Timed runs of each case (default 3)"},
+      {"repeats", "Ladder", "R", "Timed runs of each case (default 5)"},
       {"budget", "Ladder", "SECONDS", "The most time for one case; slower ones are left out"},
   });
   return options;
