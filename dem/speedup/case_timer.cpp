@@ -13,8 +13,8 @@ constexpr double needs_no_warm_up = 2;
 /// some milliseconds, which are lost in a run of this many seconds.
 constexpr double stays_warm = 0.2;
 /// The scheduler can take a core away for some milliseconds. So a sample of shorter solves is the
-/// median of as many as fill this time, up to a limit.
-constexpr double least_sample_seconds = 0.02;
+/// fastest of as many as fill this time, up to a limit.
+constexpr double least_sample_seconds = 0.05;
 constexpr std::size_t most_solves_in_sample = 9;
 
 }  // namespace
@@ -28,6 +28,7 @@ CaseTimer::CaseTimer(Runner& runner, const Ladder& ladder, const Case& what,
       command_overhead_(command_overhead),
       // Watching a GPU means waiting for it at each stage, which would lengthen the solve.
       watches_(what.method.backend != lm::Backend::cuda),
+      commands_work_(ladder.times_commands),
       run_{.what = what} {}
 
 void CaseTimer::first_solve() {
@@ -92,17 +93,16 @@ Solve CaseTimer::solve(bool watched) {
 }
 
 void CaseTimer::add_warm_sample(double reserve) {
-  Samples solves;
-  for (double sum = 0;
-       sum < least_sample_seconds && solves.seconds.size() < most_solves_in_sample &&
-       last_.wall_seconds + reserve <= left_;
+  std::vector<double> solves;
+  for (double sum = 0; sum < least_sample_seconds && solves.size() < most_solves_in_sample &&
+                       last_.wall_seconds + reserve <= left_;
        sum += last_.seconds) {
     const std::optional<Solve> next = try_solve(watches_);
     if (!next) break;
     last_ = *next;
-    solves.seconds.push_back(last_.seconds);
+    solves.push_back(last_.seconds);
   }
-  if (const auto median = solves.median()) add_sample(*median);
+  if (!solves.empty()) add_sample(std::ranges::min(solves));
 }
 
 void CaseTimer::add_sample(double seconds) {

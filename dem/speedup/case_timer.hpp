@@ -39,7 +39,7 @@ class CaseTimer {
   double per_run_;
   double command_overhead_;
   bool watches_;
-  bool commands_work_ = true;
+  bool commands_work_;
   Measured run_;
   Solve last_;
   double wall_seconds_ = 0;

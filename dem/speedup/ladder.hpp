@@ -16,6 +16,7 @@ struct Ladder {
   double budget = 10;
   /// Seconds for any one run.
   std::optional<double> time_limit;
+  bool times_commands = true;
 };
 
 /// One checked solve.

@@ -25,8 +25,8 @@ constexpr std::size_t usual_thread_rungs = 4;
 
 /// Outputs are not among these: a job file's are for `pack`, and must not be written over.
 meparalel::Facts job_options(const Settings& settings, bool with_count) {
-  constexpr std::array<std::string_view, 5> groups{"Sizes", "Container", "Amount", "State",
-                                                   "Material"};
+  constexpr std::array<std::string_view, 7> groups{"Sizes",  "Shape", "Other grains", "Container",
+                                                   "Amount", "State", "Material"};
   meparalel::Facts options;
   for (const Option& option : pack_options()) {
     const Setting* setting = settings.find(option.name);
@@ -159,6 +159,14 @@ Request read_request(const Settings& settings, const Warn& warn) {
   }
   if (const Setting* budget = settings.find("budget")) ladder.budget = positive_number(*budget);
   ladder.time_limit = job.time_limit;
+
+  // No flag states a table, and the job file itself would have `pack` write over its outputs.
+  ladder.times_commands = std::ranges::all_of(
+      table_names, [&](std::string_view table) { return settings.tables_of(table).empty(); });
+  if (!ladder.times_commands) {
+    request.notes.emplace_back(
+        "The job file has species or layers, so the whole command is not timed.");
+  }
 
   request.fixed_count = job.fit == Fit::none || !job.diameters.empty();
   request.options = job_options(settings, request.fixed_count);

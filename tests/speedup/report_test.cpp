@@ -141,6 +141,18 @@ TEST(Request, ClimbsTheThreadsThatAreListedOrTheTopPowersOfTwo) {
   EXPECT_THAT(usual_threads(64), ElementsAre(8, 16, 32, 64));
 }
 
+TEST(Request, TimesNoCommandThatWouldPackAnotherBed) {
+  const Request shaped = request_of(
+      {{"shape", "cylinder:1"}, {"count", "50"}, {"solid-fraction", "0.3"}, {"backend", "serial"}});
+  EXPECT_THAT(shaped.options, Contains(Pair("shape", "cylinder:1")));
+  EXPECT_TRUE(shaped.ladder.times_commands);
+  const test::Scratch scratch;
+  const auto job = scratch.write("job.toml",
+                                 "count = 50\nsolid-fraction = 0.3\nbackend = "
+                                 "'serial'\n[[species]]\nname = 'a'\ndiameter = 2\n");
+  EXPECT_FALSE(read_request(read_job_file(job), [](const std::string&) {}).ladder.times_commands);
+}
+
 TEST(Request, RefusesBadInput) {
   const auto reading = [](const meparalel::Facts& flags) { return [=] { request_of(flags); }; };
   EXPECT_THAT(reading({{"counts", "100,0"}}), test::Refuses("--counts 0: it must be a whole"));
