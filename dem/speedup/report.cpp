@@ -91,6 +91,7 @@ Table solve_table(const Study& study) {
 Table command_table(const Study& study) {
   Table table = case_table({"command", "spread", "runs", "speed-up", "95% interval"}, Align::right);
   for (const Measured& run : study.runs) {
+    if (!run.command.median()) continue;
     add_row(table, run.what, time_cells(study, run, &Measured::command));
   }
   return without_blank_columns(std::move(table));
@@ -128,8 +129,10 @@ std::string study_text(const Study& study) {
     text += fmt::format("{:<14}{}\n", name, value);
   }
   if (!study.runs.empty()) {
+    const Table commands = command_table(study);
     text += fmt::format("\nSolve\n{}\nWhole command\n{}\n{}\nShares of the solve\n{}",
-                        aligned_text(solve_table(study)), aligned_text(command_table(study)),
+                        aligned_text(solve_table(study)),
+                        commands.rows.empty() ? "None was timed.\n" : aligned_text(commands),
                         table_key, aligned_text(stage_table(study)));
   }
   if (!study.left_out.empty()) text += "\nLeft out\n" + aligned_text(left_out_table(study));
@@ -166,7 +169,7 @@ std::string study_html(const Study& study) {
         "grainpack pack as a process of its own: start-up, any CUDA context, the solve, the "
         "statistics and a .vtp file. It is timed where the budget allows.");
     show_by_count(page, study, &Measured::command);
-    page.table(command_table(study));
+    if (const Table commands = command_table(study); !commands.rows.empty()) page.table(commands);
     page.heading("Shares of the solve");
     page.paragraph(
         "On the CPU, stages are clocked during a timed run. On the GPU they come from a run of "
