@@ -67,14 +67,28 @@ std::vector<Grain> bounding_spheres(const Packing& packing) {
   return spheres;
 }
 
+double convex_gap(const Packing& packing, const TouchingPair& pair, double far) {
+  return approach_of(packing, pair, std::max(far, 0.0)).gap;
+}
+
+double convex_wall_gap(const Packing& packing, const Walls& walls, Index row, double far) {
+  const Grain& grain = packing.grains[row];
+  const ConvexBody body = convex_body(packing, row);
+  const WallTouches touches(walls, grain.position, body,
+                            grain.radius * packing.shapes.front()->bounding_radius,
+                            {std::max(far, 0.0), 0, 0});
+  double least = far;
+  for (int k = 0; k < touches.count(); ++k) least = std::min(least, touches[k].gap);
+  return least;
+}
+
 void keep_touching_bodies(const Packing& convex, double contact_gap, int threads,
                           std::vector<TouchingPair>& pairs) {
   const auto far = [&](const TouchingPair& pair) {
     return contact_gap * (convex.grains[pair.first].radius + convex.grains[pair.second].radius);
   };
   lm::for_each_chunk(threads, std::ssize(pairs), [&](Index, Index first, Index last) {
-    for (Index k = first; k < last; ++k)
-      pairs[k].gap = approach_of(convex, pairs[k], far(pairs[k])).gap;
+    for (Index k = first; k < last; ++k) pairs[k].gap = convex_gap(convex, pairs[k], far(pairs[k]));
   });
   std::erase_if(pairs, [&](const TouchingPair& pair) { return pair.gap > far(pair); });
 }

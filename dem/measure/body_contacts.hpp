@@ -1,6 +1,7 @@
 // The contacts of a packing whose grains are not single spheres.
 #pragma once
 
+#include "dem/geometry/walls.hpp"
 #include "dem/measure/mechanics.hpp"
 #include "dem/measure/statistics.hpp"
 
@@ -8,6 +9,15 @@ namespace grainpack {
 
 /// The bounding sphere of each row.
 std::vector<Grain> bounding_spheres(const Packing& packing);
+
+inline bool is_row_measured(const Packing& packing, Index row) {
+  return !packing.is_cut || packing.is_measured(packing.whole(packing.body_place(row)).position);
+}
+
+/// Between two convex bodies, and between one and the walls. A gap of more than `far` is not exact,
+/// but is no less than that.
+double convex_gap(const Packing& packing, const TouchingPair& pair, double far);
+double convex_wall_gap(const Packing& packing, const Walls& walls, Index row, double far);
 
 /// Sets the gaps of pairs whose bounding spheres touch, and keeps those that touch themselves.
 void keep_touching_bodies(const Packing& convex, double contact_gap, int threads,

@@ -2,8 +2,6 @@
 
 #include <random>
 
-#include "dem/measure/interior.hpp"
-#include "dem/shape/convex_sight.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 
 namespace grainpack {
@@ -14,48 +12,10 @@ constexpr int layers_per_diameter = 10;
 constexpr int wall_bins = 5 * layers_per_diameter;
 constexpr double most_layers = 200;
 
-struct Probed {
-  Index points = 0;
-  Index voids = 0;
-
-  void operator+=(const Probed& more) {
-    points += more.points;
-    voids += more.voids;
-  }
-};
-
 struct Layer {
   Probed whole;
   std::array<Probed, wall_bins> by_depth;
 };
-
-Profile to_profile(std::span<const Probed> bins, double width) {
-  // With fewer, a value would be mostly noise.
-  constexpr Index least_points = 100;
-  Profile profile{.bin_width = width};
-  for (std::size_t k = 0; k < bins.size(); ++k) {
-    if (bins[k].points < least_points) continue;
-    profile.add((k + 0.5) * width, static_cast<double>(bins[k].voids) / bins[k].points);
-  }
-  return profile;
-}
-
-bool in_void(const SortedBed& bed, const Packing& packing, Vec3 point) {
-  const bool is_convex = packing.is_convex();
-  bool covered = false;
-  bed.for_each_around(
-      point, [](double radius) { return radius; },
-      [&](Index j, Vec3 offset) {
-        bool inside = dot(offset, offset) < bed[j].radius * bed[j].radius;
-        if (is_convex && inside && !covered) {
-          const Body& body = packing.bodies[bed.origin(j)];
-          inside = is_inside(packing.shape_of(body),
-                             rotate(inverse(body.orientation), (-1 / body.radius) * offset));
-        }
-        covered |= inside;
-      });
-  return !covered;
-}
 
 /// How many cells the probes of one layer have along each axis. They are about square.
 std::array<int, 3> cells_of_layer(const Domain& box, int up, int layers) {
@@ -75,9 +35,16 @@ std::array<int, 3> cells_of_layer(const Domain& box, int up, int layers) {
 
 }  // namespace
 
-PorosityProfiles porosity_profiles(const SortedBed& bed, const Packing& packing, double diameter) {
-  const Container& container = packing.container;
-  const Interior interior(container);
+Profile to_profile(std::span<const Probed> bins, double width) {
+  Profile profile{.bin_width = width};
+  for (std::size_t k = 0; k < bins.size(); ++k) {
+    if (bins[k].points >= Probed::least_points) profile.add((k + 0.5) * width, bins[k].porosity());
+  }
+  return profile;
+}
+
+PorosityProfiles porosity_profiles(const PoreProbe& probe, double diameter) {
+  const Container& container = probe.container();
   const Domain box = container.filled_bounds();
   const int up = container.up;
   const double width = diameter / layers_per_diameter;
@@ -101,9 +68,9 @@ PorosityProfiles porosity_profiles(const SortedBed& bed, const Packing& packing,
       for (int axis = 0; axis < box.dim; ++axis) {
         point[axis] += (place[axis] + 0x1p-53 * (random() >> 11)) * step[axis];
       }
-      const double depth = interior.depth(point, (wall_bins + 1) * width);
+      const double depth = probe.depth(point, (wall_bins + 1) * width);
       if (depth < 0) continue;
-      const Probed probed{1, in_void(bed, packing, point) ? 1 : 0};
+      const Probed probed = probe.at(point);
       found.whole += probed;
       if (const int bin = static_cast<int>(depth / width); bin < wall_bins) {
         found.by_depth[bin] += probed;
@@ -111,7 +78,7 @@ PorosityProfiles porosity_profiles(const SortedBed& bed, const Packing& packing,
     }
     layers[layer] = found;
   };
-  lm::for_each_chunk(bed.threads(), count, probe_layer, 1);
+  lm::for_each_chunk(probe.threads(), count, probe_layer, 1);
 
   std::vector<Probed> by_height;
   std::array<Probed, wall_bins> by_depth;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "dem/job/packing.hpp"
-#include "dem/measure/sorted_bed.hpp"
+#include "dem/measure/pore_probe.hpp"
 
 namespace grainpack {
 
@@ -20,6 +20,9 @@ struct Profile {
   }
 };
 
+/// The porosity of bins of this width, from 0.
+Profile to_profile(std::span<const Probed> bins, double width);
+
 /// g(r) of the centres, out to five times `diameter` or the shortest period. Only shells that lie
 /// wholly in the container count, so walls do not bend the curve down.
 Profile pair_correlation(const SortedBed& bed, const Container& container, double diameter);
@@ -31,9 +34,8 @@ struct PorosityProfiles {
   Profile by_wall_distance;
 };
 
-/// Probes about two million points, which serves every shape of container alike, and counts the
-/// lens between overlapping grains once. `diameter` sets the width of the bins. `bed` has the
-/// bounding spheres of the packing's rows.
-PorosityProfiles porosity_profiles(const SortedBed& bed, const Packing& packing, double diameter);
+/// Probes about two million points, which serves every shape of container alike. `diameter` sets
+/// the width of the bins.
+PorosityProfiles porosity_profiles(const PoreProbe& probe, double diameter);
 
 }  // namespace grainpack

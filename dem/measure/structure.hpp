@@ -1,7 +1,8 @@
 #pragma once
 
 #include "dem/job/packing.hpp"
-#include "dem/measure/profiles.hpp"
+#include "dem/measure/correlations.hpp"
+#include "dem/measure/least_gap.hpp"
 
 namespace grainpack {
 
@@ -22,8 +23,11 @@ BondOrder measure_bond_order(const Packing& packing, int threads = 0);
 
 /// The measures of a packing that take seconds for a million grains, and are made on request.
 struct Structure {
-  /// By number. It sets the scale of the profiles.
+  /// By number. It sets the bins of g(r), and of the porosity by height and by wall distance.
   double mean_diameter = 0;
+  /// The sum of the cubes of the diameters over that of their squares, or one power less in 2D. A
+  /// body has the diameter of a sphere of its volume. Lengths "in diameters" are in this one.
+  double sauter_diameter = 0;
 
   /// Of grains with grains.
   Index contacts = 0;
@@ -35,10 +39,16 @@ struct Structure {
   /// 0 if no direction is preferred, and 1 if all normals are parallel.
   double anisotropy = 0;
 
+  LeastGap least_gap;
   BondOrder order;
   Profile pair_correlation;
   Profile porosity_by_height;
   Profile porosity_by_wall_distance;
+
+  std::optional<Core> core;
+  /// In the core of a round container, against the distance from its side wall.
+  Profile radial_porosity;
+  Correlations correlations;
 };
 
 /// Runs on host threads, where 0 means all. Their number changes no result.
