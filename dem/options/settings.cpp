@@ -151,7 +151,7 @@ std::span<const Option> pack_options() {
       {"bodies", "Output", "FILE.csv", "A row for each body, with its centroid and orientation"},
       {"surface", "Output", "FILE", "The container's surface, as .vtp or .stl"},
       {"curves", "Output", "FILE.csv",
-       "The porosity profiles, g(r) and the other curves of a report"},
+       "The porosity profiles with their correlations, g(r), grading and contacts"},
 
       {"picture-size", "Picture", "W,H", "Of a .png, in pixels"},
       {"view", "Picture", "VIEW", "Where the picture is seen from"},

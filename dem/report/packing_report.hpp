@@ -74,6 +74,11 @@ struct PackingReport {
   std::vector<LayerContent> layers;
 };
 
+inline Structure structure_of(const PackingReport& report) {
+  if (report.structure) return *report.structure;
+  return measure_structure(report.packing, report.statistics.contact_gap, report.threads);
+}
+
 /// Without velocities if the bed has no friction.
 inline WindUp wind_up_of(const PackingReport& report) {
   if (report.wind_up) return *report.wind_up;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "dem/model/limits.hpp"
+#include "dem/report/porosity_text.hpp"
 #include "dem/report/species_report.hpp"
 
 namespace grainpack {
@@ -289,6 +290,11 @@ std::vector<std::pair<std::string, std::string>> describe(const PackingReport& r
                             dim == 3 ? "Q6" : "psi6", structure.order.global, structure.order.local,
                             100 * structure.order.crystalline_fraction)},
       {"g(r)", peak_text(structure.pair_correlation, packing.unit)}};
+  if (statistics.smallest_diameter != statistics.largest_diameter)
+    lines.front().second += fmt::format("; Sauter mean {:.4g}", structure.sauter_diameter);
+  const Lines of_pores = porosity_lines(packing, structure);
+  lines.insert(std::ranges::find(lines, "overlaps", &Lines::value_type::first), of_pores.begin(),
+               of_pores.end());
   if (!packing.bodies.empty()) {
     lines.emplace(lines.begin(), "shape", shape_text(packing));
     lines.emplace_back("touching", fmt::format("{:.4g} other bodies each, without the rattlers",

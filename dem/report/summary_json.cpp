@@ -1,4 +1,5 @@
 #include "dem/files/packing_json.hpp"
+#include "dem/measure/core_porosity.hpp"
 #include "dem/report/species_report.hpp"
 #include "dem/report/summary.hpp"
 
@@ -90,6 +91,56 @@ Json profile_json(const Profile& profile, const char* along, const char* quantit
   return {{"bin_width", profile.bin_width}, {along, profile.at}, {quantity, profile.values}};
 }
 
+Json number_or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+Json radial_json(const Profile& profile, const Container& container, double diameter) {
+  Json json = profile_json(profile, "distance", "porosity");
+  for (const char* list : {"distance_in_diameters", "radius", "correlations"})
+    json[list] = Json::array();
+  for (const double distance : profile.at) {
+    json["distance_in_diameters"].push_back(distance / diameter);
+    json["radius"].push_back(RadialSpan(container).outer - distance);
+  }
+  return json;
+}
+
+Json correlations_json(const Correlations& correlations) {
+  Json list = Json::array();
+  for (const MeanCorrelation& correlation : correlations.mean) {
+    list.push_back({{"source", correlation.source},
+                    {"grains", correlation.grains},
+                    {"tube_to_particle_ratio", correlations.ratio},
+                    {"porosity", correlations.porosity_by(correlation)}});
+  }
+  return list;
+}
+
+Json pores_json(const Container& container, const Structure& structure) {
+  const double diameter = structure.sauter_diameter;
+  const Correlations& correlations = structure.correlations;
+  Json json{{"least_gap", number_or_null(structure.least_gap.grains)},
+            {"least_wall_gap", number_or_null(structure.least_gap.walls)},
+            {"core_porosity", nullptr},
+            {"core", nullptr},
+            {"radial_porosity", radial_json(structure.radial_porosity, container, diameter)},
+            {"correlations", correlations_json(correlations)}};
+  if (const std::optional<Core>& core = structure.core) {
+    json["core_porosity"] = core->porosity;
+    json["core"] = {{"min", triple(core->bounds.low)},
+                    {"max", triple(core->bounds.high)},
+                    {"margin_in_diameters", core->margin / diameter},
+                    {"free_surface", core->has_free_surface},
+                    {"exact", core->is_exact}};
+  }
+  if (!correlations.radial.at.empty()) {
+    json["radial_porosity"]["correlations"].push_back(
+        {{"source", de_klerk_source},
+         {"bulk_porosity", correlations.bulk_porosity},
+         {"porosity", correlations.radial.values}});
+  }
+  return json;
+}
+
 }  // namespace
 
 std::string summary_json(const PackingReport& report, double total_seconds) {
@@ -116,6 +167,7 @@ std::string inspection_json(const PackingReport& report) {
   const auto& fabric = structure.fabric;
   Json json = measured_json(report);
   json["diameters"]["mean"] = structure.mean_diameter;
+  json["diameters"]["sauter"] = structure.sauter_diameter;
   json.update(
       {{"contacts", structure.contacts},
        {"overlaps", structure.overlaps},
@@ -129,6 +181,7 @@ std::string inspection_json(const PackingReport& report) {
        {"porosity_by_height", profile_json(structure.porosity_by_height, "height", "porosity")},
        {"porosity_by_wall_distance",
         profile_json(structure.porosity_by_wall_distance, "distance", "porosity")}});
+  json.update(pores_json(report.packing.container, structure));
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
