@@ -127,6 +127,9 @@ void prepare_outputs(const Settings& settings, PackingReport& report) {
   };
   if (std::ranges::any_of(packing_files(settings), has_wind_up))
     report.wind_up = wind_up_of(report);
+  const auto is_page = [](const FormatFile& file) { return file.format->name == "html"; };
+  if (settings.find("curves") != nullptr && std::ranges::any_of(packing_files(settings), is_page))
+    report.structure = structure_of(report);
 }
 
 void check_test(const Settings& settings, State state, const Container& container) {

@@ -20,7 +20,8 @@ std::vector<FormatFile> packing_files(const Settings& settings);
 /// False if all that the settings ask for are files of bare grains.
 bool outputs_need_container(const Settings& settings);
 
-/// Fits the wind-up of a bed with friction, once for all the files that need it.
+/// Fits the wind-up of a bed with friction, and measures its structure, once for all the files that
+/// need them.
 void prepare_outputs(const Settings& settings, PackingReport& report);
 
 /// Throws InputError unless the bed suits the test that the settings ask for, if any.
