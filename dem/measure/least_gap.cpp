@@ -49,7 +49,7 @@ std::optional<double> search_grain_gap(const Packing& packing, const SortedBed& 
         [&](double radius) { return std::max(bed[i].radius + radius + least, 0.0); },
         [&](Index j, Vec3 offset) {
           const double reach = bed[i].radius + bed[j].radius + least;
-          if (dot(offset, offset) >= reach * reach || j > i) return;
+          if (dot(offset, offset) >= reach * reach) return;
           const double gap = norm(offset) - (bed[i].radius + bed[j].radius);
           const auto other = static_cast<std::uint32_t>(bed.origin(j));
           if (gap >= least || !is_row_measured(packing, other)) return;
@@ -60,7 +60,8 @@ std::optional<double> search_grain_gap(const Packing& packing, const SortedBed& 
           least = std::min(least, packing.is_convex()
                                       ? convex_gap(packing, {row, other, offset, gap}, least)
                                       : gap);
-        });
+        },
+        i + 1);
     return least;
   };
   return least_over_rows(packing, bed, gap_bound(packing, bed), gap_around);

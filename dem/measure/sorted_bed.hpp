@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <span>
 
@@ -25,11 +26,13 @@ class SortedBed {
 
   /// Calls `visit(j, offset)` for grains or their images, with the offset from a point in the
   /// domain to the centre. Among them are all within `reach(largest radius of their size class)`.
+  /// Grains from `end` on are passed over.
   template <class Reach, class Visit>
-  void for_each_around(Vec3 point, const Reach& reach, const Visit& visit) const {
+  void for_each_around(Vec3 point, const Reach& reach, const Visit& visit,
+                       Index end = std::numeric_limits<Index>::max()) const {
     const auto scan = [&](Index first, Index last, Image image) {
       const Vec3 from = point - image.shift(grid_.domain.extent());
-      for (Index j = first; j < last; ++j) visit(j, (*this)[j].position - from);
+      for (Index j = first; j < std::min(last, end); ++j) visit(j, (*this)[j].position - from);
     };
     for (int c = 0; c < grid_.classes.size; ++c) {
       grid_.for_each_run(c, point, reach(grid_.classes[c].largest_radius), scan);
