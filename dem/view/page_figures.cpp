@@ -167,10 +167,11 @@ void add_grain_figures(Page& page, const PackingReport& report, const Structure&
   std::vector<std::pair<Plot, std::string>> figures;
   // Another program's equal grains may differ by the rounding of its file.
   if (statistics.largest_diameter > 1.01 * statistics.smallest_diameter) {
-    // A logarithmic axis has too few ticks for a narrow grading.
+    // A logarithmic axis has too few ticks for a narrow grading. Steps stay off the frame.
     const bool is_wide = statistics.largest_diameter > 4 * statistics.smallest_diameter;
     Plot plot{.x = {fmt::format("diameter ({})", report.packing.unit.name),
-                    is_wide ? Scale::log : Scale::linear},
+                    is_wide ? Scale::log : Scale::linear,
+                    {0.99 * statistics.smallest_diameter, 1.01 * statistics.largest_diameter}},
               .y = {"passing (% by mass)", Scale::linear, {0, 100}},
               .series = series_of(grading_curves(report), 1)};
     plot.series.front().name = plot.series.size() > 1 ? "achieved" : "";
