@@ -9,41 +9,15 @@
 #include <vtkUnsignedCharArray.h>
 #include <vtkUnstructuredGrid.h>
 
-#include <set>
-
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/formats/header.hpp"
 #include "dem/io/formats/vtk_data.hpp"
+#include "dem/measure/size_classes.hpp"
 #include "dem/mesh/cavity.hpp"
 #include "dem/shape/calipers.hpp"
 
 namespace grainpack {
 namespace {
-
-/// From 0 for the smallest. A few distinct sizes get a class each; more are cut into as many
-/// classes of equal width in the logarithm.
-vtkSmartPointer<vtkIntArray> size_class_array(const Packing& packing) {
-  constexpr int classes = 10;
-  const auto size_of = [&](Index row) { return packing.whole(packing.body_place(row)).radius; };
-  const std::vector<Grain> bodies(packing.bodies.begin(), packing.bodies.end());
-  const std::vector<Grain>& grains = bodies.empty() ? packing.grains : bodies;
-  std::set<double> sizes;
-  for (const Grain& grain : grains) {
-    if (sizes.size() > classes) break;
-    sizes.insert(grain.radius);
-  }
-  std::vector<double> starts(sizes.begin(), sizes.end());
-  if (sizes.size() > classes) {
-    const auto [least, most] = std::ranges::minmax(grains, {}, &Grain::radius);
-    starts.resize(classes);
-    for (int k = 0; k < classes; ++k) {
-      starts[k] = least.radius * std::pow(most.radius / least.radius, 1.0 * k / classes);
-    }
-  }
-  return make_array<vtkIntArray>("size_class", packing.count(), [&](Index i) {
-    return std::ranges::upper_bound(starts, size_of(i)) - starts.begin() - 1;
-  });
-}
 
 void add_body_arrays(const Packing& packing, vtkPointData& arrays) {
   const Index count = packing.count();
@@ -93,7 +67,7 @@ void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
         "fixed", count, [&](Index i) { return i < packing.fixed_rows; }));
   }
   add_body_arrays(packing, arrays);
-  arrays.AddArray(size_class_array(packing));
+  arrays.AddArray(make_array<vtkIntArray>("size_class", count, SizeClasses(packing)));
   // The frames of a series are not measured.
   if (statistics.contacts.empty()) return;
   arrays.AddArray(
