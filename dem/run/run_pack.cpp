@@ -87,11 +87,12 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   const double contact_gap = read_contact_gap(settings, usual_contact_gap(has_friction(job)));
   check_test(settings, state_of(job), job.container);
 
-  // The outputs depend on the container and the shape.
-  PackingReport report{.packing = {.container = job.container},
-                       .material = job.material,
-                       .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
-                       .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
+  // The outputs depend on the container, the unit, the state and the shape.
+  PackingReport report{
+      .packing = {.container = job.container, .unit = job.unit, .state = state_of(job)},
+      .material = job.material,
+      .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
+      .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
   if (job.fixed) report.packing.shapes = job.fixed->shapes;
   if (job.shape) report.packing.shapes = {job.shape};
   if (job.diameters.empty() && job.mixture.species.size() < 2) report.asked_sizes = job.sizes;
