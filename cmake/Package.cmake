@@ -25,8 +25,8 @@ file(GENERATE OUTPUT ${CPACK_PROJECT_CONFIG_FILE} CONTENT
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libdw1)
 # What linking the libraries needs.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libfmt-dev, libpng-dev, libpugixml-dev, libtomlplusplus-dev, libvtk9-dev, libzip-dev, \
-nlohmann-json3-dev, zlib1g-dev")
+    "libfmt-dev, libfreetype-dev, libpng-dev, libpugixml-dev, libtomlplusplus-dev, libvtk9-dev, \
+libzip-dev, nlohmann-json3-dev, zlib1g-dev")
 # Whatever the builder's umask.
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -1,5 +1,6 @@
 find_package(VTK REQUIRED COMPONENTS ${GRAINPACK_VTK_MODULES})
 find_package(PNG REQUIRED)
+find_package(Freetype REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(pugixml REQUIRED)
@@ -23,7 +24,8 @@ grainpack_library(grainpack_io files sieve report options view io)
 target_link_libraries(grainpack_io PUBLIC grainpack_measure
   PRIVATE ${VTK_LIBRARIES} nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 target_link_libraries(grainpack_io PRIVATE meparalel_core PNG::PNG ZLIB::ZLIB
-  libzip::zip pugixml::pugixml)
+  Freetype::Freetype libzip::zip pugixml::pugixml)
+include(${PROJECT_SOURCE_DIR}/cmake/Font.cmake)
 
 grainpack_library(grainpack_run run)
 target_link_libraries(grainpack_run PUBLIC grainpack_packing grainpack_io PRIVATE meparalel_profiler)

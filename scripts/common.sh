@@ -1,8 +1,8 @@
 # Shared by the scripts in this folder, which source it from the project's root.
 
-build_packages=(g++ cmake ninja-build libcli11-dev libdw-dev libfmt-dev liblapacke-dev
-  libopenblas-dev libpng-dev libpugixml-dev librandom123-dev libtomlplusplus-dev libvtk9-dev
-  libzip-dev nlohmann-json3-dev zlib1g-dev)
+build_packages=(g++ cmake ninja-build fonts-dejavu-core libcli11-dev libdw-dev
+  libfmt-dev libfreetype-dev liblapacke-dev libopenblas-dev libpng-dev libpugixml-dev
+  librandom123-dev libtomlplusplus-dev libvtk9-dev libzip-dev nlohmann-json3-dev zlib1g-dev)
 
 has() { command -v "$1" >/dev/null; }
 
