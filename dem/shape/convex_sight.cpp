@@ -3,12 +3,8 @@
 #include <numbers>
 
 namespace grainpack {
-namespace {
 
-constexpr Chord whole_line{-INFINITY, INFINITY, {}};
-
-/// Keeps what lies behind a plane.
-void clip(Chord& chord, Vec3 normal, double height, Vec3 origin, Vec3 direction) {
+void clip_chord(Chord& chord, Vec3 normal, double height, Vec3 origin, Vec3 direction) {
   const double room = height - dot(normal, origin);
   const double rate = dot(normal, direction);
   if (rate > 0 && room / rate < chord.leave) chord = {chord.enter, room / rate, normal};
@@ -16,7 +12,6 @@ void clip(Chord& chord, Vec3 normal, double height, Vec3 origin, Vec3 direction)
   if (rate == 0 && room < 0) chord.enter = INFINITY;
 }
 
-/// Through an ellipsoid with these inverse half axes, of which the last may be 0.
 Chord through_quadric(Vec3 inverse, Vec3 origin, Vec3 direction) {
   const auto scaled = [&](Vec3 v) {
     return Vec3{inverse.x * v.x, inverse.y * v.y, inverse.z * v.z};
@@ -31,21 +26,19 @@ Chord through_quadric(Vec3 inverse, Vec3 origin, Vec3 direction) {
   return {2 * middle - leave, leave, scaled(from + leave * along)};
 }
 
-}  // namespace
-
 std::optional<Chord> chord_through(const GrainShape& convex, Vec3 origin, Vec3 direction) {
   const auto [a, b, c] = convex.half_axes;
   Chord chord = whole_line;
   if (convex.kind == ShapeKind::polyhedron) {
     for (const Triangle& face : convex.faces) {
-      clip(chord, area_vector(face), dot(area_vector(face), face.a), origin, direction);
+      clip_chord(chord, area_vector(face), dot(area_vector(face), face.a), origin, direction);
       if (chord.enter >= chord.leave) break;
     }
   } else if (convex.kind == ShapeKind::ellipsoid) {
     chord = through_quadric({1 / a, 1 / b, 1 / c}, origin, direction);
   } else {
     chord = through_quadric({1 / a, 1 / a, 0}, origin, direction);
-    for (const double end : {-1.0, 1.0}) clip(chord, {0, 0, end}, c, origin, direction);
+    for (const double end : {-1.0, 1.0}) clip_chord(chord, {0, 0, end}, c, origin, direction);
   }
   for (const double end : {-c, c}) {
     if (convex.kind != ShapeKind::capsule) break;

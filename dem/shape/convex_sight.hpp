@@ -15,6 +15,15 @@ struct Chord {
   Vec3 normal;
 };
 
+inline constexpr Chord whole_line{-INFINITY, INFINITY, {}};
+
+/// Keeps what lies behind a plane. A chord is empty unless it enters before it leaves.
+void clip_chord(Chord& chord, Vec3 normal, double height, Vec3 origin, Vec3 direction);
+
+/// Through an ellipsoid with these inverse half axes, of which the last may be 0. The normal has
+/// any length.
+Chord through_quadric(Vec3 inverse, Vec3 origin, Vec3 direction);
+
 /// In the shape's own frame.
 std::optional<Chord> chord_through(const GrainShape& convex, Vec3 origin, Vec3 direction);
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "dem/geometry/container.hpp"
-
 namespace grainpack {
 namespace {
 
@@ -30,23 +28,26 @@ std::vector<Edge> sorted_edges(const std::vector<Triangle>& triangles) {
 
 }  // namespace
 
-std::vector<Segment> outline(const Container& container, Vec3 toward) {
+std::vector<Segment> outline(const std::vector<Triangle>& surface, int dim, Vec3 toward) {
   // About 30 degrees.
   constexpr double crease_cosine = 0.87;
-  const std::vector<Edge> edges = sorted_edges(boundary(container));
+  const std::vector<Edge> edges = sorted_edges(surface);
+  // A face that is seen edge-on must not turn to the viewer by rounding.
+  const auto is_front = [&](Vec3 normal) { return dot(normal, toward) > 1e-9; };
   std::vector<Segment> lines;
   for (std::size_t k = 0; k < edges.size(); ++k) {
     const Edge& edge = edges[k];
     // A mesh may have been cut into pieces that share no corners, so only in 2D is a lone edge a
     // rim.
-    bool drawn = container.dim() == 2;
+    bool drawn = dim == 2;
+    bool in_front = is_front(edge.normal);
     if (k + 1 < edges.size() && edges[k + 1].ends == edge.ends) {
       const Vec3 other = edges[++k].normal;
-      drawn = dot(edge.normal, other) < crease_cosine ||
-              dot(edge.normal, toward) * dot(other, toward) < 0;
+      drawn = dot(edge.normal, other) < crease_cosine || in_front != is_front(other);
+      in_front = in_front || is_front(other);
     }
     const auto& [from, to] = edge.ends;
-    if (drawn) lines.push_back({{from[0], from[1], from[2]}, {to[0], to[1], to[2]}});
+    if (drawn) lines.push_back({{from[0], from[1], from[2]}, {to[0], to[1], to[2]}, in_front});
   }
   return lines;
 }

@@ -1,9 +1,12 @@
 #include "dem/view/paraview_script.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <set>
 
 #include "dem/shape/convex_sight.hpp"
 #include "dem/view/camera.hpp"
+#include "dem/view/picture/coloring.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
@@ -18,6 +21,9 @@ import os
 import sys
 
 from paraview import simple
+
+# The contacts lie inside the grains. True shows them in place of those.
+SHOW_CONTACTS = False
 
 )";
 
@@ -40,7 +46,6 @@ def show_spheres(source):
     display.SetScaleArray = ["POINTS", "radius"]
     display.UseScaleFunction = 0
     display.GaussianRadius = 1
-    simple.ColorBy(display, ("POINTS", COLOR))
     return display
 
 
@@ -67,8 +72,57 @@ def show_bodies(source):
     display.ScaleMode = "Magnitude"
     display.SelectScaleArray = "radius"
     display.ScaleFactor = 1
-    simple.ColorBy(display, ("POINTS", COLOR))
     return display
+
+
+def add_legend(display, colors, title):
+    display.SetScalarBarVisibility(view, True)
+    legend = simple.GetScalarBar(colors, view)
+    legend.Title, legend.ComponentTitle = title, ""
+    legend.TitleColor = legend.LabelColor = [0, 0, 0]
+    legend.AutomaticLabelFormat = legend.AddRangeLabels = 0
+    legend.LabelFormat = "%.4g"
+    legend.TitleFontSize = legend.LabelFontSize = 24
+    legend.ScalarBarLength = 0.45
+
+
+def paint(colors, stops, low, high):
+    step = (high - low) / (len(stops) - 1)
+    colors.ColorSpace = "RGB"
+    colors.RGBPoints = [x for k, stop in enumerate(stops) for x in (low + k * step, *stop)]
+
+
+def color_grains(display):
+    if COLOR is None:
+        display.ColorArrayName = ["POINTS", ""]
+        display.AmbientColor = display.DiffuseColor = PLAIN_COLOR
+        return
+    simple.ColorBy(display, ("POINTS", COLOR))
+    colors = simple.GetColorTransferFunction(COLOR)
+    colors.AutomaticRescaleRangeMode = "Never"
+    if SPECIES:
+        colors.InterpretValuesAsCategories = 1
+        names = [(str(number), name.decode(errors="replace")) for number, name, _ in SPECIES]
+        colors.Annotations = [text for pair in names for text in pair]
+        colors.IndexedColors = [part for _, _, color in SPECIES for part in color]
+    else:
+        paint(colors, SIZE_COLORS, *COLOR_RANGE)
+    if LEGEND:
+        add_legend(display, colors, LEGEND)
+
+
+def show_contacts(source):
+    display = simple.Show(source, view)
+    array, unit = ("force", "N") if "force" in source.CellData.keys() else ("gap", UNIT)
+    simple.ColorBy(display, ("CELLS", array))
+    display.RescaleTransferFunctionToDataRange()
+    display.LineWidth = 2
+    colors = simple.GetColorTransferFunction(array)
+    if array == "force":
+        paint(colors, FORCE_COLORS, 0, source.CellData[array].GetRange()[1])
+    add_legend(display, colors, f"{array} ({unit})")
+    simple.Hide(grains if SHOW_CONTACTS else source, view)
+    simple.HideUnusedScalarBars(view)
 
 
 def show_plain(source, representation, opacity):
@@ -93,14 +147,7 @@ if SERIES:
     spheres = show(grains)
     simple.GetAnimationScene().UpdateAnimationUsingDataTimeSteps()
     simple.GetAnimationScene().GoToLast()
-
-colors = simple.GetColorTransferFunction(COLOR)
-colors.AutomaticRescaleRangeMode = "Never"
-colors.RescaleTransferFunction(*COLOR_RANGE)
-spheres.SetScalarBarVisibility(view, True)
-legend = simple.GetScalarBar(colors, view)
-legend.Title = "diameter (" + UNIT + ")" if COLOR == "diameter" else COLOR
-legend.TitleColor = legend.LabelColor = [0, 0, 0]
+color_grains(spheres)
 
 container = load("container", CONTAINER)
 if not FLAT:
@@ -113,10 +160,10 @@ if "obstacle" in container.CellData.keys():
     show_plain(solids, "Surface", 1)
 
 if CONTACTS:
-    # They lie inside the grains, so show them in place of those.
     contacts = load("contacts", CONTACTS)
-    simple.ColorBy(simple.Show(contacts, view), ("CELLS", "gap"))
-    simple.Hide(contacts, view)
+    contacts.UpdatePipeline()
+    if contacts.GetDataInformation().GetNumberOfCells() > 0:
+        show_contacts(contacts)
 
 simple.SetActiveSource(grains)
 simple.Render(view)
@@ -132,10 +179,10 @@ if len(getattr(sys, "argv", [])) == 2 and sys.argv[1].lower().endswith(".png"):
     simple.SaveScreenshot(sys.argv[1], view)
 )py";
 
-/// A literal of bytes, which holds any file name and runs none of it.
-std::string python_bytes(const fs::path& path) {
+/// A literal of bytes, which holds any name and runs none of it.
+std::string python_bytes(const std::string& text) {
   std::string literal = "b\"";
-  for (const unsigned char c : path.string()) {
+  for (const unsigned char c : text) {
     const bool plain = ' ' <= c && c <= '~' && c != '"' && c != '\\';
     literal += plain ? std::string(1, static_cast<char>(c)) : fmt::format("\\x{:02x}", c);
   }
@@ -153,6 +200,44 @@ std::string shape_triangles(const Packing& packing) {
   return text + "]\n";
 }
 
+std::string python_colors(ColorMap map) {
+  constexpr int steps = 8;
+  std::vector<std::string> stops;
+  for (int k = 0; k <= steps; ++k) stops.push_back(python_list(color_at(map, 1.0 * k / steps)));
+  return fmt::format("[{}]", fmt::join(stops, ", "));
+}
+
+/// As in the picture. Equal grains have nothing that a legend could explain.
+std::string color_settings(const PackingReport& report) {
+  const Packing& packing = report.packing;
+  const auto settings = [](std::string_view array, std::string_view legend, double least,
+                           double most, std::string_view species = "") {
+    return fmt::format("COLOR = \"{}\"\nLEGEND = \"{}\"\nCOLOR_RANGE = [{}, {}]\nSPECIES = [{}]\n",
+                       array, legend, least, most, species);
+  };
+  const Legend legend = color_grains(report, nullptr).legend;
+  const std::set numbers(packing.species.begin(), packing.species.end());
+  if (numbers.size() > 1) {
+    std::vector<std::string> species;
+    auto number = numbers.begin();
+    for (const Swatch& swatch : legend.key)
+      species.push_back(fmt::format("({}, {}, {})", *number++, python_bytes(swatch.label),
+                                    python_list(swatch.color)));
+    return settings("species", "species", *numbers.begin(), *numbers.rbegin(),
+                    fmt::to_string(fmt::join(species, ", ")));
+  }
+  // The spheres of a clump show that they belong together, and their numbers mean no more.
+  if (packing.has_clumps() && packing.body_count() > 1) {
+    const auto [first, last] = std::ranges::minmax(packing.bodies, {}, &Body::id);
+    return settings("body", "", static_cast<double>(first.id), static_cast<double>(last.id));
+  }
+  if (!legend.bar)
+    return fmt::format("COLOR = None\nPLAIN_COLOR = {}\n", python_list(plain_grain_color));
+  const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
+  return settings("diameter", fmt::format("diameter ({})", packing.unit.name), 2 * least.radius,
+                  2 * most.radius);
+}
+
 }  // namespace
 
 void write_paraview_script(const fs::path& path, const ParaviewFiles& shown,
@@ -167,37 +252,18 @@ void write_paraview_script(const fs::path& path, const ParaviewFiles& shown,
   const Container& container = report.packing.container;
   const Camera camera = camera_for(container);
   const Packing& packing = report.packing;
-  double least = report.statistics.smallest_diameter;
-  double most = report.statistics.largest_diameter;
-  // The spheres of a clump show that they belong together.
-  const bool by_body = packing.has_clumps() || (packing.is_convex() && least == most);
-  if (by_body) {
-    const auto [first, last] = std::ranges::minmax(packing.bodies, {}, &Body::id);
-    least = static_cast<double>(first.id);
-    most = static_cast<double>(last.id);
-  }
-  const bool by_species = packing.species_count() > 1;
-  if (by_species) {
-    least = 1;
-    most = packing.species_count();
-  }
-  // A colour scale needs a range, even for equal grains.
-  const double margin = least == most ? most / 2 : 0;
   lm::write_stream(path, [&](std::ostream& out) {
     out << head
         << fmt::format(
                "GRAINS = {}\nCONTAINER = {}\nCONTACTS = {}\nSERIES = {}\nWRITTEN_AS = {}\n"
-               "UNIT = \"{}\"\nCOLOR = \"{}\"\nCOLOR_RANGE = [{}, {}]\n"
+               "UNIT = \"{}\"\nSIZE_COLORS = {}\nFORCE_COLORS = {}\n"
                "FLAT = {}\nTOWARD_CAMERA = {}\nUP = {}\n",
                beside(shown.grains), beside(shown.container), beside(shown.contacts),
                beside(shown.series), python_bytes(resolved(path)), report.packing.unit.name,
-               by_species             ? "species"
-               : !by_body             ? "diameter"
-               : packing.has_clumps() ? "body"
-                                      : "id",
-               least - margin, most + margin, container.dim() == 2 ? "True" : "False",
-               python_list(camera.toward), python_list(camera.up))
-        << shape_triangles(packing) << view_script;
+               python_colors(ColorMap::viridis), python_colors(ColorMap::reversed_inferno),
+               container.dim() == 2 ? "True" : "False", python_list(camera.toward),
+               python_list(camera.up))
+        << color_settings(report) << shape_triangles(packing) << view_script;
   });
 }
 

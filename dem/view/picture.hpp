@@ -1,30 +1,17 @@
-// A shaded picture of a packing, drawn without a display or a GPU.
+// A picture of a packing, drawn without a display or a GPU. docs/viewing.md describes it.
+//
+// The parts are in the folder `picture`. The options become a Coloring and a PictureScene. The
+// scene's solids go into a DepthBuffer, which is then shaded; outlines, legend and scale bar come
+// last.
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
+#include <functional>
 #include <string>
-#include <vector>
 
 #include "dem/options/outputs.hpp"
 #include "dem/report/packing_report.hpp"
 
 namespace grainpack {
-
-struct Picture {
-  int width = 0;
-  int height = 0;
-  /// Red, green and blue, row by row from the top.
-  std::vector<std::uint8_t> pixels;
-};
-
-/// The grains at their true size on white, from blue for the smallest to orange for the largest
-/// or else by species, with the obstacles and the container's outline. In 3D, the nearest corner of
-/// the bed is cut away. `size` is the longer side in pixels.
-Picture draw_picture(const Packing& packing, int size, int threads = 0);
-
-/// The contents of a PNG file.
-std::string encode_png(const Picture& picture);
 
 /// Reads the options of the group Picture. Throws InputError.
 Outputs::Write png_writer(const Settings& settings, const PackingReport& report);
@@ -38,5 +25,8 @@ struct CaptionedPicture {
 /// Reads the options at once, as `png_writer` does, and gives what draws the picture later.
 std::function<CaptionedPicture()> page_picture(const Settings& settings,
                                                const PackingReport& report);
+
+/// For a job that draws no picture. Throws InputError if it has an option of the group Picture.
+void forbid_picture_options(const Settings& settings);
 
 }  // namespace grainpack

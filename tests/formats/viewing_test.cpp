@@ -1,4 +1,3 @@
-#include <png.h>
 #include <vtkCellData.h>
 #include <vtkPointData.h>
 #include <vtkPolyData.h>
@@ -9,7 +8,6 @@
 #include "dem/io/series.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/protocols/generate.hpp"
-#include "dem/view/picture.hpp"
 #include "tests/formats/documents.hpp"
 
 namespace grainpack::test {
@@ -119,41 +117,19 @@ TEST(Recipe, LeavesOutWhatDoesNotDecideThePacking) {
       (Flags{{"sieve", "sand.csv"}, {"box", "1.5,2,auto"}, {"count", "1000"}, {"seed", "9"}}));
 }
 
-/// Grains are yellow if all are equal, and the rest of a picture is grey or white.
-Index grain_pixels(const Picture& picture) {
-  Index count = 0;
-  for (std::size_t k = 0; k < picture.pixels.size(); k += 3) {
-    count += picture.pixels[k] > picture.pixels[k + 2] + 50 ? 1 : 0;
-  }
-  return count;
-}
-
-TEST(Picture, ShowsADiscAtItsTrueSize) {
-  const Packing disc{.container = {.bounds = {2, {}, {4, 2, 0}}, .up = 1},
-                     .grains = {{{1, 1, 0}, 0.8}}};
-  const Picture picture = draw_picture(disc, 416);
-  // The margin is 4% of the longer side.
-  EXPECT_EQ(std::pair(picture.width, picture.height), std::pair(416, 216));
-  EXPECT_NEAR(grain_pixels(picture), std::numbers::pi * 80 * 80, 200);
-}
-
-TEST(Picture, CutsAwayTheNearestCorner) {
-  Packing packing{.container = walled_cube(8), .grains = {{{1, 1, 7}, 0.9}, {{7, 7, 1}, 0.9}}};
-  const Index two = grain_pixels(draw_picture(packing, 300));
-  packing.grains.push_back({{7, 7, 7}, 0.9});
-  EXPECT_EQ(grain_pixels(draw_picture(packing, 300)), two);
-  packing.grains.push_back({{7, 1, 7}, 0.9});
-  EXPECT_NEAR(grain_pixels(draw_picture(packing, 300)), 1.5 * two, 0.1 * two);
-}
-
-TEST(Picture, DecodesToTheSamePixelsOnAnyNumberOfThreads) {
-  const Packing packing = random_document(walled_cube(5), 2).packing;
-  const std::string bytes = encode_png(draw_picture(packing, 200, 1));
-  png_image image{.version = PNG_IMAGE_VERSION};
-  ASSERT_TRUE(png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()));
-  std::vector<std::uint8_t> pixels(std::size_t{3} * image.width * image.height);
-  ASSERT_TRUE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr));
-  EXPECT_EQ(pixels, draw_picture(packing, 200, 3).pixels);
+TEST(Viewing, TheScriptHasALegendOnlyForWhatVaries) {
+  const Scratch scratch;
+  const auto script_for = [&](const PackingReport& report) {
+    write_outputs(report, {{"output", scratch / "bed.vtp"}, {"paraview", scratch / "view.py"}});
+    return scratch.read("view.py");
+  };
+  PackingReport report = three_grains();
+  EXPECT_THAT(script_for(report), HasSubstr("LEGEND = \"diameter (m)\"\nCOLOR_RANGE = [1, 1.5]"));
+  report.packing.grains[2].radius = 0.5;
+  EXPECT_THAT(script_for(report), HasSubstr("COLOR = None"));
+  report.packing.species = {1, 3, 3};
+  report.packing.materials = {{"sand"}, {"clay"}, {"b\u00e9ton"}};
+  EXPECT_THAT(script_for(report), HasSubstr(R"((3, b"b\xc3\xa9ton", [)"));
 }
 
 TEST(Series, GrowsByClassesAndEndsOnThePacking) {
