@@ -153,11 +153,15 @@ std::span<const Option> pack_options() {
       {"curves", "Output", "FILE.csv",
        "The porosity profiles, g(r) and the other curves of a report"},
 
-      {"picture-size", "Picture", "W,H", "Of a .png, in pixels"},
-      {"view", "Picture", "VIEW", "Where the picture is seen from"},
-      {"cut-away", "Picture", "CUT", "The part of the bed that the picture leaves out"},
-      {"color-by", "Picture", "ARRAY", "What the colour of a grain shows"},
-      {"force-chains", "Picture", "", "Draw the contacts by their force", "", Takes::nothing},
+      {"picture-size", "Picture", "W,H", "In pixels. Default: one that suits the bed's shape"},
+      {"view", "Picture", "VIEW",
+       "oblique (default), front, side, top, bottom, an axis such as x or -y, or AZIMUTH,ELEVATION "
+       "in degrees"},
+      {"cut-away", "Picture", "CUT", "corner, none, or a section plane such as y, y=12mm or z=25%"},
+      {"color-by", "Picture", "ARRAY",
+       "diameter, species, contacts, rattler, z, stress or another array of the grains"},
+      {"force-chains", "Picture", "",
+       "Draw the contacts of a loaded bed, wide and dark by their force", "", Takes::nothing},
 
       {"checkpoint", "Checkpoint", "FILE",
        "Save here now and then, and when stopped; go on from it if it exists"},
