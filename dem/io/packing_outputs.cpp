@@ -11,6 +11,7 @@
 #include "dem/options/values.hpp"
 #include "dem/view/page.hpp"
 #include "dem/view/paraview_script.hpp"
+#include "dem/view/picture.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
@@ -161,6 +162,10 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
     if (file.format->add_companions != nullptr)
       file.format->add_companions(file.path, report, outputs);
   }
+  const auto has_picture = [](const FormatFile& file) {
+    return file.format->name == "png" || file.format->name == "html";
+  };
+  if (std::ranges::none_of(packing_files(settings), has_picture)) forbid_picture_options(settings);
   if (is_on(settings, "decks")) add_decks(settings, report, outputs);
   if (const Setting* bonds = settings.find("bonds")) add(bonds->path(), write_bonds);
 
