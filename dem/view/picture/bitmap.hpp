@@ -40,10 +40,8 @@ class Bitmap {
     std::uint8_t* pixel = &bytes_[3 * (static_cast<std::size_t>(y) * width_ + x)];
     for (int channel = 0; channel < 3; ++channel) {
       const double wanted = 255 * std::clamp(color[channel], 0.0, 1.0);
-      // Nothing here is negative, so this rounds without a call of std::lround.
-      // NOLINTNEXTLINE(bugprone-incorrect-roundings)
-      pixel[channel] =
-          static_cast<std::uint8_t>(pixel[channel] + opacity * (wanted - pixel[channel]) + 0.5);
+      pixel[channel] = static_cast<std::uint8_t>(
+          std::lrint(pixel[channel] + opacity * (wanted - pixel[channel])));
     }
   }
   void fill(PixelRect rect, Color color);

@@ -98,8 +98,10 @@ Coloring color_categories(const Packing& packing, const GrainArray& array,
     color = category_color(
         colors.rbegin()->first <= limits::mixed_species ? number - 1 : coloring.legend.key.size());
     const std::string numbered = fmt::format("Species {}", number);
-    const bool is_named =
-        number <= packing.materials.size() && !packing.materials[number - 1].name.empty();
+    // A species that was given no name has its number for one.
+    const bool is_named = number <= packing.materials.size() &&
+                          packing.materials[number - 1].name != std::to_string(number) &&
+                          !packing.materials[number - 1].name.empty();
     coloring.legend.key.push_back(
         {color, is_named ? packing.materials[number - 1].name : numbered, numbered});
   }
