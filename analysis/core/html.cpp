@@ -32,6 +32,7 @@ td:first-child:not(.right), th + td { overflow-wrap: anywhere; min-width: 9em; }
 figure { display: inline-block; vertical-align: top; width: 550px; max-width: 100%;
          margin: 1em 14px 1em 0; }
 figure svg, figure img { max-width: 100%; height: auto; }
+figure img { max-height: 900px; }
 figure.full { display: block; width: auto; margin-right: 0; }
 figure.full .wide { margin: 0; }
 figure.full svg { min-width: 860px; }

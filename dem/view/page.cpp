@@ -1,4 +1,4 @@
-// The report on a packing. It holds no times, so one seed gives one report.
+// The report on a packing. Only its foot, with the date, differs between runs of one command.
 #include <fmt/format.h>
 
 #include "dem/report/curves.hpp"
@@ -14,27 +14,17 @@ namespace {
 
 using meparalel::Page;
 
-std::string shell_word(const std::string& text) {
-  constexpr std::string_view plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+-.,:=_";
-  if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return word + "'";
-}
-
 void add_recipe(Page& page, const PackingReport& report) {
   const Recipe& recipe = report.recipe;
   if (recipe.options.empty()) return;
   page.heading("To make it again");
-  std::string command = "grainpack pack";
-  for (const auto& [option, value] : recipe.options) {
-    command += fmt::format(" {} {}", shell_word("--" + option), shell_word(value));
-  }
-  if (report.run.iterations() > 0) {
-    command += fmt::format(" --backend {}", name(report.run.backend));
-  }
-  page.facts({{"command", command + " -o bed.vtp"}, {"version", "grainpack " + recipe.version}});
+  std::vector<std::string> words{"grainpack", "pack"};
+  for (const auto& [option, value] : recipe.options)
+    words.insert(words.end(), {"--" + option, value});
+  if (report.run.iterations() > 0)
+    words.insert(words.end(), {"--backend", std::string(name(report.run.backend))});
+  page.facts({{"command", meparalel::shell_line(words) + " -o bed.vtp"},
+              {"made by", "grainpack " + recipe.version}});
   page.paragraph(
       "Input files are named without their folders. The same back end and kind of processor give "
       "the same bytes.");
@@ -44,7 +34,8 @@ void write_html(const std::filesystem::path& path, const PackingReport& report,
                 const CaptionedPicture& picture) {
   const Structure structure = structure_of(report);
   Page page("A packing of " + count_text(report.packing));
-  page.paragraph(result_sentence(report, structure));
+  page.result(result_sentence(report, structure));
+  if (report.run.backend == lm::Backend::cuda) page.used_gpu(report.run.processor);
   page.png(picture.png, picture.caption);
   add_porosity_figures(page, report, structure);
   add_grain_figures(page, report, structure);
