@@ -1,7 +1,7 @@
 #include "dem/flow/bed_surface.hpp"
 
 #include "dem/flow/bridges.hpp"
-#include "dem/flow/images.hpp"
+#include "dem/geometry/periodic_images.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 
 namespace grainpack {

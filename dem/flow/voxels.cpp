@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include "dem/flow/images.hpp"
+#include "dem/geometry/periodic_images.hpp"
 #include "dem/job/bodies.hpp"
 #include "dem/mesh/cavity_view.hpp"
 #include "dem/shape/convex_sight.hpp"

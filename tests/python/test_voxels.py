@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -96,6 +97,8 @@ def test_the_three_formats_hold_one_image_whatever_the_threads():
     assert np.array_equal(labels, np.load("again.npy"))
     x, y, z = (bed.positions / 0.1).astype(int).T
     assert np.all(labels[z, y, x] == 1)
+    # Many builds of ParaView fail on a file that is not well-formed XML.
+    assert ElementTree.parse("bed.vti").getroot().get("type") == "ImageData"
     image = pyvista.read("bed.vti")
     assert np.array_equal(image.cell_data["label"], labels.ravel())
     assert image.bounds == pytest.approx((0, 3.1, 0, 4.1, 0, 5.1))

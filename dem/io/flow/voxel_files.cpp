@@ -1,10 +1,15 @@
-// Each of the three formats is the same bytes, between a head and a tail of its own.
+// Voxels as VTK image data, as a TIFF stack and as a NumPy array.
 #include <fmt/format.h>
+#include <vtkCellData.h>
+#include <vtkImageData.h>
+#include <vtkIntArray.h>
+#include <vtkUnsignedCharArray.h>
 
 #include <bit>
 
 #include "dem/io/flow/flow_files.hpp"
 #include "dem/io/flow/flow_options.hpp"
+#include "dem/io/formats/vtk_data.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
@@ -15,6 +20,7 @@ static_assert(std::endian::native == std::endian::little);
 /// The version of the labels and of the grid. NumPy's header has no room for it.
 constexpr int voxel_format = 1;
 
+/// What stands before and after the voxels, in a format that holds them as they are.
 struct Envelope {
   std::string head;
   std::string tail;
@@ -35,32 +41,6 @@ Envelope npy_envelope(const VoxelGrid& grid, const Packing& /*packing*/) {
                   grid.counts.z, grid.counts.y, grid.counts.x));
   return {"\x93NUMPY" + raw_bytes(std::uint16_t{1}, static_cast<std::uint16_t>(header.size())) +
           header};
-}
-
-Envelope vti_envelope(const VoxelGrid& grid, const Packing& packing) {
-  const auto& [origin, spacing, counts] = grid;
-  const std::string head = fmt::format(
-      R"(<?xml version="1.0"?>
-<VTKFile type="ImageData" version="1.0" byte_order="LittleEndian" header_type="UInt64">
-<ImageData WholeExtent="{0}" Origin="{1} {2} {3}" Spacing="{4} {5} {6}">
-<FieldData>
-<DataArray type="Int32" Name="grainpack_format" NumberOfTuples="1" format="ascii">{7}</DataArray>
-<DataArray type="Float64" Name="metres_per_unit" NumberOfTuples="1" format="ascii">{8}</DataArray>
-</FieldData>
-<Piece Extent="{0}">
-<CellData Scalars="label">
-<DataArray type="UInt8" Name="label" format="appended" offset="0"/>
-</CellData>
-</Piece>
-</ImageData>
-<AppendedData encoding="raw">
-_)",
-      fmt::format("0 {:.0f} 0 {:.0f} 0 {:.0f}", counts.x, counts.y,
-                  packing.container.dim() == 3 ? counts.z : 0),
-      origin.x, origin.y, origin.z, spacing.x, spacing.y, spacing.z, voxel_format,
-      packing.unit.metres());
-  return {head + raw_bytes(static_cast<std::uint64_t>(grid.size())),
-          "\n</AppendedData>\n</VTKFile>\n"};
 }
 
 /// TIFF's fraction of two 32-bit numbers.
@@ -121,33 +101,60 @@ Envelope tiff_envelope(const VoxelGrid& grid, const Packing& packing) {
   return file;
 }
 
+template <Envelope (*wrap)(const VoxelGrid&, const Packing&)>
+void write_wrapped(const std::filesystem::path& path, const VoxelGrid& grid,
+                   const PackingReport& report) {
+  const Envelope envelope = wrap(grid, report.packing);
+  const std::vector<std::uint8_t> labels = voxelize(report.packing, grid, report.threads);
+  lm::write_stream(path, [&](std::ostream& out) {
+    out << envelope.head;
+    out.write(reinterpret_cast<const char*>(labels.data()), std::ssize(labels));
+    out << envelope.tail;
+  });
+}
+
+void write_image_data(const std::filesystem::path& path, const VoxelGrid& grid,
+                      const PackingReport& report) {
+  const Packing& packing = report.packing;
+  std::vector<std::uint8_t> labels = voxelize(packing, grid, report.threads);
+  vtkNew<vtkUnsignedCharArray> array;
+  array->SetName("label");
+  array->SetArray(labels.data(), std::ssize(labels), /*save=*/1);
+  const auto& [origin, spacing, counts] = grid;
+  vtkNew<vtkImageData> image;
+  image->SetExtent(0, static_cast<int>(counts.x), 0, static_cast<int>(counts.y), 0,
+                   packing.container.dim() == 3 ? static_cast<int>(counts.z) : 0);
+  image->SetOrigin(origin.x, origin.y, origin.z);
+  image->SetSpacing(spacing.x, spacing.y, spacing.z);
+  image->GetCellData()->SetScalars(array);
+  image->GetFieldData()->AddArray(
+      make_array<vtkIntArray>("grainpack_format", 1, [](Index) { return voxel_format; }));
+  image->GetFieldData()->AddArray(make_array<vtkDoubleArray>(
+      "metres_per_unit", 1, [&](Index) { return packing.unit.metres(); }));
+  write_xml(path, image);
+}
+
 Outputs::Write voxel_writer(const Settings& settings, const PackingReport& report,
-                            Envelope (*wrap)(const VoxelGrid&, const Packing&)) {
+                            void (*write)(const std::filesystem::path&, const VoxelGrid&,
+                                          const PackingReport&)) {
   read_voxel_grid(settings, report.packing);
-  return [settings, &report, wrap](const std::filesystem::path& path) {
-    const VoxelGrid grid = read_voxel_grid(settings, report.packing);
-    const Envelope envelope = wrap(grid, report.packing);
-    const std::vector<std::uint8_t> labels = voxelize(report.packing, grid, report.threads);
-    lm::write_stream(path, [&](std::ostream& out) {
-      out << envelope.head;
-      out.write(reinterpret_cast<const char*>(labels.data()), std::ssize(labels));
-      out << envelope.tail;
-    });
+  return [settings, &report, write](const std::filesystem::path& path) {
+    write(path, read_voxel_grid(settings, report.packing), report);
   };
 }
 
 }  // namespace
 
 Outputs::Write vti_writer(const Settings& settings, const PackingReport& report) {
-  return voxel_writer(settings, report, vti_envelope);
+  return voxel_writer(settings, report, write_image_data);
 }
 
 Outputs::Write tiff_writer(const Settings& settings, const PackingReport& report) {
-  return voxel_writer(settings, report, tiff_envelope);
+  return voxel_writer(settings, report, write_wrapped<tiff_envelope>);
 }
 
 Outputs::Write npy_writer(const Settings& settings, const PackingReport& report) {
-  return voxel_writer(settings, report, npy_envelope);
+  return voxel_writer(settings, report, write_wrapped<npy_envelope>);
 }
 
 }  // namespace grainpack

@@ -1,7 +1,9 @@
 #include "dem/io/formats/vtk_data.hpp"
 
 #include <vtkCellArray.h>
+#include <vtkImageData.h>
 #include <vtkPolyDataWriter.h>
+#include <vtkXMLImageDataWriter.h>
 #include <vtkXMLPolyDataWriter.h>
 #include <vtkXMLUnstructuredGridWriter.h>
 
@@ -81,6 +83,8 @@ vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners) {
 void write_xml(const std::filesystem::path& path, vtkDataSet* data) {
   if (vtkPolyData::SafeDownCast(data) != nullptr) {
     run(*vtkNew<InlineWriter<vtkXMLPolyDataWriter>>(), data, path);
+  } else if (vtkImageData::SafeDownCast(data) != nullptr) {
+    run(*vtkNew<InlineWriter<vtkXMLImageDataWriter>>(), data, path);
   } else {
     run(*vtkNew<InlineWriter<vtkXMLUnstructuredGridWriter>>(), data, path);
   }

@@ -51,7 +51,7 @@ vtkSmartPointer<vtkPoints> make_points(Index count, const Position& position) {
 /// Cells that each take the next `corners` points.
 vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners);
 
-/// Writes .vtp for polygonal data, and else .vtu.
+/// Writes .vtp for polygonal data, .vti for an image, and else .vtu.
 void write_xml(const std::filesystem::path& path, vtkDataSet* data);
 void write_legacy(const std::filesystem::path& path, vtkPolyData* data);
 

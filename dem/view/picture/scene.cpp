@@ -1,6 +1,7 @@
 #include "dem/view/picture/scene.hpp"
 
 #include "dem/contact/friction.hpp"
+#include "dem/geometry/periodic_images.hpp"
 #include "dem/job/bodies.hpp"
 #include "dem/measure/loaded_contacts.hpp"
 
@@ -61,23 +62,8 @@ void set_cut(PictureScene& scene, const PictureOptions& options) {
 template <class Visit>
 void for_shown_images(const PictureScene& scene, Vec3 centre, double reach, const Visit& visit) {
   if (!scene.ends_at_periods) return visit(Vec3{});
-  const Domain& cell = scene.packing.container.bounds;
-  const Vec3 period = cell.extent();
-  std::array<int, 3> first{};
-  std::array<int, 3> last{};
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!cell.periodic[axis]) continue;
-    first[axis] =
-        static_cast<int>(std::ceil((cell.low[axis] - reach - centre[axis]) / period[axis]));
-    last[axis] =
-        static_cast<int>(std::floor((cell.high[axis] + reach - centre[axis]) / period[axis]));
-  }
-  for (int i = first[0]; i <= last[0]; ++i) {
-    for (int j = first[1]; j <= last[1]; ++j) {
-      for (int k = first[2]; k <= last[2]; ++k)
-        visit(Vec3{i * period.x, j * period.y, k * period.z});
-    }
-  }
+  const Vec3 around{reach, reach, reach};
+  for_each_image({centre - around, centre + around}, scene.packing.container.bounds, visit);
 }
 
 /// The spheres of a clump stay together across a periodic face.
