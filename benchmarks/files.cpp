@@ -1,6 +1,6 @@
 // Times the writing, reading and measuring of a bed of a million grains.
 // Usage: [FOLDER for the files, which are removed again]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ctime>
@@ -47,7 +47,9 @@ void time_flow_files(const fs::path& folder, lm::Executor& exec) {
                  {{fmt::to_string(bed.packing.container.bounds.extent().x / 512)}});
     for (const std::string file_name : {"bed.npy", "bed.vti", "bed.tif"}) {
       const FormatFile file = find_format((folder / file_name).string(), Access::write);
-      report("write " + file_name, [&] { file.format->writer_for(settings, bed)(file.path); }, file.path);
+      report(
+          "write " + file_name, [&] { file.format->writer_for(settings, bed)(file.path); },
+          file.path);
     }
   }
 }

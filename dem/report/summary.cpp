@@ -292,9 +292,9 @@ std::vector<std::pair<std::string, std::string>> describe(const PackingReport& r
       {"g(r)", peak_text(structure.pair_correlation, packing.unit)}};
   if (statistics.smallest_diameter != statistics.largest_diameter)
     lines.front().second += fmt::format("; Sauter mean {:.4g}", structure.sauter_diameter);
-  const Lines of_pores = porosity_lines(packing, structure);
-  lines.insert(std::ranges::find(lines, "overlaps", &Lines::value_type::first), of_pores.begin(),
-               of_pores.end());
+  const auto of_pores = porosity_lines(packing, structure);
+  lines.insert(std::ranges::find(lines, "overlaps", &decltype(lines)::value_type::first),
+               of_pores.begin(), of_pores.end());
   if (!packing.bodies.empty()) {
     lines.emplace(lines.begin(), "shape", shape_text(packing));
     lines.emplace_back("touching", fmt::format("{:.4g} other bodies each, without the rattlers",
