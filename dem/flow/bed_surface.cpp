@@ -14,7 +14,9 @@ double stl_rounding(const Domain& box) {
 }
 
 BedSurface::BedSurface(const Packing& packing, const SurfaceOptions& options, int threads)
-    : packing_(packing), templates_(std::max<std::size_t>(packing.shapes.size(), 1)) {
+    : packing_(packing),
+      leeway_(options.faceting.overshoot() / 5),
+      templates_(std::max<std::size_t>(packing.shapes.size(), 1)) {
   const auto make = [&](Index k, Index, Index) {
     const GrainShape* shape = packing.shapes.empty() ? nullptr : packing.shapes[k].get();
     templates_[k] = grain_shell(shape, options.faceting, options.shrink);
@@ -26,11 +28,14 @@ BedSurface::BedSurface(const Packing& packing, const SurfaceOptions& options, in
 void BedSurface::for_each_shell(PeriodicFaces faces,
                                 const std::function<void(const Shell&)>& visit) const {
   const Domain& cell = packing_.container.bounds;
-  // The points of a cut then stay apart when they are rounded.
-  const double clearance = 8 * stl_rounding(cell);
   Shell image;
   const auto visit_images = [&](const Shell& shell) {
-    for_each_image(shell.bounds(), cell, [&](Vec3 shift) {
+    const Box box = shell.bounds();
+    const Vec3 extent = box.extent();
+    // The points of a cut then stay apart, when they are rounded or a reader merges near ones.
+    const double clearance =
+        std::max(8 * stl_rounding(cell), leeway_ * std::min({extent.x, extent.y, extent.z}) / 2);
+    for_each_image(box, cell, [&](Vec3 shift) {
       image = shell;
       for (Vec3& vertex : image.vertices) vertex = vertex + shift;
       if (faces == PeriodicFaces::cut) cut_to_cell(image, cell, clearance);

@@ -32,6 +32,8 @@ class BedSurface {
 
  private:
   const Packing& packing_;
+  /// The share of its radius by which a vertex may move, and stay out of a shrunken gap.
+  double leeway_;
   std::vector<Shell> templates_;
   std::vector<Shell> bridges_;
 };

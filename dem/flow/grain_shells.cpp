@@ -33,10 +33,13 @@ std::vector<Triangle> icosahedron() {
 }
 
 Shell geodesic_ellipsoid(Vec3 half_axes, int frequency) {
+  // Without it, the spheres of a lattice would meet each other and the periodic faces in vertices.
+  const Quaternion tilt = unit_quaternion({1, {0.13, 0.29, 0.37}});
   std::vector<Triangle> triangles;
   for (const Triangle& face : icosahedron()) {
     const auto point = [&](int i, int j) {
-      const Vec3 unit = normalized((frequency - i - j) * face.a + i * face.b + j * face.c);
+      const Vec3 unit =
+          rotate(tilt, normalized((frequency - i - j) * face.a + i * face.b + j * face.c));
       return Vec3{half_axes.x * unit.x, half_axes.y * unit.y, half_axes.z * unit.z};
     };
     for (int i = 0; i < frequency; ++i) {

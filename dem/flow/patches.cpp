@@ -13,10 +13,10 @@ namespace {
 int flow_axis(const Container& container) { return container.round_axes() == 2 ? 2 : container.up; }
 
 int round_wall_sides(const Container& container, double grain_radius) {
-  // A tenth of the gap that the usual shrinking, by 1%, leaves at the wall.
-  const double sag = 1e-3 * grain_radius / (container.bounds.extent().x / 2);
+  // The least shrinking, by 0.1%, leaves a third of that between the grains' facets and the wall.
+  const double sag = 3e-4 * grain_radius / (container.bounds.extent().x / 2);
   // A sphere has the square of this in triangles.
-  const double most = container.round_axes() == 3 ? 512 : 4096;
+  const double most = container.round_axes() == 3 ? 256 : 8192;
   return 4 * static_cast<int>(std::clamp(std::numbers::pi / std::sqrt(2 * sag), 128.0, most) / 4);
 }
 

@@ -62,7 +62,7 @@ bool lacks_grains(const Packing& packing, double low, double high, double fracti
 /// Moves the floor and the top of the core to the bed's own, where it does not fill its container.
 void fit_to_bed(const Packing& packing, const Profile& layers, double diameter, Core& core) {
   const int up = packing.container.up;
-  if (layers.at.empty() || core.bounds.periodic[up] || packing.has_lid()) return;
+  if (layers.at.empty() || core.bounds.periodic[up]) return;
   const std::vector<double> fractions = slice_fractions(layers, diameter);
   const double typical = typical_fraction(fractions);
   const auto is_full = [&](double share) { return share >= CoreTuning::full_slice * typical; };

@@ -175,6 +175,8 @@ std::span<const Option> pack_options() {
       {"triangles", "Flow", "N",
        "About so many for a sphere in an STL file (default 720, or more for a small --shrink)"},
       {"openfoam", "Flow", "FOLDER", "A case in which blockMesh and snappyHexMesh mesh the pores"},
+      {"cell-size", "Flow", "H",
+       "The side of that case's cells, which are halved at surfaces (default D10 / 12)"},
 
       {"checkpoint", "Checkpoint", "FILE",
        "Save here now and then, and when stopped; go on from it if it exists"},

@@ -54,17 +54,17 @@ Outcome read_and_write(const std::function<PackingReport(Need)>& read,
                        const Warn& warn, Measure depth) {
   const auto exec = host_executor(settings);
   PackingReport report;
-  // Before the file is read, so that a wrong name costs no time, and again for its shape and
-  // its container.
+  // Before the file is read, so that a wrong name costs no time, and again for its shape, its
+  // container and its sizes.
   Outputs outputs = inspection_outputs(settings, report, input);
 
   const bool bare = depth == Measure::if_needed && !outputs_need_container(settings);
   report = read(bare ? Need::grains : Need::container);
   report.threads = exec->threads();
-  outputs = inspection_outputs(settings, report, input);
   check_test(settings, report.packing.state, report.packing.container);
+  if (report.source->has_container) measure_loaded(report, *exec);
+  outputs = inspection_outputs(settings, report, input);
   if (report.source->has_container) {
-    measure_loaded(report, *exec);
     if (needs_structure(settings, depth)) add_structure(report);
     warn_of_unrest(settings, report, warn);
   }

@@ -184,6 +184,14 @@ void add_grain_figures(Page& page, const PackingReport& report, const Structure&
               .series = series_of(contact_curves(report), 1)};
     plot.series.front().name.clear();
     plot.series.front().dots = true;
+    // The few large grains of a wide grading have hundreds, and would be lost on the axis.
+    constexpr std::size_t most_linear_contacts = 30;
+    if (meparalel::Series& shares = plot.series.front();
+        shares.points.size() > most_linear_contacts) {
+      std::erase_if(shares.points, [](const meparalel::Point& point) { return point.y == 0; });
+      shares.line = Line::none;
+      plot.y = {plot.y.label, Scale::log};
+    }
     figures.emplace_back(
         std::move(plot),
         fmt::format("The contacts of a grain with grains and walls, {}.",

@@ -16,6 +16,7 @@ Coloring color_force_chains(const PictureScene& scene) {
   Coloring coloring{[](Index) { return Color{0.88, 0.89, 0.91}; }};
   if (scene.largest_force == 0) {
     coloring.caption = "No contact in view bears a force.";
+    coloring.legend.key.push_back({paper_color, "No forces"});
     return coloring;
   }
   coloring.legend.bar = force_color_bar(

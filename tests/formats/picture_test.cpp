@@ -11,6 +11,7 @@
 #include "dem/view/picture/options.hpp"
 #include "dem/view/picture/ticks.hpp"
 #include "tests/formats/documents.hpp"
+#include "tests/support/meshes.hpp"
 
 namespace grainpack::test {
 namespace {
@@ -152,6 +153,29 @@ TEST(Picture, CutsAwayTheCornerThatIsNearest) {
             grain_pixels({}, {{"view", "215,-27"}}));
 }
 
+TEST(Picture, TheCornerCutsIntoABedThatLiesLowInASphere) {
+  const Container flask{.kind = find_container_kind("sphere"),
+                        .bounds = {3, {-5, -5, -5}, {5, 5, 5}}};
+  const PackingReport bed = bed_of(flask, {{{0, 0, -4}, 1}, {{1.5, 1.5, -2}, 1}});
+  EXPECT_LT(drawn(bed).count(is_yellow), 0.8 * drawn(bed, {{"cut-away", "none"}}).count(is_yellow));
+}
+
+TEST(Picture, OutlinesTheCreasesBetweenPiecesThatShareNoCorners) {
+  // A wall, and a lid in two pieces that meet halfway along its top.
+  const std::vector<Triangle> surface =
+      joined({plate({}, {2, 0, 0}, {0, 0, 1}), plate({0, 0, 1}, {1, 0, 0}, {0, 1, 0}),
+              plate({1, 0, 1}, {1, 0, 0}, {0, 0.9, 0})});
+  const std::vector<Segment> lines = outline(surface, 3, {0, -0.6, 0.8});
+  const auto passes = [&](Vec3 point) {
+    return std::ranges::any_of(lines, [&](const Segment& line) {
+      return norm(closest_on_segment(line.from, line.to, point) - point) < 1e-9;
+    });
+  };
+  EXPECT_TRUE(passes({0.5, 0, 1}));
+  EXPECT_TRUE(passes({1.5, 0, 1}));
+  EXPECT_FALSE(passes({1, 0.5, 1}));
+}
+
 TEST(Picture, NamedViewsAreUprightAndNeverMirrored) {
   for (int up = 0; up < 3; ++up) {
     PackingReport report = bed_of(walled_cube(2), {{{1, 1, 1}, 0.5}});
@@ -242,7 +266,7 @@ TEST(Picture, ForceChainsAreAsWideAsTheirForce) {
   // By Hertz's law, the forces are as 8 to 1.
   const double radius = width_at(strong.low.x + 120) / 1.1;
   EXPECT_NEAR(width_at(strong.low.x + 120), 8 * width_at(strong.low.x - radius), 14);
-  EXPECT_GT(radius, 50);
+  EXPECT_GT(radius, 40);
 }
 
 TEST(Picture, TheStressesOfTheGrainsAddUpToThatOfTheBed) {

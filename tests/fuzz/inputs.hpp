@@ -31,6 +31,8 @@ class Mode {
 /// A zip archive of the parts of a text. Each starts with a line that has @ and its name.
 std::string zipped(std::string_view parts);
 
-inline bool is_vtk(const Format& format) { return format.name.starts_with("vt"); }
+inline bool is_vtk(const Format& format) {
+  return format.name.starts_with("vt") && format.read != nullptr;
+}
 
 }  // namespace grainpack::test

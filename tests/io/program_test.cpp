@@ -54,7 +54,7 @@ TEST_F(Program, ConvertsAndInspectsWhatItPacked) {
   EXPECT_THAT(out, HasSubstr("508.938 mm^3"));
   for (const char* key : {"count", "container", "solid_fraction", "coordination", "diameters"}) {
     nlohmann::json inspected = json("b.json");
-    inspected["diameters"].erase("mean");
+    for (const char* more : {"mean", "sauter"}) inspected["diameters"].erase(more);
     EXPECT_EQ(inspected[key], json("a.json")[key]) << key;
   }
   EXPECT_FALSE(json("b.json").contains("seconds"));

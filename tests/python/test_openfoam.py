@@ -45,6 +45,29 @@ def test_a_refused_job_makes_no_folder():
     assert os.listdir() == ["file"]
 
 
+def test_a_block_past_the_memory_is_refused_with_a_cell_size_that_fits():
+    job = {"box": (1000, 1000, 1000), "count": 3, "openfoam": "case"}
+    with pytest.raises(grainpack.InputError, match=r"a block of 1.73e\+12") as refusal:
+        grainpack.pack(**job)
+    size = re.search(r"--cell-size (\S+)m fits", str(refusal.value))[1]
+    bed = grainpack.pack(**job, cell_size=size)
+    cells = int(np.ceil(1000 / float(size) - 1e-6))
+    assert f"({cells} {cells} {cells})" in Path("case/system/blockMeshDict").read_text()
+    with pytest.raises(grainpack.InputError, match="a block of"):
+        bed.save("bed.vtp", openfoam="case", unit="mm")
+
+
+def test_a_container_with_no_ends_draws_a_warning():
+    with pytest.warns(grainpack.PackingWarning, match="has no inlet and no outlet"):
+        grainpack.pack(sphere=3, count=3, openfoam="case")
+
+
+def test_the_patch_that_is_dropped_comes_after_the_cyclic_ones():
+    grainpack.pack(cylinder=(3, 3), periodic="z", count=3, openfoam="case")
+    patches = re.findall(r"(\w+) { type (\w+)", Path("case/system/blockMeshDict").read_text())
+    assert patches == [("inlet", "cyclic"), ("outlet", "cyclic"), ("background", "patch")]
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "job",
@@ -52,8 +75,9 @@ def test_a_refused_job_makes_no_folder():
         {"cylinder": "10,auto", "shrink": 0.01},
         {"cylinder": "10,auto", "bridge": 0.2},
         {"cylinder": "12,auto", "shape": "cylinder:1", "porosity": 0.5},
+        {"cylinder": "10,auto", "periodic": "z", "shape": "dimer:1.4", "bridge": 0.2},
     ],
-    ids=["shrunken spheres", "bridged spheres", "cylinders"],
+    ids=["shrunken spheres", "bridged spheres", "cylinders", "periodic clumps"],
 )
 def test_snappy_meshes_the_pores_of_a_tube(job):
     bed = grainpack.pack(**TUBE, **job, openfoam=".")

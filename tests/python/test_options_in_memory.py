@@ -70,3 +70,11 @@ def test_bad_options_are_refused_by_name(options, message):
     with pytest.raises(grainpack.InputError, match=message):
         grainpack.inspect(bed, **options)
     assert take_files() == {}
+
+
+@pytest.mark.parametrize("state", [{}, {"state": "stressed", "stress": 1e4}])
+def test_the_core_of_a_pressed_bed_stays_in_the_bed_when_its_tube_is_made_longer(state):
+    bed = grainpack.pack(count=300, cylinder="5,auto", **state)
+    longer = grainpack.inspect(bed, cylinder=(5, 30), origin=(0, 0, -6))
+    own = grainpack.inspect(bed)["core_porosity"]
+    assert longer["core_porosity"] == pytest.approx(own, abs=0.005)

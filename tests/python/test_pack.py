@@ -90,7 +90,7 @@ def test_a_profile_is_written_in_each_form():
     assert "neighbors" in {
         row["name"] for row in json.loads(Path("run.json").read_text())["stages"]
     }
-    assert "neighbors" in Path("run.html").read_text()
+    assert "neighbors" in Path("run.html").read_text("utf-8")
 
 
 def test_it_prints_nothing_and_reports_through_python(capfd, caplog):

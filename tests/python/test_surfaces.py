@@ -56,7 +56,8 @@ def test_a_periodic_cell_holds_the_cut_grains_and_their_images(shape):
     low, high, _ = cell_of(bed)
     assert triangles.min(axis=(0, 1)) == pytest.approx(low, abs=1e-6)
     assert triangles.max(axis=(0, 1)) == pytest.approx(high)
-    assert volume(triangles) == pytest.approx(solids_of(bed), rel=1e-5)
+    # Vertices beside a face are moved off it, by up to a thousandth of a radius.
+    assert volume(triangles) == pytest.approx(solids_of(bed), rel=1e-4)
     points = np.random.default_rng(1).uniform(low, high, (40, 3))
     least = gauges(bed, shape, points).min(axis=0)
     is_clear = np.abs(least - 1) > 0.1
@@ -76,6 +77,21 @@ def test_random_clumps_are_closed_and_shrink_into_themselves(seed):
     bed = grainpack.pack(shape="clump:clump.txt", count=2, box=(5, 5, 5))
     assert volume(surface_of(bed)) == pytest.approx(solids_of(bed), rel=1e-4)
     assert gauges(bed, "clump", indexed(surface_of(bed, shrink=0.01))[0]).min(axis=0).max() < 1
+
+
+@pytest.mark.parametrize("offset", [0, 0.5])
+def test_a_periodic_lattice_of_touching_spheres_is_watertight(offset):
+    centres = np.indices((3, 3, 3)).reshape(3, -1).T + offset
+    triangles = surface_of(grainpack.from_arrays(centres, 0.5, box=(3, 3, 3), periodic="xyz"))
+    assert volume(triangles) == pytest.approx(27 * np.pi / 6, rel=1e-4)
+    assert np.linalg.norm(triangles - np.roll(triangles, 1, axis=1), axis=2).min() > 1e-5
+
+
+def test_the_least_shrink_keeps_the_grains_inside_the_facets_of_a_tube():
+    bed = grainpack.pack(count=20, cylinder="3,auto")
+    vertices = indexed(surface_of(bed, shrink=0.001, surface="tube.stl"))[0]
+    sides = len(text_stl("tube.stl")["wall"]) / 2
+    assert np.hypot(*vertices[:, :2].T).max() < 1.5 * np.cos(np.pi / sides)
 
 
 def test_a_ring_keeps_its_hole():
@@ -214,3 +230,5 @@ def test_a_bed_that_floats_cannot_place_is_refused():
     bed = grainpack.pack(box=(3, 3, 3), origin=(1e6, 0, 0), count=3)
     with pytest.raises(grainpack.InputError, match="seven digits"):
         bed.save("bed.stl")
+    with pytest.raises(grainpack.InputError, match="seven digits"):
+        grainpack.pack(box=(3, 3, 3), origin=(1e6, 0, 0), count=3, output="bed.stl")

@@ -17,7 +17,7 @@ class Writing : public test::Program {
  protected:
   /// Options for a file of each format that holds spheres, which is named as the format.
   std::string every_format() {
-    std::string options;
+    std::string options = "--voxel-size 0.2 ";
     for (const Format& format : formats()) {
       if (!format.can_write() || !format.holds.spheres ||
           std::ranges::count(names, format.name) > 0)

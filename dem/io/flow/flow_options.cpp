@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "dem/flow/patches.hpp"
 #include "dem/io/packing_outputs.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/options/values.hpp"
@@ -44,26 +45,57 @@ double read_voxel_size(const Settings& settings, Unit unit) {
   return length_in(*size, size->text(), unit);
 }
 
-/// `count_at` gives the number of voxels of a size.
-void check_voxel_count(const Settings& settings, Unit unit,
-                       const std::function<double(double)>& count_at) {
-  const double size = read_voxel_size(settings, unit);
-  const double memory = free_main_memory();
-  const bool is_tiff_tighter = writes_format(settings, {"tif"}) && most_tiff_voxels < memory;
-  const double most = is_tiff_tighter ? most_tiff_voxels : memory;
-  if (count_at(size) <= most) return;
-  // The first with two digits that fits.
+/// The number of a grid's cubes, by their side.
+using CubeCount = std::function<double(double)>;
+
+/// The least size of two digits, from `size` on, that leaves room to spare.
+double size_that_fits(double size, const CubeCount& count_at, double most) {
   double decade = std::pow(10, std::floor(std::log10(size)) - 1);
   int digits = 10;
   while (!(count_at(digits * decade) <= advised_share * most)) {
     if (++digits == 100) std::tie(digits, decade) = std::pair(10, 10 * decade);
   }
+  return digits * decade;
+}
+
+void check_voxel_count(const Settings& settings, Unit unit, const CubeCount& count_at) {
+  const double size = read_voxel_size(settings, unit);
+  const double memory = free_main_memory();
+  const bool is_tiff_tighter = writes_format(settings, {"tif"}) && most_tiff_voxels < memory;
+  const double most = is_tiff_tighter ? most_tiff_voxels : memory;
+  if (count_at(size) <= most) return;
   settings.find("voxel-size")
       ->refuse(fmt::format(
           "that makes {:.3g} voxels of one byte, and {}; --voxel-size {:g}{} fits", count_at(size),
           is_tiff_tighter ? "a TIFF file holds 4 GB, unlike .npy and .vti"
                           : fmt::format("{:.3g} GB of memory are free", memory / 1e9),
-          digits * decade, unit.name));
+          size_that_fits(size, count_at, most), unit.name));
+}
+
+double asked_cell_size(const Settings& settings, Unit unit, double d10) {
+  // With 8, the narrow pores that no cell fits into are 2% of all.
+  constexpr double cells_per_grain = 12;
+  const Setting* size = settings.find("cell-size");
+  return size != nullptr ? length_in(*size, size->text(), unit) : d10 / cells_per_grain;
+}
+
+/// Of the block round the whole container, which has this volume.
+void check_cell_count(double size, double volume, Unit unit) {
+  // blockMesh was seen to take 900, and snappyHexMesh takes more.
+  constexpr double bytes_per_cell = 1000;
+  const CubeCount count_at = [&](double side) { return volume / std::pow(side, 3); };
+  const double memory = free_main_memory();
+  if (count_at(size) * bytes_per_cell <= memory) return;
+  throw InputError(fmt::format(
+      "--openfoam: cells of {0:.3g} {1} make a block of {2:.3g}, for which blockMesh needs {3:.3g} "
+      "GB, and "
+      "{4:.3g} GB of memory are free; --cell-size {5:g}{1} fits, or cut out a smaller sample",
+      size, unit.name, count_at(size), count_at(size) * bytes_per_cell / 1e9, memory / 1e9,
+      size_that_fits(size, count_at, memory / bytes_per_cell)));
+}
+
+double box_volume(const Domain& box) {
+  return box.extent().x * box.extent().y * (box.dim == 3 ? box.extent().z : 1);
 }
 
 double share_in(const Settings& settings, std::string_view name, double least, double most) {
@@ -139,12 +171,9 @@ void check_rounding(const Domain& box, double least_radius) {
 /// Of the box round what a job will fill.
 double expected_box_volume(const Job& job, double bodies) {
   const int dim = job.container.dim();
-  const auto volume_of = [&](const Domain& box) {
-    return box.extent().x * box.extent().y * (dim == 3 ? box.extent().z : 1);
-  };
-  const double whole = volume_of(job.container.filled_bounds());
+  const double whole = box_volume(job.container.filled_bounds());
   if (job.fit == Fit::none && !(job.count && traits(state_of(job)).settles)) return whole;
-  if (job.start) return volume_of(job.start->cell);
+  if (job.start) return box_volume(job.start->cell);
   const double solids =
       job.diameters.empty() ? bodies * job.sizes.mean_volume() : solid_volume(job.diameters, dim);
   // That of a dense bed, so that a job which fits is seldom refused.
@@ -189,7 +218,27 @@ void warn_of_unparted_grains(const Settings& settings, const PackingReport& repo
       1.1 * (overlap + overshoot)));
 }
 
+void warn_of_closed_ends(const PackingReport& report, const Warn& warn) {
+  const std::vector<Patch> patches =
+      patches_of(report.packing.container, report.statistics.smallest_diameter / 2);
+  std::vector<std::string_view> missing;
+  for (const std::string_view end : {"inlet", "outlet"}) {
+    if (std::ranges::count(patches, end, &Patch::name) == 0) missing.push_back(end);
+  }
+  if (missing.empty()) return;
+  warn(fmt::format("the OpenFOAM case has no {}, as the container has no opening or flat end there",
+                   fmt::join(missing, " and no ")));
+}
+
 }  // namespace
+
+double read_cell_size(const Settings& settings, const PackingReport& report) {
+  const Packing& packing = report.packing;
+  const double size = asked_cell_size(settings, packing.unit, report.statistics.d10);
+  if (!packing.grains.empty())
+    check_cell_count(size, box_volume(packing.container.bounds), packing.unit);
+  return size;
+}
 
 VoxelGrid read_voxel_grid(const Settings& settings, const Packing& packing) {
   const double size = read_voxel_size(settings, packing.unit);
@@ -228,23 +277,35 @@ SurfaceOptions read_surface_options(const Settings& settings, const Packing& pac
 void check_flow_options(const Settings& settings) {
   if (!writes_voxels(settings))
     forbid(settings, "voxel-size", "it needs -o FILE.vti, .tif or .npy");
+  if (settings.find("openfoam") == nullptr) forbid(settings, "cell-size", "it needs --openfoam");
   if (writes_surfaces(settings)) return;
   for (const char* name : {"shrink", "bridge", "triangles"})
     forbid(settings, name, "it needs -o FILE.stl or --openfoam");
 }
 
 void check_flow_sizes(const Settings& settings, const Job& job, double bodies) {
-  if (writes_surfaces(settings))
-    check_triangle_count(job.shape.get(), bodies, asked_surface(settings));
-  if (!writes_voxels(settings)) return;
-  const double volume = expected_box_volume(job, bodies);
-  check_voxel_count(settings, job.unit,
-                    [&](double size) { return volume / std::pow(size, job.container.dim()); });
+  if (writes_voxels(settings)) {
+    check_voxel_count(settings, job.unit,
+                      [&, volume = expected_box_volume(job, bodies)](double size) {
+                        return volume / std::pow(size, job.container.dim());
+                      });
+  }
+  if (!writes_surfaces(settings)) return;
+  check_triangle_count(job.shape.get(), bodies, asked_surface(settings));
+  // The sizes are then not those of the job's distribution.
+  if (job.start || !job.diameters.empty() || job.allow_scale) return;
+  check_rounding({.low = job.origin, .high = job.origin}, job.sizes.smallest() / 2);
+  if (settings.find("openfoam") == nullptr) return;
+  check_cell_count(
+      asked_cell_size(settings, job.unit, job.sizes.quantile(0.1, Basis::mass)),
+      job.fit == Fit::none ? box_volume(job.container.bounds) : expected_box_volume(job, bodies),
+      job.unit);
 }
 
 void warn_of_flow_files(const Settings& settings, const PackingReport& report, const Warn& warn) {
   if (writes_voxels(settings)) warn_of_voxels(settings, report, warn);
   if (writes_surfaces(settings)) warn_of_unparted_grains(settings, report, warn);
+  if (settings.find("openfoam") != nullptr) warn_of_closed_ends(report, warn);
 }
 
 }  // namespace grainpack

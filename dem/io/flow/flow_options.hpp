@@ -9,10 +9,12 @@
 
 namespace grainpack {
 
-/// These two throw InputError, also if the file would not fit. Until the packing has its grains,
+/// These three throw InputError, also if the file would not fit. Until the packing has its grains,
 /// they check only the options.
 VoxelGrid read_voxel_grid(const Settings& settings, const Packing& packing);
 SurfaceOptions read_surface_options(const Settings& settings, const Packing& packing);
+/// Of the OpenFOAM case.
+double read_cell_size(const Settings& settings, const PackingReport& report);
 
 /// Refuses the options that no output uses.
 void check_flow_options(const Settings& settings);

@@ -11,10 +11,6 @@
 namespace grainpack {
 namespace {
 
-/// Across a grain of the size D10, before the cells at its surface are halved. With 8,
-/// the narrow pores that no cell fits into are 2% of all.
-constexpr double cells_per_grain = 12;
-
 std::string foam_dictionary(std::string_view name, std::string_view body) {
   return fmt::format(
       "// Written by grainpack, in metres. Format 1.\n"
@@ -27,7 +23,7 @@ std::string foam_vector(Vec3 v) { return fmt::format("({} {} {})", v.x, v.y, v.z
 /// Those that are no faces of the block.
 std::vector<Patch> snapped_patches(const PackingReport& report) {
   const Container& container = report.packing.container;
-  std::vector<Patch> patches = patches_of(container, report.statistics.d10 / 2);
+  std::vector<Patch> patches = patches_of(container, report.statistics.smallest_diameter / 2);
   std::erase_if(patches, [&](const Patch& patch) {
     const bool is_flat_wall = patch.name == "wall" && container.round_axes() == 0;
     return !container.cavity && (patch.kind != PatchKind::wall || is_flat_wall);
@@ -39,12 +35,13 @@ std::vector<Patch> snapped_patches(const PackingReport& report) {
 std::string block_boundary(const Container& container) {
   constexpr std::array faces{"(0 4 7 3)", "(1 2 6 5)", "(0 1 5 4)",
                              "(3 7 6 2)", "(0 3 2 1)", "(4 5 6 7)"};
+  constexpr const char* background = "background";
   std::map<std::string, std::pair<std::string, std::string>> patches;
   for (int face = 0; face < 6; ++face) {
     const int axis = face / 2;
     const bool high = face % 2 == 1;
     const Patch patch = container.is_flat_across(axis) ? face_patch(container, axis, high)
-                                                       : Patch{"background", PatchKind::opening};
+                                                       : Patch{background, PatchKind::opening};
     auto& [type, list] = patches[patch.name];
     type = patch.kind == PatchKind::wall ? "wall" : "patch";
     if (container.bounds.periodic[axis])
@@ -52,15 +49,19 @@ std::string block_boundary(const Container& container) {
     list += faces.at(face);
   }
   std::string text;
-  for (const auto& [name, patch] : patches)
-    text += fmt::format("    {} {{ type {}; faces ({}); }}\n", name, patch.first, patch.second);
+  // Cyclic patches know each other by their places, so the one that snappyHexMesh drops is last.
+  for (const bool is_dropped : {false, true}) {
+    for (const auto& [name, patch] : patches) {
+      if ((name == background) == is_dropped)
+        text += fmt::format("    {} {{ type {}; faces ({}); }}\n", name, patch.first, patch.second);
+    }
+  }
   return text;
 }
 
-std::string block_mesh_dict(const PackingReport& report) {
+std::string block_mesh_dict(const PackingReport& report, double cell) {
   const Container& container = report.packing.container;
   const double metres = report.packing.unit.metres();
-  const double cell = report.statistics.d10 / cells_per_grain;
   Box block{container.bounds.low, container.bounds.high};
   Vec3 counts;
   for (int axis = 0; axis < 3; ++axis) {
@@ -81,15 +82,13 @@ vertices
 (
 {});
 
-// The counts of cells, which put {:g} across a grain of the size D10. Raise them all by one factor for a finer mesh.
 blocks (hex (0 1 2 3 4 5 6 7) ({:.0f} {:.0f} {:.0f}) simpleGrading (1 1 1));
 
 boundary
 (
 {});
 )",
-                     corners, cells_per_grain, counts.x, counts.y, counts.z,
-                     block_boundary(container));
+                     corners, counts.x, counts.y, counts.z, block_boundary(container));
 }
 
 std::string snappy_dict(const PackingReport& report) {
@@ -241,6 +240,7 @@ void add_openfoam_case(const Settings& settings, const PackingReport& report, Ou
   const Setting& folder = *settings.find("openfoam");
   if (folder.text() == "-" || folder.text().empty()) folder.refuse("a case is a folder; name one");
   read_surface_options(settings, report.packing);
+  read_cell_size(settings, report);
   const std::filesystem::path surfaces = folder.path() / "constant" / "triSurface";
   outputs.add_with_folders(surfaces / "grains.stl", [settings, &report](const auto& path) {
     // The faces of a cut would lie on the block's, where a mesher cannot tell the two apart.
@@ -249,7 +249,8 @@ void add_openfoam_case(const Settings& settings, const PackingReport& report, Ou
   });
   outputs.add_with_folders(surfaces / "container.stl", [&report](const auto& path) {
     std::vector<Patch> patches = snapped_patches(report);
-    if (patches.empty()) patches = patches_of(report.packing.container, report.statistics.d10 / 2);
+    if (patches.empty())
+      patches = patches_of(report.packing.container, report.statistics.smallest_diameter / 2);
     write_patches_stl(path, patches, report.packing.unit.metres());
   });
   const auto add = [&](const char* name, const std::function<std::string()>& body) {
@@ -257,7 +258,8 @@ void add_openfoam_case(const Settings& settings, const PackingReport& report, Ou
       lm::write_text(path, foam_dictionary(name, body()));
     });
   };
-  add("blockMeshDict", [&report] { return block_mesh_dict(report); });
+  add("blockMeshDict",
+      [settings, &report] { return block_mesh_dict(report, read_cell_size(settings, report)); });
   add("snappyHexMeshDict", [&report] { return snappy_dict(report); });
   // The user's own solver settings stay, when a new bed goes into their case.
   for (const auto& [name, body] : std::map<std::string_view, std::string_view>{

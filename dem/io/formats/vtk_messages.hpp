@@ -5,12 +5,15 @@
 #include <vtkSmartPointer.h>
 #include <vtkStringOutputWindow.h>
 
+#include <clocale>
 #include <mutex>
+#include <string>
 
 namespace grainpack {
 
 /// Keeps VTK's warnings and errors off the terminal while it lasts. Where they go is one setting
-/// for the whole process, so threads take turns, and the host program gets its setting back.
+/// for the whole process, so threads take turns, and the host program gets its setting back. So it
+/// does its locale, which VTK's legacy writer would leave at "C".
 class VtkMessages {
  public:
   VtkMessages() {
@@ -24,6 +27,7 @@ class VtkMessages {
     vtkObject::SetGlobalWarningDisplay(displayed_);
     vtkLogger::SetStderrVerbosity(verbosity_);
     vtkOutputWindow::SetInstance(window_);
+    if (locale_ != std::setlocale(LC_ALL, nullptr)) std::setlocale(LC_ALL, locale_.c_str());
   }
 
   bool any() const { return !messages_->GetOutput().empty(); }
@@ -34,6 +38,7 @@ class VtkMessages {
   vtkSmartPointer<vtkOutputWindow> window_ = vtkOutputWindow::GetInstance();
   vtkLogger::Verbosity verbosity_ = vtkLogger::GetCurrentVerbosityCutoff();
   int displayed_ = vtkObject::GetGlobalWarningDisplay();
+  std::string locale_ = std::setlocale(LC_ALL, nullptr);
   vtkNew<vtkStringOutputWindow> messages_;
 };
 

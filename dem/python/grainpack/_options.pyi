@@ -33,6 +33,7 @@ class SaveOptions(PictureOptions, total=False):
     bridge: float | None
     triangles: int | None
     openfoam: File | None
+    cell_size: _Length | None
 
 class _BedOptions(TypedDict, total=False):
     unit: str | None

@@ -23,9 +23,6 @@ int fineness_for(const PictureScene& scene, PixelRect area) {
              : 2;
 }
 
-/// The radius of the link with the largest force, over that of a typical grain.
-constexpr double widest_link = 0.5;
-
 /// Items by the bands that they reach into.
 class BandLists {
  public:
@@ -149,8 +146,7 @@ class DepthBuffer::Band {
 
   static double link_radius(const DepthBuffer& buffer, const ChainLink& link) {
     // A link that is thinner than the samples are apart would fall into dots.
-    const double share = link.force / buffer.scene_.largest_force;
-    return std::max(widest_link * share * buffer.scene_.typical_radius * buffer.scale_, 0.6);
+    return std::max(link.force * buffer.scene_.link_radius_per_force * buffer.scale_, 0.6);
   }
 
   static Box box_of_link(const DepthBuffer& buffer, const ChainLink& link) {

@@ -17,7 +17,8 @@ Vec3 default_cut_point(const PictureScene& scene) {
   Vec3 point = bounds.centre();
   for (int axis = 0; axis < 3; ++axis) {
     // A bed may fill only a part of its container.
-    if (centres.extent()[axis] < 0.75 * bounds.extent()[axis] && axis >= container.round_axes())
+    if (centres.extent()[axis] < 0.75 * bounds.extent()[axis] &&
+        (axis >= container.round_axes() || axis == container.up))
       point[axis] = centres.centre()[axis];
   }
   if (container.listed_obstacles().size() != 1 || container.core_diameter > 0 ||
@@ -109,6 +110,11 @@ void place_links(PictureScene& scene, const PackingReport& report) {
   }
   for (const ChainLink& link : scene.links)
     scene.largest_force = std::max(scene.largest_force, link.force);
+  // Over a typical grain's radius. Wider links would hide the grains where all forces are alike.
+  constexpr double widest_link = 0.5;
+  constexpr double widest_mean_link = 0.13;
+  scene.link_radius_per_force =
+      scene.typical_radius * std::min(widest_link / scene.largest_force, widest_mean_link / mean);
 }
 
 void set_frame(PictureScene& scene) {

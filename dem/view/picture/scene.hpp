@@ -49,6 +49,7 @@ struct PictureScene {
   std::vector<ChainLink> links;
   /// Of those links.
   double largest_force = 0;
+  double link_radius_per_force = 0;
 
   /// Round all that is drawn, along the camera's right, down and toward.
   Box frame;
