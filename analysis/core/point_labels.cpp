@@ -79,7 +79,7 @@ std::string label_in(const Box& box, const Labelled& point) {
   const double x = std::clamp(point.x, box.left, box.right);
   const double y = std::clamp(point.y, box.top, box.bottom);
   const char* anchor = x == box.left ? "start" : x == box.right ? "end" : "middle";
-  const std::string text = text_at(x, (box.top + box.bottom) / 2, anchor, point.text);
+  std::string text = text_at(x, (box.top + box.bottom) / 2, anchor, point.text);
   const bool is_far = std::hypot(x - point.x, y - point.y) > point.radius + nearest_label + 1;
   if (!is_far) return text;
   const double rim = point.radius / std::hypot(x - point.x, y - point.y);

@@ -13,10 +13,10 @@ std::vector<Triangle> icosahedron() {
   // Whole numbers in the golden ratio, so that both faces at an edge find the same points on it.
   constexpr double small = 610;
   constexpr double large = 987;
-  std::vector<Vec3> corners;
+  std::array<Vec3, 12> corners;
   for (int k = 0; k < 12; ++k) {
-    corners.push_back((k % 2 == 0 ? small : -small) * unit_vector(k / 4) +
-                      (k % 4 < 2 ? large : -large) * unit_vector((k / 4 + 1) % 3));
+    corners[k] = (k % 2 == 0 ? small : -small) * unit_vector(k / 4) +
+                 (k % 4 < 2 ? large : -large) * unit_vector((k / 4 + 1) % 3);
   }
   const auto is_edge = [](Vec3 from, Vec3 to) { return norm(to - from) < 3 * small; };
   std::vector<Triangle> faces;

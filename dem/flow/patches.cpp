@@ -36,8 +36,9 @@ std::vector<std::string> opening_names(const Container& container) {
   }
   const Vec3 spread = centres.extent();
   int axis = container.up;
-  if (spread[axis] < 0.01 * norm(spread))
-    axis = std::ranges::max({0, 1, 2}, {}, [&](int other) { return spread[other]; });
+  if (spread[axis] < 0.01 * norm(spread)) {
+    for (const int other : {0, 1, 2}) axis = spread[other] > spread[axis] ? other : axis;
+  }
   const auto [first, last] =
       std::ranges::minmax_element(caps, {}, [&](const Box& cap) { return cap.centre()[axis]; });
   names[1 + (last - caps.begin())] = "outlet";

@@ -86,7 +86,12 @@ def test_snappy_meshes_the_pores_of_a_tube(job):
     for command in (["blockMesh"], ["snappyHexMesh", "-overwrite"], ["checkMesh"]):
         log = subprocess.check_output(command, env=environment, text=True)
     assert "Mesh OK" in log
-    assert set(re.findall(r"^ +(\w+) +\d+ +\d+ ", log, re.M)) >= {"inlet", "outlet", "wall", "grains"}
+    assert set(re.findall(r"^ +(\w+) +\d+ +\d+ ", log, re.M)) >= {
+        "inlet",
+        "outlet",
+        "wall",
+        "grains",
+    }
     solids = bed.summary["solid_fraction"] * (1 - job.get("shrink", 0)) ** 3
     pores = 1e-9 * bed.summary["container"]["volume"] * (1 - solids)
     meshed = float(re.search(r"Total volume = (\S+)\. ", log)[1])

@@ -97,7 +97,8 @@ assert (grainpack.load("again.vtp").positions == bed.positions).all()
 def test_files_leave_the_locale_as_it_is(ending, python):
     script = (
         "import locale, grainpack; locale.setlocale(locale.LC_ALL, 'C.UTF-8');"
-        f"grainpack.pack(count=20, porosity=0.6, output='a.{ending}'); grainpack.load('a.{ending}');"
+        f"grainpack.pack(count=20, porosity=0.6, output='a.{ending}');"
+        f"grainpack.load('a.{ending}');"
         "print(locale.setlocale(locale.LC_ALL))"
     )
     assert python("-c", script).stdout == "C.UTF-8\n"

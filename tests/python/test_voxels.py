@@ -67,13 +67,17 @@ L_SHAPE = [(2, 2), (2, 4), (0, 4), (0, 0), (4, 0), (4, 2)]
         ({"mesh": "l.obj"}, lambda x, y, z: (x > 2) & (y > 2)),
         (
             {"box": (4, 4, 3), "obstacle": ["small_l.obj", "box:3,3,0,4,4,1"]},
-            lambda x, y, z: ((x < 2) & (y < 2) & ((x < 1) | (y < 1)) & (1 < z) & (z < 2))
-            | ((x > 3) & (y > 3) & (z < 1)),
+            lambda x, y, z: (
+                ((x < 2) & (y < 2) & ((x < 1) | (y < 1)) & (z > 1) & (z < 2))
+                | ((x > 3) & (y > 3) & (z < 1))
+            ),
         ),
         (
             {"box": (4, 4, 3), "periodic": "x", "obstacle": ["sphere:2,0,1,1", "cylinder:1,2,3"]},
-            lambda x, y, z: (np.hypot(np.hypot(np.minimum(x, 4 - x), y - 1), z - 1) < 1)
-            | (np.hypot(x - 2, y - 3) < 0.5),
+            lambda x, y, z: (
+                (np.hypot(np.hypot(np.minimum(x, 4 - x), y - 1), z - 1) < 1)
+                | (np.hypot(x - 2, y - 3) < 0.5)
+            ),
         ),
     ],
 )
@@ -124,7 +128,7 @@ def test_too_many_voxels_are_refused_before_the_bed_is_made(container):
 
 def test_the_size_that_a_refusal_advises_is_near_the_limit():
     bed = grainpack.pack(box=(3, 3, 3), porosity=0.6)
-    with pytest.raises(grainpack.InputError, match="TIFF file holds|memory are free") as refusal:
+    with pytest.raises(grainpack.InputError, match=r"TIFF file holds|memory are free") as refusal:
         bed.save("bed.tif", voxel_size=1e-5)
     limit = float(re.search(r"([\d.]+) GB", str(refusal.value))[1]) * 1e9
     size = float(re.search(r"--voxel-size (\S+)m fits", str(refusal.value))[1])
