@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "dem/io/flow/flow_options.hpp"
+#include "dem/io/flow/flow_files.hpp"
 #include "dem/io/packing_outputs.hpp"
 #include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/solvers.hpp"

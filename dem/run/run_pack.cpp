@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "dem/io/checkpoint/checkpoint_file.hpp"
-#include "dem/io/flow/flow_options.hpp"
+#include "dem/io/flow/flow_limits.hpp"
 #include "dem/io/packing_outputs.hpp"
 #include "dem/io/series.hpp"
 #include "dem/measure/loaded_contacts.hpp"

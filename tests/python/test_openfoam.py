@@ -50,7 +50,8 @@ def test_a_block_past_the_memory_is_refused_with_a_cell_size_that_fits():
     with pytest.raises(grainpack.InputError, match=r"a block of 1.73e\+12") as refusal:
         grainpack.pack(**job)
     size = re.search(r"--cell-size (\S+)m fits", str(refusal.value))[1]
-    bed = grainpack.pack(**job, cell_size=size)
+    with pytest.warns(grainpack.PackingWarning, match="raise the counts in blockMeshDict"):
+        bed = grainpack.pack(**job, cell_size=size)
     cells = int(np.ceil(1000 / float(size) - 1e-6))
     assert f"({cells} {cells} {cells})" in Path("case/system/blockMeshDict").read_text()
     with pytest.raises(grainpack.InputError, match="a block of"):

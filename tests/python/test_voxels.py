@@ -47,6 +47,15 @@ def test_discs_make_one_layer(shape):
     assert np.load("bed.npy").shape == (1, 90, 120)
 
 
+def test_a_cube_may_lie_along_the_axes():
+    radius = (3 / (4 * np.pi)) ** (1 / 3)
+    bed = grainpack.from_arrays(
+        [[1, 1, 1]], radius, orientations=[[1, 0, 0, 0]], shape="cube", box=(2, 2, 2)
+    )
+    bed.save("bed.npy", voxel_size=0.1)
+    assert np.array_equal(np.load("bed.npy"), np.pad(np.ones((10, 10, 10)), 5))
+
+
 def test_a_voxel_holds_its_species():
     species = [{"diameter": 1, "share": 1}, {"diameter": 0.7, "share": 1}]
     bed = grainpack.pack(species=species, box=(3, 3, 4), porosity=0.55)
@@ -149,6 +158,12 @@ def test_wrong_options_are_refused(file, options, cause):
     with pytest.raises(grainpack.InputError, match=cause):
         grainpack.pack(box=(3, 3, 3), porosity=0.6).save(file, **options)
     assert not Path(file).exists()
+
+
+@pytest.mark.parametrize("container", [{}, {"cylinder": "15mm,auto"}])
+def test_a_voxel_in_the_wrong_unit_is_refused_before_the_bed_is_made(container):
+    with pytest.raises(grainpack.InputError, match="check the unit"):
+        grainpack.pack(**container, diameter="3mm", count=200, output="bed.npy", voxel_size=0.1)
 
 
 def test_a_species_that_a_byte_cannot_hold_is_refused():

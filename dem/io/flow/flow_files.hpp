@@ -4,6 +4,7 @@
 
 #include "dem/flow/bed_surface.hpp"
 #include "dem/flow/patches.hpp"
+#include "dem/job/job.hpp"
 #include "dem/options/outputs.hpp"
 #include "dem/report/packing_report.hpp"
 
@@ -15,6 +16,8 @@ Outputs::Write tiff_writer(const Settings& settings, const PackingReport& report
 Outputs::Write npy_writer(const Settings& settings, const PackingReport& report);
 Outputs::Write stl_writer(const Settings& settings, const PackingReport& report);
 void add_openfoam_case(const Settings& settings, const PackingReport& report, Outputs& outputs);
+
+void warn_of_flow_files(const Settings& settings, const PackingReport& report, const Warn& warn);
 
 /// Binary STL, in `unit`.
 void write_grains_stl(const std::filesystem::path& path, const PackingReport& report,

@@ -4,7 +4,7 @@
 
 #include "dem/flow/pore_point.hpp"
 #include "dem/io/flow/flow_files.hpp"
-#include "dem/io/flow/flow_options.hpp"
+#include "dem/io/flow/flow_limits.hpp"
 #include "dem/model/errors.hpp"
 #include "lm_optimizer/platform/files.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "dem/files/mesh_file.hpp"
 #include "dem/io/flow/flow_files.hpp"
-#include "dem/io/flow/flow_options.hpp"
+#include "dem/io/flow/flow_limits.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {

@@ -8,7 +8,7 @@
 #include <bit>
 
 #include "dem/io/flow/flow_files.hpp"
-#include "dem/io/flow/flow_options.hpp"
+#include "dem/io/flow/flow_limits.hpp"
 #include "dem/io/formats/vtk_data.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
