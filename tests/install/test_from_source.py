@@ -28,8 +28,8 @@ def use_python_package(requirement, folder):
     run(python, "-c", PACK_SAND)
     check_sand()
     use_programs(folder / "bin")
-    run(python, "-m", "pip", "install", "pytest", "pyvista")
-    run(python, "-m", "pytest", SOURCE / "tests/python")
+    run(python, "-m", "pip", "install", "-r", SOURCE / "tests/requirements.txt")
+    run(python, "-m", "pytest", SOURCE / "tests/python", "-m", "not slow")
 
 
 @pytest.mark.parametrize("part", PARTS)
