@@ -70,8 +70,7 @@ void write_surface_vtp(const std::filesystem::path& path, const PackingReport& r
 }
 
 void write_surface_stl(const std::filesystem::path& path, const PackingReport& report) {
-  write_patches_stl(path,
-                    patches_of(report.packing.container, report.statistics.smallest_diameter / 2));
+  write_patches_stl(path, patches_of(report));
 }
 
 void write_contact_network(const std::filesystem::path& path, const PackingReport& report) {

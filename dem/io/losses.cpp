@@ -94,9 +94,7 @@ void warn_of_lost_mesh(const Settings& settings, const Packing& packing, const W
   if ((!packing.container.kind->faceted && !packing.container.has_mesh_obstacles()) ||
       !traits(packing.state).bears_load || !is_on(settings, "decks"))
     return;
-  if (std::ranges::any_of(packing_files(settings), [](const FormatFile& file) {
-        return file.format->name == "data" || file.format->name == "lammps";
-      }))
+  if (writes_format(settings, {"data", "lammps"}))
     warn(
         "the LAMMPS deck has no mesh walls, so this bed will not stay at rest in it; the LIGGGHTS "
         "and YADE decks have the mesh");
@@ -104,9 +102,7 @@ void warn_of_lost_mesh(const Settings& settings, const Packing& packing, const W
 
 void warn_of_crowding(const Settings& settings, const PackingReport& report, const Warn& warn) {
   if (!report.packing.has_friction || !is_on(settings, "decks") ||
-      std::ranges::none_of(packing_files(settings), [](const FormatFile& file) {
-        return file.format->name == "data" || file.format->name == "liggghts";
-      }))
+      !writes_format(settings, {"data", "liggghts"}))
     return;
   if (const Index neighbors = most_neighbors(scene_of(report), report); is_crowded(neighbors)) {
     warn(fmt::format(

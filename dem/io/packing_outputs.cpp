@@ -113,6 +113,12 @@ std::vector<FormatFile> packing_files(const Settings& settings) {
   return files;
 }
 
+bool writes_format(const Settings& settings, std::initializer_list<std::string_view> names) {
+  return std::ranges::any_of(packing_files(settings), [&](const FormatFile& file) {
+    return std::ranges::count(names, file.format->name) > 0;
+  });
+}
+
 bool outputs_need_container(const Settings& settings) {
   for (const char* name :
        {"json", "contacts", "bonds", "surface", "curves", "paraview", "openfoam"}) {
@@ -131,8 +137,7 @@ void prepare_outputs(const Settings& settings, PackingReport& report) {
   };
   if (std::ranges::any_of(packing_files(settings), has_wind_up))
     report.wind_up = wind_up_of(report);
-  const auto is_page = [](const FormatFile& file) { return file.format->name == "html"; };
-  if (settings.find("curves") != nullptr && std::ranges::any_of(packing_files(settings), is_page))
+  if (settings.find("curves") != nullptr && writes_format(settings, {"html"}))
     report.structure = structure_of(report);
 }
 
@@ -168,10 +173,7 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
     if (file.format->add_companions != nullptr)
       file.format->add_companions(file.path, report, outputs);
   }
-  const auto has_picture = [](const FormatFile& file) {
-    return file.format->name == "png" || file.format->name == "html";
-  };
-  if (std::ranges::none_of(packing_files(settings), has_picture)) forbid_picture_options(settings);
+  if (!writes_format(settings, {"png", "html"})) forbid_picture_options(settings);
   check_flow_options(settings);
   if (settings.find("openfoam") != nullptr) add_openfoam_case(settings, report, outputs);
   if (is_on(settings, "decks")) add_decks(settings, report, outputs);

@@ -16,6 +16,8 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
 
 /// The files of `--output`. Throws InputError.
 std::vector<FormatFile> packing_files(const Settings& settings);
+/// Whether one of them has a format of one of these names.
+bool writes_format(const Settings& settings, std::initializer_list<std::string_view> names);
 
 /// False if all that the settings ask for are files of bare grains.
 bool outputs_need_container(const Settings& settings);

@@ -28,6 +28,9 @@ struct Traction {
 };
 
 inline Vec3 widened(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }
+inline std::array<float, 3> narrowed(Vec3 v) {
+  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
+}
 
 /// A grain that is not a single sphere. Its position is its centroid, and its radius that of the
 /// sphere of equal volume.

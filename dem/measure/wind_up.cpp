@@ -194,10 +194,6 @@ class SlipFit {
   double mean_push_ = 0;
 };
 
-std::array<float, 3> narrowed(Vec3 v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
 }  // namespace
 
 WindUp fit_wind_up(const Packing& packing, const Material& material, int threads) {

@@ -27,12 +27,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-std::string option_name(std::string_view typed) {
-  std::string key = lower_case(typed.substr(0, 64));
-  std::ranges::replace(key, '_', '-');
-  return key;
-}
-
 const Option& nearest_option(std::span<const Option> options, std::string_view typed,
                              std::string_view place, std::string_view noun) {
   const std::string key = option_name(typed);
@@ -57,6 +51,12 @@ std::vector<Option> with_containers(std::vector<Option> options) {
 }
 
 }  // namespace
+
+std::string option_name(std::string_view typed) {
+  std::string key = lower_case(typed.substr(0, 64));
+  std::ranges::replace(key, '_', '-');
+  return key;
+}
 
 std::span<const Option> pack_options() {
   static const std::string states = fmt::format(

@@ -26,6 +26,9 @@ struct Option {
 
 std::span<const Option> pack_options();
 
+/// As that list spells it, from a name in any letter case and with _ for -.
+std::string option_name(std::string_view typed);
+
 /// In any letter case, and with _ for -. Throws an InputError that starts with `place` and suggests
 /// the nearest name.
 const Option& find_option(std::string_view typed, std::string_view place);

@@ -1,6 +1,5 @@
 #include "dem/packer.hpp"
 
-#include "dem/model/text.hpp"
 #include "dem/options/settings.hpp"
 #include "dem/report/summary.hpp"
 #include "dem/run/bytes_of_file.hpp"
@@ -125,11 +124,8 @@ Specimen deserialize(std::string_view bytes) {
 
 Options amended(Options options, const Estimate& estimate) {
   for (const auto& change : estimate.options) {
-    std::erase_if(options, [&](const auto& option) {
-      std::string name = lower_case(option.first);
-      std::ranges::replace(name, '_', '-');
-      return name == change.first;
-    });
+    std::erase_if(options,
+                  [&](const auto& option) { return option_name(option.first) == change.first; });
     std::visit(
         [&]<class Value>(const Value& value) {
           if constexpr (!std::is_same_v<Value, std::monostate>)

@@ -43,11 +43,6 @@ bool needs_structure(const Settings& settings, Measure depth) {
   return depth == Measure::structure || settings.find("json") != nullptr;
 }
 
-void add_structure(PackingReport& report) {
-  report.structure =
-      measure_structure(report.packing, report.statistics.contact_gap, report.threads);
-}
-
 /// `input` is the file that `read` reads, if any.
 Outcome read_and_write(const std::function<PackingReport(Need)>& read,
                        const std::filesystem::path& input, const Settings& settings,
@@ -65,7 +60,7 @@ Outcome read_and_write(const std::function<PackingReport(Need)>& read,
   if (report.source->has_container) measure_loaded(report, *exec);
   outputs = inspection_outputs(settings, report, input);
   if (report.source->has_container) {
-    if (needs_structure(settings, depth)) add_structure(report);
+    if (needs_structure(settings, depth)) report.structure = structure_of(report);
     warn_of_unrest(settings, report, warn);
   }
   warn_of_losses(settings, report, warn);
@@ -124,7 +119,7 @@ std::string run_in_memory(const PackingReport& bed, const Settings& settings, co
   const PackingReport& report = copy ? *copy : bed;
   const Outputs outputs = inspection_outputs(settings, report, {});
   check_test(settings, report.packing.state, report.packing.container);
-  if (needs_structure(settings, depth)) add_structure(*copy);
+  if (needs_structure(settings, depth)) copy->structure = structure_of(report);
   warn_of_unrest(settings, report, warn);
   warn_of_losses(settings, report, warn);
   outputs.write();

@@ -23,6 +23,11 @@ void warn_of_flow_files(const Settings& settings, const PackingReport& report, c
 void write_grains_stl(const std::filesystem::path& path, const PackingReport& report,
                       const SurfaceOptions& options, PeriodicFaces faces, Unit unit);
 
+/// Of its container, and fine enough for its smallest grain.
+inline std::vector<Patch> patches_of(const PackingReport& report) {
+  return patches_of(report.packing.container, report.statistics.smallest_diameter / 2);
+}
+
 /// Text STL, with a solid for each patch. Each length is multiplied by `scale`.
 void write_patches_stl(const std::filesystem::path& path, std::span<const Patch> patches,
                        double scale = 1);

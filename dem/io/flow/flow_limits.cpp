@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "dem/io/flow/flow_options.hpp"
+#include "dem/io/packing_outputs.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
 

@@ -25,11 +25,6 @@ double share_in(const Settings& settings, std::string_view name, double least, d
 
 }  // namespace
 
-bool writes_format(const Settings& settings, std::initializer_list<std::string_view> names) {
-  return std::ranges::any_of(packing_files(settings), [&](const FormatFile& file) {
-    return std::ranges::count(names, file.format->name) > 0;
-  });
-}
 bool writes_voxels(const Settings& settings) {
   return writes_format(settings, {"vti", "tif", "npy"});
 }

@@ -6,8 +6,6 @@
 
 namespace grainpack {
 
-/// Whether an output has a format of one of these names.
-bool writes_format(const Settings& settings, std::initializer_list<std::string_view> names);
 bool writes_voxels(const Settings& settings);
 /// Of the grains.
 bool writes_surfaces(const Settings& settings);

@@ -49,8 +49,7 @@ void warn_of_unparted_grains(const Settings& settings, const PackingReport& repo
 }
 
 void warn_of_closed_ends(const PackingReport& report, const Warn& warn) {
-  const std::vector<Patch> patches =
-      patches_of(report.packing.container, report.statistics.smallest_diameter / 2);
+  const std::vector<Patch> patches = patches_of(report);
   std::vector<std::string_view> missing;
   for (const std::string_view end : {"inlet", "outlet"}) {
     if (std::ranges::count(patches, end, &Patch::name) == 0) missing.push_back(end);

@@ -23,7 +23,7 @@ std::string foam_vector(Vec3 v) { return fmt::format("({} {} {})", v.x, v.y, v.z
 /// Those that are no faces of the block.
 std::vector<Patch> snapped_patches(const PackingReport& report) {
   const Container& container = report.packing.container;
-  std::vector<Patch> patches = patches_of(container, report.statistics.smallest_diameter / 2);
+  std::vector<Patch> patches = patches_of(report);
   std::erase_if(patches, [&](const Patch& patch) {
     const bool is_flat_wall = patch.name == "wall" && container.round_axes() == 0;
     return !container.cavity && (patch.kind != PatchKind::wall || is_flat_wall);
@@ -249,8 +249,7 @@ void add_openfoam_case(const Settings& settings, const PackingReport& report, Ou
   });
   outputs.add_with_folders(surfaces / "container.stl", [&report](const auto& path) {
     std::vector<Patch> patches = snapped_patches(report);
-    if (patches.empty())
-      patches = patches_of(report.packing.container, report.statistics.smallest_diameter / 2);
+    if (patches.empty()) patches = patches_of(report);
     write_patches_stl(path, patches, report.packing.unit.metres());
   });
   const auto add = [&](const char* name, const std::function<std::string()>& body) {

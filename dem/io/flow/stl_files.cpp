@@ -12,10 +12,6 @@ constexpr int grains_stl_format = 1;
 
 using StlVector = std::array<float, 3>;
 
-StlVector narrowed(Vec3 v) {
-  return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
-}
-
 /// Calls `visit` with the corners of each triangle, as the file has them. Where rounding merges
 /// two, the edge between them has collapsed, and the surface is closed without its triangles.
 template <class Visit>
