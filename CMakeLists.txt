@@ -9,6 +9,7 @@ set(GRAINPACK_CUDA_ARCH "" CACHE STRING
 set(GRAINPACK_COMPONENTS packer CACHE STRING
     "The libraries to build: optimizer, meparalel, or packer, which includes both")
 option(GRAINPACK_PROGRAMS "Build the programs, benchmarks and examples" ${PROJECT_IS_TOP_LEVEL})
+option(GRAINPACK_MPI "Build the module for --mpi if an MPI is found" ${GRAINPACK_PROGRAMS})
 option(GRAINPACK_TESTS "Build the tests" ${GRAINPACK_PROGRAMS})
 option(GRAINPACK_PYTHON "Build the Python extension" OFF)
 option(GRAINPACK_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})

@@ -14,7 +14,9 @@
 namespace grainpack::cli {
 
 void pack(const Arguments& arguments) {
-  const bool quiet = is_on(arguments.settings, "quiet");
+  // All processes have the same to say.
+  const bool speaks = lm::or_alone(arguments.processes).rank() == 0;
+  const bool quiet = is_on(arguments.settings, "quiet") || !speaks;
   Console console(quiet);
   // From the first step on. Until then there is nothing to save, and a signal may end the program.
   std::optional<StopSignals> signals;
@@ -24,7 +26,10 @@ void pack(const Arguments& arguments) {
     console.show_progress(share);
     if (signals) signals->check();
   };
-  const Listener listener{.warn = [&](const std::string& text) { console.warn(text); },
+  const Listener listener{.warn =
+                              [&](const std::string& text) {
+                                if (speaks) console.warn(text);
+                              },
                           .note = [&](const std::string& text) { console.note(text); },
                           .progress = progress};
   const Outcome outcome = run_pack(arguments, listener, OutputFile::required);

@@ -8,9 +8,11 @@
 #include "analysis/core/provenance.hpp"
 #include "dem/cli/commands.hpp"
 #include "dem/cli/console.hpp"
+#include "dem/cli/processes.hpp"
 #include "dem/cli/stop_signals.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/options/settings.hpp"
+#include "dem/options/values.hpp"
 #include "dem/run/option_sets.hpp"
 
 namespace grainpack::cli {
@@ -31,7 +33,7 @@ struct Command {
 };
 
 const std::vector<Command> commands{
-    {"pack", "Make a packing", pack, File::job, packing_options,
+    {"pack", "Make a packing", pack, File::job, program_packing_options,
      R"(Sizes are diameters. A length may carry a unit, as in 0.2mm. With no container, the grains go
 into a periodic cube sized to fit. With no density, they are jammed.
 
@@ -134,6 +136,8 @@ class Subcommand {
       const Option& sieve = *std::ranges::find(pack_options(), "sieve", &Option::name);
       arguments.settings.set(sieve, {{file_}, "FILE"});
     }
+    if (command_.run == pack && is_on(arguments.settings, "mpi"))
+      arguments.processes = &join_processes();
     command_.run(arguments);
   }
 
@@ -172,7 +176,7 @@ class Subcommand {
 };
 
 Status report(Status status, std::string_view message) {
-  fmt::print(stderr, "grainpack: error: {}\n", message);
+  processes().fail(status, [&] { fmt::print(stderr, "grainpack: error: {}\n", message); });
   return status;
 }
 
@@ -192,7 +196,7 @@ Status parse_and_run(int argc, char** argv) {
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    program.exit(request);
+    if (processes().rank() == 0) program.exit(request);
     return done;
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{}; see --help", error.what()));
@@ -219,8 +223,11 @@ Status parse_and_run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace grainpack;
   cli::prepare_for_signals();
+  const cli::LeaveProcesses at_the_end;
   try {
     meparalel::note_command_line(argc, argv);
+    // Before the flags are parsed, so that a wrong one is not reported by every process.
+    if (std::count(argv, argv + argc, std::string_view("--mpi")) > 0) cli::join_processes();
     return cli::parse_and_run(argc, argv);
   } catch (const cli::Interrupted& interruption) {
     interruption.die();

@@ -21,6 +21,11 @@ struct Checkpoint {
   std::string stage;
   std::map<std::string, double> values;
   std::map<std::string, std::vector<std::byte>> arrays;
+  /// Where processes share a bed, all have the same values and arrays, and its grains are here. A
+  /// parcel has some thousand bodies in arrays by name, and makes sense by itself. A process gets
+  /// its own parcels back, in order, or an even share of all if the number of processes has
+  /// changed.
+  std::vector<std::map<std::string, std::vector<std::byte>>> parcels;
 
   /// Empty if it is missing.
   template <class T>

@@ -87,6 +87,8 @@ struct Job {
   std::optional<lm::Backend> backend;
   /// 0 means all.
   int threads = 0;
+  /// Those that make the bed together, each with a part of it. Null without `--mpi`.
+  lm::Communicator* processes = nullptr;
   Solver solver = Solver::sparse;
   std::optional<double> time_limit;
 };

@@ -9,6 +9,7 @@
 #include "dem/model/state.hpp"
 #include "dem/model/units.hpp"
 #include "dem/shape/grain_shape.hpp"
+#include "lm_optimizer/exec/communicator.hpp"
 
 namespace grainpack {
 
@@ -31,6 +32,30 @@ inline Vec3 widened(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; 
 inline std::array<float, 3> narrowed(Vec3 v) {
   return {static_cast<float>(v.x), static_cast<float>(v.y), static_cast<float>(v.z)};
 }
+
+/// As a `Traction`, between rows of a bed that several processes share.
+struct SharedTraction {
+  Index first;
+  Index second;
+  std::array<float, 3> normal;
+  std::array<float, 3> share;
+
+  bool operator==(const SharedTraction&) const = default;
+};
+
+/// Where one process's grains stand in a bed that several share. Each has a run of whole bodies in
+/// the order of their ids, with their rows, wherever they lie. A run may be empty.
+struct BedPart {
+  lm::Communicator* processes;
+  /// Those of the processes before it.
+  Index first_row = 0;
+  Index first_body = 0;
+  /// Of all processes.
+  Index rows = 0;
+  Index bodies = 0;
+  /// In place of the packing's own: those whose first row is here, in rising order.
+  std::vector<SharedTraction> tractions;
+};
 
 /// A grain that is not a single sphere. Its position is its centroid, and its radius that of the
 /// sphere of equal volume.
@@ -76,6 +101,11 @@ struct Packing {
   std::vector<NamedMaterial> materials;
   /// The first so many rows are held where they are, by forces from outside.
   Index fixed_rows = 0;
+  /// If set, the grains are one process's part of the bed, and whatever measures or writes it is
+  /// collective.
+  std::optional<BedPart> part;
+
+  lm::Communicator& processes() const { return lm::or_alone(part ? part->processes : nullptr); }
 
   /// Of rows.
   Index count() const { return static_cast<Index>(grains.size()); }

@@ -178,6 +178,9 @@ std::span<const Option> pack_options() {
       {"cell-size", "Flow", "H",
        "The side of that case's cells, which are halved at surfaces (default D10 / 12)"},
 
+      {"mpi", "Processes", "", "Make one bed with all the processes that mpirun or srun started",
+       "", Takes::nothing},
+
       {"checkpoint", "Checkpoint", "FILE",
        "Save here now and then, and when stopped; go on from it if it exists"},
       {"checkpoint-every", "Checkpoint", "SECONDS",

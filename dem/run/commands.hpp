@@ -18,6 +18,8 @@ struct Arguments {
   Settings settings;
   /// The file named on the command line, if any.
   std::filesystem::path file;
+  /// With `--mpi`, those that the command runs on.
+  lm::Communicator* processes = nullptr;
 };
 
 /// What is left of a run that made or read a packing.

@@ -17,6 +17,13 @@ inline const OptionSet packing_options{"Sizes", "Shape",      "Container", "Amou
                                        "State", "Material",   "Run",       "Output", "Picture",
                                        "Flow",  "Checkpoint", "Animation", "Profile"};
 
+/// Only the program can join other processes.
+inline const OptionSet program_packing_options = [] {
+  OptionSet options = packing_options;
+  options.emplace_back("Processes");
+  return options;
+}();
+
 inline const OptionSet reading_options{"Container", "Tile and cut", "Material", "Output",
                                        "Picture",   "Flow",         "shape",    "unit",
                                        "encoding",  "threads",      "quiet"};

@@ -85,7 +85,8 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   const lm::Stopwatch total;
   std::optional<lm::ScopedStage> preparing(std::in_place, profile.observer(), lm::stage::read);
   Feedback feedback{.warn = listener.warn, .progress = listener.progress};
-  const Job job = read_job_with_beds(settings, feedback.warn);
+  Job job = read_job_with_beds(settings, feedback.warn);
+  job.processes = arguments.processes;
   const double contact_gap = read_contact_gap(settings, usual_contact_gap(has_friction(job)));
   check_test(settings, state_of(job), job.container);
 
@@ -95,6 +96,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
       .material = job.material,
       .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
       .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
+  if (job.processes != nullptr) report.packing.part = BedPart{job.processes};
   if (job.fixed) report.packing.shapes = job.fixed->shapes;
   if (job.shape) report.packing.shapes = {job.shape};
   if (job.diameters.empty() && job.mixture.species.size() < 2) report.asked_sizes = job.sizes;
