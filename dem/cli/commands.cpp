@@ -14,8 +14,9 @@
 namespace grainpack::cli {
 
 void pack(const Arguments& arguments) {
+  lm::Communicator& processes = lm::or_alone(arguments.processes);
   // All processes have the same to say.
-  const bool speaks = lm::or_alone(arguments.processes).rank() == 0;
+  const bool speaks = processes.rank() == 0;
   const bool quiet = is_on(arguments.settings, "quiet") || !speaks;
   Console console(quiet);
   // From the first step on. Until then there is nothing to save, and a signal may end the program.
@@ -24,7 +25,7 @@ void pack(const Arguments& arguments) {
   const auto progress = [&](double share) {
     if (saves && !signals) signals.emplace();
     console.show_progress(share);
-    if (signals) signals->check();
+    if (signals) signals->check(processes);
   };
   const Listener listener{.warn =
                               [&](const std::string& text) {
@@ -42,7 +43,7 @@ void pack(const Arguments& arguments) {
     if (!outcome.profile.empty()) fmt::print(out, "\n{}", outcome.profile);
   }
   // One that came after the last step has waited for the files.
-  if (signals) signals->check();
+  if (signals) signals->check(processes);
 }
 
 namespace {

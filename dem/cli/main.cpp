@@ -230,6 +230,8 @@ int main(int argc, char** argv) {
     if (std::count(argv, argv + argc, std::string_view("--mpi")) > 0) cli::join_processes();
     return cli::parse_and_run(argc, argv);
   } catch (const cli::Interrupted& interruption) {
+    // The launcher ends all once one has died, so each waits until the others have saved.
+    cli::processes().fail(128 + interruption.signal, [] {});
     interruption.die();
   } catch (const InputError& error) {
     return cli::report(cli::bad_input, error.what());

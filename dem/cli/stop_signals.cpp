@@ -57,8 +57,9 @@ StopSignals::~StopSignals() {
   }
 }
 
-void StopSignals::check() const {
-  if (const int signal = received_signal; signal != 0) throw Interrupted(signal);
+void StopSignals::check(lm::Communicator& processes) const {
+  if (const int signal = processes.max<int>(received_signal); signal != 0)
+    throw Interrupted(signal);
 }
 
 }  // namespace grainpack::cli

@@ -3,6 +3,7 @@
 #include <array>
 #include <csignal>
 #include <exception>
+#include "lm_optimizer/exec/communicator.hpp"
 
 namespace grainpack::cli {
 
@@ -28,8 +29,8 @@ class StopSignals {
   StopSignals& operator=(const StopSignals&) = delete;
   ~StopSignals();
 
-  /// Throws Interrupted if one has come.
-  void check() const;
+  /// Throws Interrupted if one has come, to any of the processes.
+  void check(lm::Communicator& processes) const;
 
  private:
   std::array<struct sigaction, 2> before_{};

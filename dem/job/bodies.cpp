@@ -20,7 +20,7 @@ void set_rows(Packing& packing) {
       packing.grains.push_back(
           {bounds.wrap(body.position + rotate(body.orientation, body.radius * centre)),
            body.radius * radius});
-      packing.ids.push_back(packing.grains.size());
+      packing.ids.push_back((packing.part ? packing.part->first_row : 0) + packing.grains.size());
     }
     packing.body_of.resize(packing.grains.size(), place);
   }

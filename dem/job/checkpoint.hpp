@@ -17,6 +17,8 @@
 
 namespace grainpack {
 
+using Parcel = std::map<std::string, std::vector<std::byte>>;
+
 struct Checkpoint {
   std::string stage;
   std::map<std::string, double> values;
@@ -25,7 +27,7 @@ struct Checkpoint {
   /// parcel has some thousand bodies in arrays by name, and makes sense by itself. A process gets
   /// its own parcels back, in order, or an even share of all if the number of processes has
   /// changed.
-  std::vector<std::map<std::string, std::vector<std::byte>>> parcels;
+  std::vector<Parcel> parcels;
 
   /// Empty if it is missing.
   template <class T>

@@ -99,6 +99,8 @@ inline State state_of(const Job& job) {
   return job.state.value_or(has_fraction ? State::free : State::jammed);
 }
 
+inline lm::Communicator& processes_of(const Job& job) { return lm::or_alone(job.processes); }
+
 inline Index start_count(const Job& job) { return job.start ? job.start->bed.body_count() : 0; }
 /// Whether the job only moves the grains of a bed.
 inline bool only_moves(const Job& job) { return job.start && job.count == start_count(job); }

@@ -6,6 +6,7 @@
 #include "dem/minimize/sums.hpp"
 #include "dem/system/contact_table.hpp"
 #include "dem/system/system_kernels.hpp"
+#include "lm_optimizer/exec/halo.hpp"
 #include "lm_optimizer/sparse/coulomb_sweep.hpp"
 
 namespace grainpack {
@@ -304,15 +305,18 @@ template <bool WithMesh>
 struct ListTangentialForces {
   FrictionalContacts<WithMesh> frictional;
   View<ListedForce> listed;
+  lm::Ghosts ghosts;
 
   LM_HOST_DEVICE void operator()(Index i) const {
+    if (ghosts.has(i)) return;
     const ContactRows& rows = frictional.rows;
     frictional.for_each(i, 0, [&](const FrictionalContact& contact) {
       if (contact.slot == lm::CoulombTerm::no_slot || !(contact.push > 0)) return;
       const ObstacleNode* fixed = frictional.forces.contacts.walls.fixed_grain(contact.wall);
       listed[rows.records[i].first_row + contact.slot] = {
-          rows.ids[i], rows.ids[contact.at_wall() ? i : contact.other], in_single(contact.normal),
-          in_single((1 / contact.push) * contact.hold), fixed != nullptr ? fixed->grain : -1};
+          rows.tags.ids[i], rows.tags.ids[contact.at_wall() ? i : contact.other],
+          in_single(contact.normal), in_single((1 / contact.push) * contact.hold),
+          fixed != nullptr ? fixed->grain : -1};
     });
   }
 };

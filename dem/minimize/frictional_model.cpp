@@ -25,7 +25,6 @@ FrictionalModel::FrictionalModel(ParticleSystem& system, double poisson, int up)
   table_.attach("slips", slips_);
   if (system_.has_clumps()) {
     clumps_.emplace(system_, true);
-    loads_.reset(system_.count());
   } else {
     system_.bodies().attach("motion", solver_.momentum());
   }
@@ -41,7 +40,7 @@ FrictionalContacts<WithMesh> FrictionalModel::contacts() const {
   Contacts all = system_.contacts();
   all.sparing_axes = loading.spares_sides ? system_.dim() - 1 : 0;
   return {{all, {all.weight_per_radius, loading.strain}, loading_of_rows(system_, loading)},
-          table_.view(system_.ids()),
+          table_.view(system_.tags()),
           later_rows_.view(),
           slips_.view(),
           stiffness_ratio_,
@@ -55,10 +54,10 @@ void FrictionalModel::follow_list() {
   const Contacts all = system_.contacts();
   lm::Buffer<std::uint32_t> sizes(exec, system_.count());
   lm::for_each(exec, system_.count(), MeasureRow{all, sizes.view()});
-  solver_.lay_out(sizes.view());
+  solver_.lay_out(sizes.view(), system_.halo());
   later_rows_.reset(all.pairs.later.entries.size);
   lm::for_each(exec, system_.count(),
-               FindLaterRows{all.pairs, table_.view(system_.ids()).records, later_rows_.view()});
+               FindLaterRows{all.pairs, table_.view(system_.tags()).records, later_rows_.view()});
 }
 
 void FrictionalModel::evaluate() {
@@ -66,12 +65,14 @@ void FrictionalModel::evaluate() {
   lm::ScopedStage stage(exec.observer(), lm::stage::linearize, system_.pass_over_pairs());
   follow_list();
   is_still_.reset(loading.gravity != Vec3{} && !clumps_ ? system_.count() : 0);
+  loads_.reset(clumps_ ? system_.count() : 0);
   StepBounds bounds = system_.step_bounds();
   bounds.near = loading.loose_strain > 0 ? falling_step_bound : frictional_step_bound;
   bounds.lead = 1;
   const auto linearize = [&]<bool WithMesh>(const FrictionalContacts<WithMesh>& frictional) {
-    return lm::reduce(
-        exec, system_.count(),
+    // A contact's slip is kept in one grain's row, which may be a ghost's.
+    return lm::apply_and_sum(
+        exec, system_.halo(), system_.count(),
         LinearizeFriction<WithMesh>{frictional,
                                     bounds,
                                     solver_.model(),
@@ -87,8 +88,11 @@ void FrictionalModel::evaluate() {
     clumps_->linearize(solver_.model().blocks, loading, system_.contacts().weight_per_radius);
     balance_ = with_clump_sums(system_, balance_, loading, up_, loads_.view());
   }
+  // Only the profile uses these, and it is that of one process.
+  const int processes = system_.processes().size();
+  balance_.terms /= processes;
   stage.add({.bytes = 1.0 * balance_.terms * sizeof(lm::CoulombTerm) +
-                      balance_.contacts * sizeof(StoredSlip),
+                      balance_.contacts / processes * sizeof(StoredSlip),
              .flops = 150.0 * balance_.terms});
 }
 
@@ -116,7 +120,7 @@ void FrictionalModel::step(const Drive& drive, lm::SweepSchedule schedule) {
                                  .flops = 45.0 * balance_.terms});
     lm::for_each(exec, system_.count(),
                  CommitSlips{{solver_.model(), law, solver_.step()},
-                             table_.view(system_.ids()).records,
+                             table_.view(system_.tags()).records,
                              slips_.view(),
                              static_cast<float>(drive.slip_factor)});
   }
@@ -136,7 +140,7 @@ void FrictionalModel::step(const Drive& drive, lm::SweepSchedule schedule) {
   evaluate();
 }
 
-double FrictionalModel::unbalanced() const { return balance_.unbalanced(system_.body_count()); }
+double FrictionalModel::unbalanced() const { return balance_.unbalanced(system_.all_bodies()); }
 
 std::vector<ListedForce> FrictionalModel::tangential_forces() {
   lm::Executor& exec = system_.exec();
@@ -144,10 +148,10 @@ std::vector<ListedForce> FrictionalModel::tangential_forces() {
   listed.zero();
   if (system_.walls().has_mesh()) {
     lm::for_each(exec, system_.count(),
-                 ListTangentialForces<true>{contacts<true>(), listed.view()});
+                 ListTangentialForces<true>{contacts<true>(), listed.view(), system_.ghosts()});
   } else {
     lm::for_each(exec, system_.count(),
-                 ListTangentialForces<false>{contacts<false>(), listed.view()});
+                 ListTangentialForces<false>{contacts<false>(), listed.view(), system_.ghosts()});
   }
   std::vector<ListedForce> forces = listed.to_host();
   std::erase_if(forces, [](const ListedForce& force) {

@@ -39,7 +39,7 @@ class LoadObjective : public LoadedModel {
     loads_.reset(system.has_clumps() ? system.count() : 0);
     const FrictionBalance sums = sum_forces(system.contacts(), true);
     balance_ = sums;
-    unbalanced_ = sums.unbalanced(system.body_count());
+    unbalanced_ = sums.unbalanced(system.all_bodies());
   }
 
  protected:
@@ -57,11 +57,12 @@ class LoadObjective : public LoadedModel {
   FrictionBalance sum_forces(const Contacts& contacts, bool whole_rows) {
     const ClumpArms arms{system.ids(), system.clumps(!whole_rows).members,
                          whole_rows ? loads_.view() : View<SphereLoad>{}};
-    const FrictionBalance sums{lm::reduce(system.exec(), system.count(),
-                                          SumForces<Law>{forces_at(contacts), whole_rows, arms})};
+    const FrictionBalance sums{system.sum(SumForces<Law>{forces_at(contacts), whole_rows, arms})};
     const Vec3 gravity = loading.gravity;
     const int up = gravity.x != 0 ? 0 : gravity.y != 0 ? 1 : 2;
-    return arms.any() ? with_clump_sums(system, sums, loading, up, arms.loads) : sums;
+    if (!system.has_clumps()) return sums;
+    return with_clump_sums(system, sums, loading, up,
+                           whole_rows ? std::optional(arms.loads) : std::nullopt);
   }
 
   Forces<Law> forces_at(Contacts contacts) const {
@@ -110,11 +111,12 @@ class SparseModel final : public Objective {
          .flops = 60 * pairs});
     if (std::exchange(laid_out_for_, system.list_number()) != system.list_number()) {
       lm::Buffer<std::uint32_t> sizes(exec, system.count());
-      lm::for_each(exec, system.count(), MeasureRow{system.contacts(), sizes.view()});
-      solver_.lay_out(sizes.view());
+      lm::for_each(exec, system.count(),
+                   MeasureRow{system.contacts(), sizes.view(), system.ghosts()});
+      solver_.lay_out(sizes.view(), system.halo());
     }
     const Linearize<decltype(this->energy()), Form> kernel{this->energy(), system.step_bounds(),
-                                                           solver_.model()};
+                                                           solver_.model(), system.ghosts()};
     lm::for_each(exec, kernel.model.rows.segments(), kernel);
     if (!clumps_) return true;
     if constexpr (std::is_base_of_v<LoadedModel, Objective>) {
@@ -230,22 +232,20 @@ std::unique_ptr<LoadedModel> of_fixed_sizes(ParticleSystem& system, const Loadin
 double OverlapModel::cost_at(const Contacts& contacts) {
   const lm::ScopedStage stage(system.exec().observer(), lm::stage::update,
                               system.pass_over_pairs());
-  trial_ = lm::reduce(system.exec(), system.count(), SumOverlaps{contacts});
+  trial_ = system.sum(SumOverlaps{contacts});
   return trial_.cost;
 }
 
 double OverlapModel::deepest_overlap() {
   const lm::ScopedStage stage(system.exec().observer(), lm::stage::update,
                               system.pass_over_pairs());
-  return lm::reduce(system.exec(), system.count(),
-                    FindDeepest{system.contacts(), !system.has_clumps()})
-      .value;
+  return system.sum(FindDeepest{system.contacts(), !system.has_clumps()}).value;
 }
 
 lm::SweepSchedule OverlapModel::next_schedule() {
   using Tuning = SweepTuning;
   const int done = std::exchange(steps_, std::min(steps_, Tuning::most_horizon - 1) + 1);
-  const bool ending = overlaps_.violations < Tuning::few_overlaps * system.body_count();
+  const bool ending = overlaps_.violations < Tuning::few_overlaps * system.all_bodies();
   return {std::min(Tuning::first_sweeps * (3 + done) / 3, Tuning::most_sweeps),
           (ending ? 1 : Tuning::early_factor) * std::max(Tuning::least_horizon, done)};
 }
@@ -254,7 +254,7 @@ std::unique_ptr<OverlapModel> overlap_model(ParticleSystem& system, lm::DenseAlg
   if (system.has_convex_bodies()) return convex_model(system);
   if (algebra != nullptr)
     return std::make_unique<DenseModel<OverlapModel, OverlapPenalty>>(system, *algebra);
-  if (system.count() < SweepTuning::least_coarse_count)
+  if (system.all_spheres() < SweepTuning::least_coarse_count)
     return std::make_unique<SparseModel<OverlapModel, lm::FlatForm>>(system, false);
   return std::make_unique<SparseModel<OverlapModel, lm::CoarseForm>>(system, false);
 }

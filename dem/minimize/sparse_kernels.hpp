@@ -4,6 +4,7 @@
 
 #include "dem/contact/forces.hpp"
 #include "dem/system/system_kernels.hpp"
+#include "lm_optimizer/exec/halo.hpp"
 #include "lm_optimizer/sparse/sweep.hpp"
 
 namespace grainpack {
@@ -11,9 +12,11 @@ namespace grainpack {
 struct MeasureRow {
   Contacts contacts;
   View<std::uint32_t> size;
+  /// These get no terms.
+  lm::Ghosts ghosts{};
 
   LM_HOST_DEVICE void operator()(Index i) const {
-    size[i] = static_cast<std::uint32_t>(contacts.row_size(i));
+    size[i] = ghosts.has(i) ? 0 : static_cast<std::uint32_t>(contacts.row_size(i));
   }
 };
 
@@ -23,19 +26,21 @@ struct Linearize {
   Energy energy;
   StepBounds bounds;
   lm::OneSidedModel<Form> model;
+  lm::Ghosts ghosts{};
 
   LM_HOST_DEVICE void operator()(Index segment) const {
     const Index i = model.rows.block_of(segment);
     const Index first = model.rows.offset_of(segment);
     const Index first_term = model.rows.first_term(segment);
     int length = 0;
-    energy.for_each_spring(
-        i, first, first + lm::RowLayout::segment_size, bounds.near, [&](const Contact& spring) {
-          const Vec3& n = spring.normal;
-          model.terms[first_term + lm::RowLayout::slice_size * length++] = Form::Term::make(
-              spring.at_wall() ? model.rows.ground() : spring.other, single(spring.overlap),
-              {single(-n.x), single(-n.y), single(-n.z)}, single(spring.weight));
-        });
+    if (!ghosts.has(i))
+      energy.for_each_spring(
+          i, first, first + lm::RowLayout::segment_size, bounds.near, [&](const Contact& spring) {
+            const Vec3& n = spring.normal;
+            model.terms[first_term + lm::RowLayout::slice_size * length++] = Form::Term::make(
+                spring.at_wall() ? model.rows.ground() : spring.other, single(spring.overlap),
+                {single(-n.x), single(-n.y), single(-n.z)}, single(spring.weight));
+          });
     model.length[segment] = static_cast<std::uint8_t>(length);
     if (segment >= model.rows.blocks) return;
 
@@ -61,6 +66,10 @@ struct Linearize {
   /// Weights and the pull of gaps enter as loads. A gap's cost is concave, so its tangent bounds it
   /// from above.
   LM_HOST_DEVICE void set_load(Index i) const {
+    if (ghosts.has(i)) {
+      model.loads[i] = {};
+      return;
+    }
     Vec3 force = energy.weight_of(i);
     double swelling = energy.size_stiffness(i) * energy.size_shortfall(i);
     if (energy.law.reach > 0) {

@@ -8,6 +8,9 @@ namespace grainpack::limits {
 
 /// A pair list packs a grain's index into 27 bits.
 inline constexpr std::int64_t grains = 130'000'000;
+/// With `--mpi`: for each process, which leaves room for its ghosts, and for all together.
+inline constexpr std::int64_t grains_of_a_process = 100'000'000;
+inline constexpr std::int64_t shared_grains = 1'000'000'000'000;
 /// Largest diameter over smallest.
 inline constexpr double size_ratio = 1e4;
 /// Lengths, in the job's unit. The step solver squares them in single precision.

@@ -110,15 +110,15 @@ double SizeDistribution::quantile(double share, Basis basis) const {
   return largest();
 }
 
-std::vector<double> SizeDistribution::diameters(Index count) const {
-  std::vector<double> sizes(count);
+std::vector<double> SizeDistribution::diameters(Index count, Index first, Index end) const {
+  std::vector<double> sizes(end - first);
   // Counting from the top keeps the rare large grains, which hold the mass, exact.
   auto piece = pieces_.rbegin();
   double above = 0;
-  for (Index i = 0; i < count; ++i) {
+  for (Index i = first; i < end; ++i) {
     const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(count);
     while (share > above + piece->number && piece + 1 != pieces_.rend()) above += piece++->number;
-    sizes[i] = piece_quantile(*piece, 1 - (share - above) / piece->number, Basis::number);
+    sizes[i - first] = piece_quantile(*piece, 1 - (share - above) / piece->number, Basis::number);
   }
   return sizes;
 }

@@ -46,7 +46,9 @@ class SizeDistribution {
   double quantile(double share, Basis basis) const;
 
   /// The middle quantiles of `count` equal shares by number, largest first.
-  std::vector<double> diameters(Index count) const;
+  std::vector<double> diameters(Index count) const { return diameters(count, 0, count); }
+  /// Only those from the first up to the end.
+  std::vector<double> diameters(Index count, Index first, Index end) const;
 
  private:
   friend struct StoredGrading;

@@ -16,18 +16,48 @@ ContactSearch::ContactSearch(lm::Executor& exec, const Domain& domain,
 }
 
 void ContactSearch::regrid(const Domain& domain, std::span<const SizeClass> classes) {
-  domain_ = domain;
-  const std::vector<ClassGrid> grids = class_grids(classes, domain, reach_factor_);
-  grids_.assign(grids);
-  cell_start_.reset(grids.empty() ? 1 : grids.back().end_cell() + 1);
+  windows_.reset(0);
+  set_grids(domain, class_grids(classes, domain, reach_factor_));
 }
 
-void ContactSearch::sort(View<Grain> grains) {
+void ContactSearch::regrid(const Domain& domain, std::span<const SizeClass> classes, Vec3 low,
+                           Vec3 high) {
+  std::vector<ClassGrid> grids = class_grids(classes, domain, reach_factor_);
+  windows_.assign(cut_to_box(grids, domain, low, high));
+  set_grids(domain, grids);
+}
+
+void ContactSearch::set_grids(const Domain& domain, std::span<const ClassGrid> grids) {
+  domain_ = domain;
+  grids_.assign(grids);
+  const Index cells = grids.empty() ? 0 : grids.back().end_cell();
+  LM_EXPECT(cells < UINT32_MAX);
+  cell_start_.reset(cells + 1);
+}
+
+void ContactSearch::sort(View<Grain> grains) { sort_cells(grains, {}); }
+
+void ContactSearch::sort_cells(View<Grain> grains, View<const std::uint8_t> absent) {
   keys_.reset(grains.size);
   order_.reset(grains.size);
-  lm::for_each(exec_, grains.size, AssignCell{grid(), grains, keys_.view(), order_.view()});
+  lm::for_each(exec_, grains.size, AssignCell{grid(), grains, keys_.view(), order_.view(), absent});
   exec_.sort_by_key(keys_.view(), order_.view(), cell_start_.size());
   lm::starts_of_keys(exec_, keys_.view(), cell_start_.view());
+}
+
+void ContactSearch::sort(View<Grain> grains, View<const std::uint64_t> tags,
+                         View<const std::uint8_t> absent) {
+  sort_cells(grains, absent);
+  const Index present = lm::to_host(exec_, cell_start_.view().slice(cell_start_.size() - 1, 1))[0];
+  if (present >= Index{1} << Neighbor::index_bits) {
+    throw std::length_error(
+        "a process has " + std::to_string(present) +
+        " spheres with its ghosts, and the limit is 1.34e8; use more processes");
+  }
+  lm::Buffer<std::uint32_t> ordered(exec_, present);
+  lm::for_each(exec_, present,
+               OrderWithinCell{keys_.view(), cell_start_.view(), order(), tags, ordered.view()});
+  order_.swap(ordered);
 }
 
 void ContactSearch::sort(View<Grain> grains, View<Grain> sorted) {

@@ -19,14 +19,20 @@ class ContactSearch {
 
   /// Prepares for grains of other sizes, or for another domain.
   void regrid(const Domain& domain, std::span<const SizeClass> classes);
+  /// The same for one process's grains, which lie in a box. `classes` are those of all processes,
+  /// so that all have the same cells.
+  void regrid(const Domain& domain, std::span<const SizeClass> classes, Vec3 low, Vec3 high);
 
   /// Wraps the grains into the domain, and finds their order by class and cell.
   void sort(View<Grain> grains);
   /// The same, and writes them to `sorted` in that order.
   void sort(View<Grain> grains, View<Grain> sorted);
+  /// As the first, but without the grains that are `absent`, and within a cell by their tags. The
+  /// order then depends on the grains alone, and not on which process has them.
+  void sort(View<Grain> grains, View<const std::uint64_t> tags, View<const std::uint8_t> absent);
   /// Sorted grain i was grain `order()[i]`.
   View<const std::uint32_t> order() const { return order_.view(); }
-  GrainGrid grid() const { return {domain_, grids_.view(), cell_start_.view()}; }
+  GrainGrid grid() const { return {domain_, grids_.view(), cell_start_.view(), windows_.view()}; }
 
   /// Lists the pairs of the grains as they were last sorted.
   void find_pairs(View<const Grain> sorted, IdGroups groups = {});
@@ -34,10 +40,14 @@ class ContactSearch {
   Index pair_count() const { return earlier_.size(); }
 
  private:
+  void set_grids(const Domain& domain, std::span<const ClassGrid> grids);
+  void sort_cells(View<Grain> grains, View<const std::uint8_t> absent);
+
   lm::Executor& exec_;
   Domain domain_;
   double reach_factor_;
   lm::Buffer<ClassGrid> grids_{exec_};
+  lm::Buffer<Window> windows_{exec_};
   lm::Buffer<std::uint32_t> cell_start_{exec_};
   lm::Buffer<std::uint32_t> order_{exec_};
   lm::Buffer<std::uint32_t> keys_{exec_};

@@ -7,15 +7,19 @@
 namespace grainpack {
 
 std::vector<SizeClass> size_classes(std::span<const double> radii) {
+  return size_classes(radii, lm::or_alone(nullptr));
+}
+
+std::vector<SizeClass> size_classes(std::span<const double> radii, lm::Communicator& processes) {
   std::vector<SizeClass> classes;
-  if (radii.empty()) return classes;
-  const double largest = std::ranges::max(radii);
+  const double largest = processes.max(radii.empty() ? 0 : std::ranges::max(radii));
   for (const double radius : radii) {
     const auto index = static_cast<std::size_t>(size_class(radius, largest));
     if (index >= classes.size()) classes.resize(index + 1);
-    ++classes[index].count;
-    classes[index].largest_radius = std::max(classes[index].largest_radius, radius);
+    classes[index] += {1, radius};
   }
+  classes.resize(processes.max(classes.size()));
+  processes.sum_each(std::span(classes));
   return classes;
 }
 
@@ -42,15 +46,52 @@ std::vector<ClassGrid> class_grids(std::span<const SizeClass> classes, const Dom
   return grids;
 }
 
-std::vector<SizeClass> take_census(lm::Executor& exec, View<const Grain> grains) {
-  const auto find = [&](double largest_radius, int index) {
-    return lm::reduce(exec, grains.size, FindClassMembers{grains, largest_radius, index}).members;
-  };
-  const double largest = find(0, 0).largest_radius;
-  std::vector<SizeClass> classes;
-  for (Index found = 0; found < grains.size; found += classes.back().count) {
-    classes.push_back(find(largest, static_cast<int>(classes.size())));
+std::vector<Window> cut_to_box(std::vector<ClassGrid>& grids, const Domain& domain, Vec3 low,
+                               Vec3 high) {
+  std::vector<Window> windows;
+  Index first_cell = 0;
+  for (ClassGrid& grid : grids) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const int whole = grid.cells[axis];
+      const int laps = domain.periodic[axis] ? 1 : 0;
+      // With a cell to spare, against rounding.
+      const auto cell_at = [&](double position, int spare) {
+        const double cell = std::floor((position - domain.low[axis]) * grid.cells_per_length[axis]);
+        return static_cast<int>(
+            std::clamp(cell + spare, -1.0 * laps * whole, (1.0 + laps) * whole - 1));
+      };
+      const int first = whole > 1 ? cell_at(low[axis], -1) : 0;
+      const int last = whole > 1 ? cell_at(high[axis], 1) : 0;
+      Window window{.whole = whole, .kept = std::min(last - first + 1, whole)};
+      if (first >= 0 && last < whole) {
+        window.lead = first;
+      } else {
+        window.gap_after = last % whole;
+        window.gap = whole - window.kept;
+      }
+      windows.push_back(window);
+      grid.cells[axis] = window.kept;
+    }
+    grid.first_cell = first_cell;
+    first_cell = grid.end_cell();
   }
+  return windows;
+}
+
+std::vector<SizeClass> take_census(lm::Executor& exec, View<const Grain> grains) {
+  return take_census(exec, grains, {nullptr, grains.size}, lm::or_alone(nullptr));
+}
+
+std::vector<SizeClass> take_census(lm::Executor& exec, View<const Grain> grains,
+                                   View<const std::uint32_t> rows, lm::Communicator& processes) {
+  const auto find = [&](double largest_radius, int index) {
+    return processes.sum(
+        lm::reduce(exec, rows.size, FindClassMembers{grains, largest_radius, index}, rows.data));
+  };
+  const SizeClass all = find(0, 0);
+  std::vector<SizeClass> classes;
+  for (Index found = 0; found < all.count; found += classes.back().count)
+    classes.push_back(find(all.largest_radius, static_cast<int>(classes.size())));
   return classes;
 }
 

@@ -8,6 +8,7 @@
 
 #include "dem/geometry/container.hpp"
 #include "dem/model/grain.hpp"
+#include "lm_optimizer/exec/communicator.hpp"
 #include "lm_optimizer/exec/executor.hpp"
 
 namespace grainpack {
@@ -24,10 +25,17 @@ LM_HOST_DEVICE inline int size_class(double radius, double largest_radius) {
 struct SizeClass {
   Index count = 0;
   double largest_radius = 0;
+
+  LM_HOST_DEVICE void operator+=(const SizeClass& more) {
+    count += more.count;
+    largest_radius = std::max(largest_radius, more.largest_radius);
+  }
 };
 
 /// Classes without a grain are kept, so that a class's index is its place.
 std::vector<SizeClass> size_classes(std::span<const double> radii);
+/// The same for the radii of all processes.
+std::vector<SizeClass> size_classes(std::span<const double> radii, lm::Communicator& processes);
 
 /// Which periodic copy of a grain is meant: -1, 0 or 1 periods away along each axis.
 struct Image {
@@ -63,20 +71,42 @@ struct ClassGrid {
 std::vector<ClassGrid> class_grids(std::span<const SizeClass> classes, const Domain& domain,
                                    double reach_factor);
 
+/// The cells of one axis of a grid that a process keeps, in their order. It leaves out those before
+/// and after them, or, if they lie on both sides of a periodic face, those between.
+struct Window {
+  int whole = 1;
+  int lead = 0;
+  int gap_after = 0;
+  int gap = 0;
+  int kept = 1;
+
+  LM_HOST_DEVICE int place_of(int cell) const {
+    return std::clamp(cell - lead - std::clamp(cell - gap_after, 0, gap), 0, kept - 1);
+  }
+};
+
+/// Cuts the grids down to the cells that reach a box, and returns three windows for each. The box
+/// may reach over periodic faces.
+std::vector<Window> cut_to_box(std::vector<ClassGrid>& grids, const Domain& domain, Vec3 low,
+                               Vec3 high);
+
 /// Grains sorted by class and then by cell.
 struct GrainGrid {
   Domain domain;
   View<const ClassGrid> classes;
   View<const std::uint32_t> cell_start;
+  /// Empty if the grids are whole.
+  View<const Window> windows{};
 
   LM_HOST_DEVICE int class_of(double radius) const {
     return size_class(radius, classes[0].largest_radius);
   }
 
   LM_HOST_DEVICE Index cell_of(const Grain& grain) const {
-    const ClassGrid& grid = classes[class_of(grain.radius)];
+    const int class_index = class_of(grain.radius);
+    const ClassGrid& grid = classes[class_index];
     const auto along = [&](int axis) {
-      return clamped(grid, axis, coordinate(grid, axis, grain.position[axis]));
+      return cell_along(class_index, grid, axis, coordinate(grid, axis, grain.position[axis]));
     };
     return grid.cell(along(0), along(1), along(2));
   }
@@ -87,9 +117,9 @@ struct GrainGrid {
   LM_HOST_DEVICE void for_each_run(int class_index, Vec3 point, double reach, Visit visit) const {
     const ClassGrid grid = classes[class_index];
     if (grid.largest_radius == 0) return;
-    const Span xs = span(grid, 0, point.x, reach);
-    const Span ys = span(grid, 1, point.y, reach);
-    const Span zs = span(grid, 2, point.z, reach);
+    const Span xs = span(class_index, grid, 0, point.x, reach);
+    const Span ys = span(class_index, grid, 1, point.y, reach);
+    const Span zs = span(class_index, grid, 2, point.z, reach);
     const int width = grid.cells[0];
     for (int z = zs.first; z <= zs.last; ++z) {
       const int z_lap = lap(z, grid.cells[2]);
@@ -122,35 +152,38 @@ struct GrainGrid {
   }
 
   /// Grains beyond a wall belong to the outermost cells.
-  LM_HOST_DEVICE static int clamped(const ClassGrid& grid, int axis, double coordinate,
-                                    int laps = 0) {
-    const double cells = grid.cells[axis];
+  LM_HOST_DEVICE static int clamped(int cells, double coordinate, int laps) {
     // Shifted to be positive, where truncation rounds down.
-    const double shifted = std::max(coordinate + laps * cells, 0.0);
-    return static_cast<int>(std::min(shifted, (2 * laps + 1) * cells - 1)) -
-           laps * grid.cells[axis];
+    const double shifted = std::max(coordinate + laps * static_cast<double>(cells), 0.0);
+    return static_cast<int>(std::min(shifted, (2 * laps + 1) * static_cast<double>(cells) - 1)) -
+           laps * cells;
   }
 
-  LM_HOST_DEVICE Span span(const ClassGrid& grid, int axis, double position, double reach) const {
+  LM_HOST_DEVICE int cell_along(int class_index, const ClassGrid& grid, int axis, double coordinate,
+                                int laps = 0) const {
+    if (windows.size == 0) return clamped(grid.cells[axis], coordinate, laps);
+    const Window window = windows[3 * class_index + axis];
+    const int cell = clamped(window.whole, coordinate, laps);
+    const int round = lap(cell, window.whole);
+    return window.place_of(cell - round * window.whole) + round * window.kept;
+  }
+
+  LM_HOST_DEVICE Span span(int class_index, const ClassGrid& grid, int axis, double position,
+                           double reach) const {
     const int laps = domain.periodic[axis] ? 1 : 0;
     const double centre = coordinate(grid, axis, position);
     // A little more, so that rounding loses no pair at exactly the reach.
     const double half = reach * grid.cells_per_length[axis] + 1e-6;
-    return {clamped(grid, axis, centre - half, laps), clamped(grid, axis, centre + half, laps)};
+    return {cell_along(class_index, grid, axis, centre - half, laps),
+            cell_along(class_index, grid, axis, centre + half, laps)};
   }
 };
 
 /// As `size_classes`.
 std::vector<SizeClass> take_census(lm::Executor& exec, View<const Grain> grains);
-
-struct ClassMembers {
-  SizeClass members;
-
-  LM_HOST_DEVICE void operator+=(const ClassMembers& more) {
-    members.count += more.members.count;
-    members.largest_radius = std::max(members.largest_radius, more.members.largest_radius);
-  }
-};
+/// The same for these rows of all processes.
+std::vector<SizeClass> take_census(lm::Executor& exec, View<const Grain> grains,
+                                   View<const std::uint32_t> rows, lm::Communicator& processes);
 
 struct FindClassMembers {
   View<const Grain> grains;
@@ -158,10 +191,10 @@ struct FindClassMembers {
   double largest_radius;
   int class_index;
 
-  LM_HOST_DEVICE ClassMembers operator()(Index i) const {
+  LM_HOST_DEVICE SizeClass operator()(Index i) const {
     const double radius = grains[i].radius;
     if (size_class(radius, largest_radius) != class_index) return {};
-    return {{1, radius}};
+    return {1, radius};
   }
 };
 

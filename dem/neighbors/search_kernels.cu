@@ -4,6 +4,7 @@
 #include "lm_optimizer/exec/offsets.hpp"
 
 LM_DEVICE_FOR_EACH(grainpack::AssignCell);
+LM_DEVICE_FOR_EACH(grainpack::OrderWithinCell);
 LM_DEVICE_FOR_EACH(grainpack::CountEarlier);
 LM_DEVICE_FOR_EACH(grainpack::ListKeptRows);
 LM_DEVICE_FOR_EACH(grainpack::ListLongRows);

@@ -9,11 +9,31 @@ struct AssignCell {
   View<Grain> grains;
   View<std::uint32_t> cell;
   View<std::uint32_t> order;
+  /// If not empty, 1 for the grains that are to follow all cells.
+  View<const std::uint8_t> absent;
 
   LM_HOST_DEVICE void operator()(Index i) const {
     grains[i].position = grid.domain.wrap(grains[i].position);
-    cell[i] = static_cast<std::uint32_t>(grid.cell_of(grains[i]));
+    const bool is_absent = absent.size > 0 && absent[i] != 0;
+    cell[i] =
+        static_cast<std::uint32_t>(is_absent ? grid.cell_start.size - 1 : grid.cell_of(grains[i]));
     order[i] = static_cast<std::uint32_t>(i);
+  }
+};
+
+struct OrderWithinCell {
+  View<const std::uint32_t> cell;
+  View<const std::uint32_t> cell_start;
+  View<const std::uint32_t> order;
+  View<const std::uint64_t> tags;
+  View<std::uint32_t> ordered;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    const Index first = cell_start[cell[i]];
+    Index place = first;
+    for (Index k = first; k < cell_start[cell[i] + 1]; ++k)
+      place += tags[order[k]] < tags[order[i]] ? 1 : 0;
+    ordered[place] = order[i];
   }
 };
 

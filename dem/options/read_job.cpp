@@ -20,7 +20,8 @@ double share(const Setting& setting) {
 
 void read_amount(const Settings& settings, Job& job) {
   if (const Setting* count = settings.find("count")) {
-    job.count = whole_number(*count, 1, limits::grains);
+    job.count =
+        whole_number(*count, 1, is_on(settings, "mpi") ? limits::shared_grains : limits::grains);
     if (!job.diameters.empty() && job.count != std::ssize(job.diameters)) {
       count->refuse(fmt::format("--diameters lists {} grains", job.diameters.size()));
     }

@@ -113,7 +113,7 @@ void label_species(const Job& job, const InitialSample& sample, Packing& packing
   for (Index row = 0; row < packing.count(); ++row) {
     const std::uint64_t id =
         packing.bodies.empty() ? packing.ids[row] : packing.bodies[packing.body_of[row]].id;
-    const Species& species = mixture.species_of(sample.batches[id - 1]);
+    const Species& species = mixture.species_of(sample.batches[id - 1 - sample.first]);
     if (has_numbers) packing.species.push_back(species.number);
     if (has_densities) packing.densities.push_back(species.material.density);
   }

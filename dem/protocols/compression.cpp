@@ -52,7 +52,7 @@ bool fits_tightly(double radius, double width) {
 /// needs a wider margin.
 bool has_tight_fits(PackingTrial& trial) {
   const Domain& box = trial.system().cell();
-  const double radius = std::ranges::max(trial.sample.diameters) / 2;
+  const double radius = trial.sample.largest / 2;
   bool tight = false;
   for (int axis = 0; axis < box.dim - 1; ++axis)
     tight = tight || (!box.periodic[axis] && fits_tightly(radius, box.extent()[axis]));

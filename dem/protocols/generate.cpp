@@ -44,6 +44,24 @@ bool is_small(const Job& job) {
   return count * spheres_each * seconds_per_grain(job, count) / speedup < 0.2;
 }
 
+/// On all processes or on none. Returns why not, or an empty text.
+std::string start_gpu(const Job& job, std::unique_ptr<lm::Executor>& exec) {
+  lm::Communicator& processes = processes_of(job);
+  std::string lack;
+  try {
+    exec = lm::make_executor(
+        lm::Backend::cuda, 0,
+        job.processes != nullptr ? std::optional(processes.place().rank_on_machine) : std::nullopt);
+  } catch (const lm::BackendUnavailable& error) {
+    lack = error.what();
+  }
+  const int first = processes.min(exec ? processes.size() : processes.rank());
+  if (first == processes.size()) return {};
+  exec.reset();
+  return processes.broadcast(lack, first) +
+         (first > 0 ? fmt::format(" for process {}", first) : "");
+}
+
 Generated solve(const Job& job, lm::Executor& exec, const Feedback& feedback,
                 const lm::Stopwatch& elapsed) {
   InitialSample sample;
@@ -73,21 +91,18 @@ Generated solve(const Job& job, lm::Executor& exec, const Feedback& feedback,
 }  // namespace
 
 std::unique_ptr<lm::Executor> choose_executor(const Job& job, const Warn& say) {
+  lm::Communicator& processes = processes_of(job);
   std::unique_ptr<lm::Executor> exec;
   std::string reason;
-  try {
-    exec = lm::make_executor(job.backend.value_or(lm::Backend::cpu), job.threads);
-    if (!job.backend && is_small(job)) {
-      reason = ", as so small a job is done before a GPU has started";
-    } else if (!job.backend) {
-      exec = lm::make_executor(lm::Backend::cuda);
-    }
-  } catch (const lm::BackendUnavailable& error) {
-    if (job.backend) {
-      throw InputError(fmt::format("--backend cuda: {}; use --backend cpu", error.what()));
-    }
-    reason = fmt::format(", as {}", error.what());
+  if (!job.backend && processes.any(is_small(job))) {
+    reason = ", as so small a job is done before a GPU has started";
+  } else if (job.backend.value_or(lm::Backend::cuda) == lm::Backend::cuda) {
+    const std::string lack = start_gpu(job, exec);
+    if (!lack.empty() && job.backend)
+      throw InputError(fmt::format("--backend cuda: {}; use --backend cpu", lack));
+    if (!lack.empty()) reason = ", as " + lack;
   }
+  if (!exec) exec = lm::make_executor(job.backend.value_or(lm::Backend::cpu), job.threads);
   if (!job.backend) {
     say(fmt::format("using back end {} ({}){}", name(exec->backend()), exec->description(),
                     reason));

@@ -5,6 +5,9 @@
 
 namespace grainpack {
 
+/// Of so many grains of these sizes.
+double volume_of(const Job& job, const SizeDistribution& sizes, Index count);
+
 /// Of the bed that the job starts from. The volumes and counts below are those of new grains.
 double start_solids(const Job& job);
 

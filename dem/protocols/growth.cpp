@@ -66,6 +66,8 @@ double room_for_bounding_spheres(const Job& job, const InitialSample& sample,
     solids += grain_volume(diameter, box.dim);
     largest = std::max(largest, diameter);
   }
+  solids = processes_of(job).sum(solids);
+  largest = processes_of(job).max(largest);
   const double room = GrowthTuning::crowding * equal_jamming(box.dim) * container.volume();
   double factor = std::min(std::pow(room / solids, 1.0 / box.dim), 1.0);
   for (int axis = 0; axis < box.dim; ++axis) {

@@ -22,7 +22,7 @@ void choose_grains(const Job& job, std::optional<double> fraction, InitialSample
              !job.diameters.empty() ? std::vector{std::ssize(job.diameters)}
              : job.count            ? counts_for_total(job, *job.count - start_count(job))
                                     : counts_for_solids(job, first_solids(job, *fraction)));
-  if (job.start && !job.count && std::ssize(sample.diameters) == start_count(job)) {
+  if (job.start && !job.count && sample.count == start_count(job)) {
     throw InputError(
         fmt::format("the grains of --start have a solid fraction of {:.4g} already, which leaves "
                     "no room for new "
@@ -30,7 +30,7 @@ void choose_grains(const Job& job, std::optional<double> fraction, InitialSample
                     fraction_with_fixed(job, start_solids(job) / job.container.volume()),
                     fraction_with_fixed(job, *fraction)));
   }
-  if (!sample.diameters.empty()) return;
+  if (sample.count > 0) return;
   throw InputError(fmt::format(
       "a container of volume {:g} holds no grain of diameter {:g} {} at solid fraction {:g}; "
       "check the units",
@@ -159,18 +159,19 @@ void check_fraction(const Job& job, const InitialSample& sample, double largest)
   if (sample.solid_fraction >= 1) {
     throw InputError(fmt::format(
         "{} grains have {:.3g} times the container's volume; check the count and the units",
-        sample.diameters.size(), sample.solid_fraction));
+        sample.count, sample.solid_fraction));
   }
 }
 
-void warn_of_small_sample(const SizeDistribution& sizes, std::span<const double> diameters,
-                          Unit unit, const Warn& warn) {
+void warn_of_small_sample(const Job& job, const SizeDistribution& sizes, Index count,
+                          const Warn& warn) {
+  const Unit unit = job.unit;
   if (sizes.smallest() == sizes.largest()) return;
   const double enough = fair_count(sizes);
-  if (diameters.size() >= enough) return;
-  const double largest = std::ranges::max(diameters);
+  if (count >= enough) return;
+  const double largest = sizes.diameters(count, 0, 1).front();
   const double coarse = sizes.quantile(0.999, Basis::mass);
-  const double share = grain_volume(largest, sizes.dim()) / solid_volume(diameters, sizes.dim());
+  const double share = grain_volume(largest, sizes.dim()) / volume_of(job, sizes, count);
   // Within 1%, the coarse end is there, and the fault is that it rests on so few grains.
   const std::string cause =
       largest < 0.99 * coarse
@@ -181,13 +182,13 @@ void warn_of_small_sample(const SizeDistribution& sizes, std::span<const double>
   warn(
       fmt::format("{} grains are too few to represent these sizes: {}. {:.0f} would be enough; or "
                   "narrow the sizes with --trim",
-                  diameters.size(), cause, enough));
+                  count, cause, enough));
 }
 
 void warn_of_small_samples(const Job& job, const InitialSample& sample, const Warn& warn) {
   const Mixture& mixture = job.mixture;
   if (mixture.empty() && job.diameters.empty())
-    warn_of_small_sample(job.sizes, sample.diameters, job.unit, warn);
+    warn_of_small_sample(job, job.sizes, sample.count, warn);
   for (std::size_t k = 0; k < mixture.batches.size(); ++k) {
     if (mixture.batches[k].share == 0 || !job.diameters.empty()) continue;
     const Species& species = mixture.species_of(k);
@@ -199,9 +200,8 @@ void warn_of_small_samples(const Job& job, const InitialSample& sample, const Wa
     };
     if (sample.counts[k] == 0) {
       of_batch("its share is under half a grain, so it has none; make the bed larger");
-    } else if (sample.counts[k] < fair_count(species.sizes)) {
-      warn_of_small_sample(species.sizes, species.sizes.diameters(sample.counts[k]), job.unit,
-                           of_batch);
+    } else {
+      warn_of_small_sample(job, species.sizes, sample.counts[k], of_batch);
     }
   }
 }
@@ -228,12 +228,11 @@ double expected_count(const Job& job) {
 void set_counts(InitialSample& sample, const Job& job, std::vector<Index> counts) {
   if (std::ranges::max(counts) == 0) counts.front() = 1;
   set_grains(sample, job, std::move(counts));
-  sample.solid_fraction =
-      solid_volume(sample.diameters, job.container.dim()) / sample.container.volume();
+  sample.solid_fraction = sample.solids / sample.container.volume();
 }
 
 void recount(InitialSample& sample, const Job& job, Index count) {
-  const double factor = static_cast<double>(count) / static_cast<double>(sample.diameters.size());
+  const double factor = static_cast<double>(count) / static_cast<double>(sample.count);
   set_counts(sample, job,
              job.mixture.layers.empty()
                  ? counts_for_total(job, count - start_count(job))
@@ -242,7 +241,7 @@ void recount(InitialSample& sample, const Job& job, Index count) {
 
 void refill(InitialSample& sample, const Job& job, double solid_fraction) {
   const double solids = solid_fraction * sample.container.volume();
-  const double factor = solids / solid_volume(sample.diameters, job.container.dim());
+  const double factor = solids / sample.solids;
   set_counts(
       sample, job,
       counts_for_solids(job, job.mixture.layers.empty() ? std::vector{solids - start_solids(job)}
@@ -264,8 +263,9 @@ InitialSample draw_sample(const Job& job, const Warn& warn) {
   std::optional<double> fraction = starting_fraction(job);
   InitialSample sample;
   choose_grains(job, fraction, sample);
-  const double solids = solid_volume(sample.diameters, dim);
-  const auto [smallest, largest] = std::ranges::minmax(sample.diameters);
+  const double solids = sample.solids;
+  const double smallest = sample.smallest;
+  const double largest = sample.largest;
   // A bed that is only pressed keeps its arrangement, unless it is so loose that it has none.
   if (only_moves(job) && traits(state_of(job)).is_compressed)
     fraction = std::max(solids / job.container.volume(), cloud_fraction(job));
@@ -283,7 +283,7 @@ InitialSample draw_sample(const Job& job, const Warn& warn) {
   check_sizes(job, sample.container, sample.start_scale * smallest, sample.start_scale * largest);
   check_fraction(job, sample, largest);
   if (!traits(state_of(job)).adds_grains) warn_of_small_samples(job, sample, warn);
-  if (dim == 2 && !job.shape && smallest == largest && sample.diameters.size() > 1) {
+  if (dim == 2 && !job.shape && smallest == largest && sample.count > 1) {
     warn("equal discs crystallise; for a disordered bed, try --sizes classes:1=50,1.4=50");
   }
   return sample;

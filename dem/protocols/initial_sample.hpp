@@ -9,8 +9,14 @@ namespace grainpack {
 
 struct InitialSample {
   Container container;
-  /// In the order of the ids.
+  /// In the order of the ids. Each of several processes has only its slice, from the place `first`.
   std::vector<double> diameters;
+  Index first = 0;
+  /// Of all the grains. The last is their volume.
+  Index count = 0;
+  double smallest = 0;
+  double largest = 0;
+  double solids = 0;
   /// The grains are first placed with their diameters times this.
   double start_scale = 1;
   /// As they are first placed. Only a free bed keeps it.

@@ -31,10 +31,10 @@ bool try_another_count(PackingTrial& trial, double scale, const std::string& cau
   RunContext& context = trial.context;
   InitialSample& sample = context.sample;
   start_over(trial, cause, false);
-  (scale > 1 ? context.too_few : context.too_many) = std::ssize(sample.diameters);
+  (scale > 1 ? context.too_few : context.too_many) = sample.count;
   const int dim = single_file_fraction(trial.job) ? 1 : sample.container.dim();
   refill(sample, trial.job, sample.solid_fraction * std::pow(scale, dim));
-  const Index count = std::ssize(sample.diameters);
+  const Index count = sample.count;
   if (context.too_few > 0 && context.too_many > context.too_few + 1 &&
       (count <= context.too_few || count >= context.too_many)) {
     recount(sample, trial.job, (context.too_few + context.too_many) / 2);
@@ -55,8 +55,8 @@ bool try_more_grains(PackingTrial& trial, const std::string& cause) {
 /// as wide as the period.
 std::optional<int> spanned_axis(PackingTrial& trial, double factor) {
   const Domain& box = trial.system().cell();
-  const double largest = trial.sample.start_scale * std::ranges::max(trial.sample.diameters) *
-                         trial.system().common_size_factor();
+  const double largest =
+      trial.sample.start_scale * trial.sample.largest * trial.system().common_size_factor();
   for (int axis = 0; axis < box.dim; ++axis) {
     const bool periodic = box.periodic[axis];
     if (largest * least_room(trial.job, periodic) >= (periodic ? 1 : factor) * box.extent()[axis])
@@ -87,7 +87,7 @@ void try_another_count(PackingTrial& trial, double scale) {
       trial, scale,
       fmt::format("{} grains fill this container only with their sizes times {:.4f}, and no count "
                   "was found that keeps that within 0.5%",
-                  trial.sample.diameters.size(), scale));
+                  trial.sample.count, scale));
 }
 
 bool check_width(PackingTrial& trial, double factor) {

@@ -101,6 +101,21 @@ void check_mixture(const Job& job, State state) {
   }
 }
 
+/// What needs all grains on one process.
+void check_sharing(const Job& job, State state) {
+  if (job.processes == nullptr) return;
+  const auto refuse = [](bool given, std::string_view what, std::string_view remedy = "") {
+    require(!given, fmt::format("--mpi does not take {}; {}leave out --mpi", what, remedy));
+  };
+  refuse(!traits(state).takes_clumps, fmt::format("--state {}", name(state)),
+         "use --state jammed, or ");
+  refuse(job.solver == Solver::dense, "--solver dense", "use --solver sparse, or ");
+  refuse(job.shape && !job.shape->is_clump(), "convex shapes", "use a clump, or ");
+  refuse(job.start != nullptr, "--start");
+  refuse(job.fixed != nullptr, "--fixed");
+  refuse(!job.diameters.empty(), "--diameters", "give the grading with --sieve or --sizes, or ");
+}
+
 /// The peak of a dense 3D bed, as measured, and a tenth more.
 constexpr double solver_bytes_per_grain = 550;
 /// Terms in full precision, loads, springs and ranks.
@@ -109,6 +124,8 @@ constexpr double loaded_bytes_per_grain = 250;
 constexpr double frictional_bytes_per_grain = 850;
 /// The spheres of clumps overlap, so each has more neighbours. Measured for 2 and for 20 in one.
 constexpr double clump_sphere_factor = 1.6;
+/// For the ghosts and the tags of a process that has enough grains for memory to matter.
+constexpr double shared_memory_factor = 1.15;
 /// The sample, the packing and the writers' arrays.
 constexpr double host_bytes_per_grain = 150;
 
@@ -199,6 +216,7 @@ double diameter_to_fill_file(const Job& job) {
 
 void check_state(const Job& job) {
   const State state = state_of(job);
+  check_sharing(job, state);
   check_mixture(job, state);
   check_options(job, state);
   check_shape(job, state);
@@ -217,6 +235,9 @@ void check_state(const Job& job) {
                       "with --allow-scale",
                       name(state)));
   recipe_of(state).check(job);
+  require(job.processes == nullptr || !single_file_fraction(job),
+          "--mpi does not take a container so narrow that the grains lie in a single file; leave "
+          "out --mpi");
 }
 
 bool sizes_follow(const Job& job) { return job.allow_scale && job.count && job.fit == Fit::none; }
@@ -288,15 +309,21 @@ std::optional<double> starting_fraction(const Job& job) {
   return fraction * share_left_by_walls(job);
 }
 
+Index most_grains(const Job& job) {
+  if (job.processes == nullptr) return limits::grains;
+  return std::min(job.processes->size() * limits::grains_of_a_process, limits::shared_grains);
+}
+
 void check_capacity(const Job& job, const lm::Executor& exec) {
   const double count = expected_count(job);
   auto rows = static_cast<double>(job.shape ? job.shape->rows() : 1);
   for (const Species& species : job.mixture.species)
     rows = std::max(rows, static_cast<double>(species.shape ? species.shape->rows() : 1));
-  if (!(count * rows <= limits::grains)) {
+  if (!(count * rows <= static_cast<double>(most_grains(job)))) {
     throw InputError(fmt::format(
-        "the job has {:.3g} {}, and the limit is {:.3g}{}", count * rows,
-        rows > 1 ? "spheres in its clumps" : "grains", static_cast<double>(limits::grains),
+        "the job has {:.3g} {}, and the limit is {:.3g}{}{}", count * rows,
+        rows > 1 ? "spheres in its clumps" : "grains", static_cast<double>(most_grains(job)),
+        job.processes == nullptr ? "" : fmt::format(" for {} processes", job.processes->size()),
         job.count ? "" : "; check the units of the sizes and the container"));
   }
   if (job.solver == Solver::dense) check_dense(count, job, exec.free_bytes());
@@ -307,11 +334,16 @@ void check_capacity(const Job& job, const lm::Executor& exec) {
   const double solver_bytes =
       is_convex ? convex_bytes(job) : rows * row_bytes * (job.shape ? clump_sphere_factor : 1);
   const double host_bytes = rows * host_bytes_per_grain;
+  // Each process has an equal share of the grains, so the one with the least memory counts.
+  lm::Communicator& processes = processes_of(job);
+  const auto of_all = [&](double own) { return processes.size() * processes.min(own); };
+  const double main_bytes = of_all(lm::free_main_memory(processes.place().size_on_machine));
+  const double ghosts = job.processes != nullptr ? shared_memory_factor : 1;
   if (exec.backend() == lm::Backend::cuda) {
-    check_memory(count, solver_bytes, exec.free_bytes(), "GPU");
-    check_memory(count, host_bytes, lm::make_executor(lm::Backend::serial)->free_bytes(), "main");
+    check_memory(count, ghosts * solver_bytes, of_all(exec.free_bytes()), "GPU");
+    check_memory(count, ghosts * host_bytes, main_bytes, "main");
   } else {
-    check_memory(count, solver_bytes + host_bytes, exec.free_bytes(), "main");
+    check_memory(count, ghosts * (solver_bytes + host_bytes), main_bytes, "main");
   }
 }
 

@@ -39,6 +39,9 @@ double loosening_by_friction(const Job& job, double relative_density);
 /// other states an estimate of the one that they will reach. Empty if a free bed's is implied.
 std::optional<double> starting_fraction(const Job& job);
 
+/// Of spheres, on the processes that the job has.
+Index most_grains(const Job& job);
+
 /// Throws InputError, with the count that would fit, if the job exceeds a limit or the memory.
 void check_capacity(const Job& job, const lm::Executor& exec);
 

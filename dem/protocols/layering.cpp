@@ -38,9 +38,9 @@ double solids_below(PackingTrial& trial, double height) {
   ParticleSystem& system = trial.system();
   const Container& container = trial.sample.container;
   const lm::ScopedStage stage(system.exec().observer(), lm::stage::update);
-  return lm::reduce(system.exec(), system.body_count(),
-                    SolidsBelow{system.contacts().grains, system.clumps(), system.cell(),
-                                container.up, container.bounds.low[container.up] + height});
+  return lm::sum_over(system.exec(), system.body_halo(), system.body_count(),
+                      SolidsBelow{system.contacts().grains, system.clumps(), system.cell(),
+                                  container.up, container.bounds.low[container.up] + height});
 }
 
 /// For each layer, the share of all solids that has crossed its top upwards.

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "dem/model/limits.hpp"
+#include "dem/protocols/job_rules.hpp"
 
 namespace grainpack {
 namespace {
@@ -12,12 +12,12 @@ void exchange_run(RunContext& context, const Archive& archive) {
   InitialSample& sample = context.sample;
   archive("sample.start_scale", sample.start_scale);
   archive("sample.high", sample.container.bounds.high);
-  Index count = std::ssize(sample.diameters);
+  Index count = sample.count;
   archive("sample.count", count);
   std::vector<Index> counts{count};
   if (!context.job.mixture.empty()) archive("sample.counts", counts = sample.counts);
   counts.resize(sample.counts.size());
-  for (Index& each : counts) each = std::clamp<Index>(each, 0, limits::grains);
+  for (Index& each : counts) each = std::clamp<Index>(each, 0, most_grains(context.job));
   if (!archive.saving && !context.job.count) set_counts(sample, context.job, counts);
   archive("run.route", context.route);
   archive("run.has_left_a_route", context.has_left_a_route);

@@ -197,7 +197,7 @@ bool Equilibrate::advance(PackingTrial& trial) {
   Relaxation& relaxation = trial.relaxation();
   if (aiming) {
     if (rest.runs == 0)
-      can_end = trial.system().body_count() * relaxation.response() < Tuning::most_ending_size;
+      can_end = trial.system().all_bodies() * relaxation.response() < Tuning::most_ending_size;
     const int rounds = can_end ? Tuning::ending_rounds : Tuning::endless_rounds;
     if (rest.advance(relaxation, equilibrium_tolerance / 10, rounds, can_end)) return true;
     if (rest.balanced) return false;

@@ -25,8 +25,7 @@ bool try_another_start(PackingTrial& trial) {
 
 /// For a container that these grains overfill. `share` of them seem to fit.
 [[noreturn]] void refuse_count(const PackingTrial& trial, const std::string& cause, double share) {
-  const double asked = solid_volume(trial.sample.diameters, trial.sample.container.dim()) /
-                       trial.job.container.volume();
+  const double asked = trial.sample.solids / trial.job.container.volume();
   throw Remediable(cause, advise_less({asked, share * asked, asked}));
 }
 
@@ -69,14 +68,15 @@ Vec3 gravity_for(PackingTrial& trial, double strain) {
          unit_vector(trial.sample.container.up);
 }
 
-double pace_radius(const InitialSample& sample) {
+double pace_radius(const PackingTrial& trial) {
+  const InitialSample& sample = trial.sample;
   const auto weight = [&](double pace) {
     double sum = 0;
     for (const double d : sample.diameters) sum += d * std::max(d, pace) * std::max(d, pace);
-    return sum;
+    return processes_of(trial.job).sum(sum);
   };
   const double most_weight = SettlingTuning::most_weight_factor * weight(0);
-  double pace = std::ranges::max(sample.diameters);
+  double pace = sample.largest;
   while (weight(pace) > most_weight) pace *= 0.8;
   return pace / 2;
 }
@@ -169,7 +169,7 @@ double height_of(const Packing& packing) {
   const int up = packing.container.up;
   double top = -INFINITY;
   for (const Grain& grain : packing.grains) top = std::max(top, grain.position[up] + grain.radius);
-  return top - packing.container.bounds.low[up];
+  return packing.processes().max(top) - packing.container.bounds.low[up];
 }
 
 bool finish_settled(PackingTrial& trial, Packing& packing, double height) {
@@ -177,8 +177,7 @@ bool finish_settled(PackingTrial& trial, Packing& packing, double height) {
   const int up = container.up;
   if (trial.job.fit == Fit::last_length) {
     // Room for the top grains to stir, so that a deck's ceiling does not touch them.
-    container.bounds.high[up] =
-        container.bounds.low[up] + height + std::ranges::max(trial.sample.diameters);
+    container.bounds.high[up] = container.bounds.low[up] + height + trial.sample.largest;
   }
   const double room = container.bounds.extent()[up];
   if (height > room && container.is_flat_across(up)) return false;
@@ -190,7 +189,7 @@ bool finish_settled(PackingTrial& trial, Packing& packing, double height) {
 void check_height(PackingTrial& trial) {
   const Job& job = trial.job;
   InitialSample& sample = trial.context.sample;
-  const double largest = std::ranges::max(sample.diameters);
+  const double largest = sample.largest;
   Packing packing = trial.packing();
   const double height = height_of(packing);
   const double room = packing.container.bounds.extent()[sample.container.up];
@@ -206,8 +205,8 @@ void check_height(PackingTrial& trial) {
   if (std::abs(height - wanted) <= std::max(largest, 0.01 * wanted) &&
       finish_settled(trial, packing, height))
     return;
-  const std::string outcome = fmt::format("{} grains settle {:.4g} {} high",
-                                          sample.diameters.size(), height, job.unit.name);
+  const std::string outcome =
+      fmt::format("{} grains settle {:.4g} {} high", sample.count, height, job.unit.name);
   if (job.count) {
     // Luck decides whether a few grains lie on top of the others.
     if (height < room + largest && try_another_start(trial)) return;
@@ -217,7 +216,7 @@ void check_height(PackingTrial& trial) {
   if (trial.context.start + 1 >= std::max(SettlingTuning::most_starts, trial.context.most_starts)) {
     Estimate estimate{.height = height};
     if (height <= room) {
-      estimate.count = std::ssize(sample.diameters);
+      estimate.count = sample.count;
       estimate.options = {{"count", *estimate.count}, {"fill-height", std::monostate()}};
     }
     throw Unreachable(

@@ -39,7 +39,7 @@ double true_strain(PackingTrial& trial);
 /// As a `Loading` takes it.
 Vec3 gravity_for(PackingTrial& trial, double strain);
 /// The radius whose pace the smaller grains keep.
-double pace_radius(const InitialSample& sample);
+double pace_radius(const PackingTrial& trial);
 
 /// Several new grains may start in one void between fixed ones, and no weight would get them out.
 /// So those that stay overlapped draw other places. It does nothing for other beds, or for clumps.

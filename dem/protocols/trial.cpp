@@ -10,13 +10,15 @@
 #include "dem/protocols/compression.hpp"
 #include "dem/protocols/growth.hpp"
 #include "dem/protocols/settling.hpp"
+#include "dem/protocols/shared_sample.hpp"
+#include "dem/system/drop.hpp"
 
 namespace grainpack {
 namespace {
 
 Container placing_container(const InitialSample& sample, double cloud_fraction) {
   if (cloud_fraction == 0 || cloud_fraction >= sample.solid_fraction) return sample.container;
-  const Container tall = open_topped(sample.container, std::ranges::max(sample.diameters));
+  const Container tall = open_topped(sample.container, sample.largest);
   const double volume = sample.container.volume() * sample.solid_fraction / cloud_fraction;
   return filled_to(tall, height_for_volume(tall, volume));
 }
@@ -38,6 +40,16 @@ GivenPlaces given_places(const Job& job, const InitialSample& sample,
                                                       : bed.bodies[place].orientation);
   }
   return given;
+}
+
+SampleShare share_of_sample(const Job& job, const InitialSample& sample,
+                            std::span<const std::uint32_t> order) {
+  if (job.processes == nullptr) return {};
+  SampleShare share{job.processes,
+                    {order.begin(), order.end()},
+                    traits(state_of(job)).settles && !job.shape ? falling_sight : 0};
+  for (std::uint64_t& tag : share.tags) tag += sample.first;
+  return share;
 }
 
 }  // namespace
@@ -72,13 +84,12 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
     for (const auto i : order_)
       radii.push_back(bounding_factor_ *
                       (sample.start_scale * bounding(i) * sample.diameters[i] / 2 + padding_));
-    diameters_ = std::ranges::minmax(sample.diameters);
   }
   clock_ = {};
   const lm::ScopedStage stage(context.exec.observer(), lm::stage::start);
   system_.emplace(context.exec, placed_in, radii, padding_,
                   Seed{job.seed, static_cast<std::uint32_t>(context.start)},
-                  given_places(job, sample, order_));
+                  given_places(job, sample, order_), share_of_sample(job, sample, order_));
   system_->batches = batch_table(job, sample, order_, placed_in, context.exec);
   if (context.feedback.checkpoints != nullptr) system_->make_resumable();
 }
@@ -98,14 +109,19 @@ Container open_topped(Container container, double largest_diameter) {
 }
 
 void PackingTrial::open_top() {
-  system_->move_into(open_topped(sample.container, std::ranges::max(sample.diameters)));
+  system_->move_into(open_topped(sample.container, sample.largest));
   open_topped_ = true;
 }
 
 void PackingTrial::take_shape(double size) {
   std::vector<double> radii;
   radii.reserve(order_.size());
-  for (const auto i : order_) radii.push_back(sample.start_scale * sample.diameters[i] / 2);
+  if (job.processes != nullptr) {
+    radii = look_up(*this, sample.diameters);
+  } else {
+    for (const auto i : order_) radii.push_back(sample.diameters[i]);
+  }
+  for (double& radius : radii) radius = sample.start_scale * radius / 2;
   system_->take_shape(job.shape, radii, size, batch_shapes(job));
 }
 
@@ -149,7 +165,7 @@ void PackingTrial::report(double share) {
   if (context.stop) return;
   try {
     context.feedback.progress(share_done_);
-    if (job.time_limit && context.elapsed.seconds() > *job.time_limit) {
+    if (job.time_limit && processes_of(job).any(context.elapsed.seconds() > *job.time_limit)) {
       throw TimeLimit(fmt::format(
           "stopped at the time limit of {:g} s, before the bed was {}; no packing was written",
           *job.time_limit, name(state_of(job))));
@@ -183,12 +199,19 @@ void PackingTrial::exchange(const Archive& archive) {
   bool has_shape = system_->shape() != nullptr;
   if (job.shape) archive("trial.has_shape", has_shape);
   if (kind == relaxing || kind == sliding) exchange_loading(loading, archive);
+  Index count = system_->all_bodies();
+  Index rows = system_->all_spheres();
+  if (job.processes != nullptr) {
+    archive("bed.bodies", count);
+    archive("bed.spheres", rows);
+  } else if (!archive.saving) {
+    rows = std::ssize(archive.checkpoint.arrays["bodies.grains"]) / Index{sizeof(Grain)};
+    count = has_shape ? sample.count : rows;
+  }
   if (!archive.saving) {
-    const std::size_t rows = archive.checkpoint.arrays["bodies.grains"].size() / sizeof(Grain);
-    const std::size_t count = has_shape ? order_.size() : rows;
-    if ((count > order_.size() && !traits(state_of(job)).adds_grains) ||
-        (has_shape && rows != first_rows().back()) ||
-        !system_->prepare_for(static_cast<Index>(count))) {
+    if ((count > sample.count && !traits(state_of(job)).adds_grains) ||
+        (has_shape && rows != processes_of(job).sum(first_rows().back())) ||
+        !system_->prepare_for(count, rows)) {
       throw context.feedback.checkpoints->refusal("its grains are not those of this job");
     }
     if (open_topped_) open_top();
@@ -199,24 +222,28 @@ void PackingTrial::exchange(const Archive& archive) {
     if (kind == relaxing) minimization_.emplace<Relaxation>(*this, loading);
     if (kind == sliding) minimization_.emplace<FrictionalRelaxation>(*this, loading);
   }
-  system_->exchange(archive);
+  try {
+    system_->exchange(archive);
+  } catch (const InputError& cause) {
+    throw context.feedback.checkpoints->refusal(cause.what());
+  }
   if (kind == separating) separation().exchange(archive);
   if (kind == relaxing) relaxation().exchange(archive);
   if (kind == sliding) frictional().exchange(archive);
 }
 
-std::vector<std::uint32_t> PackingTrial::first_rows() const {
-  std::vector<std::uint32_t> rows{0};
+std::vector<Index> PackingTrial::first_rows() const {
+  std::vector<Index> rows{0};
   for (std::size_t place = 0; place < order_.size() && job.shape; ++place)
     rows.push_back(rows.back() + shape_of_grain(job, sample, place)->rows());
   return rows;
 }
 
 std::vector<Traction> PackingTrial::tractions() {
-  const std::vector<std::uint32_t> firsts = first_rows();
+  const std::vector<Index> firsts = first_rows();
   const std::vector<Placement> clumps =
       job.shape ? system_->placements() : std::vector<Placement>();
-  const auto row_of = [&](std::uint32_t id) {
+  const auto row_of = [&](std::uint32_t id) -> Index {
     if (clumps.empty()) return order_[id];
     const std::uint32_t each = system_->clump_table().ids_each;
     return firsts[order_[clumps[id / each].rank]] + id % each;
@@ -225,7 +252,7 @@ std::vector<Traction> PackingTrial::tractions() {
   for (const auto& [id, other_id, normal, share, fixed] : frictional().tangential_forces()) {
     const Index own = row_of(id);
     // The fixed grains are yet to be put before the first row.
-    const Index other = fixed >= 0 ? fixed - job.fixed->count() : Index{row_of(other_id)};
+    const Index other = fixed >= 0 ? fixed - job.fixed->count() : row_of(other_id);
     const float sign = own <= other ? 1 : -1;
     found.push_back({static_cast<std::uint32_t>(std::min(own, other)),
                      static_cast<std::uint32_t>(std::max(own, other)),
@@ -236,47 +263,59 @@ std::vector<Traction> PackingTrial::tractions() {
   return found;
 }
 
-void PackingTrial::set_bodies(Packing& packing, double size_scale) const {
+void PackingTrial::set_bodies(Packing& packing, double size_scale) {
   if (job.mixture.empty()) packing.shapes = {job.shape};
   for (const Species& species : job.mixture.species) {
     if (std::ranges::count(packing.shapes, species.shape) == 0)
       packing.shapes.push_back(species.shape);
   }
   packing.bodies.resize(order_.size());
-  for (const auto& [rank, centre, orientation] : system_->placements()) {
-    const std::uint32_t place = order_[rank];
+  for (const auto& [rank, centre, orientation] :
+       packing.part ? placements_of_slice(*this) : system_->placements()) {
+    const std::uint32_t place = packing.part ? rank : order_[rank];
     const auto shape =
         std::ranges::find(packing.shapes, shape_of_grain(job, sample, place), &SharedShape::get);
     packing.bodies[place] = {{centre, size_scale * sample.diameters[place] / 2},
                              orientation,
-                             place + 1,
+                             static_cast<std::uint64_t>(sample.first + place + 1),
                              static_cast<std::uint32_t>(shape - packing.shapes.begin())};
   }
   set_rows(packing);
 }
 
+void PackingTrial::set_spheres(Packing& packing, double size_scale) {
+  packing.grains = packing.part ? spheres_of_slice(*this) : system_->to_host();
+  packing.ids.resize(packing.grains.size());
+  std::iota(packing.ids.begin(), packing.ids.end(), sample.first + 1);
+  if (traits(packing.state).adds_grains) return;
+  if (!packing.part) {
+    const std::vector<Grain> by_rank = packing.grains;
+    for (std::size_t k = 0; k < by_rank.size(); ++k) packing.grains[order_[k]] = by_rank[k];
+  }
+  for (std::size_t k = 0; k < packing.grains.size(); ++k)
+    packing.grains[k].radius = size_scale * sample.diameters[k] / 2;
+}
+
 Packing PackingTrial::packing(double size_scale) {
   book_time();
   const lm::ScopedStage stage(context.exec.observer(), lm::stage::measure);
-  Packing packing{.container = container(),
-                  .unit = job.unit,
-                  .grains = job.shape ? std::vector<Grain>() : system_->to_host(),
-                  .state = state_of(job),
-                  .size_scale = size_scale};
-  packing.ids.resize(packing.grains.size());
-  std::iota(packing.ids.begin(), packing.ids.end(), 1);
+  Packing packing{
+      .container = container(), .unit = job.unit, .state = state_of(job), .size_scale = size_scale};
+  if (job.processes != nullptr) {
+    const Index rows = job.shape ? first_rows().back() : std::ssize(order_);
+    packing.part = {job.processes, job.processes->sum_before(rows), sample.first,
+                    job.processes->sum(rows), sample.count};
+  }
   if (job.shape) {
     set_bodies(packing, size_scale);
-  } else if (!traits(packing.state).adds_grains) {
-    const std::vector<Grain> placed = packing.grains;
-    for (std::size_t k = 0; k < placed.size(); ++k) {
-      packing.grains[order_[k]] = {placed[k].position,
-                                   size_scale * sample.diameters[order_[k]] / 2};
-    }
+  } else {
+    set_spheres(packing, size_scale);
   }
   label_species(job, sample, packing);
   packing.has_friction = grainpack::has_friction(job);
-  if (has_friction()) packing.tractions = tractions();
+  if (has_friction() && packing.part)
+    packing.part->tractions = tractions_of_slice(*this, packing.part->first_row);
+  if (has_friction() && !packing.part) packing.tractions = tractions();
   clock_ = {};  // This was no part of the solve.
   return packing;
 }

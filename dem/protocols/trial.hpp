@@ -42,9 +42,7 @@ struct RunContext {
   /// A small bed can fail by bad luck, and another try costs little: the starts may have 2,000
   /// grains in all.
   const int most_starts =
-      only_moves(job)
-          ? 1
-          : static_cast<int>(std::clamp<std::size_t>(2000 / sample.diameters.size(), 1, 20));
+      only_moves(job) ? 1 : static_cast<int>(std::clamp<Index>(2000 / sample.count, 1, 20));
   /// Which of the state's ways to a bed is being tried, and whether one was left before it failed.
   int route = 0;
   bool has_left_a_route = false;
@@ -82,9 +80,9 @@ class PackingTrial {
   /// Takes away the lid, and moves a flat top out of the way.
   void open_top();
   bool is_open_topped() const { return open_topped_; }
-  double largest_diameter() const { return diameters_.max; }
+  double largest_diameter() const { return sample.largest; }
   /// The largest grain over the smallest.
-  double size_ratio() const { return diameters_.max / diameters_.min; }
+  double size_ratio() const { return sample.largest / sample.smallest; }
   /// The spheres that are placed for a shape, over the bodies' bounding spheres.
   double bounding_factor() const { return bounding_factor_; }
   /// Puts the job's bodies in the system's spheres, with their sizes times a factor.
@@ -118,8 +116,11 @@ class PackingTrial {
   void exchange(const Archive& archive);
 
   /// The grains in the order of their ids, with the sample's diameters times `size_scale`, or with
-  /// their own where the state adds grains.
+  /// their own where the state adds grains. Each of several processes gets its slice of them.
   Packing packing(double size_scale = 1);
+  /// Of each shaped grain of the sample, in a packing, and then their number.
+  std::vector<Index> first_rows() const;
+
   /// Ends the trial with no result.
   void start_afresh() {
     book_time();
@@ -136,15 +137,13 @@ class PackingTrial {
 
  private:
   Packing frame();
-  void set_bodies(Packing& packing, double size_scale) const;
-  /// Of each shaped grain of the sample, in a packing, and then their number.
-  std::vector<std::uint32_t> first_rows() const;
+  void set_spheres(Packing& packing, double size_scale);
+  void set_bodies(Packing& packing, double size_scale);
   std::vector<Traction> tractions();
 
   /// The system has the grains of a start first, and the largest first among those and the new
   /// ones. These are their places in the sample.
   std::vector<std::uint32_t> order_;
-  std::ranges::min_max_result<double> diameters_{};
   double padding_ = 0;
   double bounding_factor_ = 1;
   lm::Stopwatch clock_;

@@ -14,6 +14,7 @@
 #include "dem/report/summary.hpp"
 #include "dem/run/read_given.hpp"
 #include "dem/run/run_profile.hpp"
+#include "lm_optimizer/exec/threads.hpp"
 #include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
@@ -87,6 +88,10 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   Feedback feedback{.warn = listener.warn, .progress = listener.progress};
   Job job = read_job_with_beds(settings, feedback.warn);
   job.processes = arguments.processes;
+  if (job.processes != nullptr) {
+    forbid(settings, "series", "an animation needs all grains on one process; leave out --mpi");
+    if (job.threads == 0) job.threads = lm::default_threads(job.processes->place().size_on_machine);
+  }
   const double contact_gap = read_contact_gap(settings, usual_contact_gap(has_friction(job)));
   check_test(settings, state_of(job), job.container);
 

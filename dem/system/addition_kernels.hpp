@@ -10,13 +10,14 @@ namespace grainpack {
 /// each.
 struct FindMisplaced {
   Contacts contacts;
-  View<const std::uint32_t> ids;
+  Tags tags;
   View<std::uint8_t> misplaced;
 
   LM_HOST_DEVICE Index operator()(Index i) const {
     bool clashes = false;
     contacts.for_each(i, 0, contacts.row_size(i), 0, [&](const Contact& contact) {
-      clashes = clashes || (contact.violated && (contact.at_wall() || ids[contact.other] < ids[i]));
+      clashes =
+          clashes || (contact.violated && (contact.at_wall() || tags[contact.other] < tags[i]));
     });
     misplaced[i] = clashes ? 1 : 0;
     return misplaced[i];
@@ -27,7 +28,7 @@ struct FindMisplaced {
 struct DrawClearPlace {
   /// Its `absent` grains are the misplaced ones.
   RandomPlaces places;
-  View<const std::uint32_t> ids;
+  Tags tags;
   std::uint32_t attempts;
   View<GrainStep> step;
 
@@ -35,9 +36,10 @@ struct DrawClearPlace {
     step[i] = {};
     if (places.absent[i] == 0) return 0;
     const Grain grain = places.others[i];
-    Vec3 point;
-    if (!places.find_clear_place(ids[i], grain.radius, attempts, point)) return 1;
-    const Vec3 way = point - grain.position;
+    Seeker seeker = places.seeker(tags[i], tags.ids[i], grain.radius);
+    places.find_clear_place(seeker, attempts);
+    if (seeker.status != Seeker::Status::placed) return 1;
+    const Vec3 way = seeker.grain.position - grain.position;
     step[i] = {way.x, way.y, way.z};
     return 0;
   }

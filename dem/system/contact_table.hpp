@@ -8,6 +8,7 @@
 #pragma once
 
 #include "dem/contact/contacts.hpp"
+#include "dem/system/system_kernels.hpp"
 #include "dem/system/table.hpp"
 
 namespace grainpack {
@@ -15,9 +16,10 @@ namespace grainpack {
 using Laps = std::array<int, 3>;
 
 struct ContactKey {
-  /// The lower id first. At a wall, both are the grain's.
+  /// The last 32 bits of the tags, the lower one first. At a wall, both are the grain's.
   std::uint32_t first;
   std::uint32_t second;
+  /// For a pair, `WallId::none` less the further 15 bits of both tags.
   int wall;
   /// The periodic image of the second that the first touches, if neither had ever been wrapped.
   Laps image;
@@ -36,16 +38,21 @@ struct ContactRecord {
 };
 
 struct ContactRows {
-  View<const std::uint32_t> ids;
+  Tags tags;
   View<const ContactRecord> records;
   View<const ContactKey> keys;
 
   LM_HOST_DEVICE ContactKey key(Index i, const Contact& contact) const {
-    if (contact.at_wall()) return {ids[i], ids[i], contact.wall, {}};
+    const auto tail = [](std::uint64_t tag) { return static_cast<std::uint32_t>(tag); };
+    const std::uint64_t own = tags[i];
+    if (contact.at_wall()) return {tail(own), tail(own), contact.wall, {}};
     const Index j = contact.other;
-    const int sign = ids[i] <= ids[j] ? 1 : -1;
+    const std::uint64_t low = std::min(own, tags[j]);
+    const std::uint64_t high = std::max(own, tags[j]);
+    const int sign = own == low ? 1 : -1;
     const Vec3 periods = contact.image.shift({1, 1, 1});
-    ContactKey found{std::min(ids[i], ids[j]), std::max(ids[i], ids[j]), WallId::none, {}};
+    const auto heads = static_cast<int>((low >> 32) << 15 | high >> 32);
+    ContactKey found{tail(low), tail(high), WallId::none - heads, {}};
     for (int axis = 0; axis < 3; ++axis) {
       found.image[axis] =
           sign * (static_cast<int>(periods[axis]) + records[i].laps[axis] - records[j].laps[axis]);
@@ -133,6 +140,23 @@ struct FindLaterRows {
   }
 };
 
+/// Without a first row, puts the length of each record in `start`. With one, gives the records the
+/// rows that follow it.
+struct MoveRecords {
+  View<ContactRecord> records;
+  View<std::uint32_t> start;
+  Index first_row = -1;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    if (first_row < 0) {
+      start[i] = records[i].end_row - records[i].first_row;
+    } else {
+      records[i].first_row = static_cast<std::uint32_t>(first_row + start[i]);
+      records[i].end_row = static_cast<std::uint32_t>(first_row + start[i + 1]);
+    }
+  }
+};
+
 /// A contact that is new to the list starts with zeros in every column.
 class ContactTable : public Table {
  public:
@@ -142,26 +166,45 @@ class ContactTable : public Table {
     bodies.attach("contacts", records_);
   }
 
-  ContactRows view(View<const std::uint32_t> ids) const {
-    return {ids, records_.view(), keys_.view()};
-  }
+  ContactRows view(Tags tags) const { return {tags, records_.view(), keys_.view()}; }
 
   void before_search(View<const Grain> grains, const Domain& cell) {
     lm::for_each(exec(), grains.size, CountLaps{grains, cell, records_.view()});
   }
 
-  void after_search(const Contacts& contacts, double reach_factor, View<const std::uint32_t> ids) {
-    lm::Buffer<std::uint32_t> start(exec(), ids.size + 1);
-    lm::for_each(exec(), ids.size, ListContacts{contacts, reach_factor, view(ids), start.view()});
+  void after_search(const Contacts& contacts, double reach_factor, Tags tags) {
+    const Index count = tags.ids.size;
+    lm::Buffer<std::uint32_t> start(exec(), count + 1);
+    lm::for_each(exec(), count, ListContacts{contacts, reach_factor, view(tags), start.view()});
     lm::Buffer<ContactKey> keys(exec(), lm::lengths_to_starts(exec(), start.view()));
     lm::Buffer<std::uint32_t> order(exec(), keys.size());
-    lm::Buffer<ContactRecord> records(exec(), ids.size);
-    lm::for_each(exec(), ids.size,
-                 ListContacts{contacts, reach_factor, view(ids), start.view(), keys.view(),
+    lm::Buffer<ContactRecord> records(exec(), count);
+    lm::for_each(exec(), count,
+                 ListContacts{contacts, reach_factor, view(tags), start.view(), keys.view(),
                               order.view(), records.view()});
     keys_.swap(keys);
     records_.swap(records);
     permute(order.view());
+  }
+
+  /// Calls `use()` while the keys are a column, so that they can go with their rows.
+  template <class Use>
+  void with_keys(Use use) {
+    attach("keys", keys_);
+    use();
+    detach("keys");
+  }
+
+  /// The bodies from the first on have arrived with all rows from the second on, in order. False if
+  /// their records count other rows.
+  bool link_arrivals(Index first_body, Index first_row) {
+    const View<ContactRecord> arrived =
+        records_.view().slice(first_body, records_.size() - first_body);
+    lm::Buffer<std::uint32_t> start(exec(), arrived.size + 1);
+    lm::for_each(exec(), arrived.size, MoveRecords{arrived, start.view()});
+    if (first_row + lm::lengths_to_starts(exec(), start.view()) != rows()) return false;
+    lm::for_each(exec(), arrived.size, MoveRecords{arrived, start.view(), first_row});
+    return true;
   }
 
  private:

@@ -10,8 +10,9 @@ Drops drop_loose_grains(ParticleSystem& system, Vec3 gravity, View<const std::ui
   Drops drops;
   {
     const lm::ScopedStage stage(exec.observer(), lm::stage::update, system.pass_over_pairs());
-    drops = lm::reduce(exec, system.count(),
-                       DropAndRoll{system.contacts(), system.grid(), gravity, held, fall.view()});
+    if (system.halo() != nullptr) fall.zero();
+    drops = system.sum(
+        DropAndRoll{system.contacts(), system.grid(), gravity, held, fall.view(), system.region()});
   }
   if (drops.moved == 0) return drops;
 

@@ -15,6 +15,10 @@ struct Drops {
   }
 };
 
+/// In its radii: how far beyond its process's region a grain that falls looks for others. It may be
+/// a step outside, and sees its own radius and three quarters of that.
+inline constexpr double falling_sight = 2.5;
+
 /// One round in which the grains that nothing supports fall and roll until something does. Some
 /// land on others that have gone on, or find their place taken, and need another round. `gravity`
 /// is a grain's weight over its radius cubed. The pair list must be new, and is so afterwards.

@@ -4,6 +4,7 @@
 
 #include "dem/contact/laws.hpp"
 #include "dem/contact/slide.hpp"
+#include "dem/neighbors/decomposition.hpp"
 #include "dem/system/drop.hpp"
 
 namespace grainpack {
@@ -31,6 +32,8 @@ struct DropAndRoll {
   Vec3 gravity;
   View<const std::uint8_t> held;
   View<GrainStep> fall;
+  /// A grain stops when it has left this, and its next owner lets it go on.
+  Region known;
 
   LM_HOST_DEVICE Drops operator()(Index i) const {
     fall[i] = {};
@@ -85,10 +88,12 @@ struct DropAndRoll {
     double length = longest;
     Vec3 way;
     Vec3 last;
+    bool is_late = false;
     for (int step = 0, calm = 0; step < most_steps; ++step) {
-      // The last steps only take the grain out of any concave wall.
-      const bool is_late = step >= most_steps - landing_steps - 1;
       const Grain here{grid.domain.wrap(start.position + way), start.radius};
+      // The last steps only take the grain out of any concave wall.
+      is_late = is_late || step >= most_steps - landing_steps - 1 ||
+                (step > 0 && !known.holds(here.position));
       const Slide slide((is_late ? 0 : length) * normalized(gravity), tolerance,
                         [&](auto visit) { for_each_barrier(i, here, visit); });
       if (slide.is_squeezed()) break;

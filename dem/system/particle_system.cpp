@@ -32,7 +32,7 @@ struct ListTuning {
 
 ParticleSystem::ParticleSystem(lm::Executor& exec, const Container& container,
                                std::span<const double> radii, double wall_clearance, Seed seed,
-                               GivenPlaces given)
+                               GivenPlaces given, const SampleShare& share)
     : wall_buffers_(exec, container),
       walls_(wall_buffers_.view()),
       cell_(walls_.box),
@@ -40,20 +40,27 @@ ParticleSystem::ParticleSystem(lm::Executor& exec, const Container& container,
       seed_(seed),
       radii_(exec, radii),
       given_(std::move(given)),
-      classes_(size_classes(radii.subspan(given_.centres.size()))),
-      largest_radius_(
-          std::ranges::max(radii.first(std::min(given_.centres.size() + 1, radii.size())))),
+      classes_(size_classes(radii.subspan(given_.centres.size()), lm::or_alone(share.processes))),
+      largest_radius_(classes_.empty() ? 0 : classes_.front().largest_radius),
+      sample_count_(lm::or_alone(share.processes).sum(radii_.size())),
       bodies_(exec, "bodies"),
       listed_(exec, radii_.size()),
       wall_count_(exec, radii_.size()) {
-  LM_EXPECT(largest_radius_ >= radii.back() && radii.back() > 0);
+  LM_EXPECT(sample_count_ > 0 && (radii.empty() || radii.back() > 0));
   if (!given_.centres.empty()) {
+    largest_radius_ = std::max(largest_radius_, radii.front());
     classes_.insert(classes_.begin(), {std::ssize(given_.centres), largest_radius_});
     // Such classes are none to search by, so each list finds its own.
     reshaped_ = true;
   }
   bodies_.attach("grains", grains_, &trial_);
   bodies_.attach("ids", ids_);
+  if (share.processes == nullptr) return;
+  LM_EXPECT(given_.centres.empty() && share.tags.size() == radii.size());
+  partition_ = std::make_unique<Partition>(*share.processes, bodies_, ids_, share.sight);
+  waiting_tags_.assign(share.tags);
+  bodies_.attach("radii", row_radii_);
+  bodies_.attach("batches", row_batches_);
 }
 
 std::vector<Grain> ParticleSystem::to_host() {
@@ -64,6 +71,7 @@ std::vector<Grain> ParticleSystem::to_host() {
 ContactTable& ParticleSystem::contact_table() {
   if (contact_table_) return *contact_table_;
   contact_table_.emplace(exec(), bodies_);
+  if (partition_) partition_->take_contacts(*contact_table_);
   if (search_) build_list();
   return *contact_table_;
 }
@@ -71,7 +79,9 @@ ContactTable& ParticleSystem::contact_table() {
 void ParticleSystem::place_next_class() {
   LM_EXPECT(!complete());
   while (classes_[placed_classes_].count == 0) ++placed_classes_;
-  if (count() < std::ssize(given_.centres)) {
+  if (partition_) {
+    place_shared_class();
+  } else if (count() < std::ssize(given_.centres)) {
     place_given();
   } else {
     const lm::ScopedStage stage(exec().observer(), lm::stage::start);
@@ -80,16 +90,19 @@ void ParticleSystem::place_next_class() {
     resize(first + classes_[placed_classes_++].count);
     const PlaceGrains kernel{random_places(), radii(), first, grains_.view(), ids_.view()};
     // The largest goes alone first, so that a hopeless search is made only once.
-    if (lm::reduce(exec(), 1, kernel) > 0 || lm::reduce(exec(), count() - first, kernel) > 0) {
-      throw InputError(walls_.obstacles.size > 0
-                           ? "the largest grain fits nowhere between the walls and the obstacles "
-                             "or fixed grains; use smaller ones"
-                           : "the largest grain fits nowhere in the container; check the units");
-    }
+    if (lm::reduce(exec(), 1, kernel) > 0 || lm::reduce(exec(), count() - first, kernel) > 0)
+      refuse_largest_grain();
     start_search();
   }
   near_ = ListTuning::most_near;
   build_list();
+}
+
+void ParticleSystem::refuse_largest_grain() const {
+  throw InputError(walls_.obstacles.size > 0
+                       ? "the largest grain fits nowhere between the walls and the obstacles "
+                         "or fixed grains; use smaller ones"
+                       : "the largest grain fits nowhere in the container; check the units");
 }
 
 void ParticleSystem::place_given() {
@@ -122,7 +135,7 @@ void ParticleSystem::nudge(double share) {
   ++seed_.round;
   lm::Buffer<GrainStep> step(exec(), count());
   lm::for_each(exec(), count(),
-               NudgeGrains{seed_, share, dim(), grains_.view(), ids(), step.view()});
+               NudgeGrains{seed_, share, dim(), grains_.view(), tags(), step.view()});
   jump(step.view());
 }
 
@@ -148,8 +161,12 @@ void ParticleSystem::relocate_stuck_grains() {
   const RandomPlaces places = other_random_places();
   {
     const lm::ScopedStage stage(exec().observer(), lm::stage::start);
-    lm::for_each(exec(), count(), RelocateGrains{places, contacts(), ids(), trial_.view()});
-    grains_.swap(trial_);
+    if (partition_) {
+      relocate_shared_grains(places);
+    } else {
+      lm::for_each(exec(), count(), RelocateGrains{places, contacts(), tags(), trial_.view()});
+      grains_.swap(trial_);
+    }
   }
   near_ = ListTuning::most_near;
   build_list();
@@ -201,9 +218,9 @@ void ParticleSystem::move_into(const Container& container) {
 
 double ParticleSystem::common_size_factor() const {
   if (shape_) return size_;
-  LM_EXPECT(count() == radii_.size());
+  LM_EXPECT(all_bodies() == sample_count_);
   const lm::ScopedStage stage(exec().observer(), lm::stage::update);
-  const SizeFit fit = lm::reduce(exec(), count(), FitSizes{grains_.view(), radii(), ids()});
+  const SizeFit fit = sum(FitSizes{grains_.view(), radii(), ids()});
   return fit.product / fit.cubes;
 }
 
@@ -253,7 +270,7 @@ void ParticleSystem::accept() {
     clumps_->poses.swap(clumps_->trial_poses);
     clumps_->members.swap(clumps_->trial_members);
   }
-  const double rms_step = std::sqrt(trial_motion_.squared_steps / count());
+  const double rms_step = std::sqrt(trial_motion_.squared_steps / all_spheres());
   near_ =
       std::clamp((clumps_ ? ListTuning::near_per_clump_step : ListTuning::near_per_step) * rms_step,
                  ListTuning::least_near, ListTuning::most_near);
@@ -264,29 +281,35 @@ void ParticleSystem::accept() {
 bool ParticleSystem::list_is_due(bool is_patient) const {
   const double share =
       is_patient && clumps_ ? ListTuning::most_waiting_clumps : ListTuning::most_waiting_share;
-  return outrunning_ > share * count() || hindered_steps_ >= ListTuning::most_hindered_steps ||
-         drift_ >= most_inflation / 2;
+  return outrunning_ > share * all_spheres() ||
+         hindered_steps_ >= ListTuning::most_hindered_steps || drift_ >= most_inflation / 2;
 }
 
 void ParticleSystem::build_list() {
+  if (partition_) partition_->find_sites(grains_.view(), 1 + skin());
   list_pairs(grains_);
   if (resumable_) lm::for_each(exec(), count(), CopyGrains{grains_.view(), searched_.view()});
 }
 
-bool ParticleSystem::prepare_for(Index saved) {
+bool ParticleSystem::prepare_for(Index saved, Index rows) {
   LM_EXPECT(count() == 0);
   Index whole = 0;
-  while (whole < std::min(saved, radii_.size())) whole += classes_[placed_classes_++].count;
-  resize(saved);
-  lm::for_each(exec(), saved, CountUp{ids_.view(), 0});
+  while (whole < std::min(saved, sample_count_)) whole += classes_[placed_classes_++].count;
+  if (partition_) {
+    partition_->all_bodies = saved;
+    partition_->all_spheres = rows;
+  } else {
+    resize(saved);
+    lm::for_each(exec(), saved, CountUp{ids_.view(), 0});
+  }
   return saved > 0 && whole <= saved;
 }
 
 void ParticleSystem::exchange(const Archive& archive) {
   LM_EXPECT(resumable_);
-  bodies_.exchange(archive);
+  partition_ ? exchange_shared_bodies(archive) : bodies_.exchange(archive);
   if (shape_) archive("bed.size", size_);
-  if (clumps_) {
+  if (clumps_ && !partition_) {
     clumps_->clumps.exchange(archive);
     clumps_->links.exchange(archive);
   }
@@ -303,7 +326,7 @@ void ParticleSystem::exchange(const Archive& archive) {
     list_pairs(searched_);
     for (const Scaling& scaling : since) scale_list(scaling);
   }
-  if (contact_table_) contact_table_->exchange(archive);
+  if (contact_table_ && !partition_) contact_table_->exchange(archive);
   archive("bed.round", seed_.round);
   archive("bed.inflation", inflation_);
   archive("bed.reshaped", reshaped_);
@@ -329,6 +352,7 @@ Contacts ParticleSystem::contacts_of(const lm::Buffer<Grain>& grains) const {
 BatchView ParticleSystem::batch_view() const {
   BatchView view = batches ? batches->view() : BatchView{};
   view.ids = ids();
+  if (partition_ && batches) view.of_body = row_batches_.view();
   if (!clumps_) return view;
   view.of_body = clumps_->batches.view();
   view.ids_each = clumps_->ids_each;
@@ -344,7 +368,8 @@ RandomPlaces ParticleSystem::random_places() const {
           {},
           batch_view(),
           static_cast<std::uint32_t>(given_.centres.size()),
-          given_.is_kept_clear};
+          given_.is_kept_clear,
+          region()};
 }
 
 void ParticleSystem::resize(Index rows) {
@@ -354,14 +379,20 @@ void ParticleSystem::resize(Index rows) {
 }
 
 void ParticleSystem::start_search() {
-  search_.emplace(exec(), cell_, std::span(classes_).first(placed_classes_), 1 + skin());
+  // The grids of all processes together might not fit one, so a partition makes its own.
+  search_.emplace(exec(), cell_, std::span(classes_).first(partition_ ? 0 : placed_classes_),
+                  1 + skin());
 }
 
 /// `by` is a column of the bodies.
 void ParticleSystem::sort_bodies(lm::Buffer<Grain>& by) {
-  if (contact_table_) contact_table_->before_search(by.view(), cell_);
-  search_->sort(by.view());
-  bodies_.permute(search_->order());
+  if (partition_) {
+    migrate_and_sort(by);
+  } else {
+    if (contact_table_) contact_table_->before_search(by.view(), cell_);
+    search_->sort(by.view());
+    bodies_.permute(search_->order());
+  }
   listed_.reset(count());
   lm::for_each(exec(), count(), CopyGrains{by.view(), listed_.view()});
 }
@@ -369,14 +400,14 @@ void ParticleSystem::sort_bodies(lm::Buffer<Grain>& by) {
 void ParticleSystem::list_pairs(lm::Buffer<Grain>& by) {
   lm::ScopedStage stage(exec().observer(), lm::stage::neighbors);
   const double reach = 1 + skin();
-  if (reshaped_) search_->regrid(cell_, take_census(exec(), by.view()));
+  if (reshaped_ && !partition_) search_->regrid(cell_, take_census(exec(), by.view()));
   sort_bodies(by);
   if (clumps_) lm::for_each(exec(), count(), FindMembers{ids(), clumps_->members.view()});
   search_->find_pairs(by.view(), {ids(), clumps_ ? clumps_->ids_each : 0});
   wall_count_.reset(count());
   lm::for_each(exec(), count(),
                CountWalls{by.view(), walls_, wall_clearance_, reach, wall_count_.view()});
-  if (contact_table_) contact_table_->after_search(contacts_of(by), reach, ids());
+  if (contact_table_) contact_table_->after_search(contacts_of(by), reach, tags());
   ++list_number_;
   outrunning_ = 0;
   hindered_steps_ = 0;

@@ -7,6 +7,10 @@
 //
 // A system starts with spheres, and may then take a shape. Its rows are then the spheres of the
 // clumps, or the bounding spheres of the convex bodies.
+//
+// Several processes may share a system, as `Partition` describes. Its rows then include ghosts, and
+// change in number and in their ids with each list. All that changes it, or sums over it, is then
+// collective.
 #pragma once
 
 #include <optional>
@@ -14,6 +18,7 @@
 #include "dem/neighbors/contact_search.hpp"
 #include "dem/system/batch_table.hpp"
 #include "dem/system/shapes/shape_tables.hpp"
+#include "dem/system/shared/partition.hpp"
 #include "dem/system/system_kernels.hpp"
 #include "lm_optimizer/sparse/group_step.hpp"
 
@@ -37,6 +42,15 @@ struct GivenPlaces {
   bool is_kept_clear = false;
 };
 
+/// What one of several processes needs to place its run of a sample's grains.
+struct SampleShare {
+  lm::Communicator* processes = nullptr;
+  /// The places of those grains in the whole sample.
+  std::vector<std::uint64_t> tags;
+  /// As `Partition` takes it.
+  double sight = 0;
+};
+
 class ParticleSystem {
  public:
   /// The part of the skin that is set aside for inflation and scaling.
@@ -45,20 +59,24 @@ class ParticleSystem {
   /// `radii` fall from first to last after the given grains', and a grain's id is its place among
   /// them. None is placed yet.
   ParticleSystem(lm::Executor& exec, const Container& container, std::span<const double> radii,
-                 double wall_clearance, Seed seed, GivenPlaces given = {});
+                 double wall_clearance, Seed seed, GivenPlaces given = {},
+                 const SampleShare& share = {});
   ParticleSystem(const ParticleSystem&) = delete;
   ParticleSystem& operator=(const ParticleSystem&) = delete;
 
   lm::Executor& exec() const { return bodies_.exec(); }
   int dim() const { return cell_.dim; }
-  /// The grains placed so far.
+  /// The rows placed so far.
   Index count() const { return bodies_.rows(); }
-  bool complete() const { return count() >= radii_.size(); }
+  bool complete() const { return (partition_ ? all_bodies() : count()) >= sample_count_; }
 
   Table& bodies() { return bodies_; }
   View<const std::uint32_t> ids() const { return ids_.view(); }
-  /// The radii that the system was made with.
-  View<const double> radii() const { return radii_.view(); }
+  Tags tags() const {
+    return {ids(), partition_ ? partition_->tags.view() : View<const std::uint64_t>{}};
+  }
+  /// The radii that the system was made with, by id.
+  View<const double> radii() const { return (partition_ ? row_radii_ : radii_).view(); }
   /// By id, and wrapped into the cell.
   std::vector<Grain> to_host();
   /// The table of contacts, which costs time and memory only from the first call on.
@@ -67,6 +85,27 @@ class ParticleSystem {
   /// Empty unless the grains differ in more than their sizes. It is set before any is placed.
   std::optional<BatchTable> batches;
 
+  lm::Communicator& processes() const {
+    return lm::or_alone(partition_ ? &partition_->processes : nullptr);
+  }
+  /// Of all processes, without ghosts.
+  Index all_spheres() const { return partition_ ? partition_->all_spheres : count(); }
+  Index all_bodies() const { return partition_ ? partition_->all_bodies : body_count(); }
+  /// Null unless processes share the system.
+  lm::Halo* halo() const { return partition_ ? &partition_->halo() : nullptr; }
+  lm::Halo* body_halo() const { return partition_ ? &partition_->body_halo() : nullptr; }
+  lm::Ghosts ghosts() const { return partition_ ? partition_->ghosts() : lm::Ghosts{}; }
+  /// Where this process's own bodies were when the list was built.
+  Region region() const { return partition_ ? partition_->regions().own : Region{}; }
+  /// For each body here of a shared system, its place in the whole sample.
+  std::vector<std::uint64_t> body_tags() const;
+
+  /// Of a kernel's values over the rows of all processes, without ghosts.
+  template <class Kernel>
+  lm::ValueOf<Kernel> sum(const Kernel& kernel) const {
+    return lm::sum_over(exec(), halo(), count(), kernel);
+  }
+
   /// Adds the given grains, or else the largest size class that is still missing, at random places.
   /// Throws InputError if a grain fits nowhere.
   void place_next_class();
@@ -74,6 +113,10 @@ class ParticleSystem {
   void relocate_stuck_grains();
   /// Other random places than any so far, among the grains as the list has them.
   RandomPlaces other_random_places();
+  /// Moves the marked grains of a shared system to such places, and returns how many found none.
+  /// With `attempts`, a place must be wholly clear. The pair list is then due.
+  Index seek_other_places(const RandomPlaces& places, View<const std::uint8_t> marks,
+                          std::uint32_t attempts);
   /// Whether the walls are so near each other that they can press all grains into one plane or
   /// line.
   bool is_thin() const;
@@ -133,9 +176,9 @@ class ParticleSystem {
     const lm::ScopedStage stage(
         exec().observer(), lm::stage::update,
         {.bytes = count() * (3.0 * sizeof(Grain) + sizeof(Step)), .flops = 25.0 * count()});
-    trial_motion_ =
-        lm::reduce(exec(), count(),
-                   MoveGrains<Step>{grains_.view(), step, step_bounds(), trial_.view(), unit});
+    trial_motion_ = lm::apply_and_sum(
+        exec(), halo(), count(),
+        MoveGrains<Step>{grains_.view(), step, step_bounds(), trial_.view(), unit});
     reshaped_ = reshaped_ || changes_sizes;
     return contacts_of(trial_);
   }
@@ -158,9 +201,10 @@ class ParticleSystem {
     resumable_ = true;
   }
   /// Makes room in an empty system for a checkpoint's grains. False unless they are whole size
-  /// classes of this one.
-  bool prepare_for(Index saved);
-  /// Saves or restores the system, with all columns that are attached.
+  /// classes of this one. A shared system only takes note of them, and of the rows that they have.
+  bool prepare_for(Index saved, Index rows = 0);
+  /// Saves or restores the system, with all columns that are attached. Throws InputError, with the
+  /// bare cause, if a shared one's parcels make no sense.
   void exchange(const Archive& archive);
 
  private:
@@ -169,6 +213,7 @@ class ParticleSystem {
   void resize(Index rows);
   void start_search();
   void place_given();
+  [[noreturn]] void refuse_largest_grain() const;
   void sort_bodies(lm::Buffer<Grain>& by);
   void list_pairs(lm::Buffer<Grain>& by);
   void scale_list(const Scaling& scaling);
@@ -178,6 +223,13 @@ class ParticleSystem {
   double make_clumps(std::vector<SharedShape> templates, std::span<const double> equivalent_radii);
   /// False if that has outrun the pair list.
   bool scale_clumps(const Scaling& scaling);
+
+  lm::Buffer<Grain> place_waiting(Index first, Index end, Index stride, bool ignores_others);
+  void cut_for_start();
+  void place_shared_class();
+  void relocate_shared_grains(const RandomPlaces& places);
+  void migrate_and_sort(lm::Buffer<Grain>& by);
+  void exchange_shared_bodies(const Archive& archive);
 
   WallBuffers wall_buffers_;
   Walls walls_;
@@ -190,12 +242,20 @@ class ParticleSystem {
   /// The given grains come first, as one class.
   std::vector<SizeClass> classes_;
   double largest_radius_;
+  Index sample_count_;
   std::size_t placed_classes_ = 0;
 
   Table bodies_;
   lm::Buffer<Grain> grains_{exec()};
   lm::Buffer<std::uint32_t> ids_{exec()};
   std::optional<ContactTable> contact_table_;
+
+  /// In a shared system, `radii_`, these tags and the table of batches are of the grains that this
+  /// process is to place. The two columns go with the rows, until those take a shape.
+  std::unique_ptr<Partition> partition_;
+  lm::Buffer<std::uint64_t> waiting_tags_{exec()};
+  lm::Buffer<double> row_radii_{exec()};
+  lm::Buffer<std::uint32_t> row_batches_{exec()};
   /// After the step last tried.
   lm::Buffer<Grain> trial_{exec()};
   Motion trial_motion_;

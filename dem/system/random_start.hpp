@@ -1,22 +1,40 @@
 // The random start. Its numbers come from Philox (Salmon, Moraes, Dror and Shaw, 2011), keyed by
-// the seed and the grain's id, so that no place depends on a thread or on the order of the work.
+// the seed and the grain's tag, so that no place depends on a thread, a process or the order of the
+// work.
 #pragma once
 
 #define R123_CUDA_DEVICE LM_HOST_DEVICE
 #include "dem/system/system_kernels.hpp"
 
 #include <Random123/philox.h>
+#include "dem/neighbors/decomposition.hpp"
 
 namespace grainpack {
 
 /// Each coordinate lies between -1 and 1.
-LM_HOST_DEVICE inline Vec3 random_in_cube(Seed seed, std::uint32_t id, std::uint32_t attempt) {
+LM_HOST_DEVICE inline Vec3 random_in_cube(Seed seed, std::uint64_t tag, std::uint32_t attempt) {
+  // A job has far fewer than 2^16 starts.
+  const auto head = static_cast<std::uint32_t>(tag >> 32 << 16);
   const auto random = r123::Philox4x32()(
-      {{id, seed.round, attempt, seed.start}},
+      {{static_cast<std::uint32_t>(tag), seed.round, attempt, seed.start + head}},
       {{static_cast<std::uint32_t>(seed.value), static_cast<std::uint32_t>(seed.value >> 32)}});
   const auto unit = [&](int axis) { return (random.v[axis] + 0.5) * 0x1p-31 - 1; };
   return {unit(0), unit(1), unit(2)};
 }
+
+/// A grain that is looking for a place, and how far it has got.
+struct Seeker {
+  enum class Status : std::uint8_t { seeking, placed, failed };
+
+  Grain grain;
+  std::uint64_t tag = 0;
+  std::uint32_t batch = 0;
+  std::uint32_t attempt = 0;
+  /// The attempts that have met other grains.
+  std::uint32_t collisions = 0;
+  /// It is still seeking after a search that has drawn a point in another process's region.
+  Status status = Status::seeking;
+};
 
 /// Draws uniformly random places in the container, outside the grains that are already there. A
 /// small grain that began deep inside a large one would need hundreds of steps to get out.
@@ -45,41 +63,52 @@ struct RandomPlaces {
   std::uint32_t given = 0;
   bool keeps_clear = false;
 
-  /// Sets the grain's position, which depends on `id` and not on the thread. False if none fits.
-  LM_HOST_DEVICE bool place(std::uint32_t id, Grain& grain) const {
-    const double span = grain.radius + wall_clearance;
-    int collisions = 0;
-    const std::uint32_t attempts =
-        walls.obstacles.size > few_obstacles ? most_attempts / 32 : most_attempts;
-    for (std::uint32_t attempt = 0; attempt < attempts; ++attempt) {
-      const Vec3 point = random_point(id, attempt, span);
-      if (!clears_walls(point, span)) continue;
-      if (keeps_clear && near_other(point, grain.radius, given)) continue;
-      const double radii = depth - std::max(collisions++ - patience, 0) / double{patience};
-      if (near_other(point, radii * grain.radius)) continue;
-      grain.position = point;
-      return true;
-    }
-    return false;
+  /// Where all the other grains are known.
+  Region known{};
+
+  /// `id` is a place among the batches.
+  LM_HOST_DEVICE Seeker seeker(std::uint64_t tag, Index id, double radius) const {
+    return {{{}, radius}, tag, batches.up >= 0 ? batches.of_body[id] : 0};
   }
 
-  /// Draws up to so many places, and gives the first at which a grain overlaps nothing.
-  LM_HOST_DEVICE bool find_clear_place(std::uint32_t id, double radius, std::uint32_t attempts,
-                                       Vec3& point) const {
+  /// Draws places until one is not deep in another grain.
+  LM_HOST_DEVICE void place(Seeker& seeker) const {
+    const double radius = seeker.grain.radius;
     const double span = radius + wall_clearance;
+    const std::uint32_t attempts =
+        walls.obstacles.size > few_obstacles ? most_attempts / 32 : most_attempts;
+    for (; seeker.attempt < attempts; ++seeker.attempt) {
+      const Vec3 point = seeker.grain.position = random_point(seeker, span);
+      if (!clears_walls(point, span)) continue;
+      if (!known.holds(point)) return;
+      if (keeps_clear && near_other(point, radius, given)) continue;
+      const int excess = static_cast<int>(seeker.collisions++) - patience;
+      if (near_other(point, (depth - std::max(excess, 0) / double{patience}) * radius)) continue;
+      seeker.status = Seeker::Status::placed;
+      return;
+    }
+    seeker.status = Seeker::Status::failed;
+  }
+
+  /// Draws up to so many places, until the grain overlaps nothing at one.
+  LM_HOST_DEVICE void find_clear_place(Seeker& seeker, std::uint32_t attempts) const {
+    const double span = seeker.grain.radius + wall_clearance;
     // Points outside a mesh do not count, or a thin cavity would get too few.
-    for (std::uint32_t draw = 0, tried = 0; draw < most_attempts && tried < attempts; ++draw) {
-      point = random_point(id, draw, span);
+    for (; seeker.attempt < most_attempts && seeker.collisions < attempts; ++seeker.attempt) {
+      const Vec3 point = seeker.grain.position = random_point(seeker, span);
       if (!walls.meshes_hold(point)) continue;
-      ++tried;
-      if (near_other(point, radius)) continue;
+      if (!known.holds(point)) return;
+      ++seeker.collisions;
+      if (near_other(point, seeker.grain.radius)) continue;
       bool clear = !walls.has_mesh() || walls.mesh.distance(point, span) >= span;
       walls.for_each_plain_wall(point, span, [&](const WallContact& wall) {
         clear = clear && wall.distance >= std::min(span, wall.room);
       });
-      if (clear) return true;
+      if (!clear) continue;
+      seeker.status = Seeker::Status::placed;
+      return;
     }
-    return false;
+    seeker.status = Seeker::Status::failed;
   }
 
   /// Whether a point is in the container, and so far from all grains and walls.
@@ -88,16 +117,16 @@ struct RandomPlaces {
   }
 
   /// In the bounding box, for a grain of radius `span`.
-  LM_HOST_DEVICE Vec3 random_point(std::uint32_t id, std::uint32_t attempt, double span) const {
-    const Vec3 unit = random_in_cube(seed, id, attempt);
+  LM_HOST_DEVICE Vec3 random_point(const Seeker& seeker, double span) const {
+    const Vec3 unit = random_in_cube(seed, seeker.tag, seeker.attempt);
     Vec3 point;
     for (int axis = 0; axis < 3; ++axis) {
       const double room = (walls.box.high[axis] - walls.box.low[axis]) / 2;
       const double half = walls.box.periodic[axis] ? room : room - inset(span, room);
       point[axis] = walls.box.low[axis] + room + half * unit[axis];
       if (axis != batches.up) continue;
-      const BatchTraits layer = batches.traits[batches.of_body[id]];
-      const Vec3 off = random_in_cube(seed, id, attempt + 2 * most_attempts);
+      const BatchTraits layer = batches.traits[seeker.batch];
+      const Vec3 off = random_in_cube(seed, seeker.tag, seeker.attempt + 2 * most_attempts);
       const double middle = walls.box.low[axis] + room;
       const double low = std::max(layer.low + (off.x + setback) * layer.low_blur,
                                   walls.box.periodic[axis] ? -infinity : middle - half);
@@ -168,8 +197,10 @@ struct PlaceGrains {
   LM_HOST_DEVICE Index operator()(Index k) const {
     const Index i = first + k;
     ids[i] = static_cast<std::uint32_t>(i);
-    grains[i].radius = radii[i];
-    return places.place(ids[i], grains[i]) ? 0 : 1;
+    Seeker seeker = places.seeker(i, i, radii[i]);
+    places.place(seeker);
+    grains[i] = seeker.grain;
+    return seeker.status == Seeker::Status::placed ? 0 : 1;
   }
 };
 
@@ -178,17 +209,22 @@ struct PlaceGrains {
 struct RelocateGrains {
   RandomPlaces places;
   Contacts contacts;
-  View<const std::uint32_t> ids;
+  Tags tags;
   View<Grain> relocated;
 
-  LM_HOST_DEVICE void operator()(Index i) const {
-    Grain grain = contacts.grains[i];
+  LM_HOST_DEVICE bool is_chosen(Index i) const {
     bool stuck = false;
     contacts.for_each_overlap(i,
                               [&](const Contact& contact) { stuck = stuck || contact.violated; });
-    if (stuck && ids[i] >= places.given && (ids[i] + places.seed.round) % 4 == 0)
-      places.place(ids[i], grain);
-    relocated[i] = grain;
+    return stuck && tags[i] >= places.given && (tags[i] + places.seed.round) % 4 == 0;
+  }
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    relocated[i] = contacts.grains[i];
+    if (!is_chosen(i)) return;
+    Seeker seeker = places.seeker(tags[i], tags.ids[i], contacts.grains[i].radius);
+    places.place(seeker);
+    if (seeker.status == Seeker::Status::placed) relocated[i] = seeker.grain;
   }
 };
 
@@ -198,11 +234,11 @@ struct NudgeGrains {
   double share;
   int dim;
   View<const Grain> grains;
-  View<const std::uint32_t> ids;
+  Tags tags;
   View<GrainStep> step;
 
   LM_HOST_DEVICE void operator()(Index i) const {
-    const Vec3 way = share * grains[i].radius * random_in_cube(seed, ids[i], 0);
+    const Vec3 way = share * grains[i].radius * random_in_cube(seed, tags[i], 0);
     step[i] = {way.x, way.y, dim == 3 ? way.z : 0};
   }
 };

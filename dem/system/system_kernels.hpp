@@ -20,6 +20,17 @@ struct Seed {
   std::uint32_t round = 0;
 };
 
+/// What a row is known by throughout a run. Where processes share a bed, an id is only a place in
+/// one process's tables, and the rows have tags of 64 bits too.
+struct Tags {
+  View<const std::uint32_t> ids;
+  View<const std::uint64_t> shared{};
+
+  LM_HOST_DEVICE std::uint64_t operator[](Index row) const {
+    return shared.size > 0 ? shared[row] : ids[row];
+  }
+};
+
 struct CountWalls {
   View<const Grain> grains;
   Walls walls;

@@ -11,6 +11,7 @@
 #include "lm_optimizer/exec/buffer.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 #include "lm_optimizer/exec/offsets.hpp"
+#include "lm_optimizer/exec/transfer.hpp"
 
 namespace grainpack {
 
@@ -34,12 +35,15 @@ class Table {
     const auto permute = [this, &values, scratch, spare](View<const std::uint32_t> order) {
       lm::Buffer<T> own(exec_);
       lm::Buffer<T>& moved = scratch != nullptr ? *scratch : own;
+      // The room that `receive` has needed will be needed again.
+      if (is_shared_) moved.reset(std::min(rows_ + rows_ / 32, order.size + order.size / 2));
       moved.reset(order.size + spare);
       lm::for_each(exec_, order.size, lm::Gather<T>{order, values.view(), moved.view()});
       values.swap(moved);
     };
-    columns_[name] = {sizeof(T), [&values]() -> void* { return values.data(); },
-                      [&values, spare](Index rows) { values.resize(rows + spare); }, permute};
+    columns_[name] = {sizeof(T), [&values] { return reinterpret_cast<std::byte*>(values.data()); },
+                      [&values, spare](Index rows) { values.resize(rows + spare); },
+                      [&values](Index more) { values.extend(more); }, permute};
   }
   void detach(const std::string& name) { columns_.erase(name); }
 
@@ -68,17 +72,27 @@ class Table {
     }
   }
 
+  /// Collective. Sends rows to other processes, and adds theirs after its own.
+  void receive(lm::Transfer transfer);
+  /// Puts some rows of each column in a parcel.
+  void pack(View<const std::uint32_t> rows, Parcel& parcel) const;
+  /// Adds the rows of a parcel, with zeros for any column that it lacks. False if its columns
+  /// differ in length.
+  bool unpack(const Parcel& parcel);
+
  private:
   struct Column {
     std::size_t row_bytes;
-    std::function<void*()> data;
+    std::function<std::byte*()> data;
     std::function<void(Index)> resize;
+    std::function<void(Index)> extend;
     std::function<void(View<const std::uint32_t>)> permute;
   };
 
   lm::Executor& exec_;
   std::string name_;
   Index rows_ = 0;
+  bool is_shared_ = false;
   std::map<std::string, Column> columns_;
 };
 

@@ -93,7 +93,7 @@ struct ProbeVoid {
 
   LM_HOST_DEVICE void operator()(Index i) const {
     kept[i] = 0;
-    Vec3 point = places.random_point(static_cast<std::uint32_t>(i), 0, least_radius);
+    Vec3 point = places.random_point({.tag = static_cast<std::uint64_t>(i)}, least_radius);
     if (!places.is_clear(point, least_radius / 4)) return;
 
     const Surroundings near(places, point, 2 * most_radius);

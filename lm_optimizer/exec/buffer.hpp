@@ -60,6 +60,17 @@ class Buffer {
     swap(resized);
   }
 
+  /// Keeps the contents, and adds elements that are not initialised.
+  void extend(Index more) {
+    if (size_ + more > capacity_) {
+      Buffer larger(*exec_, size_ + more + size_ / 32);
+      exec_->copy(larger.data_, data_, bytes(size_));
+      larger.size_ = size_;
+      swap(larger);
+    }
+    size_ += more;
+  }
+
   void zero() { exec_->zero(data_, bytes(size_)); }
 
   void assign(std::span<const T> values) {

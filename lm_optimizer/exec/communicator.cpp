@@ -84,6 +84,13 @@ std::pair<Index, Index> Communicator::slice_of(Index count) const {
   return {start(rank()), start(rank() + 1)};
 }
 
+int Communicator::holder_of(Index place, Index count) const {
+  const Index each = count / size();
+  const Index longer = count % size();
+  return static_cast<int>(place < longer * (each + 1) ? place / (each + 1)
+                                                      : (place - longer) / each);
+}
+
 Communicator& or_alone(Communicator* processes) {
   static Communicator alone;
   return processes != nullptr ? *processes : alone;

@@ -127,6 +127,8 @@ class Communicator {
 
   /// This process's share of so many things, in order: from the first up to the second.
   std::pair<Index, Index> slice_of(Index count) const;
+  /// The process in whose share one of them is.
+  int holder_of(Index place, Index count) const;
 
   /// For a process that cannot go on, as the others may not have failed. It returns once all have
   /// called it. If some do not, it ends the whole job with this exit status. In both cases, only

@@ -26,12 +26,13 @@ void check(cudaError_t status, const char* doing) {
                            cudaGetErrorString(status));
 }
 
-std::unique_ptr<Executor> make_executor() {
+std::unique_ptr<Executor> make_executor(std::optional<int> turn) {
   int driver = 0;
   cudaDriverGetVersion(&driver);
   if (driver == 0) throw BackendUnavailable("no NVIDIA driver is installed");
   int devices = 0;
   require(cudaGetDeviceCount(&devices), "no GPU can be used");
+  if (turn) require(cudaSetDevice(*turn % devices), "no GPU can be used");
   cudaFuncAttributes attributes{};
   require(cudaFuncGetAttributes(&attributes, probe), "this program cannot run on the GPU");
   return std::make_unique<CudaExecutor>();

@@ -13,7 +13,7 @@ using ValueOf = std::invoke_result_t<const Kernel&, Index>;
 
 namespace device {
 
-std::unique_ptr<Executor> make_executor();
+std::unique_ptr<Executor> make_executor(std::optional<int> turn);
 
 /// The executor's cudaStream_t, for libraries that launch work of their own.
 void* stream(Executor& exec);
@@ -22,7 +22,8 @@ void* stream(Executor& exec);
 template <class Kernel>
 void for_each(Executor& exec, Index count, const Kernel& kernel);
 template <class Kernel>
-ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel);
+ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel,
+                       const std::uint32_t* rows);
 
 }  // namespace device
 }  // namespace lm

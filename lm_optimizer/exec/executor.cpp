@@ -22,13 +22,13 @@ void Executor::release(void* memory, std::size_t bytes) noexcept {
   held_bytes_ -= bytes;
 }
 
-std::unique_ptr<Executor> make_executor(Backend backend, int threads) {
+std::unique_ptr<Executor> make_executor(Backend backend, int threads, std::optional<int> turn) {
   if (backend == Backend::serial) return std::make_unique<HostExecutor>(backend, 1);
   if (backend == Backend::cpu) {
     return std::make_unique<HostExecutor>(backend, threads > 0 ? threads : default_threads());
   }
   if constexpr (cuda_built) {
-    return device::make_executor();
+    return device::make_executor(turn);
   } else {
     throw BackendUnavailable("this program was built without CUDA");
   }

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include <optional>
 #include "lm_optimizer/exec/backend.hpp"
 #include "lm_optimizer/exec/view.hpp"
 #include "lm_optimizer/trace/observer.hpp"
@@ -57,7 +58,12 @@ class Executor {
   std::size_t peak_bytes_ = 0;
 };
 
-/// `threads` applies to Backend::cpu, where 0 means all. Throws BackendUnavailable.
-std::unique_ptr<Executor> make_executor(Backend backend, int threads = 0);
+/// `threads` applies to Backend::cpu, where 0 means all. Processes that give their `turn`
+/// on a machine take its GPUs in turn. Throws BackendUnavailable.
+std::unique_ptr<Executor> make_executor(Backend backend, int threads = 0,
+                                        std::optional<int> turn = {});
+
+/// The bytes of main memory that each of so many processes on this machine can still allocate.
+double free_main_memory(int processes = 1);
 
 }  // namespace lm

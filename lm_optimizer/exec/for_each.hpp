@@ -41,18 +41,20 @@ void for_each(Executor& exec, Index count, const Kernel& kernel) {
 }
 
 /// Combines the kernel's values with `+=`, starting from `{}`, in a tree that depends on `count`
-/// alone. Every global reduction goes through this function.
+/// alone. Every reduction goes through this function. With `rows`, it runs on the first so many of
+/// those indices.
 template <class Kernel>
-ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel) {
+ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel,
+                       const std::uint32_t* rows = nullptr) {
   static_assert(std::is_trivially_copyable_v<Kernel>);
   if constexpr (cuda_built) {
-    if (exec.backend() == Backend::cuda) return device::reduce(exec, count, kernel);
+    if (exec.backend() == Backend::cuda) return device::reduce(exec, count, kernel, rows);
   }
   std::vector<ValueOf<Kernel>> partials(divide_up(count, host_chunk));
   for_each_chunk(exec.threads(), count, [&](Index chunk, Index first, Index last) {
     const Kernel local = kernel;
     ValueOf<Kernel> partial{};
-    for (Index i = first; i < last; ++i) partial += local(i);
+    for (Index i = first; i < last; ++i) partial += local(rows != nullptr ? Index{rows[i]} : i);
     partials[chunk] = partial;
   });
   ValueOf<Kernel> total{};

@@ -60,16 +60,18 @@ std::string HostExecutor::description() const {
          (threads() == 1 ? " thread" : " threads");
 }
 
-double HostExecutor::free_bytes() const {
+double HostExecutor::free_bytes() const { return free_main_memory(); }
+
+double free_main_memory(int processes) {
   double bytes = std::numeric_limits<double>::infinity();
   if (const std::string kib = proc_field("/proc/meminfo", "MemAvailable"); !kib.empty()) {
-    bytes = 1024 * std::stod(kib);
+    bytes = 1024 * std::stod(kib) / processes;
   }
   if (rlimit limit{}; getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
     bytes = std::min(bytes, static_cast<double>(limit.rlim_cur));
   }
   if (double container_limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> container_limit) {
-    bytes = std::min(bytes, container_limit);
+    bytes = std::min(bytes, container_limit / processes);
   }
   return bytes;
 }

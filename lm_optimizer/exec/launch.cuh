@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(block_size) run(Index count, const Kernel kern
 
 template <class Kernel, class Value>
 __global__ void __launch_bounds__(reduce_block_size)
-    run_and_reduce(Index count, const Kernel kernel, Value* partials) {
+    run_and_reduce(Index count, const Kernel kernel, const std::uint32_t* rows, Value* partials) {
   // Bytes, because shared variables cannot have constructors.
   __shared__ alignas(Value) unsigned char storage[reduce_block_size * sizeof(Value)];
   auto* tree = reinterpret_cast<Value*>(storage);
@@ -30,7 +30,7 @@ __global__ void __launch_bounds__(reduce_block_size)
   Value own{};
   const Index stride = Index{gridDim.x} * reduce_block_size;
   for (Index i = Index{blockIdx.x} * reduce_block_size + threadIdx.x; i < count; i += stride) {
-    own += kernel(i);
+    own += kernel(rows != nullptr ? Index{rows[i]} : i);
   }
   tree[threadIdx.x] = own;
   for (unsigned half = reduce_block_size / 2; half > 0; half /= 2) {
@@ -49,7 +49,8 @@ void for_each(Executor& exec, Index count, const Kernel& kernel) {
 }
 
 template <class Kernel>
-ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel) {
+ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel,
+                       const std::uint32_t* rows) {
   using Value = ValueOf<Kernel>;
   static_assert(most_reduce_blocks * sizeof(Value) <= CudaExecutor::partial_bytes);
   Value total{};
@@ -58,7 +59,7 @@ ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel) {
   auto* partials = static_cast<Value*>(cuda.partials());
   const auto blocks = static_cast<unsigned>(
       std::min<Index>(divide_up(count, reduce_block_size), most_reduce_blocks));
-  run_and_reduce<<<blocks, reduce_block_size, 0, cuda.stream()>>>(count, kernel, partials);
+  run_and_reduce<<<blocks, reduce_block_size, 0, cuda.stream()>>>(count, kernel, rows, partials);
   check(cudaGetLastError(), "launching a kernel");
   cuda.synchronize();
   for (unsigned block = 0; block < blocks; ++block) total += partials[block];
@@ -69,5 +70,6 @@ ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel) {
 
 #define LM_DEVICE_FOR_EACH(...) \
   template void lm::device::for_each(lm::Executor&, lm::Index, const __VA_ARGS__&)
-#define LM_DEVICE_REDUCE(...) \
-  template lm::ValueOf<__VA_ARGS__> lm::device::reduce(lm::Executor&, lm::Index, const __VA_ARGS__&)
+#define LM_DEVICE_REDUCE(...)                                                    \
+  template lm::ValueOf<__VA_ARGS__> lm::device::reduce(lm::Executor&, lm::Index, \
+                                                       const __VA_ARGS__&, const std::uint32_t*)

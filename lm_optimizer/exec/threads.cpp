@@ -166,10 +166,14 @@ void share_chunks(int threads, Index chunks, ChunkWork work, const void* context
   within_loop = false;
 }
 
-int default_threads() {
+int default_threads(int processes) {
   static const std::optional<double> quota = cpu_quota();
   const double threads = omp_get_max_threads();
-  return static_cast<int>(std::min(threads, std::ceil(quota.value_or(threads))));
+  if (processes == 1)
+    return static_cast<int>(std::min(threads, std::ceil(quota.value_or(threads))));
+  const double cores =
+      std::min<double>(std::thread::hardware_concurrency(), quota.value_or(INFINITY));
+  return static_cast<int>(std::clamp(cores / processes, 1.0, threads));
 }
 
 std::optional<double> cpu_quota(const std::filesystem::path& root) {

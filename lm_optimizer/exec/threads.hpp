@@ -20,8 +20,9 @@ using ChunkWork = void (*)(const void* context, Index chunk);
 /// A loop within another runs on one thread.
 void share_chunks(int threads, Index chunks, ChunkWork work, const void* context);
 
-/// The cores that this process may run on, or OMP_NUM_THREADS, within the CPU quota.
-int default_threads();
+/// The cores that this process may run on, or OMP_NUM_THREADS, within the CPU quota. It takes at
+/// most its share of the machine, if so many processes run on that.
+int default_threads(int processes = 1);
 
 /// In cores: the least quota of this process's control groups and their parents. `root` is the
 /// folder that holds `proc` and `sys`.

@@ -38,8 +38,10 @@ class Transfer {
     pass(answers.data, senders_, to.data, receivers_, rows_.view(), sizeof(T));
   }
 
- private:
+  /// As `send`, for rows of so many bytes.
   void send_bytes(const void* from, void* to, View<const std::uint32_t> places, std::size_t bytes);
+
+ private:
   void pass(const void* packed, const std::vector<Peer>& receivers, void* to,
             const std::vector<Peer>& senders, View<const std::uint32_t> places, std::size_t bytes);
 

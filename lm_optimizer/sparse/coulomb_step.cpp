@@ -3,17 +3,21 @@
 namespace lm {
 
 CoulombStep::CoulombStep(Executor& exec, Index blocks, int kinds)
-    : exec_(exec),
-      blocks_(exec, blocks),
-      step_(exec, blocks + std::max(kinds, 1)),
-      step_before_(exec, blocks + std::max(kinds, 1)),
-      pulled_(exec, blocks) {
-  pulled_.zero();
-  step_before_.zero();
+    : exec_(exec), grounds_(std::max(kinds, 1)) {
+  make_room_for(blocks);
 }
 
-void CoulombStep::lay_out(View<const std::uint32_t> capacity) {
-  LM_EXPECT(capacity.size == blocks_.size());
+void CoulombStep::make_room_for(Index blocks) {
+  blocks_.reset(blocks);
+  step_.reset(blocks + grounds_);
+  if (step_before_.size() != step_.size()) step_before_.resize(step_.size());
+  pulled_.reset(blocks);
+  pulled_.zero();
+}
+
+void CoulombStep::lay_out(View<const std::uint32_t> capacity, Halo* halo) {
+  if (capacity.size != blocks_.size()) make_room_for(capacity.size);
+  halo_ = halo;
   terms_.reset(rows_.lay_out(capacity));
   length_.reset(rows_.view().segments());
   further_pulls_.reset(rows_.view().owner.size);
@@ -53,6 +57,7 @@ void CoulombStep::solve(const CoulombLaw& law, SweepSchedule schedule, Index ter
   for (int done = 0; done < schedule.sweeps; ++done) {
     run_sweep(exec_, blocks_.size(), prepare_sweep(law, schedule, done));
     step_.swap(step_before_);
+    if (halo_ != nullptr) halo_->update(step_.view());
   }
   for_each(exec_, blocks_.size(), CarrySpin{step_.view(), step_before_.view()});
 }

@@ -11,8 +11,8 @@ class CoulombStep {
  public:
   CoulombStep(Executor& exec, Index blocks, int kinds = 0);
 
-  /// Makes room for `capacity[b]` terms in block b's row.
-  void lay_out(View<const std::uint32_t> capacity);
+  /// As for `SparseStep`, but a ghost keeps its terms.
+  void lay_out(View<const std::uint32_t> capacity, Halo* halo = nullptr);
   /// Gives the room up until the next `lay_out`, where taking it again costs nothing.
   void lend_room();
   /// The caller fills this in before each `solve`.
@@ -32,15 +32,20 @@ class CoulombStep {
   /// Finds the pulls of the further segments, and returns the sweep that follows so many others.
   CoulombSweep prepare_sweep(const CoulombLaw& law, SweepSchedule schedule, int done);
 
+  void make_room_for(Index blocks);
+
   Executor& exec_;
+  /// The balls that follow the blocks.
+  int grounds_;
+  Halo* halo_ = nullptr;
   SlicedRows rows_{exec_};
   Buffer<CoulombTerm> terms_{exec_};
   Buffer<std::uint8_t> length_{exec_};
   Buffer<Wrench<float>> further_pulls_{exec_};
-  Buffer<BallBlock> blocks_;
-  Buffer<Ball> step_;
-  Buffer<Ball> step_before_;
-  Buffer<Ball> pulled_;
+  Buffer<BallBlock> blocks_{exec_};
+  Buffer<Ball> step_{exec_};
+  Buffer<Ball> step_before_{exec_};
+  Buffer<Ball> pulled_{exec_};
 };
 
 }  // namespace lm

@@ -28,6 +28,14 @@ void Twists::drop_momentum() {
   step_before_.zero();
 }
 
+void GroupStep::take_groups(Index count, Halo& halo) {
+  halo_ = &halo;
+  if (count == blocks_.size()) return;
+  blocks_.reset(count);
+  step_.reset(count + 1);
+  step_.zero();
+}
+
 template <class Form>
 Step GroupStep::solve(SparseStep<Form>& single, const Groups& groups, double damping,
                       SweepSchedule schedule) {
@@ -53,9 +61,12 @@ Step GroupStep::solve(SparseStep<Form>& single, const Groups& groups, double dam
         SweepGroups<Form>{
             {groups, blocks_.view(), step_.view(), step_before_.view()}, pulls, nodes, update});
     step_.swap(step_before_);
+    if (halo_ != nullptr) single.halo_->update(nodes);
   }
+  if (halo_ != nullptr) halo_->update(step_.view());
   auto [decrease, terms] = reduce(exec_, single.length_.size(), PredictDecrease<Form>{at});
-  decrease += reduce(exec_, blocks_.size(), WorkOfLoads{blocks_.view(), step_.view()});
+  if (halo_ != nullptr) decrease = halo_->processes().sum(decrease);
+  decrease += sum_over(exec_, halo_, blocks_.size(), WorkOfLoads{blocks_.view(), step_.view()});
   if (from_rest && decrease < 0) single.cautious = true;
 
   constexpr double member_bytes = 3 * sizeof(*nodes.data) + 2 * sizeof(Pull<Form>) + sizeof(Member);
@@ -83,7 +94,7 @@ void GroupStep::solve(CoulombStep& single, const Groups& groups, const CoulombLa
        .flops = schedule.sweeps * (terms * 125.0 + count * 75.0 + blocks_.size() * 80.0)});
   const View<Wrench<float>> pulls = room_for<Wrench<float>>(pulls_, count);
   const View<Ball> balls = single.step_.view();
-  if (pulled_.size() == 0) pulled_.resize(blocks_.size());
+  if (pulled_.size() != blocks_.size()) pulled_.resize(blocks_.size());
   for_each(exec_, balls.size, PrimeBalls{single.blocks_.view(), balls, balls});
   for (int done = 0; done < schedule.sweeps; ++done) {
     const CoulombSweep sweep = single.prepare_sweep(law, schedule, done);
@@ -97,7 +108,9 @@ void GroupStep::solve(CoulombStep& single, const Groups& groups, const CoulombLa
                                 pulled_.view(),
                                 times(reached, law.overlap_strain)});
     step_.swap(step_before_);
+    if (halo_ != nullptr) single.halo_->update(balls);
   }
+  if (halo_ != nullptr) halo_->update(step_.view());
 }
 
 }  // namespace lm

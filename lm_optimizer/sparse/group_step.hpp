@@ -33,6 +33,10 @@ class GroupStep : public Twists {
  public:
   using Twists::Twists;
 
+  /// Where processes share the groups, this is due after each change to them. The caller has given
+  /// the momentum its new rows.
+  void take_groups(Index count, Halo& halo);
+
   template <class Form>
   Step solve(SparseStep<Form>& single, const Groups& groups, double damping,
              SweepSchedule schedule);
@@ -40,6 +44,7 @@ class GroupStep : public Twists {
              SweepSchedule schedule, Index terms);
 
  private:
+  Halo* halo_ = nullptr;
   /// For each block, in whichever form the solver needs.
   Buffer<float> pulls_{exec_};
   Buffer<Twist> pulled_{exec_};

@@ -6,20 +6,26 @@ namespace lm {
 
 template <class Form>
 SparseStep<Form>::SparseStep(Executor& exec, Index blocks, bool loaded)
-    : exec_(exec),
-      blocks_(exec, blocks),
-      loads_(exec, loaded || Form::grows ? blocks : 0),
-      restraints_(exec, Form::grows ? blocks : 0),
-      law_constants_(exec, std::is_empty_v<typename Form::LawConstants> ? 0 : blocks),
-      step_(exec, blocks + 1),
-      step_before_(exec, blocks + 1) {
-  LM_EXPECT(blocks <= Form::Term::most_blocks);
-  drop_momentum();
+    : exec_(exec), loaded_(loaded || Form::grows) {
+  make_room_for(blocks);
 }
 
 template <class Form>
-void SparseStep<Form>::lay_out(View<const std::uint32_t> capacity) {
-  LM_EXPECT(capacity.size == blocks_.size());
+void SparseStep<Form>::make_room_for(Index blocks) {
+  LM_EXPECT(blocks <= Form::Term::most_blocks);
+  blocks_.reset(blocks);
+  loads_.reset(loaded_ ? blocks : 0);
+  restraints_.reset(Form::grows ? blocks : 0);
+  law_constants_.reset(std::is_empty_v<typename Form::LawConstants> ? 0 : blocks);
+  step_.reset(blocks + 1);
+  step_.zero();
+  if (step_before_.size() != step_.size()) step_before_.resize(step_.size());
+}
+
+template <class Form>
+void SparseStep<Form>::lay_out(View<const std::uint32_t> capacity, Halo* halo) {
+  if (capacity.size != blocks_.size()) make_room_for(capacity.size);
+  halo_ = halo;
   terms_.reset(rows_.lay_out(capacity));
   length_.reset(rows_.view().segments());
   further_pulls_.reset(rows_.view().owner.size);
@@ -56,9 +62,11 @@ Step SparseStep<Form>::solve(double damping, SweepSchedule schedule) {
         .gain = cautious ? Form::Unknowns::safe_gain : Form::Unknowns::bold_gain};
     run_sweep(exec_, blocks_.size(), kernel);
     step_.swap(step_before_);
+    if (halo_ != nullptr) halo_->update(step_.view());
   }
-  const auto [decrease, terms] =
+  auto [decrease, terms] =
       reduce(exec_, length_.size(), PredictDecrease<Form>{{model(), step_.view()}});
+  if (halo_ != nullptr) decrease = halo_->processes().sum(decrease);
   // Without momentum to blame, a rise in the model's cost means that the sweeps are unstable.
   if (from_rest && decrease < 0) cautious = true;
 

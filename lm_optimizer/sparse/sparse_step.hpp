@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lm_optimizer/exec/halo.hpp"
 #include "lm_optimizer/solver/loop.hpp"
 #include "lm_optimizer/sparse/sweep.hpp"
 
@@ -29,8 +30,9 @@ class SparseStep {
   /// A model that grows always has loads.
   SparseStep(Executor& exec, Index blocks, bool loaded = false);
 
-  /// Makes room for `capacity[b]` terms in block b's row.
-  void lay_out(View<const std::uint32_t> capacity);
+  /// Makes room for `capacity[b]` terms in block b's row. The number of blocks may change, if
+  /// the caller has given the momentum its new rows. A ghost must have no terms and no load.
+  void lay_out(View<const std::uint32_t> capacity, Halo* halo = nullptr);
   /// Gives the room up until the next `lay_out`, where taking it again costs nothing.
   void lend_room();
   /// The caller fills this in before each `solve`.
@@ -53,17 +55,21 @@ class SparseStep {
  private:
   friend class GroupStep;
 
+  void make_room_for(Index blocks);
+
   Executor& exec_;
+  bool loaded_;
+  Halo* halo_ = nullptr;
   SlicedRows rows_{exec_};
   Buffer<typename Form::Term> terms_{exec_};
   Buffer<std::uint8_t> length_{exec_};
   Buffer<Pull<Form>> further_pulls_{exec_};
-  Buffer<Block> blocks_;
-  Buffer<typename OneSidedModel<Form>::Load> loads_;
-  Buffer<typename Form::Unknowns::Restraint> restraints_;
-  Buffer<typename Form::LawConstants> law_constants_;
-  Buffer<Node> step_;
-  Buffer<Node> step_before_;
+  Buffer<Block> blocks_{exec_};
+  Buffer<typename OneSidedModel<Form>::Load> loads_{exec_};
+  Buffer<typename Form::Unknowns::Restraint> restraints_{exec_};
+  Buffer<typename Form::LawConstants> law_constants_{exec_};
+  Buffer<Node> step_{exec_};
+  Buffer<Node> step_before_{exec_};
 };
 
 }  // namespace lm

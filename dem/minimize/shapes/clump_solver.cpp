@@ -30,10 +30,14 @@ ClumpSolver::ClumpSolver(ParticleSystem& system, bool has_friction)
 ClumpSolver::~ClumpSolver() { system_.clump_table().clumps.detach("momentum"); }
 
 FrictionBalance with_clump_sums(ParticleSystem& system, FrictionBalance of_spheres,
-                                const Loading& loading, int up, View<const SphereLoad> loads) {
-  of_spheres += lm::reduce(system.exec(), system.body_count(),
-                           SumClumps{system.clumps(loads.size == 0), weights_of(system, loading),
-                                     system.walls().box, up, loads});
+                                const Loading& loading, int up,
+                                std::optional<View<SphereLoad>> loads) {
+  lm::Halo* halo = system.body_halo();
+  of_spheres += lm::sum_over(system.exec(), halo, system.body_count(),
+                             SumClumps{system.clumps(!loads), weights_of(system, loading),
+                                       system.walls().box, up, loads.value_or(View<SphereLoad>{})});
+  if (halo != nullptr && loads && loading.gravity != Vec3{})
+    halo->update(system.clump_table().loose.view());
   return of_spheres;
 }
 

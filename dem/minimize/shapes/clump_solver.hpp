@@ -20,6 +20,7 @@ class ClumpSolver : public lm::GroupStep {
   /// Gives the clumps their bounds and their weights, once the spheres have theirs.
   template <class Block>
   void linearize(View<Block> single, const Loading& loading, double per_unit = 1) {
+    if (lm::Halo* halo = system_.body_halo()) take_groups(system_.body_count(), *halo);
     lm::for_each(exec_, system_.body_count(),
                  SetClumpBlocks<Block>{system_.clumps(), measures_.view(),
                                        weights_of(system_, loading), per_unit, single, blocks()});
@@ -35,10 +36,11 @@ class ClumpSolver : public lm::GroupStep {
   lm::Buffer<ClumpMeasures> measures_;
 };
 
-/// Puts the sums that go by bodies in place of those of the spheres. `loads` is empty for a step
-/// that is only tried, and the sums are then those after it.
+/// Puts the sums that go by bodies in place of those of the spheres. A step that is only tried has
+/// no `loads`, and the sums are then those after it.
 FrictionBalance with_clump_sums(ParticleSystem& system, FrictionBalance of_spheres,
-                                const Loading& loading, int up, View<const SphereLoad> loads);
+                                const Loading& loading, int up,
+                                std::optional<View<SphereLoad>> loads);
 
 /// The spheres of a clump have no weight of their own.
 inline Loading loading_of_rows(const ParticleSystem& system, Loading loading) {

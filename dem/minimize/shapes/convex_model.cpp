@@ -190,7 +190,7 @@ class ConvexModel : public Objective {
   }
 
  private:
-  View<const ContactRecord> records() { return system.contact_table().view(system.ids()).records; }
+  View<const ContactRecord> records() { return system.contact_table().view(system.tags()).records; }
 
   ConvexOverlaps approach_pairs(const ConvexBodies& at, bool only_new) {
     // A search takes about ten points of support, and half of the pairs need none.

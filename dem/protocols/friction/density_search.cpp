@@ -27,11 +27,10 @@ double void_ratio_at(double fraction) { return 1 / fraction - 1; }
 
 double luck_of(const RunContext& context) {
   const InitialSample& sample = context.sample;
-  const double in_bulk = DensityTuning::scatter / std::sqrt(sample.diameters.size());
+  const double in_bulk = DensityTuning::scatter / std::sqrt(sample.count);
   if (!traits(state_of(context.job)).settles || context.job.relative_density) return in_bulk;
   // The highest grain stands out by about a radius more or less.
-  return in_bulk +
-         sample.solid_fraction * std::ranges::max(sample.diameters) / (2 * starting_height(sample));
+  return in_bulk + sample.solid_fraction * sample.largest / (2 * starting_height(sample));
 }
 
 [[noreturn]] void refuse_density(const RunContext& context) {

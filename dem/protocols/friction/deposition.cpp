@@ -75,7 +75,7 @@ double swelling_at(PackingTrial& trial, double strain) {
 /// grain.
 int horizon_of(PackingTrial& trial) {
   const int dim = trial.system().dim();
-  const double mean_volume = trial.balance().solids / trial.system().body_count();
+  const double mean_volume = trial.balance().solids / trial.system().all_bodies();
   const double layers =
       starting_height(trial.sample) / std::pow(mean_volume / grain_volume(1, dim), 1.0 / dim);
   return std::max(FrictionTuning::momentum_horizon, static_cast<int>(2 * layers));
@@ -109,7 +109,7 @@ struct Release {
       trial.start_sliding({.law = LawKind::hertz,
                            .strain = strain,
                            .gravity = gravity_for(trial, strain),
-                           .pace_radius = pace_radius(trial.sample)});
+                           .pace_radius = pace_radius(trial)});
     }
     FrictionalRelaxation& bed = trial.frictional();
     if (bed.balance().virial >
@@ -135,7 +135,7 @@ struct Land {
     FrictionalRelaxation& bed = trial.frictional();
     const bool has_landed = unborne_share(trial) < DepositionTuning::landed_unborne &&
                             bed.unbalanced() < FrictionTuning::rough_balance;
-    if (has_landed && (bed.balance().falling <= trial.system().body_count() / 1000 ||
+    if (has_landed && (bed.balance().falling <= trial.system().all_bodies() / 1000 ||
                        ++trickling_steps > DepositionTuning::trickling_steps))
       return false;
     if (is_overdue(trial, ++steps)) return false;

@@ -20,15 +20,11 @@ struct LevelTuning {
 };
 
 Container open_container(const PackingTrial& trial) {
-  return open_topped(trial.sample.container, std::ranges::max(trial.sample.diameters));
-}
-
-double solids_of(const PackingTrial& trial) {
-  return solid_volume(trial.sample.diameters, trial.sample.container.dim());
+  return open_topped(trial.sample.container, trial.sample.largest);
 }
 
 double fraction_below(const PackingTrial& trial, double height) {
-  return solids_of(trial) / filled_to(open_container(trial), height).volume();
+  return trial.sample.solids / filled_to(open_container(trial), height).volume();
 }
 
 /// The level of an even fill about as high as the bed, over its height.
@@ -50,11 +46,11 @@ double level_of(const PackingTrial& trial, const Packing& packing) {
   for (const Grain& grain : equivalent_spheres(packing))
     moment += grain_volume(2 * grain.radius, container.dim()) *
               (grain.position - container.bounds.low)[container.up];
-  return moment / solids_of(trial);
+  return packing.processes().sum(moment) / trial.sample.solids;
 }
 
 void warn_if_shallow(const PackingTrial& trial, double height) {
-  const double radius = std::ranges::max(trial.sample.diameters) / 2;
+  const double radius = trial.sample.largest / 2;
   const double step =
       std::abs(1 / fraction_below(trial, height) - 1 / fraction_below(trial, height - radius));
   if (step < LevelTuning::shallow) return;
@@ -75,7 +71,8 @@ double level_now(PackingTrial& trial) {
 double aimed_level(const PackingTrial& trial) {
   const double aim = density_aim(trial.context);
   if (aim == 0) return std::numeric_limits<double>::max();
-  return level_per_height(trial) * height_for_volume(open_container(trial), solids_of(trial) / aim);
+  return level_per_height(trial) *
+         height_for_volume(open_container(trial), trial.sample.solids / aim);
 }
 
 void check_density(PackingTrial& trial, bool was_eased) {
@@ -87,10 +84,10 @@ void check_density(PackingTrial& trial, bool was_eased) {
   const double fraction = fraction_below(trial, height);
   if (plan.measures) return note_end_of_range(trial, fraction);
 
-  const double needed = height_for_volume(open_container(trial), solids_of(trial) / plan.wanted);
+  const double needed = height_for_volume(open_container(trial), trial.sample.solids / plan.wanted);
   const double headroom = 1 / plan.wanted - 1 / fraction;
   if (!trial.job.relative_density && headroom > 0 && headroom < LevelTuning::most_headroom &&
-      needed - height < std::ranges::max(trial.sample.diameters) / 2) {
+      needed - height < trial.sample.largest / 2) {
     if (!is_near(fraction, plan.wanted)) height = needed;
   } else if (!is_near_enough(trial, fraction, plan.wanted)) {
     if (was_eased && headroom > 0 && trial.job.relative_density)

@@ -32,7 +32,7 @@ double goal_virial(PackingTrial& trial) {
 double slip_gain(PackingTrial& trial) {
   const ParticleSystem& system = trial.system();
   const double spare_contacts =
-      2 * trial.balance().contacts / system.body_count() - (system.dim() + 1);
+      2 * trial.balance().contacts / system.all_bodies() - (system.dim() + 1);
   return std::clamp(
       ServoTuning::most_slip_gain - ServoTuning::slip_gain_per_contact * spare_contacts,
       ServoTuning::least_slip_gain, ServoTuning::most_slip_gain);

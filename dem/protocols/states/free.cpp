@@ -50,7 +50,7 @@ bool can_compress(const Job& job) {
 
 /// What another start could add to the solid fraction at which these grains jam.
 double hope(const InitialSample& sample) {
-  return FreeTuning::gain_of_shaking + FreeTuning::luck / std::sqrt(sample.diameters.size());
+  return FreeTuning::gain_of_shaking + FreeTuning::luck / std::sqrt(sample.count);
 }
 
 [[noreturn]] void give_up(const Job& job, const Capacity& capacity) {
@@ -69,7 +69,7 @@ double padded_fraction(const Job& job, const InitialSample& sample) {
   const int dim = sample.container.dim();
   double solids = 0;
   for (const double diameter : sample.diameters) solids += grain_volume(diameter + job.gap, dim);
-  return solids / sample.container.volume();
+  return processes_of(job).sum(solids) / sample.container.volume();
 }
 
 /// Places a dilute bed. Random places that were only moved apart would keep their clusters.
@@ -127,7 +127,7 @@ struct Separate {
       return false;
     }
     // A jammed bed has more overlaps than grains. Fewer are a crowded pocket, or a grain in a trap.
-    const bool few = overlaps < system.body_count() / 2;
+    const bool few = overlaps < system.all_bodies() / 2;
     if (std::exchange(on_trial, false) && separation.is_paused()) {
       if (!few && separation.strain() > FreeTuning::slow_strain) {
         context.has_left_a_route = true;
@@ -231,7 +231,7 @@ std::optional<InitialSample> jammed_sample(const RunContext& context) {
   Job job = context.job;
   job.state = State::jammed;
   job.solid_fraction.reset();
-  job.count = std::ssize(context.sample.diameters);
+  job.count = context.sample.count;
   job.fit = fit_for_jamming(job);
   job.allow_scale = job.fit == Fit::none;
   job.gap = 0;

@@ -36,7 +36,7 @@ void let_go(PackingTrial& trial) {
   trial.apply_load({.law = LawKind::hertz,
                     .strain = strain,
                     .gravity = gravity_for(trial, strain),
-                    .pace_radius = pace_radius(trial.sample)});
+                    .pace_radius = pace_radius(trial)});
 }
 
 struct Sink {
@@ -64,7 +64,7 @@ struct Trickle {
   int round = 0;
 
   bool advance(PackingTrial& trial) {
-    const bool falling = trial.relaxation().balance().falling > trial.system().body_count() / 1000;
+    const bool falling = trial.relaxation().balance().falling > trial.system().all_bodies() / 1000;
     if (round++ >= FallTuning::most_trickling_rounds || !falling) return false;
     trial.relaxation().shake(FallTuning::shaking_steps);
     return true;

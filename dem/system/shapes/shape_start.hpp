@@ -9,8 +9,8 @@
 namespace grainpack {
 
 /// Uniform over all rotations (Shoemake, 1992), or in 2D over those about z.
-LM_HOST_DEVICE inline Quaternion random_orientation(Seed seed, std::uint32_t id, int dim) {
-  const auto [u, v, w] = random_in_cube(seed, id, RandomPlaces::most_attempts);
+LM_HOST_DEVICE inline Quaternion random_orientation(Seed seed, std::uint64_t tag, int dim) {
+  const auto [u, v, w] = random_in_cube(seed, tag, RandomPlaces::most_attempts);
   const double along = dim == 3 ? std::sqrt((1 + u) / 2) : 1;
   const double across = dim == 3 ? std::sqrt((1 - u) / 2) : 0;
   const double pi = std::numbers::pi;
@@ -24,7 +24,7 @@ struct MakeClumps {
   int dim;
   View<const Grain> bounding;
   /// These two as the bounding spheres have them.
-  View<const std::uint32_t> ranks;
+  Tags tags;
   View<const double> equivalent_radii;
   /// Empty if all have as many spheres.
   View<const std::uint32_t> first_rows;
@@ -36,9 +36,9 @@ struct MakeClumps {
   View<const Quaternion> given;
 
   LM_HOST_DEVICE void operator()(Index clump) const {
-    const Pose pose{bounding[clump].position, equivalent_radii[ranks[clump]],
-                    ranks[clump] < given.size ? given[ranks[clump]]
-                                              : random_orientation(seed, ranks[clump], dim)};
+    const std::uint32_t rank = tags.ids[clump];
+    const Pose pose{bounding[clump].position, equivalent_radii[rank],
+                    rank < given.size ? given[rank] : random_orientation(seed, tags[clump], dim)};
     poses[clump] = pose;
     const View<const Grain> spheres = clumps.spheres_of(clump);
     for (Index k = 0; k < spheres.size; ++k) {

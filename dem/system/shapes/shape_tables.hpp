@@ -34,6 +34,16 @@ struct ClumpTable {
     links.resize(trial_members.size());
   }
 
+  /// Before any scaling.
+  ClumpView view(bool after_step = false) const {
+    return {spheres.view(),
+            ids_each,
+            batches.view(),
+            sizes.view(),
+            (after_step ? trial_poses : poses).view(),
+            (after_step ? trial_members : members).view()};
+  }
+
   /// One for all, or one for each batch.
   std::vector<SharedShape> templates;
   /// The most spheres of any. Each template has so many places in `spheres`, and each clump so many

@@ -10,11 +10,13 @@ void ParticleSystem::take_shape(SharedShape shape, std::span<const double> equiv
   const lm::ScopedStage stage(exec().observer(), lm::stage::start);
   shape_ = std::move(shape);
   size_ = size;
-  double largest = shape_->bounding_radius * std::ranges::max(equivalent_radii);
+  double largest = 0;
   if (shape_->is_clump()) {
     if (templates.empty()) templates = {shape_};
-    largest = make_clumps(std::move(templates), equivalent_radii);
+    largest = processes().max(make_clumps(std::move(templates), equivalent_radii));
   } else {
+    LM_EXPECT(!partition_);
+    largest = shape_->bounding_radius * std::ranges::max(equivalent_radii);
     contact_table_.emplace(exec(), bodies_);
     const lm::Buffer<Quaternion> given(exec(), given_.orientations);
     convex_.emplace(*shape_, equivalent_radii, bodies_, *contact_table_);
@@ -37,12 +39,13 @@ double ParticleSystem::make_clumps(std::vector<SharedShape> templates,
     return std::ranges::max(clump.spheres, {}, &Grain::radius).radius;
   };
   const Index bodies = count();
-  double largest = largest_in(*templates.front()) * std::ranges::max(equivalent_radii);
+  double largest =
+      bodies > 0 ? largest_in(*templates.front()) * std::ranges::max(equivalent_radii) : 0;
+  const View<const std::uint32_t> of_bodies = batch_view().of_body;
   ClumpTable& table = clumps_.emplace(exec(), std::move(templates), bodies, batches.has_value());
   exec().copy(table.ranks.data(), ids_.data(), bodies * sizeof(std::uint32_t));
   if (batches) {
-    lm::for_each(exec(), bodies,
-                 lm::Gather<std::uint32_t>{ids(), batches->view().of_body, table.batches.view()});
+    lm::for_each(exec(), bodies, lm::Gather<std::uint32_t>{ids(), of_bodies, table.batches.view()});
   }
   std::vector<std::uint32_t> first_rows;
   Index rows = bodies * table.ids_each;
@@ -61,27 +64,40 @@ double ParticleSystem::make_clumps(std::vector<SharedShape> templates,
   }
   lm::Buffer<Grain> bounding(exec(), bodies);
   lm::for_each(exec(), bodies, CopyGrains{grains_.view(), bounding.view()});
+  lm::Buffer<std::uint64_t> body_tags(exec());
+  lm::Buffer<std::uint32_t> body_owners(exec());
+  if (partition_) {
+    body_tags.swap(partition_->tags);
+    body_owners.swap(partition_->owners);
+    for (const char* column : {"radii", "batches"}) bodies_.detach(column);
+  }
   resize(rows);
   const lm::Buffer<double> radii(exec(), equivalent_radii);
   const lm::Buffer<Quaternion> given(exec(), given_.orientations);
   const lm::Buffer<std::uint32_t> firsts(exec(), first_rows);
   lm::for_each(exec(), bodies,
-               MakeClumps{clumps(), seed_, dim(), bounding.view(), table.ranks.view(), radii.view(),
-                          firsts.view(), table.poses.view(), table.members.view(), grains_.view(),
-                          ids_.view(), given.view()});
+               MakeClumps{clumps(),
+                          seed_,
+                          dim(),
+                          bounding.view(),
+                          {table.ranks.view(), body_tags.view()},
+                          radii.view(),
+                          firsts.view(),
+                          table.poses.view(),
+                          table.members.view(),
+                          grains_.view(),
+                          ids_.view(),
+                          given.view()});
+  if (partition_) partition_->take_clumps(table, body_tags.view(), body_owners.view());
   return largest;
 }
 
 ClumpView ParticleSystem::clumps(bool after_step) const {
   if (!clumps_) return {};
-  return {clumps_->spheres.view(),
-          clumps_->ids_each,
-          clumps_->batches.view(),
-          clumps_->sizes.view(),
-          (after_step ? clumps_->trial_poses : clumps_->poses).view(),
-          (after_step ? clumps_->trial_members : clumps_->members).view(),
-          size_,
-          wall_clearance_};
+  ClumpView view = clumps_->view(after_step);
+  view.size = size_;
+  view.padding = wall_clearance_;
+  return view;
 }
 
 Contacts ParticleSystem::move_clumps(lm::Twists& solver, double unit) {
@@ -90,17 +106,18 @@ Contacts ParticleSystem::move_clumps(lm::Twists& solver, double unit) {
                                         body_count() * (2.0 * sizeof(Pose) + 2 * sizeof(lm::Twist)),
                                .flops = 70.0 * count() + 50.0 * body_count()});
   trial_motion_ =
-      lm::reduce(exec(), body_count(),
-                 MoveClumps{clumps(), solver.step(), solver.blocks(), unit, cell_, step_bounds(),
-                            grains_.view(), trial_.view(), clumps_->trial_poses.view(),
-                            clumps_->trial_members.view()});
+      lm::apply_and_sum(exec(), body_halo(), body_count(),
+                        MoveClumps{clumps(), solver.step(), solver.blocks(), unit, cell_,
+                                   step_bounds(), grains_.view(), trial_.view(),
+                                   clumps_->trial_poses.view(), clumps_->trial_members.view()});
   return contacts_of(trial_);
 }
 
 bool ParticleSystem::scale_clumps(const Scaling& scaling) {
-  return lm::reduce(exec(), body_count(),
-                    ScaleClumps{clumps(), scaling.stretch, cell_, step_bounds(), grains_.view(),
-                                clumps_->poses.view(), clumps_->members.view()}) == 0;
+  return lm::apply_and_sum(
+             exec(), body_halo(), body_count(),
+             ScaleClumps{clumps(), scaling.stretch, cell_, step_bounds(), grains_.view(),
+                         clumps_->poses.view(), clumps_->members.view()}) == 0;
 }
 
 std::vector<Placement> ParticleSystem::placements() const {

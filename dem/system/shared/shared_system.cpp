@@ -1,0 +1,132 @@
+// The part of ParticleSystem that serves a bed which processes share.
+#include "dem/model/errors.hpp"
+#include "dem/system/particle_system.hpp"
+#include "dem/system/shared/seeking.hpp"
+
+namespace grainpack {
+namespace {
+
+/// Of each process's grains, for the first cuts.
+constexpr Index first_cut_samples = 1 << 14;
+
+}  // namespace
+
+/// The grains of the sample from the first, at intervals, get places outside those that are there,
+/// or with `ignores_others` only inside the walls.
+lm::Buffer<Grain> ParticleSystem::place_waiting(Index first, Index end, Index stride,
+                                                bool ignores_others) {
+  const View<const double> radii = radii_.view().slice(first, end - first);
+  std::vector<Grain> unplaced;
+  unplaced.reserve(radii.size);
+  for (const double radius : lm::to_host(exec(), radii)) unplaced.push_back({{}, radius});
+  std::vector<std::uint32_t> rows(lm::divide_up(radii.size, stride));
+  for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = static_cast<std::uint32_t>(k * stride);
+
+  RandomPlaces places = random_places();
+  if (batches) places.batches.of_body = batches->view().of_body.slice(first, radii.size);
+  if (ignores_others) places = {walls_, wall_clearance_, seed_, {}, {}, {}, places.batches};
+  lm::Buffer<Grain> grains(exec(), unplaced);
+  if (seek_places(exec(), processes(), places, partition_->regions(), 0,
+                  lm::Buffer<std::uint32_t>(exec(), rows).view(),
+                  waiting_tags_.view().slice(first, radii.size), grains.view()) > 0)
+    refuse_largest_grain();
+  return grains;
+}
+
+/// A few large grains would say little of where the small ones are to go. So the first cuts follow
+/// a sample of all, and stay until all are placed.
+void ParticleSystem::cut_for_start() {
+  // The largest goes alone first, so that a hopeless search is made only once.
+  place_waiting(0, std::min<Index>(radii_.size(), 1), 1, true);
+  const Index stride = radii_.size() / first_cut_samples + 1;
+  const std::vector<Grain> grains = place_waiting(0, radii_.size(), stride, true).to_host();
+  std::vector<Workload> sample;
+  for (std::size_t k = 0; k < grains.size(); k += stride)
+    sample.push_back({grains[k].position, static_cast<double>(stride)});
+  partition_->space.balance(sample, cell_);
+  partition_->is_unbalanced = false;
+}
+
+void ParticleSystem::place_shared_class() {
+  const lm::ScopedStage stage(exec().observer(), lm::stage::start);
+  const bool is_first = partition_->all_bodies == 0;
+  if (is_first) cut_for_start();
+  const std::vector<double> radii = radii_.to_host();
+  const auto end_of_class = [&](std::size_t index) {
+    const auto is_within = [&](double radius) {
+      return static_cast<std::size_t>(size_class(radius, largest_radius_)) < index;
+    };
+    return std::ranges::partition_point(radii, is_within) - radii.begin();
+  };
+  const Index first = end_of_class(placed_classes_);
+  const Index added = end_of_class(placed_classes_ + 1) - first;
+  const lm::Buffer<Grain> grains = place_waiting(first, first + added, 1, is_first);
+
+  const Index row = count();
+  resize(row + added);
+  const auto add = [&]<class T>(lm::Buffer<T>& column, const T* values) {
+    exec().copy(column.data() + row, values, added * sizeof(T));
+  };
+  add(grains_, grains.data());
+  add(partition_->tags, waiting_tags_.data() + first);
+  add(row_radii_, radii_.data() + first);
+  if (batches) add(row_batches_, batches->view().of_body.data + first);
+  partition_->adopt(row);
+  partition_->all_bodies += classes_[placed_classes_++].count;
+  start_search();
+}
+
+Index ParticleSystem::seek_other_places(const RandomPlaces& places, View<const std::uint8_t> marks,
+                                        std::uint32_t attempts) {
+  const Shipment marked = list_shipment(exec(), count(), MarkedRows{marks, ghosts()});
+  return seek_places(exec(), processes(), places, partition_->regions(), attempts,
+                     marked.rows.view(), partition_->tags.view(), grains_.view());
+}
+
+void ParticleSystem::relocate_shared_grains(const RandomPlaces& places) {
+  lm::Buffer<std::uint8_t> stuck(exec(), count());
+  lm::for_each(exec(), count(), MarkStuck{{places, contacts(), tags()}, stuck.view()});
+  seek_other_places(places, stuck.view(), 0);
+}
+
+void ParticleSystem::migrate_and_sort(lm::Buffer<Grain>& by) {
+  if (!complete()) partition_->is_unbalanced = false;
+  const lm::Buffer<std::uint8_t> leaves = partition_->migrate(by, cell_, 1 + skin(), *search_);
+  if (contact_table_) contact_table_->before_search(by.view(), cell_);
+  search_->sort(by.view(), partition_->tags.view(), leaves.view());
+  bodies_.permute(search_->order());
+  trial_.reset(count());
+  partition_->connect(by);
+}
+
+void ParticleSystem::exchange_shared_bodies(const Archive& archive) {
+  Partition& partition = *partition_;
+  std::vector<Decomposition::Cut> cuts = partition.space.cuts;
+  archive("space.cuts", cuts);
+  archive("bed.largest_radius", largest_radius_);
+  if (archive.saving) {
+    archive.checkpoint.parcels = partition.pack();
+    return;
+  }
+  if (!partition.unpack(std::move(archive.checkpoint.parcels)))
+    throw InputError("its grains are not those of this job");
+  const auto is_sound = [&](const Decomposition::Cut& cut) {
+    return cut.axis >= 0 && cut.axis < dim();
+  };
+  partition.is_unbalanced =
+      cuts.size() != partition.space.cuts.size() || !std::ranges::all_of(cuts, is_sound);
+  if (!partition.is_unbalanced) partition.space.cuts = cuts;
+  if (partition.is_unbalanced && !complete()) cut_for_start();
+}
+
+std::vector<std::uint64_t> ParticleSystem::body_tags() const {
+  std::vector<std::uint64_t> tags = partition_->tags.to_host();
+  if (!clumps_) return tags;
+  const std::vector<std::uint32_t> ids = ids_.to_host();
+  std::vector<std::uint64_t> of_clumps(body_count());
+  for (std::size_t row = 0; row < ids.size(); ++row)
+    of_clumps[ids[row] / clumps_->ids_each] = tags[row] / clumps_->ids_each;
+  return of_clumps;
+}
+
+}  // namespace grainpack
