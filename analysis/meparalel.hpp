@@ -11,8 +11,13 @@
 
 #include "lm_optimizer/trace/observer.hpp"
 
+namespace lm {
+class Communicator;
+}
+
 namespace meparalel {
 
+struct Processes;
 struct Profile;
 
 /// A run's stages, what bounds each, and what to change.
@@ -67,6 +72,11 @@ class Profiler : public lm::Observer {
   void fact(const std::string& name, double value);
   /// Notes something about the result. `meparalel compare` warns if two runs differ in it.
   void quality(const std::string& name, double value);
+
+  /// These two are for grainpack's own jobs of processes, and their types are not public. The
+  /// first comes before any stage, and the second before `finish`.
+  void runs_among(const lm::Communicator& processes);
+  void surveyed(const Processes& processes);
 
   /// Ends the recording, once. It measures the processor's ceilings if they are not in the cache.
   Report finish();

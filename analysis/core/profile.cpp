@@ -59,6 +59,8 @@ double least_seconds(const Counters& counters, const Roof& roof) {
 }
 
 void classify(StageProfile& stage, const Trace& trace) {
+  // A stage's time then holds its waits for the others.
+  if (trace.has_several_processes()) return;
   const std::optional<Roof>& roof = trace.roof();
   // Timers cannot tell how long the GPU worked for a stage.
   if (trace.on_gpu && !stage.gpu) return;
@@ -93,6 +95,13 @@ std::vector<std::string> Profile::remarks() const {
         all.begin(),
         trace.cuda_error +
             ". The times of the work before it may be lost; compute-sanitizer finds the line.");
+    return all;
+  }
+  if (trace.has_several_processes()) {
+    all.emplace_back(
+        "The stages are those of rank 0. The ceilings, the bounds and the findings on threads and "
+        "GPUs are left out, as processes wait for each other and may share a processor. Profile "
+        "one process to see them.");
     return all;
   }
   const auto is_own = [](const KernelProfile& kernel) { return !is_library_kernel(kernel.name); };

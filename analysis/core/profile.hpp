@@ -74,6 +74,7 @@ struct StageProfile {
   double host_peak_bytes = absent;
   /// The least bytes and flops, if the stage's author gave them.
   std::optional<lm::Work> declared;
+  std::optional<Communication> communication;
   std::optional<GpuUse> gpu;
   /// The longest first.
   std::vector<KernelProfile> kernels;

@@ -11,6 +11,7 @@ namespace meparalel {
 namespace {
 
 constexpr int profile_format = 1;
+constexpr int resources_format = 1;
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
@@ -60,6 +61,10 @@ Json summary_of(const StageProfile& stage) {
             {"resembles", text_or_null(stage.resembles)},
             {"gpu", nullptr},
             {"counters", summary_of(stage.counters)}};
+  if (const auto& spent = stage.communication) {
+    json["summing_seconds"] = spent->summing_seconds;
+    json["exchanging_seconds"] = spent->exchanging_seconds;
+  }
   if (!stage.gpu) return json;
   const GpuUse& use = *stage.gpu;
   json["gpu"] = {{"launches", use.launches},
@@ -95,6 +100,7 @@ std::string to_json(const Profile& profile) {
             {"stages", Json::array()},
             {"findings", Json::array()},
             {"lines", Json::array()}};
+  if (trace.processes) json["processes"] = json_of(*trace.processes);
   for (const StageProfile& stage : profile.stages) json["stages"].push_back(summary_of(stage));
   for (const Finding& finding : profile.findings) {
     json["findings"].push_back({{"rule", finding.rule},
@@ -120,6 +126,19 @@ std::string to_json(const Profile& profile) {
   std::string text = text_of(json, 1);
   text.resize(text.size() - std::strlen("\n}"));
   return text + ",\n \"trace\": " + text_of(json_of(trace)) + "\n}\n";
+}
+
+std::string to_json(const Resources& resources) {
+  const Json json{{"format", resources_format},
+                  {"kind", "resources"},
+                  {"solve_communication_share", resources.solve_communication_share},
+                  {"processes", json_of(resources.processes)}};
+  return text_of(json, 1) + "\n";
+}
+
+Resources resources_from(std::string_view text) {
+  const Json json = Json::parse(text);
+  return {processes_from(json.at("processes")), json.at("solve_communication_share")};
 }
 
 Profile load_profile(const std::filesystem::path& path) {

@@ -16,6 +16,17 @@ class BadProfile : public std::runtime_error {
 
 std::string to_json(const Profile& profile);
 
+/// What a job can tell of itself without a profile.
+struct Resources {
+  Processes processes;
+  /// As a mean over the processes.
+  double solve_communication_share = 0;
+};
+
+std::string to_json(const Resources& resources);
+/// Throws std::exception for any other text.
+Resources resources_from(std::string_view text);
+
 /// Reads the trace in a stored profile, and analyses it. Throws BadProfile.
 Profile load_profile(const std::filesystem::path& path);
 

@@ -29,6 +29,11 @@ std::string profile_result(const Profile& profile) {
   const StageProfile& longest = profile.stages[stages_by_time(profile).front()];
   text += fmt::format(", and its longest stage, {}, has {} of that.", labels(longest.name),
                       percent(longest.seconds / trace.seconds));
+  if (trace.has_several_processes()) {
+    text += fmt::format(" Its {} spent {} of their time in communication.",
+                        processes_text(*trace.processes),
+                        percent(trace.processes->communication_share()));
+  }
   if (profile.findings.empty()) return text;
   const Finding& best = profile.findings.front();
   return text + fmt::format(" The best finding, {}{}{}, predicts a speed-up of {:.2f}.", best.rule,
@@ -144,6 +149,11 @@ void show_tables(Page& page, const Profile& profile) {
   };
   show("Time by stage", "The longest comes first. A dash stands for what was not measured.",
        time_table(profile, Rows::all));
+  show(
+      "Processes",
+      "Up to the writing of the files. Communication includes waiting for the other processes, and "
+      "computing is all other time. The spheres are those of the last pair list.",
+      process_table(profile, Rows::all));
   show("What bounds each stage",
        "The least work is what a stage declares. A stage is like the reference kernel of "
        "meparalel bench that it most resembles, if any is near.",
@@ -167,7 +177,7 @@ std::string to_html(const Profile& profile) {
   page.facts(run_facts(profile));
   show_lines(page, profile);
   show_timeline(page, profile);
-  show_roofline(page, profile);
+  if (!profile.trace.has_several_processes()) show_roofline(page, profile);
   show_convergence(page, profile.trace);
   show_tables(page, profile);
   return page.html();

@@ -25,6 +25,7 @@ enum class Rows { all, main };
 /// Each has whole names and the longest time first. It leaves out the columns that no row has, and
 /// has no rows if nothing is known.
 Table time_table(const Profile& profile, Rows rows);
+Table process_table(const Profile& profile, Rows rows);
 Table roofline_table(const Profile& profile, Rows rows);
 Table kernel_table(const Profile& profile, Rows rows);
 Table counter_table(const Profile& profile, Rows rows);

@@ -110,6 +110,8 @@ StageProfile sum_of_stages(const Profile& profile, std::span<const std::size_t> 
     sum.seconds += stage.seconds;
     sum.host_seconds += stage.host_seconds;
     sum.host_peak_bytes = std::fmax(sum.host_peak_bytes, stage.host_peak_bytes);
+    if (stage.communication)
+      sum.communication = sum.communication.value_or(Communication{}) += *stage.communication;
     if (!stage.gpu) continue;
     GpuUse& use = sum.gpu ? *sum.gpu : sum.gpu.emplace();
     use.launches += stage.gpu->launches;
@@ -137,6 +139,11 @@ Facts run_facts(const Profile& profile) {
   } else if (trace.gpu) {
     facts.emplace_back("Processor", trace.gpu->name);
   }
+  if (const auto& processes = trace.processes) {
+    facts.emplace_back("Processes", fmt::format("{}, {} of their time in communication",
+                                                processes_text(*processes),
+                                                percent(processes->communication_share())));
+  }
   facts.emplace_back("Method", methods[static_cast<int>(trace.method)]);
   if (!trace.repeats.empty()) {
     const auto [least, most] = std::ranges::minmax(trace.repeats, {}, &Repeat::seconds);
@@ -153,13 +160,21 @@ Facts run_facts(const Profile& profile) {
 }
 
 Table time_table(const Profile& profile, Rows rows) {
-  Table table = table_with({"Stage", "Calls", "Time", "Share", "Host", "Launches", "Kernels",
-                            "Copied", "Copies", "Start-up", "GPU idle", "GPU peak", "Host peak"});
+  Table table =
+      table_with({"Stage", "Calls", "Time", "Share", "In sums", "In exchanges", "Host", "Launches",
+                  "Kernels", "Copied", "Copies", "Start-up", "GPU idle", "GPU peak", "Host peak"});
   const double run = profile.trace.seconds;
+  const auto add_communication = [&](const std::optional<Communication>& spent) {
+    table.rows.back().insert(
+        table.rows.back().end(),
+        {seconds_text(spent ? std::max(spent->summing_seconds, 0.0) : absent),
+         seconds_text(spent ? std::max(spent->exchanging_seconds, 0.0) : absent)});
+  };
   const auto add = [&](const StageProfile& stage) {
     auto& row = table.rows.emplace_back(std::vector{stage.name, fmt::to_string(stage.calls),
                                                     seconds_text(stage.seconds),
                                                     percent(stage.seconds / run)});
+    add_communication(stage.communication);
     if (const auto& use = stage.gpu) {
       row.insert(row.end(), {seconds_text(stage.host_seconds), fmt::to_string(use->launches),
                              seconds_text(use->kernel_seconds), bytes_text(use->copy_bytes),
@@ -177,9 +192,15 @@ Table time_table(const Profile& profile, Rows rows) {
   if (profile.trace.is_staged()) {
     table.rows.push_back({"(no stage)", "-", seconds_text(profile.outside_seconds),
                           percent(profile.outside_seconds / run)});
+    if (const auto staged = sum_of_stages(profile, stages_by_time(profile)).communication)
+      add_communication(profile.trace.communication - *staged);
     table.rows.back().resize(table.columns.size(), "-");
   }
   return without_blank_columns(std::move(table));
+}
+
+Table process_table(const Profile& profile, Rows /*rows*/) {
+  return profile.trace.processes ? spread_table(*profile.trace.processes) : Table{};
 }
 
 Table roofline_table(const Profile& profile, Rows rows) {
@@ -279,7 +300,8 @@ std::string to_text(const Profile& profile) {
   for (const auto& [label, value] : run_facts(profile))
     text += fmt::format("{:<10} {}\n", label, value);
   const Labels labels = labels_of(profile);
-  for (const auto make : {time_table, roofline_table, kernel_table, counter_table, line_table}) {
+  for (const auto make :
+       {time_table, process_table, roofline_table, kernel_table, counter_table, line_table}) {
     const Table table = make(profile, Rows::main);
     if (!table.rows.empty()) text.append("\n").append(aligned_text(table, labels));
   }

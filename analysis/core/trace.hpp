@@ -9,6 +9,7 @@
 
 #include "analysis/core/counters.hpp"
 #include "analysis/core/lines.hpp"
+#include "analysis/core/processes.hpp"
 #include "analysis/core/provenance.hpp"
 #include "lm_optimizer/trace/observer.hpp"
 
@@ -52,6 +53,8 @@ struct Span {
   double host_peak_bytes = absent;
   /// It goes on after a stage inside it, and is no new call.
   bool resumed = false;
+  /// Only in a job of processes.
+  std::optional<Communication> communication;
 };
 
 enum class Action { kernel, upload, download, device_copy, fill };
@@ -183,12 +186,17 @@ struct Trace {
   std::map<std::string, double> quality;
   /// The first release did not record it.
   std::optional<Provenance> provenance;
+  /// Only for a job of processes. All else is then of the first of them.
+  std::optional<Processes> processes;
+  /// With what lies outside the spans.
+  Communication communication;
 
   /// The place of a name, which is added if it is new.
   std::size_t place_of(std::string_view text);
   /// Whether the program marked its own stages through the library.
   bool is_staged() const { return !spans.empty() && !from_nvtx; }
   bool is_of_pack() const { return is_staged() && title == "grainpack pack"; }
+  bool has_several_processes() const { return processes && processes->count > 1; }
   /// That of the processor which computed.
   const std::optional<Roof>& roof() const { return on_gpu ? gpu_roof : host_roof; }
 };

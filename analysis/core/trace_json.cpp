@@ -158,6 +158,10 @@ void read_later_fields(const Json& json, Trace& trace) {
   for (const Json& repeat : json.value("repeats", Json::array())) {
     trace.repeats.push_back({repeat.at("seconds"), repeat.at("stages")});
   }
+  if (json.contains("processes")) {
+    trace.processes = processes_from(json.at("processes"));
+    trace.communication = {json.at("summing_seconds"), json.at("exchanging_seconds")};
+  }
 }
 
 void read_lists(const Json& json, Trace& trace) {
@@ -170,7 +174,10 @@ void read_lists(const Json& json, Trace& trace) {
                 {row.at(3), row.at(4)},
                 number_from(row.at(5)),
                 number_from(row.at(6)),
-                row.at(7)};
+                row.at(7),
+                row.size() > 8
+                    ? std::optional(Communication{seconds_from(row.at(8)), seconds_from(row.at(9))})
+                    : std::nullopt};
   });
   read_rows(json.at("operations"), trace.operations, &Operation::queued,
             [&](const Json& row) { return operation_from(row, trace); });
@@ -213,6 +220,28 @@ Roof roof_from(const Json& json) {
           number_from(json.value("l2_bandwidth", Json()))};
 }
 
+Json json_of(const Processes& processes) {
+  Json json{{"count", processes.count}, {"machines", processes.machines}};
+  for (const SpreadField& field : spread_fields) {
+    const RankSpread& spread = processes.*field.member;
+    json[field.key] = {{"least", spread.least},
+                       {"mean", spread.mean},
+                       {"most", spread.most},
+                       {"rank_of_most", spread.rank_of_most}};
+  }
+  return json;
+}
+
+Processes processes_from(const Json& json) {
+  Processes processes{.count = json.at("count"), .machines = json.at("machines")};
+  for (const SpreadField& field : spread_fields) {
+    const Json& spread = json.at(field.key);
+    processes.*field.member = {number_from(spread.at("least")), number_from(spread.at("mean")),
+                               number_from(spread.at("most")), spread.at("rank_of_most")};
+  }
+  return processes;
+}
+
 Json json_of(const RunRequest& request) {
   return {request.counters,  request.capture_range,
           request.delay,     request.duration.value_or(absent),
@@ -251,8 +280,13 @@ Json json_of(const Trace& trace) {
     return rows_of(columns, [&](std::size_t k) { return sample.values[k]; });
   });
   json["spans"] = rows_of(trace.spans, [](const Span& s) {
-    return Json{s.name,       nanoseconds(s.begin), nanoseconds(s.end), s.work.bytes,
-                s.work.flops, s.cpu_seconds,        s.host_peak_bytes,  s.resumed};
+    Json row{s.name,       nanoseconds(s.begin), nanoseconds(s.end), s.work.bytes,
+             s.work.flops, s.cpu_seconds,        s.host_peak_bytes,  s.resumed};
+    if (const auto& spent = s.communication) {
+      row.insert(row.end(),
+                 {nanoseconds(spent->summing_seconds), nanoseconds(spent->exchanging_seconds)});
+    }
+    return row;
   });
   json["operations"] = rows_of(trace.operations, row_of);
   json["calls"] = rows_of(trace.calls, [](const Call& c) {
@@ -279,6 +313,11 @@ Json json_of(const Trace& trace) {
   json["repeats"] = rows_of(trace.repeats, [](const Repeat& repeat) {
     return Json{{"seconds", repeat.seconds}, {"stages", repeat.stages}};
   });
+  if (trace.processes) {
+    json["processes"] = json_of(*trace.processes);
+    json["summing_seconds"] = trace.communication.summing_seconds;
+    json["exchanging_seconds"] = trace.communication.exchanging_seconds;
+  }
   return json;
 }
 

@@ -16,11 +16,13 @@ inline std::string text_of(const Json& json, int indent = -1) {
 }
 
 Json json_of(const Roof& roof);
+Json json_of(const Processes& processes);
 Json json_of(const Trace& trace);
 Json json_of(const RunRequest& request);
 
 /// These throw std::exception for JSON of another shape.
 Roof roof_from(const Json& json);
+Processes processes_from(const Json& json);
 Trace trace_from(const Json& json);
 RunRequest request_from(const Json& json);
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include <thread>
 #include <utility>
 
 #include "analysis/core/profile.hpp"
@@ -8,6 +9,7 @@
 #include "analysis/core/profile_report.hpp"
 #include "analysis/core/recorder.hpp"
 #include "analysis/meparalel.hpp"
+#include "analysis/profiler/process_survey.hpp"
 #include "analysis/profiler/roofs.hpp"
 #include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/platform/module_path.hpp"
@@ -31,6 +33,17 @@ Usage usage_so_far() {
   return {seconds(usage.ru_utime) + seconds(usage.ru_stime), 1024.0 * usage.ru_maxrss};
 }
 
+void remark_on_crowding(Trace& trace, int processes_on_machine) {
+  // The affinity may be that of one process, to which its launcher has bound it.
+  const int hardware = static_cast<int>(std::thread::hardware_concurrency());
+  const int running = processes_on_machine * (trace.on_gpu ? 1 : trace.threads);
+  if (processes_on_machine == 1 || running <= hardware) return;
+  trace.remarks.push_back(fmt::format(
+      "The {} processes on rank 0's machine run {} threads on {} hardware threads, so their times "
+      "include waits for a core.",
+      processes_on_machine, running, hardware));
+}
+
 }  // namespace
 
 struct Profiler::State {
@@ -46,12 +59,15 @@ struct Profiler::State {
   std::vector<std::size_t> open;
   Usage usage;
   double peak_at_start = usage_so_far().peak_bytes;
+  const lm::Communicator* processes = nullptr;
+  Communication before_span;
 
   void open_span(bool resumed) {
     if (trace.spans.empty() || now() - trace.spans.back().end > shortest_gap) {
       usage = usage_so_far();
     }
     trace.spans.push_back({.name = open.back(), .begin = now(), .resumed = resumed});
+    if (processes != nullptr) before_span = communication_of(*processes);
   }
 
   void close_span(const lm::Work& work) {
@@ -61,6 +77,7 @@ struct Profiler::State {
     span.cpu_seconds = usage.cpu_seconds - before.cpu_seconds;
     // The system's figure starts as that of the parent process.
     if (usage.peak_bytes > peak_at_start) span.host_peak_bytes = usage.peak_bytes;
+    if (processes != nullptr) span.communication = communication_of(*processes) - before_span;
     span.end = now();
   }
 };
@@ -125,6 +142,10 @@ void Profiler::quality(const std::string& name, double value) {
   state_->trace.quality[name] = value;
 }
 
+void Profiler::runs_among(const lm::Communicator& processes) { state_->processes = &processes; }
+
+void Profiler::surveyed(const Processes& processes) { state_->trace.processes = processes; }
+
 Report Profiler::finish() {
   State& state = *state_;
   if (state.finished) throw std::logic_error("a profiler finishes only once");
@@ -151,6 +172,10 @@ Report Profiler::finish() {
   cut_pauses(trace, state.origin, pauses);
   trace.provenance = present_provenance(trace.gpu ? trace.gpu->name : "");
   add_roofs(trace, state.options.threads);
+  if (state.processes != nullptr) {
+    trace.communication = communication_of(*state.processes);
+    remark_on_crowding(trace, state.processes->place().size_on_machine);
+  }
   return Report(analyse(std::move(trace)));
 }
 

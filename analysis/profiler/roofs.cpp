@@ -68,6 +68,8 @@ void cache_roof(const Roof& roof) try {
 void add_roofs(Trace& trace, int threads) {
   trace.hardware_threads = lm::make_executor(lm::Backend::cpu)->threads();
   trace.threads = threads > 0 && !trace.on_gpu ? threads : trace.hardware_threads;
+  // A probe would compete with the other processes, and its wrong figure would stay in the cache.
+  if (trace.has_several_processes()) return;
   try {
     if (trace.gpu) trace.gpu_roof = roof_of_device(trace.gpu->name, 0);
     // A program that declares no work has nothing to set against the host's roof.

@@ -10,7 +10,8 @@ namespace meparalel {
 void cache_roof(const Roof& roof);
 
 /// Gives a trace its threads and roofs, and measures those that the cache lacks. Adds a remark if
-/// it cannot. `threads` are those of the host that the run may use, where 0 means all.
+/// it cannot. `threads` are those of the host that the run may use, where 0 means all. A job of
+/// several processes gets no roofs.
 void add_roofs(Trace& trace, int threads);
 
 }  // namespace meparalel

@@ -46,8 +46,10 @@ void compare_quality(const Trace& a, const Trace& b, std::vector<Warning>& warni
 }  // namespace
 
 std::string processor_of(const Trace& trace) {
-  if (trace.on_gpu) return trace.gpu ? trace.gpu->name : "a GPU";
-  return trace.host_roof ? trace.host_roof->device : "the host";
+  std::string processor = trace.host_roof ? trace.host_roof->device : "the host";
+  if (trace.on_gpu) processor = trace.gpu ? trace.gpu->name : "a GPU";
+  if (!trace.has_several_processes()) return processor;
+  return fmt::format("{} ({})", processor, processes_text(*trace.processes));
 }
 
 std::vector<Warning> warnings_between(const Trace& a, const Trace& b) {

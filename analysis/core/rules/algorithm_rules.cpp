@@ -171,6 +171,8 @@ void find_dense_for_sparse(const Profile& profile, Findings& findings) {
 void find_algorithm_faults(const Profile& profile, Findings& findings) {
   find_rejected_steps(profile.trace, findings);
   find_frequent_rebuilds(profile, findings);
+  // The other rules take the run to have its machine to itself.
+  if (profile.trace.has_several_processes()) return;
   find_serial_share(profile, findings);
   find_small_job(profile, findings);
   find_dense_for_sparse(profile, findings);

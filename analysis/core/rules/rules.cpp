@@ -65,7 +65,9 @@ Findings apply_rules(const Profile& profile) {
       return !(finding.saved_seconds > least_run_share * run);
     });
   };
-  if (profile.trace.method != Method::timers) {
+  if (profile.trace.has_several_processes()) {
+    find_process_faults(profile.trace, findings);
+  } else if (profile.trace.method != Method::timers) {
     Appraisal appraisal(profile, working);
     find_kernel_faults(appraisal);
     find_copy_faults(appraisal);

@@ -56,6 +56,8 @@ void find_copy_faults(Appraisal& appraisal);
 void find_gap_faults(Appraisal& appraisal);
 /// From what the program declared of its stages, its iterations and its job.
 void find_algorithm_faults(const Profile& profile, Findings& findings);
+/// From the differences between several processes.
+void find_process_faults(const Trace& trace, Findings& findings);
 
 /// Those that are worth a change, the greatest gain first.
 Findings apply_rules(const Profile& profile);

@@ -32,6 +32,8 @@ void charge_spans(Profile& profile) {
     stage.host_seconds += span.end - span.begin;
     stage.cpu_seconds += span.cpu_seconds;
     stage.host_peak_bytes = std::fmax(stage.host_peak_bytes, span.host_peak_bytes);
+    if (span.communication)
+      stage.communication = stage.communication.value_or(Communication{}) += *span.communication;
     if (span.work.bytes > 0 || span.work.flops > 0) {
       const lm::Work before = stage.declared.value_or(lm::Work{});
       stage.declared = {before.bytes + span.work.bytes, before.flops + span.work.flops};
