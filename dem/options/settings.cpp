@@ -180,6 +180,8 @@ std::span<const Option> pack_options() {
 
       {"mpi", "Processes", "", "Make one bed with all the processes that mpirun or srun started",
        "", Takes::nothing},
+      {"resources", "Processes", "FILE",
+       "The processes' time, communication and peak memory, as JSON"},
 
       {"checkpoint", "Checkpoint", "FILE",
        "Save here now and then, and when stopped; go on from it if it exists"},
@@ -202,6 +204,9 @@ std::span<const Option> pack_options() {
       {"spheres", "Fit", "N", "The most spheres that the clump may have"},
 
       {"counts", "Ladder", "N,N", "The counts to run (default: powers of ten up to --count)"},
+      {"processes", "Ladder", "P,P",
+       "Time pack --mpi on so many processes, against a run without MPI"},
+      {"launcher", "Ladder", "COMMAND", "What starts them, with -n P added (default mpirun)"},
       {"repeats", "Ladder", "R", "Timed runs of each case (default 5)"},
       {"budget", "Ladder", "SECONDS", "The most time for one case; slower ones are left out"},
   });

@@ -82,7 +82,7 @@ std::unique_ptr<CheckpointFile> checkpoint_file(const Settings& settings, const 
 
 Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFile output_file) {
   const Settings& settings = arguments.settings;
-  RunProfile profile(settings);
+  RunProfile profile(settings, arguments.processes);
   const lm::Stopwatch total;
   std::optional<lm::ScopedStage> preparing(std::in_place, profile.observer(), lm::stage::read);
   Feedback feedback{.warn = listener.warn, .progress = listener.progress};
@@ -143,6 +143,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
     profile.write_files();
     throw;
   }
+  profile.note_solved();
   report.statistics = measure_and_check(generated.packing, *exec, contact_gap);
   report.packing = std::move(generated.packing);
   if (!job.mixture.layers.empty())
@@ -161,6 +162,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
     outputs.write();
   }
   if (checkpoints) checkpoints->remove();
+  profile.write_resources();
   return {std::move(report), outputs.names(), outputs.take_standard_output(), total.seconds(),
           profile.text()};
 }

@@ -1,18 +1,38 @@
 #include "dem/run/run_profile.hpp"
 
+#include "analysis/core/profile_json.hpp"
+#include "analysis/profiler/process_survey.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/values.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 
-RunProfile::RunProfile(const Settings& settings) : settings_(settings) {
+RunProfile::RunProfile(const Settings& settings, lm::Communicator* processes)
+    : settings_(settings),
+      processes_(processes),
+      is_asked_for_(settings.find("profile") != nullptr || settings.find("trace") != nullptr ||
+                    is_on(settings, "counters")) {
   const bool counters = is_on(settings, "counters");
-  if (settings.find("profile") == nullptr && settings.find("trace") == nullptr && !counters) return;
+  if (counters && lm::or_alone(processes).size() > 1) {
+    forbid(settings, "counters",
+           "counting replays kernels while the other processes wait or use the GPU; leave it out, "
+           "or run one process");
+  }
+  if (!is_asked_for_) return;
   const Setting* backend = settings.find("backend");
   const std::string asked = backend != nullptr ? lower_case(backend->text()) : "auto";
-  profiler_.emplace(meparalel::ProfilerOptions{
-      .title = "grainpack pack", .gpu = asked != "cpu" && asked != "serial", .counters = counters});
+  if (lm::or_alone(processes).rank() == 0) {
+    profiler_.emplace(meparalel::ProfilerOptions{.title = "grainpack pack",
+                                                 .gpu = asked != "cpu" && asked != "serial",
+                                                 .counters = counters});
+  }
+  if (processes == nullptr) return;
+  // All start anew together, or the first one's loading of CUPTI would pass for imbalance.
+  processes->any(true);
+  processes->traffic = {};
+  elapsed_ = {};
+  if (profiler_) profiler_->runs_among(*processes);
 }
 
 void RunProfile::add_outputs(Outputs& outputs) {
@@ -32,17 +52,30 @@ void RunProfile::add_outputs(Outputs& outputs) {
   }
   if (const Setting* file = settings_.find("trace"))
     add(file->path(), &meparalel::Report::perfetto);
+  if (const Setting* file = settings_.find("resources")) {
+    if (file->text() == "-") file->refuse("name a file");
+    outputs.check(file->path());
+  }
 }
 
 void RunProfile::watch(lm::Executor& exec) {
+  solve_start_ = elapsed_.seconds();
+  communication_before_solve_ = meparalel::communication_of(lm::or_alone(processes_)).seconds();
   if (!profiler_) return;
   exec.set_observer(observer());
   profiler_->runs_on(exec.backend() == lm::Backend::cuda, exec.threads());
 }
 
+void RunProfile::note_solved() {
+  const double communication = meparalel::communication_of(lm::or_alone(processes_)).seconds();
+  solve_communication_share_ =
+      (communication - communication_before_solve_) / (elapsed_.seconds() - solve_start_);
+}
+
 void RunProfile::note_result(const PackingReport& report) {
+  survey_processes();
   if (!profiler_) return;
-  const double count = report.packing.grains.size();
+  const double count = report.packing.part ? report.packing.part->rows : report.packing.count();
   profiler_->fact("solve_seconds", report.run.solve_seconds);
   // A row of the Jacobian belongs to two of the grains.
   if (report.run.solver == Solver::dense) profiler_->fact("nonzero_share", 2 / count);
@@ -57,10 +90,44 @@ void RunProfile::note_result(const PackingReport& report) {
 }
 
 void RunProfile::write_files() {
-  for (const auto& [path, form] : files_) write(path, form);
+  if (!is_asked_for_) return;
+  survey_processes();
+  on_first_process([&] {
+    for (const auto& [path, form] : files_) write(path, form);
+  });
+}
+
+void RunProfile::write_resources() {
+  const Setting* file = settings_.find("resources");
+  if (file == nullptr) return;
+  lm::Communicator& processes = lm::or_alone(processes_);
+  const meparalel::Resources resources{
+      meparalel::survey(processes, elapsed_.seconds()),
+      processes.sum(solve_communication_share_) / processes.size()};
+  on_first_process([&] { lm::write_text(file->path(), to_json(resources)); });
+}
+
+void RunProfile::survey_processes() {
+  if (!is_asked_for_ || processes_ == nullptr) return;
+  const meparalel::Processes all = meparalel::survey(*processes_, elapsed_.seconds());
+  if (profiler_) profiler_->surveyed(all);
+}
+
+void RunProfile::on_first_process(const std::function<void()>& work) {
+  if (processes_ == nullptr) return work();
+  std::string failure;
+  try {
+    if (processes_->rank() == 0) work();
+  } catch (const std::runtime_error& error) {
+    failure = error.what();
+  }
+  // The others wait here. If they went on to fail, they would end the job during the writing.
+  failure = processes_->broadcast(failure);
+  if (!failure.empty()) throw std::runtime_error(failure);
 }
 
 void RunProfile::write(const std::filesystem::path& path, Form form) {
+  if (!profiler_) return;
   const std::string text = (report().*form)();
   lm::write_text(path, text);
 }
