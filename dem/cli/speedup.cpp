@@ -9,6 +9,8 @@
 #include "dem/options/outputs.hpp"
 #include "dem/options/values.hpp"
 #include "dem/speedup/job_runner.hpp"
+#include "dem/speedup/pack_command.hpp"
+#include "dem/speedup/process_ladder.hpp"
 #include "dem/speedup/report.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -47,6 +49,25 @@ void add_reports(Outputs& outputs, const Settings& settings, const Study& study)
   if (const Setting* json = find_flag(settings, "json")) add(json->text(), timing::study_json);
 }
 
+/// Null if none are asked for.
+std::shared_ptr<timing::ProcessStudy> time_processes(const timing::Request& request,
+                                                     const Warn& say) {
+  if (!request.process_study) return nullptr;
+  auto study = std::make_shared<timing::ProcessStudy>(*request.process_study);
+  const auto launch = [&](const timing::ProcessCase& what, double time_limit) {
+    return launch_pack(std::filesystem::canonical("/proc/self/exe"), request, what, time_limit);
+  };
+  climb_processes(request.ladder, request.processes, launch, say, *study);
+  return study;
+}
+
+meparalel::Facts hardware_of(const timing::ProcessStudy& study) {
+  for (const timing::ProcessRun& run : study.runs) {
+    if (!run.cause) return {{std::string(name(study.backend)), run.launches.front().processor}};
+  }
+  return {};
+}
+
 }  // namespace
 
 void speedup(const Arguments& arguments) {
@@ -56,14 +77,19 @@ void speedup(const Arguments& arguments) {
   Study study;
   Outputs outputs(settings, arguments.file);
   add_reports(outputs, settings, study);
-  const timing::Request request =
-      timing::read_request(settings, [&](const std::string& text) { console.warn(text); });
+  const timing::Request request = timing::read_request(
+      settings, [&](const std::string& text) { console.warn(text); }, arguments.file);
   for (const std::string& note : request.notes) console.note(note);
 
+  const Warn say = [&](const std::string& text) { console.note(text); };
+  // These go first, as a launcher may fail.
+  const auto processes = time_processes(request, say);
   timing::JobRunner runner(request, "/proc/self/exe");
-  study = climb(request.ladder, runner, [&](const std::string& text) { console.note(text); });
+  study = climb(request.ladder, runner, say);
+  study.processes = processes;
   study.job = request.options;
   study.hardware = request.hardware;
+  if (processes && study.hardware.empty()) study.hardware = hardware_of(*processes);
   study.cores = timing::allowed_cores();
   study.notes.insert(study.notes.begin(), request.notes.begin(), request.notes.end());
 
@@ -77,6 +103,12 @@ void speedup(const Arguments& arguments) {
   if (failed != study.left_out.end()) {
     throw std::runtime_error(fmt::format("{} failed with {} grains: {}", label(failed->what.method),
                                          failed->what.count, failed->reason));
+  }
+  if (!processes) return;
+  for (const timing::ProcessRun& run : processes->runs) {
+    if (run.cause != timing::Cause::failed) continue;
+    throw std::runtime_error(
+        fmt::format("{} failed with {} grains: {}", label(run.what), run.what.count, run.reason));
   }
 }
 

@@ -140,6 +140,36 @@ void show_scaling(meparalel::Page& page, const Study& study) {
   for (const Solver solver : all_solvers) show_solver_scaling(page, study, solver);
 }
 
+void show_process_scaling(meparalel::Page& page, const ProcessStudy& study) {
+  Plot speedups{.y = {"speed-up over the plain run", Scale::log}};
+  Plot shares{.y = {"communication (% of the solve)", Scale::linear, {0, 100}}};
+  std::set<double> ladder;
+  for (auto run = study.runs.rbegin(); run != study.runs.rend(); ++run) {
+    const std::optional<Ratio> ratio = study.speedup(*run, &ProcessRun::solve);
+    if (!run->what.processes || !ratio) continue;
+    const std::string grains = grains_text(run->what.count);
+    if (shares.series.empty() || shares.series.back().name != grains) {
+      const std::size_t place = shares.series.size();
+      if (place == most_scaling_counts) break;
+      shares.series.push_back({.name = grains, .color = place, .marker = series_markers.at(place)});
+      speedups.series.push_back(shares.series.back());
+    }
+    const double processes = *run->what.processes;
+    ladder.insert(processes);
+    speedups.series.back().points.push_back(ratio_point(processes, *ratio));
+    shares.series.back().points.push_back({processes, 100 * *run->communication_share()});
+  }
+  if (ladder.empty()) {
+    return page.paragraph("There is no plot, as no count was timed both with and without MPI.");
+  }
+  ladder.insert(1);
+  const double most = *ladder.rbegin();
+  speedups.x = shares.x = {"processes", Scale::log, {1}, {ladder.begin(), ladder.end()}};
+  speedups.series.insert(speedups.series.begin(), guide_line("ideal", {{1, 1}, {most, most}}));
+  page.figure(draw(speedups), fmt::format("Strong scaling of the solve. {}", interval_key));
+  page.figure(draw(shares), "The time in sums and exchanges, as a mean over the processes.");
+}
+
 void show_by_count(meparalel::Page& page, const Study& study, Span span) {
   const Plot times =
       plot_by_count(study, {fmt::format("time of the {} (s)", span_name(span)), Scale::log},

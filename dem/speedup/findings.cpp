@@ -7,6 +7,7 @@
 #include <set>
 
 #include "dem/speedup/amdahl.hpp"
+#include "dem/speedup/process_report.hpp"
 
 namespace grainpack::timing {
 namespace {
@@ -17,12 +18,6 @@ constexpr int least_sound_repeats = 3;
 std::string subject_of(const Method& method) {
   if (method.backend == lm::Backend::cuda) return "the GPU";
   return fmt::format("{} thread{}", method.threads, method.threads == 1 ? "" : "s");
-}
-
-std::string with_interval(const Ratio& ratio) {
-  if (!ratio.interval) return number_text(ratio.value) + " (from single runs, of unknown noise)";
-  return fmt::format("{} (95% interval {} to {})", number_text(ratio.value),
-                     number_text(ratio.interval->low), number_text(ratio.interval->high));
 }
 
 bool is_on_one_thread(const Method& method) {
@@ -158,6 +153,12 @@ std::string number_text(const std::optional<double>& value) {
   return fmt::format("{:.{}f}", *value, static_cast<int>(decimals));
 }
 
+std::string with_interval(const Ratio& ratio) {
+  if (!ratio.interval) return number_text(ratio.value) + " (from single runs, of unknown noise)";
+  return fmt::format("{} (95% interval {} to {})", number_text(ratio.value),
+                     number_text(ratio.interval->low), number_text(ratio.interval->high));
+}
+
 std::string grains_text(Index count) {
   return fmt::format("{} grains", count < 10'000 ? fmt::to_string(count)
                                                  : fmt::to_string(fmt::group_digits(count)));
@@ -207,7 +208,9 @@ Findings findings_of(const Study& study) {
                     "for each thread.",
                     least_amdahl_points));
   }
-  if (study.runs.empty()) {
+  if (study.processes) {
+    add_process_findings(*study.processes, study.cores, findings);
+  } else if (study.runs.empty()) {
     findings.result = "No case was measured.";
   } else if (findings.result.empty()) {
     const auto rank = [](const Measured& run) {

@@ -18,6 +18,7 @@ Findings findings_of(const Study& study);
 
 /// Three digits or more, and never an exponent. A dash for what is missing.
 std::string number_text(const std::optional<double>& value);
+std::string with_interval(const Ratio& ratio);
 /// "10,000 grains".
 std::string grains_text(Index count);
 std::string share_text(const std::optional<double>& share);

@@ -5,23 +5,17 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dem/files/text_file.hpp"
 #include "dem/measure/statistics.hpp"
-#include "dem/model/errors.hpp"
-#include "dem/model/limits.hpp"
-#include "dem/model/text.hpp"
 #include "dem/protocols/generate.hpp"
 #include "dem/protocols/job_rules.hpp"
+#include "dem/speedup/pack_command.hpp"
 #include "lm_optimizer/platform/files.hpp"
-#include "lm_optimizer/platform/process.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace grainpack::timing {
 namespace {
 
 constexpr Index tiny_count = 100;
-/// The exit status of `pack` at its time limit.
-constexpr int out_of_time = 4;
 
 /// Lends an executor an observer, and takes it back even if the run throws.
 class Watch {
@@ -120,8 +114,7 @@ double JobRunner::command(const Case& what, double time_limit) {
   executors_.clear();
 
   const lm::TemporaryFolder folder;
-  meparalel::Facts options = request_.options;
-  if (!request_.fixed_count) options.emplace_back("count", fmt::to_string(what.count));
+  meparalel::Facts options;
   if (what.method.backend == lm::Backend::cpu) {
     options.emplace_back("threads", fmt::to_string(what.method.threads));
   }
@@ -129,21 +122,7 @@ double JobRunner::command(const Case& what, double time_limit) {
   options.emplace_back("solver", name(what.method.solver));
   options.emplace_back("time-limit", fmt::to_string(time_limit));
   options.emplace_back("output", folder.path() / "bed.vtp");
-  std::vector<std::string> arguments{program_, "pack"};
-  for (const auto& [option, value] : options) {
-    arguments.push_back(fmt::format("--{}{}{}", option, value.empty() ? "" : "=", value));
-  }
-
-  // A file never fills up and blocks the child, as a pipe would.
-  const std::filesystem::path log = folder.path() / "errors";
-  const lm::Stopwatch elapsed;
-  const int status = lm::run_process(
-      {.command = arguments, .input = "/dev/null", .output = "/dev/null", .errors = log});
-  const double seconds = elapsed.seconds();
-  if (status == 0) return seconds;
-  const std::string errors = read_file(log, limits::text_file_bytes);
-  if (status == out_of_time) throw TimeLimit(errors);
-  throw std::runtime_error(fmt::format("status {}; {}", status, split(trim(errors), '\n').back()));
+  return time_pack({program_, "pack"}, request_, what.count, options);
 }
 
 Job JobRunner::job_for(const Case& what) const {

@@ -181,13 +181,7 @@ class Climb {
   }
 
   Load load_since(const LoadClocks& start, const std::vector<Contender>& field) {
-    const LoadClocks end = runner_.load_clocks();
-    Load load{.cpus = end.cpus};
-    if (const double seconds = end.wall_seconds - start.wall_seconds;
-        seconds >= least_load_seconds) {
-      load.other_cores =
-          std::clamp<double>((end.others_seconds - start.others_seconds) / seconds, 0, end.cpus);
-    }
+    Load load = load_between(start, runner_.load_clocks());
     for (const Contender& one : field) {
       if (const auto share = one.timer.cpu_share()) load.cpu_share = share;
     }
@@ -237,6 +231,15 @@ class Climb {
 };
 
 }  // namespace
+
+Load load_between(const LoadClocks& start, const LoadClocks& end) {
+  Load load{.cpus = end.cpus};
+  if (const double seconds = end.wall_seconds - start.wall_seconds; seconds >= least_load_seconds) {
+    load.other_cores =
+        std::clamp<double>((end.others_seconds - start.others_seconds) / seconds, 0, end.cpus);
+  }
+  return load;
+}
 
 Study climb(const Ladder& ladder, Runner& runner, const Warn& say) {
   return Climb(ladder, runner, say).run();

@@ -49,6 +49,9 @@ class Runner {
   virtual LoadClocks load_clocks() = 0;
 };
 
+/// Without `cpu_share`.
+Load load_between(const LoadClocks& start, const LoadClocks& end);
+
 /// Measures each case, or leaves it out. `say` is told of each as it ends. Throws Unreachable or
 /// InputError if the job itself is at fault, and not just its lower rungs.
 Study climb(const Ladder& ladder, Runner& runner, const Warn& say);

@@ -6,6 +6,7 @@
 
 #include "dem/speedup/amdahl.hpp"
 #include "dem/speedup/findings.hpp"
+#include "dem/speedup/process_study.hpp"
 
 namespace grainpack::timing {
 namespace {
@@ -50,15 +51,18 @@ Json run_fields(const Study& study, const Measured& run) {
   return json;
 }
 
+void add_interval(Json& json, const std::string& prefix, const std::optional<Ratio>& ratio) {
+  const Ratio speedup = ratio.value_or(Ratio{});
+  json[prefix + "speedup_low"] = speedup.interval ? Json(speedup.interval->low) : Json();
+  json[prefix + "speedup_high"] = speedup.interval ? Json(speedup.interval->high) : Json();
+  json[prefix + "within_noise"] = or_null(speedup.within_noise());
+}
+
 /// These come last in a CSV file, so that the first release's columns keep their places.
 Json scaling_fields(const Study& study, const Measured& run) {
   Json json{{"threads", run.what.method.threads}, {"efficiency", or_null(study.efficiency(run))}};
   for (const Span span : {&Measured::solve, &Measured::command}) {
-    const std::string prefix = span == &Measured::solve ? "" : "command_";
-    const Ratio speedup = study.speedup(run, span).value_or(Ratio{});
-    json[prefix + "speedup_low"] = speedup.interval ? Json(speedup.interval->low) : Json();
-    json[prefix + "speedup_high"] = speedup.interval ? Json(speedup.interval->high) : Json();
-    json[prefix + "within_noise"] = or_null(speedup.within_noise());
+    add_interval(json, span == &Measured::solve ? "" : "command_", study.speedup(run, span));
   }
   json.update({{"busy", run.load.is_busy()},
                {"other_cores", or_null(run.load.other_cores)},
@@ -88,6 +92,34 @@ Json left_out_fields(const LeftOut& entry) {
   json.update({{"cause", name(entry.cause)},
                {"reason", entry.reason},
                {"threads", entry.what.method.threads}});
+  return json;
+}
+
+/// What both formats hold of a rung of processes.
+Json process_fields(const ProcessStudy& study, const ProcessRun& run) {
+  Json json = case_fields({{Solver::sparse, study.backend}, run.what.count});
+  json.update({{"threads", 1},
+               {"mpi", run.what.processes.has_value()},
+               {"processes", run.what.processes.value_or(1)}});
+  for (const auto times : {&ProcessRun::solve, &ProcessRun::command}) {
+    const std::string prefix = times == &ProcessRun::solve ? "" : "command_";
+    json[prefix + "seconds"] = or_null((run.*times)().median());
+    json[prefix + "spread"] = or_null((run.*times)().spread());
+    json[prefix + "timed_runs"] = run.launches.size();
+    json[prefix + "speedup"] = value_of(study.speedup(run, times));
+    add_interval(json, prefix, study.speedup(run, times));
+  }
+  const Launch* first = run.cause ? nullptr : &run.launches.front();
+  json.update({{"efficiency", or_null(study.efficiency(run))},
+               {"iterations", first != nullptr ? Json(first->iterations) : Json()},
+               {"processor", first != nullptr ? Json(first->processor) : Json()},
+               {"machines", first != nullptr ? Json(first->resources.processes.machines) : Json()},
+               {"communication_share", or_null(run.communication_share())},
+               {"ghost_share", or_null(run.ghost_share())},
+               {"peak_bytes", or_null(run.peak_bytes())},
+               {"memory_over_share", or_null(study.memory_over_share(run))},
+               {"cause", run.cause ? Json(name(*run.cause)) : Json()},
+               {"reason", run.cause ? Json(run.reason) : Json()}});
   return json;
 }
 
@@ -145,19 +177,27 @@ std::string study_json(const Study& study) {
   for (const LeftOut& entry : study.left_out) left_out.push_back(left_out_fields(entry));
 
   const Findings findings = findings_of(study);
-  const Json json{{"format", study_format},
-                  {"job", facts_json(study.job)},
-                  {"hardware", facts_json(study.hardware)},
-                  {"cores", study.cores},
-                  {"repeats", study.repeats},
-                  {"budget", study.budget},
-                  {"notes", study.notes},
-                  {"result", findings.result},
-                  {"warnings", findings.warnings},
-                  {"amdahl", amdahl_json(study)},
-                  {"gpu_wins", crossovers_json(study)},
-                  {"runs", runs},
-                  {"left_out", left_out}};
+  Json json{{"format", study_format},
+            {"job", facts_json(study.job)},
+            {"hardware", facts_json(study.hardware)},
+            {"cores", study.cores},
+            {"repeats", study.repeats},
+            {"budget", study.budget},
+            {"notes", study.notes},
+            {"result", findings.result},
+            {"warnings", findings.warnings},
+            {"amdahl", amdahl_json(study)},
+            {"gpu_wins", crossovers_json(study)},
+            {"runs", runs},
+            {"left_out", left_out}};
+  if (const auto& processes = study.processes) {
+    json["launcher"] = processes->launcher;
+    for (const ProcessRun& run : processes->runs) {
+      Json row = process_fields(*processes, run);
+      row.update({{"samples", run.solve().seconds}, {"command_samples", run.command().seconds}});
+      json["process_runs"].push_back(std::move(row));
+    }
+  }
   // A file's name need not be UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -173,6 +213,7 @@ std::string study_csv(const Study& study) {
   Json blank = measured_row({});
   blank.update(left_out_fields({}));
   blank.update(scaling_fields(study, {}));
+  if (study.processes) blank.update(process_fields(*study.processes, study.processes->runs.at(0)));
   std::vector<std::string> columns;
   for (const auto& field : blank.items()) columns.push_back(field.key());
 
@@ -187,6 +228,9 @@ std::string study_csv(const Study& study) {
     add(row);
   }
   for (const LeftOut& entry : study.left_out) add(left_out_fields(entry));
+  if (const auto& processes = study.processes) {
+    for (const ProcessRun& run : processes->runs) add(process_fields(*processes, run));
+  }
   return text;
 }
 

@@ -6,6 +6,7 @@
 
 #include "dem/speedup/charts.hpp"
 #include "dem/speedup/findings.hpp"
+#include "dem/speedup/process_report.hpp"
 
 namespace grainpack::timing {
 namespace {
@@ -36,6 +37,10 @@ meparalel::Facts setting_facts(const Study& study) {
     if (std::ranges::none_of(facts, names_it)) {
       facts.emplace_back(fmt::format("{} dense", name(run.what.method.backend)), run.processor);
     }
+  }
+  if (study.processes) {
+    facts.emplace_back("launcher",
+                       fmt::format("{} -n P", fmt::join(study.processes->launcher, " ")));
   }
   facts.emplace_back("each case", fmt::format("up to {} timed run{}, within {:g} s", study.repeats,
                                               study.repeats == 1 ? "" : "s", study.budget));
@@ -136,6 +141,7 @@ std::string study_text(const Study& study) {
                         table_key, aligned_text(stage_table(study)));
   }
   if (!study.left_out.empty()) text += "\nLeft out\n" + aligned_text(left_out_table(study));
+  if (study.processes) text += processes_text(*study.processes);
   const Findings findings = findings_of(study);
   text += fmt::format("\n{}\n", findings.result);
   for (const std::string& line : findings.details) text += line + "\n";
@@ -155,6 +161,7 @@ std::string study_html(const Study& study) {
   for (const auto& [backend, processor] : study.hardware) {
     if (backend == name(lm::Backend::cuda)) page.used_gpu(processor);
   }
+  if (study.processes) show_processes(page, *study.processes);
   show_scaling(page, study);
   if (!study.runs.empty()) {
     page.heading("Solve");

@@ -23,14 +23,20 @@ constexpr Index usual_top_rung = 1'000'000;
 /// With serial, these give Amdahl's fit five points. Each more costs a budget for each count.
 constexpr std::size_t usual_thread_rungs = 4;
 
+/// Far more than any launcher starts, and well within an int.
+constexpr Index most_processes = 10'000'000;
+/// Processes are for beds that one thread needs minutes for.
+constexpr double usual_process_budget = 300;
+
+constexpr std::array<std::string_view, 7> job_groups{"Sizes",  "Shape", "Other grains", "Container",
+                                                     "Amount", "State", "Material"};
+
 /// Outputs are not among these: a job file's are for `pack`, and must not be written over.
 meparalel::Facts job_options(const Settings& settings, bool with_count) {
-  constexpr std::array<std::string_view, 7> groups{"Sizes",  "Shape", "Other grains", "Container",
-                                                   "Amount", "State", "Material"};
   meparalel::Facts options;
   for (const Option& option : pack_options()) {
     const Setting* setting = settings.find(option.name);
-    if (setting == nullptr || std::ranges::count(groups, option.group) == 0) continue;
+    if (setting == nullptr || std::ranges::count(job_groups, option.group) == 0) continue;
     if (option.name == "count" && !with_count) continue;
     if (option.takes == Takes::nothing) {
       if (is_on(settings, option.name)) options.emplace_back(option.name, "");
@@ -61,6 +67,8 @@ std::vector<Index> read_counts(const Settings& settings, Index top) {
       counts.insert(whole_number({{std::string(part)}, list->origin}, 1, limits::grains));
     }
   } else {
+    // A launch takes longer than a small bed does.
+    if (settings.find("processes") != nullptr) return {top};
     for (Index count = first_rung; count < top; count *= 10) counts.insert(count);
     counts.insert(top);
   }
@@ -81,6 +89,8 @@ void choose_counts(const Settings& settings, Request& request, const Warn& warn)
   } else {
     request.ladder.counts = read_counts(settings, top.count.value_or(usual_top_rung));
     top.count = request.ladder.counts.back();
+    // The first launch finds that too, and this process may have no room for the plan.
+    if (!request.processes.empty() && settings.find("threads") == nullptr) return;
   }
   const InitialSample sample = draw_sample(top, warn);
   if (traits(state_of(top)).takes_fraction) request.solid_fraction = sample.solid_fraction;
@@ -96,14 +106,50 @@ void choose_counts(const Settings& settings, Request& request, const Warn& warn)
 }
 
 /// Empty if the option is not given.
-std::vector<int> read_threads(const Settings& settings) {
-  const Setting* list = settings.find("threads");
+std::vector<int> read_rungs(const Settings& settings, std::string_view option, Index most) {
+  const Setting* list = settings.find(option);
   if (list == nullptr) return {};
-  std::set<int> threads;
+  std::set<int> rungs;
   for (const std::string_view part : split(list->text(), ',')) {
-    threads.insert(static_cast<int>(whole_number({{std::string(part)}, list->origin}, 1, 1024)));
+    rungs.insert(static_cast<int>(whole_number({{std::string(part)}, list->origin}, 1, most)));
   }
-  return {threads.begin(), threads.end()};
+  return {rungs.begin(), rungs.end()};
+}
+
+std::vector<std::string> read_launcher(const Settings& settings) {
+  const Setting* launcher = settings.find("launcher");
+  if (launcher == nullptr) return {"mpirun"};
+  std::vector<std::string> words;
+  for (std::string_view rest = trim(launcher->text()); !rest.empty();) {
+    const std::string& word = words.emplace_back(take_word(rest));
+    if (word == "-n" || word == "-np" || word == "--np" || word == "--ntasks" ||
+        word.starts_with("--ntasks="))
+      launcher->refuse("--processes gives the counts, so leave them out here");
+  }
+  if (words.empty()) launcher->refuse("name a program, such as srun");
+  return words;
+}
+
+/// Each command then reads the job file, and takes flags in place of its `output` and `json`.
+void forbid_other_outputs(const Settings& settings) {
+  for (const auto& [option, setting] : settings.all()) {
+    if (std::ranges::count(job_groups, option->group) > 0 || option->group == "Run" ||
+        option->group == "Ladder" || option->name == "output" || option->name == "json") {
+      continue;
+    }
+    setting->refuse(
+        "with species or layers, each run of --processes would act on this; leave it out");
+  }
+}
+
+void read_processes(const Settings& settings, Request& request) {
+  request.processes = read_rungs(settings, "processes", most_processes);
+  if (request.processes.empty()) return forbid(settings, "launcher", "it needs --processes");
+  if (request.job.solver == Solver::dense)
+    forbid(settings, "solver", "processes use the sparse solver; leave this out");
+  request.process_study = {.launcher = read_launcher(settings),
+                           .backend = request.job.backend.value_or(lm::Backend::cpu)};
+  request.ladder.budget = usual_process_budget;
 }
 
 /// A job has one count of threads, so it gets the top of the ladder.
@@ -148,9 +194,13 @@ std::vector<int> usual_threads(int cores) {
   return threads;
 }
 
-Request read_request(const Settings& settings, const Warn& warn) {
-  std::vector<int> threads = read_threads(settings);
+Request read_request(const Settings& settings, const Warn& warn,
+                     const std::filesystem::path& job_file) {
+  std::vector<int> threads = read_rungs(settings, "threads", 1024);
   Request request{.job = read_widest_job(settings, threads, warn)};
+  read_processes(settings, request);
+  const bool has_processes = !request.processes.empty();
+  const bool has_methods = !has_processes || !threads.empty();
   if (threads.empty()) threads = usual_threads(lm::default_threads());
   const Job& job = request.job;
   Ladder& ladder = request.ladder;
@@ -163,7 +213,11 @@ Request read_request(const Settings& settings, const Warn& warn) {
   // No flag states a table, and the job file itself would have `pack` write over its outputs.
   ladder.times_commands = std::ranges::all_of(
       table_names, [&](std::string_view table) { return settings.tables_of(table).empty(); });
-  if (!ladder.times_commands) {
+  if (!ladder.times_commands && has_processes) {
+    forbid_other_outputs(settings);
+    request.job_file = std::filesystem::absolute(job_file);
+    ladder.times_commands = true;
+  } else if (!ladder.times_commands) {
     request.notes.emplace_back(
         "The job file has species or layers, so the whole command is not timed.");
   }
@@ -174,11 +228,13 @@ Request read_request(const Settings& settings, const Warn& warn) {
   if (job.solver == Solver::dense && !traits(state_of(job)).has_dense_solver) check_state(job);
   request.options.emplace_back("seed", fmt::to_string(job.seed));
   choose_counts(settings, request, warn);
+  if (!has_methods) return request;
 
   const std::vector<lm::Backend> backends = choose_backends(request);
   for (const Solver solver : all_solvers) {
     if (settings.find("solver") != nullptr && solver != job.solver) continue;
-    if (solver == Solver::dense && !traits(state_of(job)).has_dense_solver) continue;
+    if (solver == Solver::dense && (has_processes || !traits(state_of(job)).has_dense_solver))
+      continue;
     for (const lm::Backend backend : backends) {
       for (const int count : backend == lm::Backend::cpu ? threads : std::vector{1}) {
         ladder.methods.push_back({solver, backend, count});

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -112,6 +113,8 @@ struct Crossover {
   std::optional<Index> from;
 };
 
+struct ProcessStudy;
+
 struct Study {
   /// The options of `pack` that all cases share.
   meparalel::Facts job;
@@ -126,6 +129,8 @@ struct Study {
   /// Both are in the order of solver, count, back end and threads.
   std::vector<Measured> runs;
   std::vector<LeftOut> left_out;
+  /// Null without a ladder of processes.
+  std::shared_ptr<const ProcessStudy> processes;
 
   /// Null if it was not measured.
   const Measured* find(const Case& what) const;
