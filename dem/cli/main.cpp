@@ -82,7 +82,7 @@ Examples:
   grainpack convert cell.vtp large.data --tile 4,4,2
   grainpack convert bed.vtp core.vtp --cut --cylinder 20mm,40mm --origin 25mm,25mm,0)"},
     {"speedup",
-     "Time one job on each back end, solver and count of threads",
+     "Time one job on each back end, solver and count of threads or processes",
      speedup,
      File::job,
      {"Sizes", "Shape", "Container", "Amount", "State", "Material", "Run", "Ladder", "output",
@@ -92,6 +92,7 @@ Examples:
 Examples:
   grainpack speedup -o speedup.html
   grainpack speedup --solver sparse --counts 1e5 --threads 1,2,4,8 -o scaling.html
+  grainpack speedup --processes 1,2,4,8 --count 1e6 --repeats 3 -o processes.html
   grainpack speedup --solver dense --counts 100,300,1000 --budget 120 --json speedup.json)"},
 };
 
