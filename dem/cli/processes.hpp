@@ -5,7 +5,8 @@
 
 namespace grainpack::cli {
 
-/// Starts MPI, unless that has been done. Throws InputError if it is not to be had.
+/// Starts MPI, unless that has been done. Throws InputError if it is not to be had, or the
+/// launcher is that of another MPI.
 lm::Communicator& join_processes();
 
 /// One that is alone, until then.
