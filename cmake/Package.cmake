@@ -8,12 +8,13 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 
-# The package depends on what its files link, but for the modules that link the CUDA toolkit.
+# The package depends on what its files link, but for the modules that link the CUDA toolkit or
+# MPI.
 get_property(targets GLOBAL PROPERTY GRAINPACK_RUNTIME_TARGETS)
 set(files "")
 foreach(target ${targets})
   get_target_property(libraries ${target} LINK_LIBRARIES)
-  if(NOT libraries MATCHES "CUDA::cu(blas|solver|pti)")
+  if(NOT libraries MATCHES "CUDA::cu(blas|solver|pti)|MPI::")
     list(APPEND files $<TARGET_FILE:${target}>)
   endif()
 endforeach()
@@ -27,6 +28,9 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libdw1)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "libfmt-dev, libfreetype-dev, libpng-dev, libpugixml-dev, libtomlplusplus-dev, libvtk9-dev, \
 libzip-dev, nlohmann-json3-dev, zlib1g-dev")
+if(TARGET lm_mpi)
+  string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", mpi-default-bin")
+endif()
 # Whatever the builder's umask.
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

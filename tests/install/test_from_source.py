@@ -43,10 +43,12 @@ def test_pip_installs_from_git(commit, tmp_path):
     use_python_package(f"git+{SOURCE.as_uri()}@{commit}", tmp_path / "venv")
 
 
-def test_the_wheel_carries_its_libraries_but_not_cuda(tmp_path):
+def test_the_wheel_carries_its_libraries_but_not_cuda_or_mpi(tmp_path):
     run(SOURCE / "scripts/wheel", tmp_path / "dist")
     (wheel,) = tmp_path.glob("dist/*.whl")
     use_python_package(wheel, tmp_path / "venv")
     carried = " ".join(path.name for path in tmp_path.glob("venv/**/grainpack.libs/*"))
     assert "libvtkIOXML" in carried
     assert "libcu" not in carried
+    assert "libmpi" not in carried
+    assert "libopen-" not in carried

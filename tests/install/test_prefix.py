@@ -21,6 +21,28 @@ def test_the_programs_start_without_cuda_libraries(prefix, program):
     assert not re.search(r"lib(cuda|cublas|cusolver|cupti|nv)", libraries)
 
 
+def test_only_its_module_links_mpi(prefix):
+    binaries = [*prefix.glob("bin/*"), *prefix.rglob("*.so")]
+    linking = {path.name for path in binaries if "libmpi" in run("ldd", path)}
+    assert linking == {path.name for path in prefix.rglob("liblm_mpi.so")}
+    assert not any("MPI::" in path.read_text() for path in prefix.rglob("*.cmake"))
+
+
+def test_the_module_for_mpi_is_installed(prefix, build):
+    if not (build / "lib/liblm_mpi.so").exists():
+        pytest.skip("built without MPI")
+    run(prefix / "bin/grainpack", "pack", "--mpi", "--count=50", "--porosity=0.6", "-o", "bed.csv")
+
+
+def test_the_program_does_without_that_module(prefix):
+    shutil.copytree(prefix, "bare", ignore=shutil.ignore_patterns("liblm_mpi.so", "*.a"))
+    pack = ["bare/bin/grainpack", "pack", "--count=50", "--porosity=0.6", "-o", "bed.csv"]
+    run(*pack)
+    result = subprocess.run([*pack, "--mpi"], capture_output=True, text=True)
+    assert result.returncode == 2
+    assert "built without MPI" in result.stderr
+
+
 def test_nothing_points_back_to_the_checkout(prefix, build):
     binaries = [*prefix.glob("bin/*"), *prefix.rglob("*.so")]
     text = run("readelf", "--dynamic", *binaries)
@@ -57,12 +79,14 @@ def test_an_unknown_component_is_refused(prefix):
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="needs Debian's packaging tools")
-def test_the_debian_package_needs_no_cuda(build, tmp_path):
+def test_the_debian_package_needs_no_cuda_or_mpi(build, tmp_path):
     run("cpack", "--config", build / "CPackConfig.cmake", "-B", tmp_path)
     (package,) = tmp_path.glob("*.deb")
     depends = run("dpkg-deb", "--field", package, "Depends")
     assert "libvtk9" in depends
     assert "libopenblas" in depends
-    assert not re.search("cuda|cublas|cusolver|cupti|nvidia", depends)
+    assert not re.search("cuda|cublas|cusolver|cupti|nvidia|mpi", depends)
+    suggests = run("dpkg-deb", "--field", package, "Suggests")
+    assert ("mpi-default-bin" in suggests) == (build / "lib/liblm_mpi.so").exists()
     run("dpkg-deb", "--extract", package, "root")
     use_programs(tmp_path / "root/usr/bin")
