@@ -49,7 +49,7 @@ inline Json packing_json(const Packing& packing) {
   if (container.kind->has_core) vessel["inner_diameter"] = container.core_diameter;
   if (container.obstacles) vessel["obstacles"] = obstacles_json(container);
   return {{"format", json_format},
-          {"count", packing.body_count()},
+          {"count", packing.part ? packing.part->bodies : packing.body_count()},
           {"dim", container.dim()},
           {"unit", packing.unit.name},
           {"container", vessel}};
