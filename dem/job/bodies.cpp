@@ -35,7 +35,7 @@ double solid_volume(const Packing& packing) {
   double sum = 0;
   for (Index b = 0; b < packing.body_count(); ++b)
     sum += grain_volume(2 * packing.whole(b).radius, packing.container.dim());
-  return sum;
+  return packing.processes().sum(sum);
 }
 
 Vec3 arm_of(const Packing& packing, Index row) {

@@ -30,6 +30,11 @@ std::vector<LayerContent> layer_contents(const Packing& packing, std::span<const
       before = below;
     }
   }
+  packing.processes().join_each(std::span(layers), [](LayerContent sum, const LayerContent& more) {
+    sum.count += more.count;
+    sum.solid_fraction += more.solid_fraction;
+    return sum;
+  });
   for (std::size_t k = 0; k < tops.size(); ++k) {
     layers[k].top = tops[k];
     layers[k].solid_fraction /= volume_between(container, k == 0 ? 0 : tops[k - 1], tops[k]);

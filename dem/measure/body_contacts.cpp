@@ -2,6 +2,7 @@
 
 #include "dem/contact/convex_walls.hpp"
 #include "dem/measure/interior.hpp"
+#include "dem/measure/local_bed.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 
 namespace grainpack {
@@ -102,38 +103,42 @@ std::vector<double> wall_overlaps(const Packing& packing, const Container& conta
   return overlaps;
 }
 
-void measure_body_contacts(const Packing& packing, int threads, Statistics& statistics) {
+void measure_body_contacts(LocalBed& bed, int threads, Statistics& statistics) {
+  const Packing& packing = bed.packing();
+  lm::Communicator& processes = bed.processes();
   const auto note_gap = [&](double gap, double radius) {
     statistics.max_overlap = std::max(statistics.max_overlap, -gap / (2 * radius));
   };
   std::vector<BodyPair> pairs;
-  for (const TouchingPair& pair : list_contacts(packing, statistics.contact_gap, threads)) {
+  for (const TouchingPair& pair : list_contacts(bed, threads)) {
     note_gap(pair.gap,
              std::min(packing.grains[pair.first].radius, packing.grains[pair.second].radius));
     pairs.emplace_back(std::minmax(packing.body_of[pair.first], packing.body_of[pair.second]));
   }
   const auto host = lm::make_executor(lm::Backend::serial);
   const WallBuffers walls(*host, packing.vessel());
-  std::vector<AtWalls> rows(packing.count());
-  lm::for_each_chunk(threads, packing.count(), [&](Index, Index first, Index last) {
+  std::vector<AtWalls> rows(bed.own_rows());
+  lm::for_each_chunk(threads, bed.own_rows(), [&](Index, Index first, Index last) {
     for (Index i = first; i < last; ++i)
       rows[i] = meet_walls(packing, walls.view(), i, statistics.contact_gap);
   });
   std::vector<std::int32_t> at_walls(packing.body_count());
-  for (Index i = 0; i < packing.count(); ++i) {
+  for (Index i = 0; i < bed.own_rows(); ++i) {
     note_gap(rows[i].least_gap, packing.grains[i].radius);
     at_walls[packing.body_of[i]] += rows[i].contacts;
   }
+  statistics.max_overlap = processes.max(statistics.max_overlap);
 
   std::vector<std::uint8_t> rattlers(at_walls.size());
   const std::vector<std::int32_t> all = count_contacts(at_walls, pairs, rattlers);
   std::vector<std::int32_t> held = all;
   const int least = packing.has_friction ? 2 : packing.container.dim() + 1;
-  for (bool found = true; std::exchange(found, false);
+  for (bool found = true; processes.any(std::exchange(found, false));
        held = count_contacts(at_walls, pairs, rattlers)) {
-    for (std::size_t b = 0; b < held.size(); ++b) {
+    for (Index b = 0; b < bed.own_bodies(); ++b) {
       if (held[b] < least && std::exchange(rattlers[b], 1) == 0) found = true;
     }
+    bed.update_ghost_bodies(rattlers);
   }
   std::ranges::sort(pairs);
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
@@ -143,12 +148,13 @@ void measure_body_contacts(const Packing& packing, int threads, Statistics& stat
   const auto mean = [&](const auto& values, const auto& counts) {
     double sum = 0;
     Index bodies = 0;
-    for (std::size_t b = 0; b < all.size(); ++b) {
+    for (Index b = 0; b < bed.own_bodies(); ++b) {
       if (!packing.is_measured(packing.bodies[b].position) || !counts(b)) continue;
       sum += values[b];
       ++bodies;
     }
-    return sum / std::max<Index>(bodies, 1);
+    sum = processes.sum(sum);
+    return sum / std::max<Index>(processes.sum(bodies), 1);
   };
   const auto any = [](std::size_t) { return true; };
   const auto is_held = [&](std::size_t b) { return rattlers[b] == 0; };

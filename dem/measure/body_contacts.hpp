@@ -33,7 +33,7 @@ void keep_touching_bodies(const Packing& convex, double contact_gap, int threads
 Vec3 contact_normal(const Packing& packing, const TouchingPair& pair);
 
 /// Sets the deepest overlap, and all that goes by contacts. Each row gets its body's figures.
-void measure_body_contacts(const Packing& packing, int threads, Statistics& statistics);
+void measure_body_contacts(LocalBed& bed, int threads, Statistics& statistics);
 
 /// For each row, how far it reaches through the walls or the fill height of a container, which need
 /// not be its own. That is 0 for a row inside, and infinite if its centre is outside.

@@ -13,6 +13,14 @@ struct LargestOverlap {
   }
 };
 
+/// The sorted grains that are copies of other processes' grains.
+struct GhostRows {
+  View<const std::uint32_t> places;
+  Index own_rows;
+
+  LM_HOST_DEVICE bool has(Index i) const { return own_rows < places.size && places[i] >= own_rows; }
+};
+
 /// Counts each grain's wall contacts, and returns its deepest overlap.
 struct TouchWallsAndGrains {
   View<const Grain> grains;
@@ -20,16 +28,20 @@ struct TouchWallsAndGrains {
   Walls walls;
   double contact_gap;
   View<std::uint8_t> wall_contacts;
+  GhostRows ghosts;
 
   LM_HOST_DEVICE LargestOverlap operator()(Index i) const {
     const Grain own = grains[i];
     LargestOverlap largest;
     std::uint8_t contacts = 0;
-    walls.for_each_near(
-        own.position, (1 + 2 * contact_gap) * own.radius, [&](const WallContact& wall) {
-          largest += LargestOverlap{(own.radius - wall.distance) / (2 * own.radius)};
-          ++contacts;
-        });
+    // A ghost may lie a period away, where the walls are not known.
+    if (!ghosts.has(i)) {
+      walls.for_each_near(
+          own.position, (1 + 2 * contact_gap) * own.radius, [&](const WallContact& wall) {
+            largest += LargestOverlap{(own.radius - wall.distance) / (2 * own.radius)};
+            ++contacts;
+          });
+    }
     wall_contacts[i] = contacts;
     for (Index k = 0; k < pairs.earlier.size(i); ++k) {
       const Neighbor neighbor = pairs.earlier.at(i, k);
@@ -77,8 +89,11 @@ struct FindRattlers {
   /// Of the grains in the packing, whose first so many are fixed.
   View<const std::uint32_t> places;
   Index fixed_rows;
+  /// Their owners judge them.
+  GhostRows ghosts;
 
   LM_HOST_DEVICE Backbone operator()(Index i) const {
+    if (ghosts.has(i)) return {};
     Index contacts = wall_contacts[i];
     for_each_held_neighbor(i, [&](Neighbor) { ++contacts; });
     const bool held =

@@ -4,6 +4,7 @@
 #include "dem/contact/laws.hpp"
 #include "dem/contact/material_pair.hpp"
 #include "dem/geometry/walls.hpp"
+#include "dem/measure/local_bed.hpp"
 
 namespace grainpack {
 namespace {
@@ -67,8 +68,15 @@ std::vector<Vec3> weights_of(const Packing& packing, const Material& material) {
 
 std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Material& material,
                                            int threads) {
+  LM_EXPECT(!packing.part);
+  return loaded_contacts(LocalBed(packing, 0, Needs::loads), material, threads);
+}
+
+std::vector<LoadedContact> loaded_contacts(const LocalBed& bed, const Material& material,
+                                           int threads) {
+  const Packing& packing = bed.packing();
   std::vector<LoadedContact> found;
-  for (const TouchingPair& pair : list_contacts(packing, 0, threads)) {
+  for (const TouchingPair& pair : list_contacts(bed, threads)) {
     const double push = contact_force(packing, material, pair);
     if (push == 0 || pair.second < packing.fixed_rows) continue;
     const MaterialPair law = pair_at(packing, material, pair);
@@ -79,7 +87,7 @@ std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Materia
 
   const auto host = lm::make_executor(lm::Backend::serial);
   const WallBuffers walls(*host, packing.vessel());
-  for (auto i = static_cast<std::uint32_t>(packing.fixed_rows); i < packing.count(); ++i) {
+  for (auto i = static_cast<std::uint32_t>(packing.fixed_rows); i < bed.own_rows(); ++i) {
     const Grain& grain = packing.grains[i];
     const MaterialPair law = pair_with_wall(packing.material_of(i, material), packing.state);
     const auto add_wall = [&](double overlap, Vec3 normal, double share) {

@@ -28,9 +28,12 @@ struct LoadedContact {
 };
 
 /// The pairs in rising order, and then the contacts with walls, which are rigid. What fixed grains
-/// do to each other and to the walls is left out.
+/// do to each other and to the walls is left out. The packing is no part.
 std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Material& material,
                                            int threads = 0);
+/// Those whose first row is the process's own.
+std::vector<LoadedContact> loaded_contacts(const LocalBed& bed, const Material& material,
+                                           int threads);
 
 /// In N, on the first grain of a pair.
 Vec3 tangential_force(const Packing& packing, const Material& material, const TouchingPair& pair);

@@ -4,13 +4,17 @@
 #include "dem/job/bodies.hpp"
 #include "dem/measure/body_contacts.hpp"
 #include "dem/measure/loaded_contacts.hpp"
+#include "dem/measure/local_bed.hpp"
 #include "dem/measure/sorted_bed.hpp"
 
 namespace grainpack {
 
-Mechanics measure_mechanics(const Packing& packing, const Material& material, int threads) {
+Mechanics measure_mechanics(const Packing& given, const Material& material, int threads) {
   // A contact within this share of Coulomb's limit counts as sliding.
   constexpr double sliding_share = 0.99;
+  const LocalBed bed(given, 0, Needs::loads);
+  const Packing& packing = bed.packing();
+  lm::Communicator& processes = bed.processes();
   const Container& container = packing.container;
   const double metres = packing.unit.metres();
   // The stress is that of the grains that can move, in the room that the fixed ones leave.
@@ -40,9 +44,10 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
     torques[body] =
         torques[body] + sense / packing.whole(body).radius * cross(arm, contact.force());
   };
-  for (const LoadedContact& contact : loaded_contacts(packing, material, threads)) {
+  for (const LoadedContact& contact : loaded_contacts(bed, material, threads)) {
     push_on(contact.first, contact, 1);
     if (!contact.at_wall) push_on(contact.second, contact, -1);
+    if (!bed.counts_contact(contact.first, contact.second)) continue;
     Vec3 branch = contact.length * contact.normal;
     if (!packing.is_measured(packing.grains[contact.first].position -
                              (contact.at_wall ? 0 : 0.5) * branch))
@@ -62,17 +67,22 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
     ++frictional;
     sliding += norm(contact.tangential) >= sliding_share * contact.friction * contact.push ? 1 : 0;
   }
+  for (Index* count : {&contacts, &frictional, &sliding}) *count = processes.sum(*count);
   if (contacts == 0) return mechanics;
+  processes.join_each(std::span<Vec3>(mechanics.stress), std::plus());
 
   double net_forces = 0;
   double net_torques = 0;
   Index grains = 0;
-  for (Index i = 0; i < packing.body_count(); ++i) {
+  for (Index i = 0; i < bed.own_bodies(); ++i) {
     if (is_fixed[i] || !packing.is_measured(packing.whole(i).position)) continue;
     net_forces += norm(net[i]);
     net_torques += torques.empty() ? 0 : norm(torques[i]);
     ++grains;
   }
+  for (double* sum : {&mechanics.mean_contact_force, &net_forces, &net_torques})
+    *sum = processes.sum(*sum);
+  grains = processes.sum(grains);
   mechanics.mean_contact_force /= contacts;
   mechanics.unbalanced_force_ratio =
       net_forces / std::max<Index>(grains, 1) / mechanics.mean_contact_force;
@@ -86,9 +96,16 @@ Mechanics measure_mechanics(const Packing& packing, const Material& material, in
 }
 
 std::vector<TouchingPair> list_contacts(const Packing& packing, double contact_gap, int threads) {
+  LM_EXPECT(!packing.part);
+  return list_contacts(LocalBed(packing, contact_gap, Needs::geometry), threads);
+}
+
+std::vector<TouchingPair> list_contacts(const LocalBed& local, int threads) {
+  const Packing& packing = local.packing();
+  const double contact_gap = local.contact_gap();
   const std::vector<Grain> bounding =
       packing.is_convex() ? bounding_spheres(packing) : std::vector<Grain>();
-  SortedBed bed(packing.is_convex() ? bounding : packing.grains, packing.container.bounds,
+  SortedBed bed(packing.is_convex() ? bounding : local.searched_grains(), local.searched_domain(),
                 1 + contact_gap, threads);
   const PairList pairs =
       bed.find_pairs(packing.has_clumps() ? packing.body_of : std::span<const std::uint32_t>());
@@ -102,6 +119,7 @@ std::vector<TouchingPair> list_contacts(const Packing& packing, double contact_g
       const double gap = norm(branch) - (bed[i].radius + bed[j].radius);
       const auto own = static_cast<std::uint32_t>(bed.origin(i));
       const auto other = static_cast<std::uint32_t>(bed.origin(j));
+      if (std::min(own, other) >= local.own_rows()) continue;
       contacts.push_back(other <= own ? TouchingPair{other, own, branch, gap}
                                       : TouchingPair{own, other, Vec3{} - branch, gap});
     }

@@ -9,6 +9,8 @@
 
 namespace grainpack {
 
+class LocalBed;
+
 /// Two grains that touch. In a narrow periodic box they can do so twice, or be the same grain.
 struct TouchingPair {
   /// Places in the packing; `first` is never the later one.
@@ -27,9 +29,11 @@ struct TouchingPair {
 };
 
 /// The pairs of rows whose gap is at most `contact_gap` of their mean diameter, in rising
-/// order. The spheres of one clump make none.
+/// order. The spheres of one clump make none. The packing is no part.
 std::vector<TouchingPair> list_contacts(const Packing& packing, double contact_gap,
                                         int threads = 0);
+/// Those whose first row is the process's own.
+std::vector<TouchingPair> list_contacts(const LocalBed& local, int threads);
 
 struct Mechanics {
   /// The mean over the container's volume, wall contacts included. Compression is positive.
@@ -49,6 +53,6 @@ struct Mechanics {
 /// By Hertz's law, in N. 0 across a gap.
 double contact_force(const Packing& packing, const Material& material, const TouchingPair& contact);
 
-Mechanics measure_mechanics(const Packing& packing, const Material& material, int threads = 0);
+Mechanics measure_mechanics(const Packing& given, const Material& material, int threads = 0);
 
 }  // namespace grainpack

@@ -18,6 +18,15 @@ class FourfoldSum {
     }
   }
 
+  void operator+=(const FourfoldSum& more) {
+    weight_ += more.weight_;
+    for (int row = 0; row < pairs; ++row) {
+      second_[row] += more.second_[row];
+      for (int column = 0; column < pairs; ++column)
+        fourth_[row][column] += more.fourth_[row][column];
+    }
+  }
+
   /// The weighted sum, over all pairs of the vectors, of the fourth harmonic of their angle. That
   /// is Legendre's polynomial, or in 2D Chebyshev's.
   double likeness(int dim) const {
@@ -58,7 +67,11 @@ OrientationOrder measure_orientation(const Packing& packing) {
       fourfold.add(frame_weight, rotate(body.orientation, shape.calipers[k]));
     ++count;
   }
+  lm::Communicator& processes = packing.processes();
+  count = processes.sum(count);
   if (count == 0) return {};
+  processes.join_each(std::span<Vec3>(second), std::plus());
+  fourfold = processes.sum(fourfold);
   const Eigensystem spread = eigensystem(second);
   const Vec3& values = spread.values;
   const int most = values.x >= std::max(values.y, values.z) ? 0 : values.y >= values.z ? 1 : 2;

@@ -46,7 +46,8 @@ struct Statistics {
   std::vector<std::uint8_t> rattlers;
 };
 
-/// The packing has at least one grain, with its centre below any fill height.
+/// The packing has at least one grain, with its centre below any fill height. For a part, the
+/// figures are the whole bed's, and the two lists are those of the part's own rows.
 Statistics measure(const Packing& packing, lm::Executor& exec,
                    double contact_gap = default_contact_gap);
 

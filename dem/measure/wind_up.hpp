@@ -21,10 +21,11 @@ struct WindUp {
 };
 
 /// Where contacts have more tangential forces than their grains have freedoms, these cannot all be
-/// met. What is left over then exerts no net force or torque.
+/// met. What is left over then exerts no net force or torque. For a part, the fit is that of the
+/// whole bed, and the lists are those of the part's own rows.
 WindUp fit_wind_up(const Packing& packing, const Material& material, int threads = 0);
 
-/// What the step leaves in the contacts, within Coulomb's limit.
+/// What the step leaves in the contacts, within Coulomb's limit. The packing is no part.
 std::vector<Traction> tractions_after(const WindUp& wind_up, const Packing& packing,
                                       const Material& material, int threads = 0);
 
