@@ -51,6 +51,15 @@ struct Source {
   std::optional<Index> count_read;
 };
 
+struct SpeciesContent {
+  /// Its number, if it has none.
+  std::string name;
+  /// Of bodies.
+  Index count = 0;
+  double mass_share = 0;
+  double volume_share = 0;
+};
+
 /// All that the writers draw on.
 struct PackingReport {
   Packing packing;
@@ -72,6 +81,8 @@ struct PackingReport {
   std::optional<WindUp> wind_up;
   /// Of a job that has layers.
   std::vector<LayerContent> layers;
+  /// Kept for a part, whose summary one process writes alone.
+  std::optional<std::vector<SpeciesContent>> species;
 };
 
 inline Structure structure_of(const PackingReport& report) {

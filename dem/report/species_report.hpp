@@ -5,16 +5,8 @@
 
 namespace grainpack {
 
-struct SpeciesContent {
-  /// Its number, if it has none.
-  std::string name;
-  /// Of bodies.
-  Index count = 0;
-  double mass_share = 0;
-  double volume_share = 0;
-};
-
-/// In the order of their numbers. Empty if the packing has no species.
+/// In the order of their numbers. Empty if the packing has no species. For a part, it is
+/// collective unless the report has them already.
 std::vector<SpeciesContent> species_contents(const PackingReport& report);
 
 }  // namespace grainpack

@@ -72,7 +72,7 @@ std::string orientation_text(const OrientationOrder& order) {
 std::string basic_lines(const PackingReport& report) {
   return fmt::format(
       "{}  diameters  {}\n  container  {}\n  density    {}\n",
-      report.packing.bodies.empty() ? ""
+      report.packing.shapes.empty() ? ""
                                     : fmt::format("  shape      {}\n", shape_text(report.packing)),
       sizes_text(report.statistics, report.packing.unit), container_text(report.packing),
       density_text(report.statistics.solid_fraction));
@@ -194,13 +194,19 @@ std::string state_text(const PackingReport& report) {
                        fmt::format("{:.3g} a grain, without the {:.1f}% rattlers",
                                    statistics.coordination, 100 * statistics.rattler_fraction));
   }
-  if (!report.packing.bodies.empty())
+  if (!report.packing.shapes.empty())
     lines.emplace_back("alignment", orientation_text(statistics.orientation));
   if (report.packing.size_scale != 1) {
     lines.emplace_back("scale", fmt::format("all sizes are {:.6g} times those asked for",
                                             report.packing.size_scale));
   }
   return lines_text(lines);
+}
+
+std::string processes_text(const Packing& packing) {
+  if (!packing.part) return "";
+  const int count = packing.processes().size();
+  return fmt::format("{} process{} with ", count, count == 1 ? "" : "es");
 }
 
 std::string peak_text(const Profile& profile, Unit unit) {
@@ -237,10 +243,13 @@ std::string count_text(const Packing& packing) {
     const std::string& shape = packing.shapes.front()->definition.name;
     return counted(packing.count(), shape == "convex" ? "convex grain" : shape);
   }
-  const std::string rows =
-      counted(packing.count(), packing.container.dim() == 3 ? "sphere" : "disc");
+  const std::string rows = counted(packing.part ? packing.part->rows : packing.count(),
+                                   packing.container.dim() == 3 ? "sphere" : "disc");
   return packing.has_clumps()
-             ? fmt::format("{} of {} in all", counted(packing.body_count(), "clump"), rows)
+             ? fmt::format(
+                   "{} of {} in all",
+                   counted(packing.part ? packing.part->bodies : packing.body_count(), "clump"),
+                   rows)
              : rows;
 }
 
@@ -249,14 +258,14 @@ std::string summary_text(const PackingReport& report) {
   const State state = report.packing.state;
   return fmt::format(
       "Packed {}{} with {}.\n{}{}"
-      "  solve      {:.3g} s, {} iterations, on back end {} ({})\n",
+      "  solve      {:.3g} s, {} iterations, on {}back end {} ({})\n",
       count_text(report.packing), state == State::free ? "" : fmt::format(", {},", name(state)),
       traits(state).bears_load
           ? fmt::format("overlaps of up to {:.2g} of a diameter", report.statistics.max_overlap)
       : report.statistics.max_overlap > 0 ? "no overlap but that of the fixed grains"
                                           : "no overlap",
       basic_lines(report), state_text(report), run.solve_seconds, run.iterations(),
-      name(run.backend), run.processor);
+      processes_text(report.packing), name(run.backend), run.processor);
 }
 
 std::string conversion_text(const PackingReport& report) {
@@ -295,7 +304,7 @@ std::vector<std::pair<std::string, std::string>> describe(const PackingReport& r
   const auto of_pores = porosity_lines(packing, structure);
   lines.insert(std::ranges::find(lines, "overlaps", &decltype(lines)::value_type::first),
                of_pores.begin(), of_pores.end());
-  if (!packing.bodies.empty()) {
+  if (!packing.shapes.empty()) {
     lines.emplace(lines.begin(), "shape", shape_text(packing));
     lines.emplace_back("touching", fmt::format("{:.4g} other bodies each, without the rattlers",
                                                statistics.touching_bodies));

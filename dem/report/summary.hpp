@@ -7,7 +7,8 @@
 
 namespace grainpack {
 
-/// Of a packing that has just been made.
+/// Of a packing that has just been made. They make no collective call, so the report of a part
+/// must have its species.
 std::string summary_json(const PackingReport& report, double total_seconds);
 std::string summary_text(const PackingReport& report);
 

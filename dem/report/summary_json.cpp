@@ -22,7 +22,7 @@ Json bodies_json(const PackingReport& report) {
             {"nematic_order", order.nematic},
             {"director", triple(order.director)},
             {"cubatic_order", order.cubatic}};
-  if (packing.has_clumps()) json["spheres"] = packing.count();
+  if (packing.has_clumps()) json["spheres"] = packing.part ? packing.part->rows : packing.count();
   return json;
 }
 
@@ -65,7 +65,7 @@ Json measured_json(const PackingReport& report) {
                  {"d50", statistics.d50},
                  {"d90", statistics.d90},
                  {"max", statistics.largest_diameter}}}});
-  if (!report.packing.bodies.empty()) json.update(bodies_json(report));
+  if (!report.packing.shapes.empty()) json.update(bodies_json(report));
   add_mixture(report, json);
   if (const auto& mechanics = report.mechanics) {
     const auto& stress = mechanics->stress;
@@ -151,6 +151,7 @@ std::string summary_json(const PackingReport& report, double total_seconds) {
                {"seed", run.seed},
                {"backend", name(run.backend)},
                {"processor", run.processor},
+               {"processes", report.packing.processes().size()},
                {"solver", name(run.solver)},
                {"iterations", run.iterations()},
                {"inner_iterations", run.inner_iterations},

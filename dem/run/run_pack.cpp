@@ -11,6 +11,7 @@
 #include "dem/options/values.hpp"
 #include "dem/protocols/generate.hpp"
 #include "dem/protocols/initial_sample.hpp"
+#include "dem/report/species_report.hpp"
 #include "dem/report/summary.hpp"
 #include "dem/run/read_given.hpp"
 #include "dem/run/run_profile.hpp"
@@ -148,6 +149,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   report.packing = std::move(generated.packing);
   if (!job.mixture.layers.empty())
     report.layers = layer_contents(report.packing, job.mixture.tops());
+  if (report.packing.part) report.species = species_contents(report);
   if (traits(report.packing.state).bears_load) {
     const lm::ScopedStage stage(exec->observer(), lm::stage::measure);
     report.mechanics = measure_mechanics(report.packing, job.material, report.threads);
