@@ -69,7 +69,7 @@ std::vector<Vec3> weights_of(const Packing& packing, const Material& material) {
 std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Material& material,
                                            int threads) {
   LM_EXPECT(!packing.part);
-  return loaded_contacts(LocalBed(packing, 0, Needs::loads), material, threads);
+  return loaded_contacts(LocalBed(packing, 0, MeasureNeeds::loads), material, threads);
 }
 
 std::vector<LoadedContact> loaded_contacts(const LocalBed& bed, const Material& material,

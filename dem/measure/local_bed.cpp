@@ -50,7 +50,7 @@ std::vector<Grain> reaching_spheres(const Packing& packing, double contact_gap) 
 
 }  // namespace
 
-LocalBed::LocalBed(const Packing& given, double contact_gap, Needs needs)
+LocalBed::LocalBed(const Packing& given, double contact_gap, MeasureNeeds needs)
     : given_(given),
       contact_gap_(contact_gap),
       own_rows_(given.count()),
@@ -82,7 +82,7 @@ LocalBed::LocalBed(const Packing& given, double contact_gap, Needs needs)
   halo_ = route_of(
       *local_, find_ghosts(reaching_spheres(*local_, contact_gap), regions, *host_, processes()));
   receive(halo_, *local_, bed_rows_, needs);
-  if (needs == Needs::loads && given.has_friction) receive_tractions();
+  if (needs == MeasureNeeds::loads && given.has_friction) receive_tractions();
   narrow_search();
 }
 
@@ -105,13 +105,13 @@ LocalBed::Route LocalBed::route_of(const Packing& from, const Shipment& bodies) 
 }
 
 void LocalBed::receive(const Route& route, const Packing& from, const std::vector<Index>& bed_rows,
-                       Needs needs) {
+                       MeasureNeeds needs) {
   Packing& local = *local_;
   append(*route.rows, from.grains, local.grains);
   append(*route.rows, bed_rows, bed_rows_);
-  if (needs == Needs::loads && processes().any(!from.species.empty()))
+  if (needs == MeasureNeeds::loads && processes().any(!from.species.empty()))
     append(*route.rows, from.species, local.species);
-  if (needs == Needs::loads && processes().any(!from.densities.empty()))
+  if (needs == MeasureNeeds::loads && processes().any(!from.densities.empty()))
     append(*route.rows, from.densities, local.densities);
   if (!local.has_clumps()) return;
   auto body = static_cast<std::uint32_t>(local.bodies.size());

@@ -12,13 +12,13 @@
 namespace grainpack {
 
 /// Whether a measure needs the species, densities and tractions too.
-enum class Needs { geometry, loads };
+enum class MeasureNeeds { geometry, loads };
 
 /// All that is not a plain accessor is collective.
 class LocalBed {
  public:
   /// The given packing must outlive it.
-  LocalBed(const Packing& given, double contact_gap, Needs needs);
+  LocalBed(const Packing& given, double contact_gap, MeasureNeeds needs);
   LocalBed(const LocalBed&) = delete;
   LocalBed& operator=(const LocalBed&) = delete;
 
@@ -84,7 +84,7 @@ class LocalBed {
 
   Route route_of(const Packing& from, const Shipment& bodies);
   void receive(const Route& route, const Packing& from, const std::vector<Index>& bed_rows,
-               Needs needs);
+               MeasureNeeds needs);
   void receive_tractions();
   void narrow_search();
 

@@ -12,7 +12,7 @@ namespace grainpack {
 Mechanics measure_mechanics(const Packing& given, const Material& material, int threads) {
   // A contact within this share of Coulomb's limit counts as sliding.
   constexpr double sliding_share = 0.99;
-  const LocalBed bed(given, 0, Needs::loads);
+  const LocalBed bed(given, 0, MeasureNeeds::loads);
   const Packing& packing = bed.packing();
   lm::Communicator& processes = bed.processes();
   const Container& container = packing.container;
@@ -97,7 +97,7 @@ Mechanics measure_mechanics(const Packing& given, const Material& material, int 
 
 std::vector<TouchingPair> list_contacts(const Packing& packing, double contact_gap, int threads) {
   LM_EXPECT(!packing.part);
-  return list_contacts(LocalBed(packing, contact_gap, Needs::geometry), threads);
+  return list_contacts(LocalBed(packing, contact_gap, MeasureNeeds::geometry), threads);
 }
 
 std::vector<TouchingPair> list_contacts(const LocalBed& local, int threads) {

@@ -248,7 +248,7 @@ bool has_overlap_that_moves(const Packing& packing) {
 Statistics measure(const Packing& packing, lm::Executor& exec, double contact_gap) {
   const lm::ScopedStage stage(exec.observer(), lm::stage::measure);
   Statistics statistics{.contact_gap = contact_gap};
-  LocalBed bed(packing, contact_gap, Needs::geometry);
+  LocalBed bed(packing, contact_gap, MeasureNeeds::geometry);
   if (!packing.shapes.empty()) {
     // A GPU's executor has one host thread, and this is all the host's work.
     const bool on_gpu = exec.backend() == lm::Backend::cuda;

@@ -224,7 +224,7 @@ class SlipFit {
 
 WindUp fit_wind_up(const Packing& packing, const Material& material, int threads) {
   const int team = lm::make_executor(lm::Backend::cpu, threads)->threads();
-  LocalBed bed(packing, 0, Needs::loads);
+  LocalBed bed(packing, 0, MeasureNeeds::loads);
   std::vector<Twist> motion = SlipFit(bed, springs_of(bed, material, threads), team).solve();
   WindUp wind_up{.strain_rate = (1 / WindUp::seconds) * motion.back().shift};
   motion = bed.for_given_rows(std::move(motion));
@@ -238,7 +238,7 @@ WindUp fit_wind_up(const Packing& packing, const Material& material, int threads
 std::vector<Traction> tractions_after(const WindUp& wind_up, const Packing& packing,
                                       const Material& material, int threads) {
   LM_EXPECT(!packing.part);
-  const LocalBed bed(packing, 0, Needs::loads);
+  const LocalBed bed(packing, 0, MeasureNeeds::loads);
   std::vector<Twist> motion;
   motion.reserve(packing.grains.size() + 1);
   for (Index i = 0; i < packing.count(); ++i) {

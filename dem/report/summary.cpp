@@ -203,7 +203,7 @@ std::string state_text(const PackingReport& report) {
   return lines_text(lines);
 }
 
-std::string processes_text(const Packing& packing) {
+std::string process_count_text(const Packing& packing) {
   if (!packing.part) return "";
   const int count = packing.processes().size();
   return fmt::format("{} process{} with ", count, count == 1 ? "" : "es");
@@ -265,7 +265,7 @@ std::string summary_text(const PackingReport& report) {
       : report.statistics.max_overlap > 0 ? "no overlap but that of the fixed grains"
                                           : "no overlap",
       basic_lines(report), state_text(report), run.solve_seconds, run.iterations(),
-      processes_text(report.packing), name(run.backend), run.processor);
+      process_count_text(report.packing), name(run.backend), run.processor);
 }
 
 std::string conversion_text(const PackingReport& report) {

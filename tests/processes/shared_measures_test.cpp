@@ -222,7 +222,7 @@ TEST(LocalBed, HasFewGhostsAndASmallSearchBesideAHugeGrain) {
   Packing bed = scattered_spheres(random, cell, 20000, 1);
   on_processes(8, [&](lm::Communicator& processes) {
     const Packing part = part_of(bed, processes);
-    const Vec3 searched = LocalBed(part, 0, Needs::geometry).searched_domain().extent();
+    const Vec3 searched = LocalBed(part, 0, MeasureNeeds::geometry).searched_domain().extent();
     EXPECT_LT(searched.x * searched.y, 1.2 * 200 * 200 / 8);
   });
   const Grain boulder{{90, 90, 0}, 40};
@@ -232,7 +232,7 @@ TEST(LocalBed, HasFewGhostsAndASmallSearchBesideAHugeGrain) {
   bed.grains.push_back(boulder);
   on_processes(8, [&](lm::Communicator& processes) {
     const Packing part = part_of(bed, processes);
-    const LocalBed local(part, 0, Needs::geometry);
+    const LocalBed local(part, 0, MeasureNeeds::geometry);
     EXPECT_LT(local.packing().count(), 1.2 * bed.count() / 8);
   });
 }
