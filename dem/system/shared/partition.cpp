@@ -67,8 +67,8 @@ Whereabouts Partition::whereabouts(const lm::Buffer<Grain>& grains) const {
   return where;
 }
 
-lm::Transfer Partition::transfer(Shipment shipment) const {
-  return {exec(), processes, std::move(shipment.rows), std::move(shipment.destinations)};
+lm::Transfer Partition::transfer(Consignment consignment) const {
+  return {exec(), processes, std::move(consignment.rows), std::move(consignment.destinations)};
 }
 
 void Partition::rebalance(const lm::Buffer<Grain>& grains, const Domain& cell) {
@@ -80,16 +80,16 @@ void Partition::rebalance(const lm::Buffer<Grain>& grains, const Domain& cell) {
 }
 
 template <class Visit>
-void Partition::for_each_table(Shipment bodies, Visit visit) {
-  const auto belongings = [&](Belongings::Kind kind, const Shipment& of) {
+void Partition::for_each_table(Consignment bodies, Visit visit) {
+  const auto belongings = [&](Belongings::Kind kind, const Consignment& of) {
     const auto records =
         contacts_ != nullptr ? contacts_->view({}).records : View<const ContactRecord>{};
-    return list_shipment(
+    return list_consignment(
         exec(), of.rows.size(),
         Belongings{kind, of.rows.view(), of.destinations.view(), clump_view(), records});
   };
   if (clumps_ != nullptr) {
-    Shipment spheres = belongings(Belongings::Kind::spheres, bodies);
+    Consignment spheres = belongings(Belongings::Kind::spheres, bodies);
     visit(clumps_->links, belongings(Belongings::Kind::links, bodies));
     visit(clumps_->clumps, std::exchange(bodies, std::move(spheres)));
   }
@@ -132,12 +132,12 @@ lm::Buffer<std::uint8_t> Partition::migrate(const lm::Buffer<Grain>& grains, con
             .sight = sight_ * largest};
 
   const Rows before = rows();
-  Shipment leaving =
-      list_shipment(exec(), before.spheres, NeededElsewhere{whereabouts(grains), true});
+  Consignment leaving =
+      list_consignment(exec(), before.spheres, NeededElsewhere{whereabouts(grains), true});
   lm::Buffer<std::uint8_t> leaves(exec(), before.spheres);
   lm::for_each(exec(), before.spheres, Reassign{whereabouts(grains), owners.view(), leaves.view()});
-  for_each_table(std::move(leaving), [&](Table& table, Shipment shipment) {
-    table.receive(transfer(std::move(shipment)));
+  for_each_table(std::move(leaving), [&](Table& table, Consignment consignment) {
+    table.receive(transfer(std::move(consignment)));
   });
   LM_EXPECT(link_arrivals(before));
   leaves.resize(spheres_.rows());
@@ -157,14 +157,14 @@ lm::Buffer<std::uint8_t> Partition::migrate(const lm::Buffer<Grain>& grains, con
 
 /// The clumps follow their first spheres, and those that have none here any more are dropped.
 void Partition::reorder_clumps(const lm::Buffer<Grain>& grains) {
-  const Shipment clumps =
-      list_shipment(exec(), spheres_.rows(), ByFirstSphere{whereabouts(grains)});
+  const Consignment clumps =
+      list_consignment(exec(), spheres_.rows(), ByFirstSphere{whereabouts(grains)});
   const View<const std::uint32_t> order = clumps.rows.view();
   lm::Buffer<std::uint32_t> places(exec(), clumps_->clumps.rows());
   lm::for_each(exec(), order.size, InvertOrder{order, places.view()});
   lm::for_each(exec(), spheres_.rows(),
                RenumberMembers{places.view(), clumps_->ids_each, ids_.view()});
-  clumps_->links.permute(list_shipment(exec(), order.size,
+  clumps_->links.permute(list_consignment(exec(), order.size,
                                        Belongings{Belongings::Kind::links, order, {}, clump_view()})
                              .rows.view());
   clumps_->clumps.permute(order);
@@ -172,7 +172,7 @@ void Partition::reorder_clumps(const lm::Buffer<Grain>& grains) {
   clumps_->trial_members.reset(clumps_->links.rows());
   clump_halo_.emplace(
       exec(), processes, clumps.destinations.view(),
-      transfer(list_shipment(exec(), spheres_.rows(), NeededElsewhere{whereabouts(grains), true})));
+      transfer(list_consignment(exec(), spheres_.rows(), NeededElsewhere{whereabouts(grains), true})));
 }
 
 void Partition::connect(const lm::Buffer<Grain>& grains) {
@@ -182,7 +182,7 @@ void Partition::connect(const lm::Buffer<Grain>& grains) {
     lm::for_each(exec(), spheres_.rows(), CountUp{ids_.view(), 0});
   }
   halo_.emplace(exec(), processes, owners.view(),
-                transfer(list_shipment(exec(), spheres_.rows(),
+                transfer(list_consignment(exec(), spheres_.rows(),
                                        NeededElsewhere{whereabouts(grains), false})));
   const Index own = processes.traffic.owned_rows = halo_->own_rows().size;
   processes.traffic.ghost_rows = halo_->ghost_rows().size;
@@ -196,11 +196,11 @@ std::vector<Parcel> Partition::pack() {
   const View<const std::uint32_t> own = body_halo().own_rows();
   for (Index first = 0; first < own.size; first += PartitionTuning::parcel_bodies) {
     const Index count = std::min(PartitionTuning::parcel_bodies, own.size - first);
-    Shipment bodies{lm::Buffer<std::uint32_t>(exec(), count), lm::Buffer<std::uint32_t>(exec())};
+    Consignment bodies{lm::Buffer<std::uint32_t>(exec(), count), lm::Buffer<std::uint32_t>(exec())};
     exec().copy(bodies.rows.data(), own.data + first, count * sizeof(std::uint32_t));
     Parcel& parcel = parcels.emplace_back();
-    for_each_table(std::move(bodies), [&](const Table& table, const Shipment& shipment) {
-      table.pack(shipment.rows.view(), parcel);
+    for_each_table(std::move(bodies), [&](const Table& table, const Consignment& consignment) {
+      table.pack(consignment.rows.view(), parcel);
     });
   }
   return parcels;

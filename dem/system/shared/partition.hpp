@@ -78,12 +78,12 @@ class Partition {
   Whereabouts whereabouts(const lm::Buffer<Grain>& grains) const;
   ClumpView clump_view() const;
   Rows rows() const;
-  lm::Transfer transfer(Shipment shipment) const;
+  lm::Transfer transfer(Consignment consignment) const;
   void rebalance(const lm::Buffer<Grain>& grains, const Domain& cell);
   void reorder_clumps(const lm::Buffer<Grain>& grains);
-  /// Calls `visit(table, shipment)` with all that belongs to some bodies.
+  /// Calls `visit(table, consignment)` with all that belongs to some bodies.
   template <class Visit>
-  void for_each_table(Shipment bodies, Visit visit);
+  void for_each_table(Consignment bodies, Visit visit);
   bool link_arrivals(const Rows& before);
 
   Table& spheres_;

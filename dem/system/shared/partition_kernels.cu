@@ -3,11 +3,11 @@
 
 using namespace grainpack;
 
-LM_DEVICE_FOR_EACH(ListShipment<NeededElsewhere>);
-LM_DEVICE_FOR_EACH(ListShipment<Belongings>);
-LM_DEVICE_FOR_EACH(ListShipment<ByFirstSphere>);
-LM_DEVICE_FOR_EACH(ListShipment<NextStops>);
-LM_DEVICE_FOR_EACH(ListShipment<MarkedRows>);
+LM_DEVICE_FOR_EACH(ListConsignment<NeededElsewhere>);
+LM_DEVICE_FOR_EACH(ListConsignment<Belongings>);
+LM_DEVICE_FOR_EACH(ListConsignment<ByFirstSphere>);
+LM_DEVICE_FOR_EACH(ListConsignment<NextStops>);
+LM_DEVICE_FOR_EACH(ListConsignment<MarkedRows>);
 LM_DEVICE_FOR_EACH(Reassign);
 LM_DEVICE_FOR_EACH(SampleWork);
 LM_DEVICE_FOR_EACH(FindSites);

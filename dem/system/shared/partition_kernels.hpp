@@ -46,7 +46,7 @@ struct Whereabouts {
 };
 
 /// Rows of a table, each with the process that it goes to.
-struct Shipment {
+struct Consignment {
   lm::Buffer<std::uint32_t> rows;
   lm::Buffer<std::uint32_t> destinations;
 };
@@ -54,7 +54,7 @@ struct Shipment {
 /// `Lister` calls `visit(row, destination)` any number of times for an index. Without `rows`, this
 /// puts that number in `start`. With them, it fills them.
 template <class Lister>
-struct ListShipment {
+struct ListConsignment {
   Lister lister;
   View<std::uint32_t> start;
   View<std::uint32_t> rows{};
@@ -74,14 +74,14 @@ struct ListShipment {
 };
 
 template <class Lister>
-Shipment list_shipment(lm::Executor& exec, Index count, const Lister& lister) {
+Consignment list_consignment(lm::Executor& exec, Index count, const Lister& lister) {
   lm::Buffer<std::uint32_t> start(exec, count + 1);
-  lm::for_each(exec, count, ListShipment<Lister>{lister, start.view()});
+  lm::for_each(exec, count, ListConsignment<Lister>{lister, start.view()});
   const Index total = lm::lengths_to_starts(exec, start.view());
-  Shipment listed{lm::Buffer<std::uint32_t>(exec, total), lm::Buffer<std::uint32_t>(exec, total)};
+  Consignment listed{lm::Buffer<std::uint32_t>(exec, total), lm::Buffer<std::uint32_t>(exec, total)};
   lm::for_each(
       exec, total > 0 ? count : 0,
-      ListShipment<Lister>{lister, start.view(), listed.rows.view(), listed.destinations.view()});
+      ListConsignment<Lister>{lister, start.view(), listed.rows.view(), listed.destinations.view()});
   return listed;
 }
 
@@ -99,7 +99,7 @@ struct NeededElsewhere {
   }
 };
 
-/// Lists what goes with each row of another shipment.
+/// Lists what goes with each row of another consignment.
 struct Belongings {
   enum class Kind { links, spheres, contacts };
 

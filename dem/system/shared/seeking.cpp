@@ -14,7 +14,7 @@ Index seek_places(lm::Executor& exec, lm::Communicator& processes, const RandomP
     failures += lm::reduce(exec, travellers.size(),
                            Seek{places, attempts, rank, travellers.view(), grains});
     auto [leaving, destinations] =
-        list_shipment(exec, travellers.size(), NextStops{travellers.view(), regions, rank});
+        list_consignment(exec, travellers.size(), NextStops{travellers.view(), regions, rank});
     if (!processes.any(leaving.size() > 0)) return processes.sum(failures);
     lm::Transfer journey(exec, processes, std::move(leaving), std::move(destinations));
     lm::Buffer<Traveller> arrived(exec, journey.arrivals());

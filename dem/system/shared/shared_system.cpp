@@ -78,7 +78,7 @@ void ParticleSystem::place_shared_class() {
 
 Index ParticleSystem::seek_other_places(const RandomPlaces& places, View<const std::uint8_t> marks,
                                         std::uint32_t attempts) {
-  const Shipment marked = list_shipment(exec(), count(), MarkedRows{marks, ghosts()});
+  const Consignment marked = list_consignment(exec(), count(), MarkedRows{marks, ghosts()});
   return seek_places(exec(), processes(), places, partition_->regions(), attempts,
                      marked.rows.view(), partition_->tags.view(), grains_.view());
 }
