@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -8,7 +9,8 @@
 namespace grainpack {
 
 /// Gives a row's class, from 0 for the smallest. A few distinct sizes get a class each; more are
-/// cut into as many classes of equal width in the logarithm.
+/// cut into as many classes of equal width in the logarithm. For a part, they are those of the
+/// whole bed, and making them is collective.
 class SizeClasses {
  public:
   explicit SizeClasses(const Packing& packing) : packing_(&packing) {
@@ -22,6 +24,14 @@ class SizeClasses {
       least = std::min(least, radius);
       most = std::max(most, radius);
     }
+    // Zeros fill up the few sizes that each process tells the others.
+    std::array<double, classes + 1> own{};
+    std::ranges::copy(sizes, own.begin());
+    lm::Communicator& processes = packing.processes();
+    for (const auto& told : processes.gather_all(own)) sizes.insert(told.begin(), told.end());
+    sizes.erase(0);
+    least = processes.min(least);
+    most = processes.max(most);
     starts_.assign(sizes.begin(), sizes.end());
     if (sizes.size() <= classes) return;
     starts_.resize(classes);
