@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "dem/files/shared_file.hpp"
+#include "dem/job/agreement.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/options/read_shape.hpp"
 #include "lm_optimizer/platform/files.hpp"
@@ -25,13 +27,31 @@ void add_inputs(const Settings& settings, std::vector<fs::path>& inputs) {
 
 }  // namespace
 
-Outputs::Outputs(const Settings& settings, const fs::path& other_input) {
+Outputs::Outputs(const Settings& settings, const fs::path& other_input, lm::Communicator* processes)
+    : processes_(processes) {
   if (!other_input.empty()) inputs_.push_back(other_input);
   add_inputs(settings, inputs_);
   for (const Settings& species : settings.tables_of("species")) add_inputs(species, inputs_);
 }
 
 void Outputs::check(const fs::path& path) const {
+  leave_to_first(lm::or_alone(processes_), [&] { check_alone(path); });
+}
+
+void Outputs::check_shared(const fs::path& path) const {
+  if (processes_ == nullptr) return check(path);
+  leave_to_first(*processes_, [&] {
+    if (path != "-") check_alone(path);
+    if (path != "-" && !lm::replaceable_file(path).empty()) return;
+    throw InputError(fmt::format(
+        "cannot write {}: with --mpi, all processes write into it, which a pipe, a device or "
+        "standard output does not allow; name a file",
+        path.string()));
+  });
+  check_folder_is_shared(path, *processes_);
+}
+
+void Outputs::check_alone(const fs::path& path) const {
   if (const std::string cause = lm::obstacle_to_writing(path); !cause.empty()) {
     throw InputError(fmt::format("cannot write {}: {}", path.string(), cause));
   }
@@ -54,6 +74,12 @@ void Outputs::add(const fs::path& name, Write write) {
   if (name == "-" && take_standard_output()) throw InputError("- is named for two outputs");
   check(path);
   outputs_.push_back({path, std::move(write)});
+}
+
+void Outputs::add_shared(const fs::path& name, Write write) {
+  if (processes_ == nullptr) return add(name, std::move(write));
+  check_shared(name);
+  outputs_.push_back({name, std::move(write), true});
 }
 
 void Outputs::add_with_folders(const fs::path& path, Write write) {
@@ -80,22 +106,39 @@ std::vector<std::string> Outputs::names() const {
   return names;
 }
 
+std::string Outputs::try_writing(const Output& output) const {
+  if (output.is_shared) {
+    // Any other exception may be this process's alone, and must end the job.
+    try {
+      output.write(output.path);
+    } catch (const AgreedFailure& error) {
+      return error.what();
+    }
+    return {};
+  }
+  lm::Communicator& processes = lm::or_alone(processes_);
+  std::string failure;
+  try {
+    if (processes.rank() == 0) output.write(output.path);
+  } catch (const std::runtime_error& error) {
+    failure = error.what();
+  } catch (const std::bad_alloc&) {
+    failure = fmt::format("cannot write {}: out of memory", output.path.string());
+  }
+  return processes.broadcast(failure);
+}
+
 void Outputs::write() const {
   std::vector<std::string> failures;
   // A pipe that is closed early ends the program, so files go first.
   std::vector<Output> in_turn = outputs_;
-  std::stable_partition(in_turn.begin(), in_turn.end(), [](const Output& output) {
+  std::stable_partition(in_turn.begin(), in_turn.end(), [&](const Output& output) {
     std::error_code missing;
-    return !fs::is_other(output.path, missing);
+    return !lm::or_alone(processes_).any(fs::is_other(output.path, missing));
   });
   for (const Output& output : in_turn) {
-    try {
-      output.write(output.path);
-    } catch (const std::runtime_error& error) {
-      failures.emplace_back(error.what());
-    } catch (const std::bad_alloc&) {
-      failures.push_back(fmt::format("cannot write {}: out of memory", output.path.string()));
-    }
+    if (std::string failure = try_writing(output); !failure.empty())
+      failures.push_back(std::move(failure));
   }
   if (failures.empty()) return;
   if (failures.size() < outputs_.size()) failures.emplace_back("the other files were written");

@@ -1,11 +1,31 @@
 #include "lm_optimizer/exec/communicator.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
 #include <numeric>
+#include <system_error>
 
 #include "lm_optimizer/platform/module_path.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
 namespace lm {
+namespace {
+
+int put_alone(const char* file, Index offset, std::string_view bytes, bool to_disk) {
+  const int descriptor = open(file, O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) return errno;
+  ssize_t written = 0;
+  for (; !bytes.empty() && written >= 0; offset += written) {
+    written = pwrite(descriptor, bytes.data(), bytes.size(), offset);
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+  const int cause = written < 0 || (to_disk && fsync(descriptor) != 0) ? errno : 0;
+  return close(descriptor) != 0 && cause == 0 ? errno : cause;
+}
+
+}  // namespace
 
 void Communicator::timed_reduce(std::span<std::byte> items, std::size_t item_bytes,
                                 Combine combine) {
@@ -89,6 +109,13 @@ int Communicator::holder_of(Index place, Index count) const {
   const Index longer = count % size();
   return static_cast<int>(place < longer * (each + 1) ? place / (each + 1)
                                                       : (place - longer) / each);
+}
+
+void Communicator::write_at(const std::string& file, Index offset, std::string_view bytes,
+                            bool to_disk) {
+  const int cause = size() > 1 ? put(file.c_str(), offset, bytes, to_disk)
+                               : put_alone(file.c_str(), offset, bytes, to_disk);
+  if (cause != 0) throw std::system_error(cause, std::generic_category());
 }
 
 Communicator& or_alone(Communicator* processes) {

@@ -11,6 +11,8 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -135,6 +137,10 @@ class Communicator {
   /// one process calls `say`.
   virtual void fail(int /*status*/, const std::function<void()>& say) { say(); }
 
+  /// Puts bytes into a file that exists, while others may write elsewhere in it. This one call is
+  /// not collective. Throws std::system_error.
+  void write_at(const std::string& file, Index offset, std::string_view bytes, bool to_disk);
+
   Traffic traffic;
 
  protected:
@@ -155,6 +161,11 @@ class Communicator {
   virtual void transpose(std::span<Index> /*counts*/) {}
   virtual void send_and_receive(std::span<const Message<const std::byte>> /*sent*/,
                                 std::span<const Message<std::byte>> /*received*/) {}
+  /// Returns 0, or the cause of a failure as `errno` has it.
+  virtual int put(const char* /*file*/, Index /*offset*/, std::string_view /*bytes*/,
+                  bool /*to_disk*/) {
+    return 0;
+  }
 
  private:
   void timed_reduce(std::span<std::byte> items, std::size_t item_bytes, Combine combine);

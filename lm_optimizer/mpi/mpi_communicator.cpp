@@ -1,7 +1,10 @@
 // The only source that includes MPI. It is a module, so that the program starts without MPI.
-// MPI's own errors end the job, as they do by default.
+// MPI's own errors end the job, as they do by default, but for those of files.
+#include <fcntl.h>
 #include <mpi.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <chrono>
 #include <thread>
 
@@ -43,6 +46,16 @@ Communicator::Place initialize() {
   MPI_Comm_size(machine, &place.size_on_machine);
   MPI_Comm_free(&machine);
   return place;
+}
+
+/// Returns the cause if the disk or a limit leaves no room, and else 0. Open MPI would find that
+/// out too, but each process would print a line of its own about it.
+int reserve_room(const char* file, Index offset, Index bytes) {
+  const int descriptor = open(file, O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) return errno;
+  const int cause = fallocate(descriptor, 0, offset, bytes) != 0 ? errno : 0;
+  close(descriptor);
+  return cause == ENOSPC || cause == EDQUOT || cause == EFBIG ? cause : 0;
 }
 
 class MpiCommunicator final : public Communicator {
@@ -146,6 +159,37 @@ class MpiCommunicator final : public Communicator {
       });
     }
     MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  }
+
+  /// Each process opens the file for itself, since a collective call that fails on one may leave
+  /// the others waiting. Its bytes are one long run, so MPI would have nothing to gather.
+  int put(const char* file, Index offset, std::string_view bytes, bool to_disk) override {
+    int cause = reserve_room(file, offset, std::ssize(bytes));
+    if (cause != 0) return cause;
+    // The classes of MPI's errors are too coarse for a message.
+    const auto note = [&](bool succeeded) {
+      if (!succeeded && cause == 0) cause = errno != 0 ? errno : EIO;
+      errno = 0;
+      return succeeded;
+    };
+    MPI_File handle = MPI_FILE_NULL;
+    errno = 0;
+    if (!note(MPI_File_open(MPI_COMM_SELF, file, MPI_MODE_WRONLY, MPI_INFO_NULL, &handle) ==
+              MPI_SUCCESS))
+      return cause;
+    // Open MPI calls a short write a success, and even one of no bytes.
+    for (int written = 0; !bytes.empty(); offset += written) {
+      MPI_Status status;
+      const int count = static_cast<int>(std::min(most_message_bytes, bytes.size()));
+      if (!note(MPI_File_write_at(handle, offset, bytes.data(), count, MPI_BYTE, &status) ==
+                    MPI_SUCCESS &&
+                MPI_Get_count(&status, MPI_BYTE, &written) == MPI_SUCCESS && written > 0))
+        break;
+      bytes.remove_prefix(written);
+    }
+    if (to_disk && cause == 0) note(MPI_File_sync(handle) == MPI_SUCCESS);
+    note(MPI_File_close(&handle) == MPI_SUCCESS);
+    return cause;
   }
 
   template <class Byte, class Visit>

@@ -4,6 +4,7 @@
 #include <unistd.h>
 #include <ext/stdio_filebuf.h>
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <cstring>
@@ -15,30 +16,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The name of the temporary that is being filled, for a signal handler.
-std::atomic<const char*> unfinished_file = nullptr;
+/// The names of the drafts, for a signal handler. The program has two at most at a time.
+std::array<std::atomic<const char*>, 2> unfinished_files{};
 
-/// A name beside the target, so that renaming is atomic. The file goes with this object.
-class Temporary {
- public:
-  explicit Temporary(const fs::path& target)
-      : path_(target.parent_path() /
-              (".grainpack-" + std::to_string(std::random_device()()) + ".tmp")) {
-    unfinished_file = path_.c_str();
+void replace_unfinished(const char* before, const char* after) {
+  for (std::atomic<const char*>& slot : unfinished_files) {
+    if (const char* expected = before; slot.compare_exchange_strong(expected, after)) return;
   }
-  Temporary(const Temporary&) = delete;
-  Temporary& operator=(const Temporary&) = delete;
-  ~Temporary() {
-    std::error_code ignored;
-    fs::remove(path_, ignored);
-    unfinished_file = nullptr;
-  }
+}
 
-  const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
+constexpr const char* draft_start = ".grainpack-";
+constexpr const char* draft_end = ".tmp";
 
 /// The end of a chain of symbolic links. One in /proc names an open stream, and is not followed.
 fs::path behind_links(fs::path path) {
@@ -47,14 +35,6 @@ fs::path behind_links(fs::path path) {
     if (fs::canonical(path.parent_path()).string().starts_with("/proc/")) break;
   }
   return path;
-}
-
-/// The file to replace. Empty for what must be written directly: a device, a pipe or an open
-/// stream.
-fs::path replaceable_file(const fs::path& path) {
-  if (fs::is_other(path)) return {};
-  const fs::path target = behind_links(path);
-  return fs::is_symlink(target) ? fs::path() : target;
 }
 
 /// The number of the open stream of this process that the path names, as /dev/stdout does, or -1.
@@ -83,7 +63,47 @@ void flush_to_disk(const fs::path& path) {
   if (error != 0) throw std::system_error(error, std::generic_category());
 }
 
+void fill_file(const fs::path& path, const std::function<void(std::ostream&)>& write) {
+  std::ofstream file(path, std::ios::binary);
+  write(file);
+  file.close();
+  if (!file) throw std::system_error(errno, std::generic_category());
+}
+
 }  // namespace
+
+Draft::Draft(const fs::path& target, const std::string& name)
+    : target_(behind_links(target)),
+      // Beside the target, so that renaming is atomic.
+      path_(target_.parent_path() /
+            (name.empty() ? draft_start + std::to_string(std::random_device()()) + draft_end
+                          : name)) {
+  replace_unfinished(nullptr, path_.c_str());
+}
+
+Draft::~Draft() {
+  std::error_code ignored;
+  fs::remove(path_, ignored);
+  replace_unfinished(path_.c_str(), nullptr);
+}
+
+void Draft::fill(const std::function<void(std::ostream&)>& write) const { fill_file(path_, write); }
+
+void Draft::commit() const {
+  if (const fs::file_status status = fs::status(target_); fs::exists(status))
+    fs::permissions(path_, status.permissions());
+  fs::rename(path_, target_);
+}
+
+bool Draft::is_name(const std::string& name) {
+  return name.starts_with(draft_start) && name.ends_with(draft_end);
+}
+
+fs::path replaceable_file(const fs::path& path) {
+  if (fs::is_other(path)) return {};
+  const fs::path target = behind_links(path);
+  return fs::is_symlink(target) ? fs::path() : target;
+}
 
 std::string obstacle_to_writing(const fs::path& path) {
   std::error_code error;
@@ -94,7 +114,7 @@ std::string obstacle_to_writing(const fs::path& path) {
   if (fs::exists(status) && access(path.c_str(), W_OK) != 0) return std::strerror(errno);
   const fs::path target = replaceable_file(path);
   if (target.empty()) return {};
-  const Temporary trial(target);
+  const Draft trial(target);
   if (std::ofstream(trial.path())) return {};
   return errno == ENOENT ? "its folder does not exist" : std::strerror(errno);
 }
@@ -102,14 +122,12 @@ std::string obstacle_to_writing(const fs::path& path) {
 void write_file(const fs::path& path, const std::function<void(const fs::path&)>& write,
                 Flush flush) {
   try {
-    const fs::file_status status = fs::status(path);
     const fs::path target = replaceable_file(path);
     if (target.empty()) return write(path);
-    const Temporary temporary(target);
-    write(temporary.path());
-    if (flush == Flush::to_disk) flush_to_disk(temporary.path());
-    if (fs::exists(status)) fs::permissions(temporary.path(), status.permissions());
-    fs::rename(temporary.path(), target);
+    const Draft draft(target);
+    write(draft.path());
+    if (flush == Flush::to_disk) flush_to_disk(draft.path());
+    draft.commit();
   } catch (const std::system_error& error) {
     throw std::runtime_error("cannot write " + path.string() + ": " + error.code().message());
   }
@@ -123,16 +141,15 @@ void write_stream(const fs::path& path, const std::function<void(std::ostream&)>
         if (const int descriptor = own_descriptor(temporary); descriptor >= 0) {
           return write_descriptor(descriptor, write);
         }
-        std::ofstream file(temporary, std::ios::binary);
-        write(file);
-        file.close();
-        if (!file) throw std::system_error(errno, std::generic_category());
+        fill_file(temporary, write);
       },
       flush);
 }
 
 void discard_unfinished_file() {
-  if (const char* name = unfinished_file) unlink(name);
+  for (const char* name : unfinished_files) {
+    if (name != nullptr) unlink(name);
+  }
 }
 
 bool is_standard_output(const fs::path& path) { return own_descriptor(path) == STDOUT_FILENO; }

@@ -77,6 +77,11 @@ class ThreadProcess final : public lm::Communicator {
     });
   }
 
+  int put(const char* file, Index offset, std::string_view bytes, bool to_disk) override {
+    Communicator().write_at(file, offset, bytes, to_disk);
+    return 0;
+  }
+
   Meeting& meeting_;
 };
 
