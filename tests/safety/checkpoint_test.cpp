@@ -79,7 +79,8 @@ TEST_F(CheckpointOption, ADamagedFileIsRefusedAndLeftAlone) {
       {"my notes\n", "not a grainpack checkpoint"},
       {whole.substr(0, whole.size() / 2), "shorter than its header says"},
       {std::string(whole).replace(whole.size() / 2, 8, "changed!"), "checksum does not match"},
-      {std::string(whole).replace(21, 1, "3"), "needs a newer grainpack"}};
+      {std::string(whole).replace(21, 1, "3"), "it was made with --mpi"},
+      {std::string(whole).replace(21, 1, "4"), "needs a newer grainpack"}};
   for (const auto& [bytes, cause] : cases) {
     scratch.write("run.ckpt", bytes);
     expect_refused(job, cause);

@@ -15,7 +15,7 @@ struct MemoryStore final : CheckpointStore {
   std::optional<Checkpoint> take() override {
     if (bytes.empty()) return std::nullopt;
     std::istringstream in(bytes);
-    Checkpoint checkpoint = read_checkpoint(in, bytes.size()).second;
+    Checkpoint checkpoint = read_checkpoint(in, bytes.size()).checkpoint;
     edit(checkpoint);
     return checkpoint;
   }

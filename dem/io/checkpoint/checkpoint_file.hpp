@@ -7,12 +7,13 @@
 
 namespace grainpack {
 
-/// The file of `--checkpoint`.
+/// The file of `--checkpoint`. With processes, `take`, `due` and `save` are collective, and end
+/// alike on all.
 class CheckpointFile final : public CheckpointStore {
  public:
   /// Without an `interval` in seconds, checkpoints grow rarer as the run goes on.
   CheckpointFile(std::filesystem::path path, CheckpointLabel label, std::optional<double> interval,
-                 Warn warn, Warn note);
+                 Warn warn, Warn note, lm::Communicator* processes = nullptr);
 
   /// Throws InputError if the file is there, and is not a whole checkpoint of this job.
   std::optional<Checkpoint> take() override;
@@ -25,6 +26,10 @@ class CheckpointFile final : public CheckpointStore {
   void remove() const;
 
  private:
+  bool file_exists() const;
+  /// Throws InputError with the bare cause.
+  std::pair<CheckpointLabel, Checkpoint> read() const;
+  void write(const Checkpoint& checkpoint) const;
   void schedule(double saving_seconds);
 
   std::filesystem::path path_;
@@ -32,6 +37,7 @@ class CheckpointFile final : public CheckpointStore {
   std::optional<double> interval_;
   Warn warn_;
   Warn note_;
+  lm::Communicator* processes_;
   lm::Stopwatch clock_;
   double next_ = 0;
   double asked_ = 0;

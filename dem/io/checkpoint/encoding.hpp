@@ -1,7 +1,7 @@
 // The bytes of a checkpoint file. docs/checkpoints.md describes them.
 #pragma once
 
-#include <iosfwd>
+#include <ostream>
 
 #include "dem/io/checkpoint/identity.hpp"
 #include "dem/job/checkpoint.hpp"
@@ -10,6 +10,8 @@ namespace grainpack {
 
 /// The format that is written. All earlier ones are read too.
 inline constexpr int checkpoint_format = 2;
+/// That of a job with processes, in which parcels follow.
+inline constexpr int shared_checkpoint_format = 3;
 
 /// Who wrote a checkpoint, and for which job.
 struct CheckpointLabel {
@@ -19,10 +21,35 @@ struct CheckpointLabel {
   int format = checkpoint_format;
 };
 
-void write_checkpoint(std::ostream& out, const CheckpointLabel& label,
-                      const Checkpoint& checkpoint);
+/// All of a file but its parcels.
+struct CheckpointHead {
+  CheckpointLabel label;
+  Checkpoint checkpoint;
+  std::uint64_t bytes = 0;
+  std::uint32_t sum = 0;
+};
 
-/// Reads a stream of `length` bytes. Throws InputError, without the file's name.
-std::pair<CheckpointLabel, Checkpoint> read_checkpoint(std::istream& in, std::uint64_t length);
+/// Writes the bytes of ranges, and keeps their checksum.
+struct SummingWriter {
+  std::ostream& out;
+  std::uint32_t sum = 0;
+
+  void operator()(const auto& items) {
+    const std::span bytes = as_bytes(std::span(items));
+    out.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+    sum = checksum(bytes, sum);
+  }
+};
+
+/// Throws InputError unless it holds.
+void demand_whole(bool holds, std::string_view damage);
+
+/// Writes all but the parcels, and returns its checksum.
+std::uint32_t write_checkpoint(std::ostream& out, const CheckpointLabel& label,
+                               const Checkpoint& checkpoint, int format = checkpoint_format);
+
+/// Reads a stream of `length` bytes. Throws InputError, without the file's name, also if the
+/// checkpoint is that of a job with processes and this is not, or the other way round.
+CheckpointHead read_checkpoint(std::istream& in, std::uint64_t length, bool has_processes = false);
 
 }  // namespace grainpack

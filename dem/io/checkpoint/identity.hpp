@@ -5,8 +5,7 @@
 #include <span>
 #include <string>
 
-#include <zlib.h>
-
+#include "dem/files/checksum.hpp"
 #include "dem/job/job.hpp"
 
 namespace grainpack {
@@ -19,12 +18,5 @@ JobIdentity identify(const Job& job, lm::Backend backend);
 
 /// The first difference, such as "its seed is 1, and this job's is 2".
 std::optional<std::string> difference(const JobIdentity& other, const JobIdentity& own);
-
-/// The CRC-32 of some bytes. `before` is that of those that precede them.
-inline std::uint32_t checksum(std::span<const std::byte> bytes, std::uint32_t before = 0) {
-  // zlib takes a null pointer for a request to start again.
-  if (bytes.empty()) return before;
-  return crc32_z(before, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
 
 }  // namespace grainpack
