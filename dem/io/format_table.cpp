@@ -9,6 +9,14 @@
 #include "dem/view/picture.hpp"
 
 namespace grainpack {
+namespace {
+
+constexpr Format in_parts(Format format) {
+  format.takes_parts = true;
+  return format;
+}
+
+}  // namespace
 
 std::span<const Format> formats() {
   constexpr std::uint64_t any_id = std::numeric_limits<std::uint64_t>::max();
@@ -25,10 +33,11 @@ std::span<const Format> formats() {
   constexpr Holds geometry;
   constexpr Holds picture{0, any_id, true, true, true, true, true, any_shape, true, true};
   static constexpr std::array table{
-      Format{"vtp", ".vtp", all, write_vtp, read_vtp},
+      in_parts({"vtp", ".vtp", all, write_vtp, read_vtp}),
+      in_parts({"pvtp", ".pvtp", all, write_pvtp, read_pvtp, nullptr, nullptr, check_pvtp_folder}),
       Format{"vtu", ".vtu", all, write_vtu, read_vtu},
       Format{"vtk", ".vtk", all, write_legacy_vtk, read_legacy_vtk},
-      Format{"csv", ".csv", columns, write_csv, read_csv},
+      in_parts({"csv", ".csv", columns, write_csv, read_csv}),
       Format{.name = "png", .extension = ".png", .holds = picture, .writer = png_writer},
       Format{.name = "html", .extension = ".html", .holds = picture, .writer = html_writer},
       Format{.name = "stl", .extension = ".stl", .holds = picture, .writer = stl_writer},
@@ -36,12 +45,12 @@ std::span<const Format> formats() {
       Format{.name = "tif", .extension = ".tif", .holds = picture, .writer = tiff_writer},
       Format{.name = "tif", .extension = ".tiff", .holds = picture, .writer = tiff_writer},
       Format{.name = "npy", .extension = ".npy", .holds = picture, .writer = npy_writer},
-      Format{"data", ".data", atoms, write_lammps_data, read_lammps_data,
-             add_lammps_and_liggghts_decks, add_lammps_test_and_liggghts_deck},
-      Format{"lammps", ".lmp", atoms, write_lammps_data, read_lammps_data, add_lammps_deck,
-             add_lammps_test},
-      Format{"liggghts", ".liggghts", granular, write_liggghts_data, read_lammps_data,
-             add_liggghts_deck},
+      in_parts({"data", ".data", atoms, write_lammps_data, read_lammps_data,
+                add_lammps_and_liggghts_decks, add_lammps_test_and_liggghts_deck}),
+      in_parts({"lammps", ".lmp", atoms, write_lammps_data, read_lammps_data, add_lammps_deck,
+                add_lammps_test}),
+      in_parts({"liggghts", ".liggghts", granular, write_liggghts_data, read_lammps_data,
+                add_liggghts_deck}),
       Format{"dump", ".dump", columns, nullptr, read_lammps_dump},
       Format{"dump", ".lammpstrj", columns, nullptr, read_lammps_dump},
       Format{"yade",
@@ -58,8 +67,8 @@ std::span<const Format> formats() {
              write_yade,
              nullptr,
              add_yade_deck},
-      Format{"xyz", ".xyz", spheres, write_xyz, read_xyz},
-      Format{"xyz", ".extxyz", spheres, write_xyz, read_xyz},
+      in_parts({"xyz", ".xyz", spheres, write_xyz, read_xyz}),
+      in_parts({"xyz", ".extxyz", spheres, write_xyz, read_xyz}),
       Format{"xyzd", ".xyzd", geometry, write_xyzd, read_xyzd},
       Format{"mfix", ".dat", {.species = true, .densities = true}, write_mfix, read_mfix},
       Format{"lethe", ".input", geometry, write_lethe, read_lethe},

@@ -7,6 +7,7 @@
 #include "dem/io/packing_outputs.hpp"
 #include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "dem/job/whole_bed.hpp"
 #include "dem/options/values.hpp"
 
 namespace grainpack {
@@ -112,6 +113,15 @@ void warn_of_crowding(const Settings& settings, const PackingReport& report, con
   }
 }
 
+void warn_of_long_ids(const Settings& settings, const Packing& packing, const Warn& warn) {
+  for (const FormatFile& file : packing_files(settings)) {
+    const std::uint64_t most = file.format->holds.most_id;
+    if (most == 0 || static_cast<std::uint64_t>(rows_in_bed(packing)) <= most) continue;
+    warn(fmt::format("{} has ids above {}, so LAMMPS must be built with -DLAMMPS_BIGBIG to read it",
+                     file.path.string(), most));
+  }
+}
+
 void warn_of_the_bodies_file(const Setting& bodies, const PackingReport& report, const Warn& warn) {
   const Packing& packing = report.packing;
   if (!packing.densities.empty())
@@ -136,6 +146,7 @@ void warn_of_losses(const Settings& settings, const PackingReport& report, const
   warn_of_crowding(settings, report, warn);
   warn_of_flow_files(settings, report, warn);
   warn_of_lost_ids(settings, report.packing, warn);
+  warn_of_long_ids(settings, report.packing, warn);
   warn_of_lost_obstacles(settings, report.packing, warn);
   if (!report.source) return warn_of_lost_tractions(settings, report, warn);
   if (const Setting* bodies = settings.find("bodies"))

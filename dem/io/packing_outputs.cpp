@@ -59,6 +59,7 @@ void add_decks(const Settings& settings, const PackingReport& report, Outputs& o
   for (const Format& format : formats()) {
     // A deck for spheres has no contacts for convex grains.
     if (serves(format) && holds_shape(format.holds, report.packing) &&
+        (format.takes_parts || !report.packing.part) &&
         !(report.packing.is_convex() && format.holds.spheres))
       names.push_back(format.name);
   }
@@ -90,11 +91,30 @@ void check_shape_is_held(const FormatFile& file, const PackingReport& report) {
                   fmt::join(endings, ", ")));
 }
 
+void refuse_what_needs_the_whole_bed(const Settings& settings) {
+  constexpr std::string_view remedy =
+      "write -o bed.pvtp, and give it to grainpack convert on one machine";
+  for (const char* name : {"contacts", "bonds", "curves", "openfoam", "test"})
+    forbid(settings, name,
+           fmt::format("it needs the whole bed, which no process has with --mpi; {}", remedy));
+  for (const FormatFile& file : packing_files(settings)) {
+    if (file.format->takes_parts) continue;
+    std::vector<std::string_view> endings;
+    for (const Format& format : formats()) {
+      if (format.takes_parts) endings.push_back(format.extension);
+    }
+    throw InputError(
+        fmt::format("{}: the format {} needs the whole bed, which no process has with --mpi; use "
+                    "one of {}, or {}",
+                    file.path.string(), file.format->name, fmt::join(endings, ", "), remedy));
+  }
+}
+
 /// ParaView picks its reader by the extension.
 fs::path file_for_paraview(const Settings& settings, const Setting& script) {
   for (const FormatFile& file : packing_files(settings)) {
     const std::string_view format = file.format->name;
-    const bool is_vtk = format == "vtp" || format == "vtu" || format == "vtk";
+    const bool is_vtk = format == "vtp" || format == "pvtp" || format == "vtu" || format == "vtk";
     if (is_vtk && ends_in(file.path, file.format->extension)) return file.path;
   }
   script.refuse("the script needs grains to open; add -o bed.vtp");
@@ -160,6 +180,7 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
     outputs.add(file, [write, &report](const fs::path& path) { write(path, report); });
     return file;
   };
+  if (report.packing.part) refuse_what_needs_the_whole_bed(settings);
   const bool is_bonded = asked_test(settings) == LabTest::unconfined;
   for (const FormatFile& file : packing_files(settings)) {
     const bool has_bonds = is_bonded && file.format->add_test_deck != nullptr &&
@@ -168,7 +189,7 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
     if (has_bonds) {
       add(file.path, write_bonded_lammps_data);
     } else {
-      outputs.add(file.path, file.format->writer_for(settings, report));
+      outputs.add_shared(file.path, file.format->writer_for(settings, report));
     }
     if (file.format->add_companions != nullptr)
       file.format->add_companions(file.path, report, outputs);
@@ -179,8 +200,10 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
   if (is_on(settings, "decks")) add_decks(settings, report, outputs);
   if (const Setting* bonds = settings.find("bonds")) add(bonds->path(), write_bonds);
 
-  if (const Setting* bodies = settings.find("bodies"))
-    add(bodies->text() == "-" ? "-" : path_ending_in(*bodies, ".csv"), write_bodies);
+  if (const Setting* bodies = settings.find("bodies")) {
+    outputs.add_shared(bodies->text() == "-" ? "-" : path_ending_in(*bodies, ".csv"),
+                       [&report](const fs::path& path) { write_bodies(path, report); });
+  }
 
   if (const Setting* curves = settings.find("curves"))
     add(curves->text() == "-" ? "-" : path_ending_in(*curves, ".csv"), write_curves);
@@ -208,7 +231,7 @@ void add_packing_outputs(const Settings& settings, const PackingReport& report, 
         add(file.parent_path() / (file.stem().string() + "_container.vtp"), write_surface_vtp);
   }
   if (const Setting* series = settings.find("series")) shown.series = series->path();
-  outputs.add(
+  outputs.add_shared(
       file, [shown, &report](const fs::path& path) { write_paraview_script(path, shown, report); });
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/core/html.hpp"
 #include "dem/io/formats/formats.hpp"
+#include "dem/io/formats/vtk_data.hpp"
 #include "dem/model/errors.hpp"
 #include "lm_optimizer/platform/files.hpp"
 
@@ -45,15 +46,7 @@ void Series::finish(const Packing& result) {
 }
 
 fs::path Series::frame_name(Index iteration) const {
-  // The index is XML, which holds neither control characters nor bytes that are not UTF-8.
-  const std::string stem = index_.stem().string();
-  const unsigned char last = is_utf8(stem) ? 255 : 127;
-  std::string folder;
-  for (const unsigned char c : stem) {
-    folder +=
-        c < ' ' || c > last ? fmt::format("_{:02X}", c) : std::string(1, static_cast<char>(c));
-  }
-  return fs::path(folder + "_frames") / fmt::format("{:06}.vtp", iteration);
+  return fs::path(name_for_xml(index_.stem()) + "_frames") / fmt::format("{:06}.vtp", iteration);
 }
 
 void Series::write_frame(Packing packing) {

@@ -2,12 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
+#include "dem/files/shared_file.hpp"
+#include "dem/job/whole_bed.hpp"
 #include "dem/shape/convex_sight.hpp"
 #include "dem/view/camera.hpp"
 #include "dem/view/picture/coloring.hpp"
-#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -207,6 +206,18 @@ std::string python_colors(ColorMap map) {
   return fmt::format("[{}]", fmt::join(stops, ", "));
 }
 
+/// Those that have grains, in rising order. Empty if the bed has no species.
+std::vector<std::uint32_t> species_present(const Packing& packing) {
+  std::vector<Index> counts(species_in_bed(packing) + 1);
+  for (const std::uint32_t species : packing.species) ++counts[species];
+  packing.processes().sum_each(std::span(counts));
+  std::vector<std::uint32_t> present;
+  for (std::uint32_t species = 0; species < counts.size(); ++species) {
+    if (counts[species] > 0) present.push_back(species);
+  }
+  return present;
+}
+
 /// As in the picture. Equal grains have nothing that a legend could explain.
 std::string color_settings(const PackingReport& report) {
   const Packing& packing = report.packing;
@@ -215,9 +226,15 @@ std::string color_settings(const PackingReport& report) {
     return fmt::format("COLOR = \"{}\"\nLEGEND = \"{}\"\nCOLOR_RANGE = [{}, {}]\nSPECIES = [{}]\n",
                        array, legend, least, most, species);
   };
-  const Legend legend = color_grains(report, nullptr).legend;
-  const std::set numbers(packing.species.begin(), packing.species.end());
-  if (numbers.size() > 1) {
+  // No process need have the whole bed, so a few grains stand for it in the legend.
+  const auto legend_of = [&](std::vector<Grain> grains, std::vector<std::uint32_t> species) {
+    const PackingReport few{.packing = {.grains = std::move(grains),
+                                        .species = std::move(species),
+                                        .materials = packing.materials}};
+    return color_grains(few, nullptr).legend;
+  };
+  if (const std::vector<std::uint32_t> numbers = species_present(packing); numbers.size() > 1) {
+    const Legend legend = legend_of(std::vector<Grain>(numbers.size()), numbers);
     std::vector<std::string> species;
     auto number = numbers.begin();
     for (const Swatch& swatch : legend.key)
@@ -227,15 +244,16 @@ std::string color_settings(const PackingReport& report) {
                     fmt::to_string(fmt::join(species, ", ")));
   }
   // The spheres of a clump show that they belong together, and their numbers mean no more.
-  if (packing.has_clumps() && packing.body_count() > 1) {
-    const auto [first, last] = std::ranges::minmax(packing.bodies, {}, &Body::id);
-    return settings("body", "", static_cast<double>(first.id), static_cast<double>(last.id));
+  if (packing.has_clumps() && packing.processes().sum(packing.body_count()) > 1) {
+    const auto [first, last] =
+        range_in_bed(packing, packing.body_count(), [&](Index b) { return packing.bodies[b].id; });
+    return settings("body", "", first, last);
   }
-  if (!legend.bar)
+  const auto [least, most] =
+      range_in_bed(packing, packing.body_count(), [&](Index b) { return packing.whole(b).radius; });
+  if (!legend_of({{{}, least}, {{}, most}}, {}).bar)
     return fmt::format("COLOR = None\nPLAIN_COLOR = {}\n", python_list(plain_grain_color));
-  const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
-  return settings("diameter", fmt::format("diameter ({})", packing.unit.name), 2 * least.radius,
-                  2 * most.radius);
+  return settings("diameter", fmt::format("diameter ({})", packing.unit.name), 2 * least, 2 * most);
 }
 
 }  // namespace
@@ -252,9 +270,10 @@ void write_paraview_script(const fs::path& path, const ParaviewFiles& shown,
   const Container& container = report.packing.container;
   const Camera camera = camera_for(container);
   const Packing& packing = report.packing;
-  lm::write_stream(path, [&](std::ostream& out) {
-    out << head
-        << fmt::format(
+  const std::string colors = color_settings(report);
+  write_table(path, packing, head, [&](std::ostream& out) {
+    if (packing.processes().rank() > 0) return;
+    out << fmt::format(
                "GRAINS = {}\nCONTAINER = {}\nCONTACTS = {}\nSERIES = {}\nWRITTEN_AS = {}\n"
                "UNIT = \"{}\"\nSIZE_COLORS = {}\nFORCE_COLORS = {}\n"
                "FLAT = {}\nTOWARD_CAMERA = {}\nUP = {}\n",
@@ -263,7 +282,7 @@ void write_paraview_script(const fs::path& path, const ParaviewFiles& shown,
                python_colors(ColorMap::viridis), python_colors(ColorMap::reversed_inferno),
                container.dim() == 2 ? "True" : "False", python_list(camera.toward),
                python_list(camera.up))
-        << color_settings(report) << shape_triangles(packing) << view_script;
+        << colors << shape_triangles(packing) << view_script;
   });
 }
 

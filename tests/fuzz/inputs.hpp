@@ -32,7 +32,7 @@ class Mode {
 std::string zipped(std::string_view parts);
 
 inline bool is_vtk(const Format& format) {
-  return format.name.starts_with("vt") && format.read != nullptr;
+  return format.name.find("vt") != std::string_view::npos && format.read != nullptr;
 }
 
 }  // namespace grainpack::test

@@ -239,7 +239,14 @@ std::vector<std::string> checkpoint_seeds() {
        {"bodies.grains", "bodies.searched", "bodies.ids", "bodies.momentum", "scalings", "costs"}) {
     for (const std::byte byte : checkpoint.arrays[name]) format_1 += static_cast<char>(byte);
   }
-  return {file.str().substr(0, file.str().size() - sizeof(std::uint32_t)), format_1};
+  std::ostringstream parcel;
+  SummingWriter send{parcel};
+  send(std::array<std::uint64_t, 3>{16 + 3 + 8, 3, 8});
+  send(std::string_view("ids"));
+  send(ids);
+  send(std::array{send.sum});
+  return {file.str().substr(0, file.str().size() - sizeof(std::uint32_t)), format_1,
+          "parcels\n" + parcel.str()};
 }
 
 std::vector<std::string> sizes_seeds() {

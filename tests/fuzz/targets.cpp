@@ -11,7 +11,9 @@
 #include "dem/files/text_file.hpp"
 #include "dem/io/checkpoint/encoding.hpp"
 #include "dem/io/checkpoint/identity.hpp"
+#include "dem/io/checkpoint/parcels.hpp"
 #include "dem/io/formats/header.hpp"
+#include "dem/io/formats/vtk_pieces.hpp"
 #include "dem/io/load.hpp"
 #include "dem/mesh/cavity.hpp"
 #include "dem/model/text.hpp"
@@ -117,22 +119,40 @@ void feed_packing(std::string_view bytes) {
 
 void feed_vtk(std::string_view bytes) {
   const Mode mode(take_line(bytes));
+  // Its reader would open whatever pieces the fuzzer spells.
+  if (mode.has("pvtp"))
+    return insist(!parse_vtk_index(std::string(bytes)).pieces.empty(), "an index has pieces");
   const char* name = mode.has("vtk") ? "bed.vtk" : mode.has("vtu") ? "bed.vtu" : "bed.vtp";
   load_packing(nullptr, mode.write(name, bytes), mode);
 }
 
+/// The input is parcels, and each of two processes reads its share. All lengths are read before a
+/// checksum is.
+void feed_parcels(std::string_view bytes) {
+  CheckpointHead head;
+  std::vector<std::uint64_t> lengths{bytes.size()};
+  Archive{head.checkpoint, true}("file.parcel_bytes", lengths);
+  for (const int rank : {1, 0}) {
+    std::istringstream in{std::string(bytes)};
+    const Checkpoint own = read_own_parcels(in, bytes.size(), head, lm::Communicator({rank, 2}));
+    insist(rank > 0 || own.parcels.empty() == bytes.empty(),
+           "the first process has the first parcel");
+  }
+}
+
 /// The input has no checksum. It is given the right one, or few inputs would get past that.
 void feed_checkpoint(std::string_view bytes) {
+  if (bytes.starts_with("parcels\n")) return feed_parcels(bytes.substr(bytes.find('\n') + 1));
   const auto read = [](const std::string& file) {
     std::istringstream in(file);
     return read_checkpoint(in, file.size());
   };
   const std::uint32_t sum = checksum(as_bytes(std::span(bytes)));
-  const auto [label, checkpoint] =
+  const CheckpointHead head =
       read(std::string(bytes).append(reinterpret_cast<const char*>(&sum), sizeof sum));
   std::ostringstream again;
-  write_checkpoint(again, label, checkpoint);
-  insist(read(again.str()).second == checkpoint, "it reads back the same");
+  write_checkpoint(again, head.label, head.checkpoint);
+  insist(read(again.str()).checkpoint == head.checkpoint, "it reads back the same");
 }
 
 void feed_sizes(std::string_view bytes) {

@@ -1,11 +1,11 @@
 // Writes that fail, and writes that must not begin.
-#include <sys/resource.h>
 
 #include <csignal>
 #include <fstream>
 
 #include "dem/io/format_table.hpp"
 #include "lm_optimizer/platform/files.hpp"
+#include "tests/support/file_size_cap.hpp"
 #include "tests/support/program.hpp"
 
 namespace grainpack {
@@ -16,10 +16,10 @@ using testing::HasSubstr;
 class Writing : public test::Program {
  protected:
   /// Options for a file of each format that holds spheres, which is named as the format.
-  std::string every_format() {
+  std::string every_format(std::string_view except = "") {
     std::string options = "--voxel-size 0.2 ";
     for (const Format& format : formats()) {
-      if (!format.can_write() || !format.holds.spheres ||
+      if (!format.can_write() || format.name == except || !format.holds.spheres ||
           std::ranges::count(names, format.name) > 0)
         continue;
       names.emplace_back(format.name);
@@ -51,26 +51,6 @@ TEST_F(Writing, EveryFormatReportsAFullDiskAndKeepsTheEarlierFile) {
   EXPECT_EQ(scratch.read("cubes.polyhedra"), "old");
 }
 
-/// While it lives, this process can write no longer file.
-class FileSizeCap {
- public:
-  explicit FileSizeCap(rlim_t bytes) {
-    std::signal(SIGXFSZ, SIG_IGN);
-    getrlimit(RLIMIT_FSIZE, &before_);
-    const rlimit cap{bytes, before_.rlim_max};
-    setrlimit(RLIMIT_FSIZE, &cap);
-  }
-  FileSizeCap(const FileSizeCap&) = delete;
-  FileSizeCap& operator=(const FileSizeCap&) = delete;
-  ~FileSizeCap() {
-    setrlimit(RLIMIT_FSIZE, &before_);
-    std::signal(SIGXFSZ, SIG_DFL);
-  }
-
- private:
-  rlimit before_{};
-};
-
 TEST_F(Writing, ADiskThatFillsAtAnyByteIsNoticed) {
   const PackingReport report{.packing = {.container = {.bounds = {.high = {4, 4, 4}}},
                                          .grains = {{{1, 1, 1}, 0.5}, {{2, 1, 1}, 0.5}},
@@ -82,18 +62,20 @@ TEST_F(Writing, ADiskThatFillsAtAnyByteIsNoticed) {
     const std::string whole = scratch.read("bed");
     for (std::size_t room = 0; room < whole.size(); room += 7) {
       const auto write = [&] {
-        const FileSizeCap cap(room);
+        const test::FileSizeCap cap(room);
         format.write(scratch / "bed", report);
       };
       ASSERT_THROW(write(), std::runtime_error) << format.name << " with room for " << room;
     }
     EXPECT_TRUE(scratch.read("bed") == whole) << format.name;
   }
-  EXPECT_EQ(files(), 1);
+  // With the folder of the .pvtp's pieces.
+  EXPECT_EQ(files(), 2);
 }
 
 TEST_F(Writing, ADeviceThatFailsIsReportedAndNotDeleted) {
-  const std::string outputs = every_format();
+  // A .pvtp is refused a device before the solve.
+  const std::string outputs = every_format("pvtp");
   for (const std::string& name : names)
     std::filesystem::create_symlink("/dev/full", scratch / name);
   EXPECT_EQ(pack(small + outputs), 1);

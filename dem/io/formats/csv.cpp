@@ -7,14 +7,15 @@
 #include <utility>
 
 #include "dem/files/csv_headings.hpp"
+#include "dem/files/shared_file.hpp"
 #include "dem/files/text_file.hpp"
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/formats/grain_properties.hpp"
 #include "dem/io/formats/write_rows.hpp"
+#include "dem/job/whole_bed.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/text.hpp"
 #include "dem/sieve/cells.hpp"
-#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace csv {
@@ -248,19 +249,20 @@ ParsedFile read_csv(const InputFile& file) {
 }
 
 bool has_density_column(const PackingReport& report) {
-  return (!report.packing.densities.empty() && report.packing.materials.empty()) ||
+  return (bed_has(report.packing, report.packing.densities) && report.packing.materials.empty()) ||
          (report.source && report.source->lists_density);
 }
 
 void write_csv(const std::filesystem::path& path, const PackingReport& report) {
   const Packing& packing = report.packing;
-  const bool with_species = !packing.species.empty();
+  const bool with_species = bed_has(packing, packing.species);
   const bool with_density = has_density_column(report);
   const BodyColumn numbers = report.source ? report.source->body_column : BodyColumn();
-  lm::write_stream(path, [&](std::ostream& out) {
-    out << "id,x,y,z,radius" << (with_species ? ",species" : "")
-        << (packing.has_clumps() || !numbers.empty() ? ",body" : "")
-        << (packing.is_convex() ? ",qw,qx,qy,qz" : "") << (with_density ? ",density\n" : "\n");
+  const std::string headings =
+      fmt::format("id,x,y,z,radius{}{}{}{}\n", with_species ? ",species" : "",
+                  packing.has_clumps() || !numbers.empty() ? ",body" : "",
+                  packing.is_convex() ? ",qw,qx,qy,qz" : "", with_density ? ",density" : "");
+  write_table(path, packing, headings, [&](std::ostream& out) {
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [position, radius] = packing.grains[i];
       write_row(out, FMT_COMPILE("{},{},{},{},{}"), packing.ids[i], position.x, position.y,
@@ -281,8 +283,7 @@ void write_bodies(const std::filesystem::path& path, const PackingReport& report
   std::vector<std::uint32_t> species(packing.body_count());
   for (Index row = packing.count() - 1; row >= 0; --row)
     species[packing.body_place(row)] = packing.species_of(row);
-  lm::write_stream(path, [&](std::ostream& out) {
-    out << "id,x,y,z,diameter,qw,qx,qy,qz,species\n";
+  write_table(path, packing, "id,x,y,z,diameter,qw,qx,qy,qz,species\n", [&](std::ostream& out) {
     for (Index b = 0; b < packing.body_count() && out; ++b) {
       const Body row =
           packing.bodies.empty() ? Body{packing.grains[b], {}, packing.ids[b]} : packing.bodies[b];

@@ -127,6 +127,8 @@ struct Format {
   /// In place of `write`, for a format that has options. It reads them before the bed is made, and
   /// throws InputError. The writer that it gives refers to `report`.
   Outputs::Write (*writer)(const Settings& settings, const PackingReport& report) = nullptr;
+  /// Whether `write` takes one process's part of a bed, and is then collective.
+  bool takes_parts = false;
 
   bool can_write() const { return write != nullptr || writer != nullptr; }
   /// Whichever of the two the format has.
@@ -144,11 +146,17 @@ void write_csv(const std::filesystem::path& path, const PackingReport& report);
 /// A row for each body.
 void write_bodies(const std::filesystem::path& path, const PackingReport& report);
 void write_vtp(const std::filesystem::path& path, const PackingReport& report);
+/// An index, and a .vtp for each process in a folder beside it.
+void write_pvtp(const std::filesystem::path& path, const PackingReport& report);
+/// Throws InputError unless that folder can be had.
+void check_pvtp_folder(const std::filesystem::path& path, const PackingReport& report,
+                       Outputs& outputs);
 void write_vtu(const std::filesystem::path& path, const PackingReport& report);
 void write_legacy_vtk(const std::filesystem::path& path, const PackingReport& report);
 
 ParsedFile read_csv(const InputFile& file);
 ParsedFile read_vtp(const InputFile& file);
+ParsedFile read_pvtp(const InputFile& file);
 ParsedFile read_vtu(const InputFile& file);
 ParsedFile read_legacy_vtk(const InputFile& file);
 

@@ -12,6 +12,7 @@
 #include "dem/io/formats/formats.hpp"
 #include "dem/io/formats/header.hpp"
 #include "dem/io/formats/vtk_data.hpp"
+#include "dem/job/whole_bed.hpp"
 #include "dem/measure/size_classes.hpp"
 #include "dem/mesh/cavity.hpp"
 #include "dem/shape/calipers.hpp"
@@ -54,11 +55,11 @@ void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
   // The active scalar, because a sphere glyph has diameter 1.
   arrays.SetScalars(
       make_array<vtkDoubleArray>("diameter", count, [&](Index i) { return 2 * radius(i); }));
-  if (!packing.species.empty()) {
+  if (bed_has(packing, packing.species)) {
     arrays.AddArray(
         make_array<vtkIntArray>("species", count, [&](Index i) { return packing.species[i]; }));
   }
-  if (!packing.densities.empty()) {
+  if (bed_has(packing, packing.densities)) {
     arrays.AddArray(make_array<vtkDoubleArray>("density", count,
                                                [&](Index i) { return packing.densities[i]; }));
   }
@@ -69,7 +70,7 @@ void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
   add_body_arrays(packing, arrays);
   arrays.AddArray(make_array<vtkIntArray>("size_class", count, SizeClasses(packing)));
   // The frames of a series are not measured.
-  if (statistics.contacts.empty()) return;
+  if (!bed_has(packing, statistics.contacts)) return;
   arrays.AddArray(
       make_array<vtkIntArray>("contacts", count, [&](Index i) { return statistics.contacts[i]; }));
   arrays.AddArray(make_array<vtkUnsignedCharArray>(
@@ -105,22 +106,34 @@ void add_walls(const PackingReport& report, vtkFieldData& fields) {
                                           [&](Index i) { return cavity->openings[i]; }));
 }
 
-void add_tractions(const Packing& packing, vtkFieldData& fields) {
-  const std::vector<Traction>& tractions = packing.tractions;
-  if (tractions.empty()) return;
+template <class List, class IdOf>
+void add_traction_list(const List& tractions, const IdOf& id_of, vtkFieldData& fields) {
   const auto ids =
       make_array<vtkTypeUInt64Array>(traction_ids_array, 2 * std::ssize(tractions), [&](Index i) {
-        return packing.ids[i % 2 == 0 ? tractions[i / 2].first : tractions[i / 2].second];
+        return id_of(i % 2 == 0 ? tractions[i / 2].first : tractions[i / 2].second);
       });
   ids->SetNumberOfComponents(2);
   fields.AddArray(ids);
   const auto values = make_array<vtkFloatArray>(
       tractions_array, numbers_per_traction * std::ssize(tractions), [&](Index i) {
-        const Traction& traction = tractions[i / numbers_per_traction];
+        const auto& traction = tractions[i / numbers_per_traction];
         return (i % numbers_per_traction < 3 ? traction.normal : traction.share)[i % 3];
       });
   values->SetNumberOfComponents(numbers_per_traction);
   fields.AddArray(values);
+}
+
+void add_tractions(const Packing& packing, vtkFieldData& fields) {
+  if (!packing.tractions.empty())
+    add_traction_list(
+        packing.tractions, [&](Index row) { return packing.ids[row]; }, fields);
+  if (!packing.part || !bed_has(packing, packing.part->tractions)) return;
+  // The second grain may be another process's, but the ids of a shared bed count up with its rows.
+  const std::vector<std::uint64_t>& ids = packing.ids;
+  LM_EXPECT(ids.empty() || ids.back() - ids.front() + 1 == ids.size());
+  add_traction_list(
+      packing.part->tractions,
+      [&](Index row) { return ids.front() + (row - packing.part->first_row); }, fields);
 }
 
 template <class Data>
@@ -145,8 +158,14 @@ vtkSmartPointer<Data> grain_data(const PackingReport& report) {
 
 }  // namespace
 
+vtkSmartPointer<vtkPolyData> grain_polydata(const PackingReport& report) {
+  return grain_data<vtkPolyData>(report);
+}
+
 void write_vtp(const std::filesystem::path& path, const PackingReport& report) {
-  write_xml(path, grain_data<vtkPolyData>(report));
+  const vtkSmartPointer<vtkPolyData> data = grain_polydata(report);
+  if (report.packing.part) return write_xml_together(path, *data, *report.packing.part);
+  write_xml(path, data);
 }
 
 void write_vtu(const std::filesystem::path& path, const PackingReport& report) {
@@ -154,7 +173,7 @@ void write_vtu(const std::filesystem::path& path, const PackingReport& report) {
 }
 
 void write_legacy_vtk(const std::filesystem::path& path, const PackingReport& report) {
-  write_legacy(path, grain_data<vtkPolyData>(report));
+  write_legacy(path, grain_polydata(report));
 }
 
 }  // namespace grainpack

@@ -1,5 +1,6 @@
 #include "dem/io/formats/vtk_data.hpp"
 
+#include <fmt/core.h>
 #include <vtkCellArray.h>
 #include <vtkImageData.h>
 #include <vtkPolyDataWriter.h>
@@ -9,6 +10,7 @@
 
 #include <cerrno>
 
+#include "dem/files/text_file.hpp"
 #include "dem/io/formats/vtk_inline_writer.hpp"
 #include "dem/io/formats/vtk_messages.hpp"
 #include "lm_optimizer/platform/files.hpp"
@@ -50,19 +52,17 @@ class LegacyWriter final : public vtkPolyDataWriter {
 };
 
 template <class Writer>
-void run(Writer& writer, vtkDataSet* data, const std::filesystem::path& path) {
-  lm::write_stream(path, [&](std::ostream& file) {
-    Relay relay(file);
-    // Failures are reported below, in our own words.
-    const VtkMessages silenced;
-    writer.SetInputData(data);
-    // The string stays empty, as the writer turns its stream to the sink.
-    writer.WriteToOutputStringOn();
-    writer.sink = &relay;
-    if (writer.Write() == 0 || writer.GetErrorCode() != 0) {
-      throw std::system_error(EIO, std::generic_category());
-    }
-  });
+void run(Writer& writer, vtkDataSet* data, std::ostream& file) {
+  Relay relay(file);
+  // Failures are reported below, in our own words.
+  const VtkMessages silenced;
+  writer.SetInputData(data);
+  // The string stays empty, as the writer turns its stream to the sink.
+  writer.WriteToOutputStringOn();
+  writer.sink = &relay;
+  if (writer.Write() == 0 || writer.GetErrorCode() != 0) {
+    throw std::system_error(EIO, std::generic_category());
+  }
 }
 
 template <class Array>
@@ -80,13 +80,39 @@ vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners) {
                                                : cells_in<vtkTypeInt64Array>(count, corners);
 }
 
+std::span<const std::byte> bytes_in(vtkDataArray& array) {
+  return {static_cast<const std::byte*>(array.GetVoidPointer(0)),
+          static_cast<std::size_t>(array.GetNumberOfValues() * array.GetDataTypeSize())};
+}
+
+std::string xml_attributes(vtkDataArray& array) {
+  const bool is_real = array.GetDataType() == VTK_FLOAT || array.GetDataType() == VTK_DOUBLE;
+  return fmt::format(R"(type="{}{}" Name="{}" NumberOfComponents="{}")",
+                     is_real                      ? "Float"
+                     : array.GetDataTypeMin() < 0 ? "Int"
+                                                  : "UInt",
+                     8 * array.GetDataTypeSize(), array.GetName(), array.GetNumberOfComponents());
+}
+
+std::string name_for_xml(const std::string& name) {
+  const unsigned char last = is_utf8(name) ? 255 : 127;
+  std::string plain;
+  for (const unsigned char c : name)
+    plain += c < ' ' || c > last ? fmt::format("_{:02X}", c) : std::string(1, static_cast<char>(c));
+  return plain;
+}
+
 void write_xml(const std::filesystem::path& path, vtkDataSet* data) {
+  lm::write_stream(path, [&](std::ostream& out) { write_xml(out, data); });
+}
+
+void write_xml(std::ostream& out, vtkDataSet* data) {
   if (vtkPolyData::SafeDownCast(data) != nullptr) {
-    run(*vtkNew<InlineWriter<vtkXMLPolyDataWriter>>(), data, path);
+    run(*vtkNew<InlineWriter<vtkXMLPolyDataWriter>>(), data, out);
   } else if (vtkImageData::SafeDownCast(data) != nullptr) {
-    run(*vtkNew<InlineWriter<vtkXMLImageDataWriter>>(), data, path);
+    run(*vtkNew<InlineWriter<vtkXMLImageDataWriter>>(), data, out);
   } else {
-    run(*vtkNew<InlineWriter<vtkXMLUnstructuredGridWriter>>(), data, path);
+    run(*vtkNew<InlineWriter<vtkXMLUnstructuredGridWriter>>(), data, out);
   }
 }
 
@@ -97,7 +123,7 @@ void write_legacy(const std::filesystem::path& path, vtkPolyData* data) {
   // The programs that want this format seldom know its later versions.
   writer->SetFileVersion(vtkDataWriter::VTK_LEGACY_READER_VERSION_4_2);
   writer->SetHeader("grainpack");
-  run(*writer, data, path);
+  lm::write_stream(path, [&](std::ostream& out) { run(*writer, data, out); });
 }
 
 }  // namespace grainpack

@@ -7,7 +7,7 @@
 
 #include <filesystem>
 
-#include "dem/model/vec3.hpp"
+#include "dem/report/packing_report.hpp"
 
 namespace grainpack {
 
@@ -23,6 +23,10 @@ inline constexpr const char* openings_array = "grainpack_openings";
 inline constexpr const char* traction_ids_array = "grainpack_traction_ids";
 inline constexpr const char* tractions_array = "grainpack_tractions";
 inline constexpr int numbers_per_traction = 6;
+
+inline bool lists_tractions(std::string_view array) {
+  return array == traction_ids_array || array == tractions_array;
+}
 
 template <class Array, class Value>
 vtkSmartPointer<Array> make_array(const char* name, Index count, const Value& value) {
@@ -51,8 +55,23 @@ vtkSmartPointer<vtkPoints> make_points(Index count, const Position& position) {
 /// Cells that each take the next `corners` points.
 vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners);
 
+/// A vertex for each row, with all arrays and fields. For a part, it is collective.
+vtkSmartPointer<vtkPolyData> grain_polydata(const PackingReport& report);
+
+std::span<const std::byte> bytes_in(vtkDataArray& array);
+/// Its type, name and number of components.
+std::string xml_attributes(vtkDataArray& array);
+/// For files that an index names: XML holds neither control characters nor bytes that are not
+/// UTF-8.
+std::string name_for_xml(const std::string& name);
+
 /// Writes .vtp for polygonal data, .vti for an image, and else .vtu.
 void write_xml(const std::filesystem::path& path, vtkDataSet* data);
+/// Throws std::system_error.
+void write_xml(std::ostream& out, vtkDataSet* data);
+/// Collective. Writes one .vtp from each process's `grain_polydata`.
+void write_xml_together(const std::filesystem::path& path, vtkPolyData& points,
+                        const BedPart& part);
 void write_legacy(const std::filesystem::path& path, vtkPolyData* data);
 
 }  // namespace grainpack

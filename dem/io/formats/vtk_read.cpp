@@ -8,6 +8,7 @@
 #include "dem/io/formats/header.hpp"
 #include "dem/io/formats/vtk_data.hpp"
 #include "dem/io/formats/vtk_file.hpp"
+#include "dem/io/formats/vtk_pieces.hpp"
 #include "dem/mesh/cavity.hpp"
 #include "dem/model/errors.hpp"
 #include "dem/model/limits.hpp"
@@ -38,7 +39,7 @@ bool is_needed(std::string_view name) {
   const auto lists = {radius_names, diameter_names, id_names,
                       type_names,   density_names,  body_names};
   return name == header_array || name == walls_array || name == openings_array ||
-         name == traction_ids_array || name == tractions_array || name == orientation_array ||
+         name == piece_array || lists_tractions(name) || name == orientation_array ||
          std::ranges::any_of(lists, [&](ArrayNames names) { return is_named(name, names); });
 }
 
@@ -198,14 +199,18 @@ ParsedFile read_with(const InputFile& input, Parse parse) try {
   for (const VtkPiece& piece : file.pieces) grains.add(piece);
   ParsedFile parsed = std::move(grains).finish();
   if (parsed.has_friction) parsed.tractions = stored_tractions(file, parsed.ids);
+  if (find_array(file.fields, {piece_array}) != nullptr) {
+    parsed.warnings.push_back(fmt::format(
+        "{} is a piece of a .pvtp, or was saved from one, so it may lack grains and tangential "
+        "forces; the .pvtp that grainpack wrote has them all",
+        input.path.string()));
+  }
   return parsed;
 } catch (const InputError& error) {
   throw InputError(fmt::format("{}: {}", input.path.string(), error.what()));
 }
 
-}  // namespace
-
-ParsedFile read_vtp(const InputFile& file) {
+std::string whole_vtk_xml(const InputFile& file) {
   std::string bytes = read_file(file.path, most_vtk_bytes);
   if (std::string_view(bytes).substr(0, 4096).find("<VTKFile") == std::string_view::npos) {
     throw InputError(fmt::format("{} line 1: this is not a VTK XML file", file.path.string()));
@@ -214,7 +219,70 @@ ParsedFile read_vtp(const InputFile& file) {
     throw InputError(fmt::format("{} line {}: the file is cut off, with no closing </VTKFile>",
                                  file.path.string(), std::ranges::count(bytes, '\n') + 1));
   }
+  return bytes;
+}
+
+VtkFile read_listed_piece(const std::filesystem::path& path) {
+  if (std::error_code unknown; !is_regular_file(path, unknown))
+    throw InputError(fmt::format("its piece {} is missing; keep the index and its pieces together",
+                                 path.string()));
+  std::string bytes = whole_vtk_xml(path);
+  try {
+    return parse_vtk_xml(std::move(bytes), is_needed);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
+  }
+}
+
+/// Takes the mark off one of grainpack's pieces, and returns the checksum of its set.
+double take_piece_mark(VtkFile& piece, std::size_t number, const VtkIndex& index) {
+  const VtkArray* mark = find_array(piece.fields, {piece_array});
+  if (mark == nullptr || mark->size() != 3 || mark->whole_number(0) != number ||
+      mark->whole_number(1) != index.pieces.size())
+    refuse_as_damaged(fmt::format("{} is not piece {} of {}", index.pieces[number], number + 1,
+                                  index.pieces.size()));
+  const double sum = (*mark)[2];
+  std::erase_if(piece.fields, [](const VtkArray& field) { return field.name == piece_array; });
+  return sum;
+}
+
+/// The fields are those of the first piece, but in grainpack's own, each has its own tractions.
+VtkFile join_pieces(const VtkIndex& index, const std::filesystem::path& folder) {
+  VtkFile whole;
+  std::optional<double> first_sum;
+  Index points = 0;
+  for (std::size_t number = 0; number < index.pieces.size(); ++number) {
+    VtkFile piece = read_listed_piece(folder / index.pieces[number]);
+    const double sum = index.is_own ? take_piece_mark(piece, number, index) : 0;
+    if (std::exchange(first_sum, sum).value_or(sum) != sum)
+      refuse_as_damaged(fmt::format("{} is a piece of another bed", index.pieces[number]));
+    if (number == 0) whole.fields = std::exchange(piece.fields, {});
+    for (VtkArray& field : whole.fields) {
+      const VtkArray* more = find_array(piece.fields, {field.name});
+      if (index.is_own && lists_tractions(field.name) && more != nullptr)
+        field.bytes += more->bytes;
+    }
+    for (VtkPiece& grains : piece.pieces) {
+      points += whole.pieces.emplace_back(std::move(grains)).points.size() / 3;
+      if (points > limits::grains)
+        throw InputError(fmt::format("it is over the limit of {} grains", limits::grains));
+    }
+  }
+  return whole;
+}
+
+}  // namespace
+
+ParsedFile read_vtp(const InputFile& file) {
+  std::string bytes = whole_vtk_xml(file);
   return read_with(file, [&] { return parse_vtk_xml(std::move(bytes), is_needed); });
+}
+
+ParsedFile read_pvtp(const InputFile& file) {
+  const std::string text = whole_vtk_xml(file);
+  const std::filesystem::path index =
+      is_symlink(file.path) ? weakly_canonical(file.path) : file.path;
+  return read_with(file, [&] { return join_pieces(parse_vtk_index(text), index.parent_path()); });
 }
 
 /// The two differ only in their cells.

@@ -34,12 +34,15 @@ inline void write_motion(std::ostream& out, const WindUp& wind_up, Index grain) 
     write_row(out, FMT_COMPILE(" {:.8e} {:.8e} {:.8e}"), v.x, v.y, v.z);
 }
 
-/// For programs that take ids from 1 to 2^31 - 1: these if all fit, and else 1, 2, 3...
-inline std::vector<std::uint64_t> positive_int_ids(std::vector<std::uint64_t> ids) {
+/// For programs that take ids from 1 to 2^31 - 1: these if all fit, and else 1, 2, 3... It is
+/// collective, as the ids may be one process's run.
+inline std::vector<std::uint64_t> positive_int_ids(std::vector<std::uint64_t> ids,
+                                                   lm::Communicator& processes) {
   const auto fits = [](std::uint64_t id) {
     return id >= 1 && id <= std::numeric_limits<std::int32_t>::max();
   };
-  if (!std::ranges::all_of(ids, fits)) std::iota(ids.begin(), ids.end(), 1);
+  if (processes.any(!std::ranges::all_of(ids, fits)))
+    std::iota(ids.begin(), ids.end(), processes.sum_before(std::ssize(ids)) + 1);
   return ids;
 }
 

@@ -3,16 +3,31 @@
 #include <algorithm>
 
 namespace grainpack {
+namespace {
 
-Domain cell_around(const Packing& packing) {
-  Domain cell = packing.container.bounds;
-  for (const auto& [centre, radius] : packing.grains) {
+Domain cell_grown_round(const std::vector<Grain>& grains, Domain cell) {
+  for (const auto& [centre, radius] : grains) {
     for (int axis = 0; axis < cell.dim; ++axis) {
       if (cell.periodic[axis]) continue;
       if (centre[axis] < cell.low[axis]) cell.low[axis] = centre[axis] - radius;
       if (centre[axis] >= cell.high[axis]) cell.high[axis] = centre[axis] + radius;
     }
     if (cell.dim == 2) cell.high.z = std::max(cell.high.z, radius);
+  }
+  return cell;
+}
+
+}  // namespace
+
+Domain cell_around(const Packing& packing) {
+  lm::Communicator& processes = packing.processes();
+  Domain cell = packing.container.bounds;
+  // The cell depends on the order of the grains, so the few processes that move it take turns.
+  for (int turn = 0; turn < processes.size(); ++turn) {
+    const Domain grown = processes.rank() < turn ? cell : cell_grown_round(packing.grains, cell);
+    const bool moves = grown.low != cell.low || grown.high != cell.high;
+    turn = processes.min(moves ? processes.rank() : processes.size());
+    if (turn < processes.size()) cell = processes.broadcast(std::vector{grown}, turn).front();
   }
   if (cell.dim == 2) cell.low.z = -cell.high.z;
   return cell;

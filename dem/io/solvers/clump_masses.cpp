@@ -37,7 +37,7 @@ std::vector<double> body_densities(const PackingReport& report) {
 std::vector<std::uint64_t> positive_body_ids(const Packing& packing) {
   std::vector<std::uint64_t> ids(packing.bodies.size());
   std::ranges::transform(packing.bodies, ids.begin(), &Body::id);
-  return positive_int_ids(std::move(ids));
+  return positive_int_ids(std::move(ids), packing.processes());
 }
 
 std::vector<std::uint64_t> molecule_ids(const Packing& packing) {

@@ -34,7 +34,7 @@ std::vector<std::string> kratos_part_names(const GrainMaterials& materials) {
 
 void write_kratos(const std::filesystem::path& path, const PackingReport& report) {
   const Packing& packing = report.packing;
-  const std::vector<std::uint64_t> ids = positive_int_ids(packing.ids);
+  const std::vector<std::uint64_t> ids = positive_int_ids(packing.ids, packing.processes());
   const GrainMaterials materials = grain_materials(report);
   lm::write_stream(path, [&](std::ostream& out) {
     out << fmt::format("// grainpack: lengths in {}, material in SI units\n\n", packing.unit.name);

@@ -1,11 +1,12 @@
 // Extended XYZ, as OVITO and ASE read and write it.
+#include "dem/files/shared_file.hpp"
 #include "dem/io/formats/write_rows.hpp"
 #include "dem/io/solvers/cell.hpp"
 #include "dem/io/solvers/grain_rows.hpp"
 #include "dem/io/solvers/remarks.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "dem/job/whole_bed.hpp"
 #include "dem/model/text.hpp"
-#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -131,19 +132,21 @@ void write_xyz(const std::filesystem::path& path, const PackingReport& report) {
   const Vec3 lengths = cell.extent();
   const Domain as_read{.low = cell.low, .high = cell.low + lengths};
   const WindUp wind_up = wind_up_of(report);
-  lm::write_stream(path, [&](std::ostream& out) {
-    out << fmt::format(
-        "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
-        "Properties=id:I:1:pos:R:3:radius:R:1{}{}{} {}\n",
-        packing.count(), lengths.x, lengths.y, lengths.z, cell.low.x, cell.low.y, cell.low.z,
-        packing.species.empty() ? "" : ":type:I:1", packing.densities.empty() ? "" : ":density:R:1",
-        packing.has_friction ? ":wind_up:R:6" : "", container_remarks(report, as_read, wind_up));
+  const bool with_species = bed_has(packing, packing.species);
+  const bool with_density = bed_has(packing, packing.densities);
+  const std::string heading = fmt::format(
+      "{}\nLattice=\"{} 0 0 0 {} 0 0 0 {}\" Origin=\"{} {} {}\" "
+      "Properties=id:I:1:pos:R:3:radius:R:1{}{}{} {}\n",
+      rows_in_bed(packing), lengths.x, lengths.y, lengths.z, cell.low.x, cell.low.y, cell.low.z,
+      with_species ? ":type:I:1" : "", with_density ? ":density:R:1" : "",
+      packing.has_friction ? ":wind_up:R:6" : "", container_remarks(report, as_read, wind_up));
+  write_table(path, packing, heading, [&](std::ostream& out) {
     for (Index i = 0; i < packing.count() && out; ++i) {
       const auto& [centre, radius] = packing.grains[i];
       write_row(out, FMT_COMPILE("{} {} {} {} {}"), packing.ids[i], centre.x, centre.y, centre.z,
                 radius);
-      if (!packing.species.empty()) write_row(out, FMT_COMPILE(" {}"), packing.species[i]);
-      if (!packing.densities.empty()) write_row(out, FMT_COMPILE(" {}"), packing.densities[i]);
+      if (with_species) write_row(out, FMT_COMPILE(" {}"), packing.species[i]);
+      if (with_density) write_row(out, FMT_COMPILE(" {}"), packing.densities[i]);
       if (packing.has_friction) write_motion(out, wind_up, i);
       out.put('\n');
     }

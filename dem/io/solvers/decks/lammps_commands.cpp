@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dem/files/shared_file.hpp"
 #include "dem/io/solvers/clump_masses.hpp"
 #include "dem/job/bodies.hpp"
 #include "dem/measure/sorted_bed.hpp"
@@ -51,6 +52,50 @@ variable restitution@ index {}
                                  own.material.restitution));
   }
   return text;
+}
+
+/// Of a bed that processes share, where a search for all pairs would need ghosts. The largest
+/// spheres have the most neighbours, and the deck leaves room for thrice as many.
+Index neighbors_of_the_largest(const Packing& packing, double skin) {
+  struct Probe {
+    Grain grain;
+    Index row = 0;
+    Index body = 0;
+  };
+  // So many that some lie away from the walls.
+  using Probes = std::array<Probe, 32>;
+  const auto merged = [](const Probes& first, const Probes& second) {
+    std::array<Probe, 2 * Probes().size()> both;
+    std::ranges::merge(first, second, both.begin(), [](const Probe& a, const Probe& b) {
+      return std::pair(-a.grain.radius, a.row) < std::pair(-b.grain.radius, b.row);
+    });
+    Probes largest;
+    std::copy_n(both.begin(), largest.size(), largest.begin());
+    return largest;
+  };
+  const auto body_in_bed = [&](Index row) {
+    return packing.part->first_body + packing.body_place(row);
+  };
+  Probes probes{};
+  for (Index row = 0; row < packing.count(); ++row) {
+    if (packing.grains[row].radius > probes.back().grain.radius)
+      probes = merged(probes,
+                      {{{packing.grains[row], packing.part->first_row + row, body_in_bed(row)}}});
+  }
+  packing.processes().join_each(std::span(&probes, 1), merged);
+
+  std::array<Index, Probes().size()> counts{};
+  for (std::size_t k = 0; k < probes.size() && probes[k].grain.radius > 0; ++k) {
+    for (Index row = 0; row < packing.count(); ++row) {
+      const auto& [centre, radius] = packing.grains[row];
+      const Vec3 apart = packing.container.bounds.nearest_image(centre - probes[k].grain.position);
+      if (norm(apart) < radius + probes[k].grain.radius + skin &&
+          body_in_bed(row) != probes[k].body)
+        ++counts[k];
+    }
+  }
+  packing.processes().sum_each(std::span<Index>(counts));
+  return std::ranges::max(counts);
 }
 
 }  // namespace
@@ -123,21 +168,23 @@ std::string add_masses_file(const std::filesystem::path& packing_file, const Pac
                             const Dialect& dialect, Outputs& outputs) {
   if (!report.packing.has_clumps()) return {};
   const std::filesystem::path path = beside(packing_file, dialect.masses_ending);
-  add_scene_file(outputs, path, report, [&report, dialect](const Scene& scene) {
+  outputs.add_shared(path, [&report, dialect](const std::filesystem::path& file) {
     const Packing& packing = report.packing;
     const std::vector<double> densities = body_densities(report);
     const std::vector<std::uint64_t> ids = molecule_ids(packing);
-    std::string text = fmt::format("# clump mass x y z Ixx Iyy Izz Ixy Ixz Iyz, in SI units\n{}\n",
-                                   std::ssize(ids) - std::ranges::count(ids, 0));
-    for (std::size_t b = 0; b < ids.size(); ++b) {
-      if (ids[b] == 0) continue;
-      const Body& body = packing.bodies[b];
-      const Vec3 centre = scene.scale * body.position;
-      text += fmt::format("{} {} {} {} {} {}{}\n", ids[b], mass_of(packing, body, densities[b]),
-                          centre.x, centre.y, centre.z,
-                          inertia_text(inertia_of(packing, body, densities[b])), dialect.at_rest);
-    }
-    return text;
+    const std::string heading =
+        fmt::format("# clump mass x y z Ixx Iyy Izz Ixy Ixz Iyz, in SI units\n{}\n",
+                    packing.processes().sum(std::ssize(ids) - std::ranges::count(ids, 0)));
+    write_table(file, packing, heading, [&](std::ostream& out) {
+      for (std::size_t b = 0; b < ids.size(); ++b) {
+        if (ids[b] == 0) continue;
+        const Body& body = packing.bodies[b];
+        const Vec3 centre = packing.unit.metres() * body.position;
+        out << fmt::format("{} {} {} {} {} {}{}\n", ids[b], mass_of(packing, body, densities[b]),
+                           centre.x, centre.y, centre.z,
+                           inertia_text(inertia_of(packing, body, densities[b])), dialect.at_rest);
+      }
+    });
   });
   return command_word(path);
 }
@@ -147,6 +194,7 @@ Index most_neighbors(const Scene& scene, const PackingReport& report) {
   if (!packing.has_clumps() &&
       !(packing.has_friction && scene.most_diameter > 4 * scene.least_diameter))
     return 0;
+  if (packing.part) return neighbors_of_the_largest(packing, scene.skin() / scene.scale);
   std::vector<Grain> grains = packing.grains;
   for (Grain& grain : grains) grain.radius += scene.skin() / scene.scale / 2;
   SortedBed bed(grains, packing.container.bounds, 1, report.threads);

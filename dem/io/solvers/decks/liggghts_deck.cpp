@@ -5,6 +5,7 @@
 #include "dem/io/solvers/decks/lammps_commands.hpp"
 #include "dem/io/solvers/decks/scene.hpp"
 #include "dem/io/solvers/solvers.hpp"
+#include "dem/model/errors.hpp"
 #include "dem/options/outputs.hpp"
 
 namespace grainpack {
@@ -166,8 +167,20 @@ pair_coeff * *
       motion_commands(scene, masses_word, liggghts_dialect), starter_run(scene));
 }
 
+/// Seats come from the contacts of the whole bed.
+void refuse_seats_for_a_part(const Packing& packing) {
+  const bool has_round_mesh = packing.container.round_axes() == 3 ||
+                              std::ranges::count(packing.container.listed_obstacles(),
+                                                 ObstacleKind::sphere, &Obstacle::kind) > 0;
+  if (!packing.part || !traits(packing.state).bears_load || !has_round_mesh) return;
+  throw InputError(
+      "--decks: with --mpi, there is no LIGGGHTS deck for a loaded bed in a sphere or round one; "
+      "-o bed.lmp has the LAMMPS deck alone, or write -o bed.pvtp and convert that");
+}
+
 void add_deck_that_loads(const std::filesystem::path& data, const std::filesystem::path& path,
                          const PackingReport& report, Outputs& outputs) {
+  refuse_seats_for_a_part(report.packing);
   const std::filesystem::path walls = beside(path, ".liggghts.stl");
   MeshWords meshes{command_word(walls)};
   if (report.packing.container.has_caps()) {
@@ -203,8 +216,8 @@ void add_second_liggghts_deck(const std::filesystem::path& path, const PackingRe
                               Outputs& outputs) {
   if (!report.packing.has_clumps()) return add_liggghts_deck(path, report, outputs);
   const std::filesystem::path data = beside(path, ".liggghts.data");
-  outputs.add(data,
-              [&report](const std::filesystem::path& file) { write_liggghts_data(file, report); });
+  outputs.add_shared(
+      data, [&report](const std::filesystem::path& file) { write_liggghts_data(file, report); });
   add_deck_that_loads(data, path, report, outputs);
 }
 

@@ -6,10 +6,11 @@
 #include <limits>
 #include <numbers>
 
+#include "dem/files/shared_file.hpp"
 #include "dem/io/formats/write_rows.hpp"
 #include "dem/job/bodies.hpp"
+#include "dem/job/whole_bed.hpp"
 #include "dem/model/errors.hpp"
-#include "lm_optimizer/platform/files.hpp"
 
 namespace grainpack {
 namespace {
@@ -35,6 +36,7 @@ Container container_in_metres(const Packing& packing) {
       bounds.high[up] = std::max(bounds.high[up], packing.grains[i].position[up] +
                                                       reach_along(packing, i, unit_vector(up)));
     }
+    bounds.high[up] = packing.processes().max(bounds.high[up]);
   }
   container.fill_height.reset();
   bounds.low = packing.unit.metres() * bounds.low;
@@ -56,7 +58,7 @@ std::vector<Obstacle> obstacles_in_metres(const Packing& packing, const Scene& s
 
 std::vector<std::pair<std::uint64_t, std::uint64_t>> fixed_id_ranges(const Packing& packing) {
   std::vector<std::pair<std::uint64_t, bool>> rows;
-  for (const std::uint64_t id : positive_int_ids(packing.ids))
+  for (const std::uint64_t id : positive_int_ids(packing.ids, packing.processes()))
     rows.emplace_back(id, std::ssize(rows) < packing.fixed_rows);
   std::ranges::sort(rows);
   std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges;
@@ -78,7 +80,8 @@ std::vector<DeckMaterial> deck_materials(const PackingReport& report) {
   if (std::ranges::none_of(packing.materials, has_own_contacts))
     return {{"", "", report.material, friction_of(report.material, packing.state)}};
   std::vector<DeckMaterial> materials;
-  for (std::uint32_t k = 0; k < packing.species_count(); ++k) {
+  const std::uint32_t species = species_in_bed(packing);
+  for (std::uint32_t k = 0; k < species; ++k) {
     const auto& [name, material] = packing.materials[k];
     materials.push_back(
         {fmt::format("_{}", k + 1), name, material, friction_of(material, packing.state)});
@@ -96,19 +99,21 @@ std::string DeckMaterial::fill(std::string_view text) const {
 
 Scene scene_of(const PackingReport& report) {
   const Packing& packing = report.packing;
-  Scene scene{
-      .scale = packing.unit.metres(),
-      .container = container_in_metres(packing),
-      .count = packing.count(),
-      .species = packing.species_count(),
-      .has_first_species = packing.species.empty() || std::ranges::min(packing.species) == 1,
-      .material = report.material,
-      .materials = deck_materials(report)};
+  lm::Communicator& processes = packing.processes();
+  Scene scene{.scale = packing.unit.metres(),
+              .container = container_in_metres(packing),
+              .count = rows_in_bed(packing),
+              .species = species_in_bed(packing),
+              .has_first_species = !bed_has(packing, packing.species) ||
+                                   processes.any(std::ranges::count(packing.species, 1U) > 0),
+              .material = report.material,
+              .materials = deck_materials(report)};
   scene.fixed_rows = packing.fixed_rows;
   if (packing.fixed_rows > 0) scene.fixed_ids = fixed_id_ranges(packing);
-  const auto [least, most] = std::ranges::minmax(packing.grains, {}, &Grain::radius);
-  scene.least_diameter = 2 * least.radius * scene.scale;
-  scene.most_diameter = 2 * most.radius * scene.scale;
+  const auto [least, most] =
+      range_in_bed(packing, packing.count(), [&](Index i) { return packing.grains[i].radius; });
+  scene.least_diameter = 2 * least * scene.scale;
+  scene.most_diameter = 2 * most * scene.scale;
   for (const Body& body : packing.bodies) {
     const GrainShape& shape = packing.shape_of(body);
     double& diameter = shape.is_clump() ? scene.clump_diameter : scene.most_diameter;
@@ -122,6 +127,9 @@ Scene scene_of(const PackingReport& report) {
                                       packing.material_of(i, report.material));
     scene.time_step = std::min(scene.time_step, time / 10);
   }
+  scene.time_step = processes.min(scene.time_step);
+  scene.clump_diameter = processes.max(scene.clump_diameter);
+  scene.has_single_spheres = processes.any(scene.has_single_spheres);
 
   const Container& container = scene.container;
   const Domain& bounds = container.bounds;
@@ -153,7 +161,7 @@ Scene scene_of(const PackingReport& report) {
 
 std::vector<LoadedContact> contacts_for_deck(const PackingReport& report) {
   const Packing& packing = report.packing;
-  if (!traits(packing.state).bears_load ||
+  if (packing.part || !traits(packing.state).bears_load ||
       (!packing.has_friction && packing.container.round_axes() == 0 &&
        !packing.container.obstacles))
     return {};
@@ -187,8 +195,9 @@ std::filesystem::path beside(const std::filesystem::path& packing_file, std::str
 
 void add_scene_file(Outputs& outputs, const std::filesystem::path& path,
                     const PackingReport& report, std::function<std::string(const Scene&)> text) {
-  outputs.add(path, [&report, text = std::move(text)](const std::filesystem::path& file) {
-    lm::write_text(file, text(scene_of(report)));
+  outputs.add_shared(path, [&report, text = std::move(text)](const std::filesystem::path& file) {
+    const std::string whole = text(scene_of(report));
+    write_sections(file, report.packing, [&](Sections& sections) { sections.add_once(whole); });
   });
 }
 
