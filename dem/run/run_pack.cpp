@@ -71,12 +71,12 @@ std::unique_ptr<CheckpointFile> checkpoint_file(const Settings& settings, const 
   }
   forbid(settings, "series", "an animation cannot be resumed; leave out --checkpoint");
   if (file->text() == "-") file->refuse("a checkpoint must be a file");
-  outputs.check(file->path());
+  outputs.check_shared(file->path());
   const Setting* every = settings.find("checkpoint-every");
   return std::make_unique<CheckpointFile>(
       file->path(), CheckpointLabel{GRAINPACK_VERSION, identify(job, backend)},
       every != nullptr ? std::optional(positive_number(*every)) : std::nullopt, listener.warn,
-      listener.note);
+      listener.note, job.processes);
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
   if (job.fixed) report.packing.shapes = job.fixed->shapes;
   if (job.shape) report.packing.shapes = {job.shape};
   if (job.diameters.empty() && job.mixture.species.size() < 2) report.asked_sizes = job.sizes;
-  Outputs outputs(settings, arguments.file);
+  Outputs outputs(settings, arguments.file, job.processes);
   add_packing_outputs(settings, report, outputs);
   check_flow_sizes(settings, job, expected_count(job));
   std::optional<Series> series;
