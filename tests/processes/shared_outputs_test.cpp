@@ -138,10 +138,12 @@ TEST_F(SharedOutputs, AreThoseOfOneProcess) {
 }
 
 TEST_F(SharedOutputs, KeepTheTangentialForces) {
-  const PackingReport bed = bed_of(
+  PackingReport bed = bed_of(
       "sizes = 'uniform:1,2'\nunit = 'mm'\ncount = 40\nstate = 'stressed'\nstress = 1e5\nfriction "
       "= 0.5");
-  ASSERT_GT(bed.packing.tractions.size(), 40);
+  // Of eight processes, the first then has none.
+  std::erase_if(bed.packing.tractions, [](const Traction& traction) { return traction.first < 5; });
+  ASSERT_GT(bed.packing.tractions.size(), 20);
   expect_the_same_files(bed);
 }
 
