@@ -103,16 +103,16 @@ class SharedDraft final : public Sections {
     }
     const Index start = end_ + processes_.sum_before(own);
     end_ += processes_.sum(own);
+    Index next = start;
     step([&] {
-      Index next = start;
       const auto put = [&](const std::string& block) {
         processes_.write_at(draft_->path(), next, block, to_disk_);
         next += std::ssize(block);
       };
       if (bytes) BlockBuffer::run(fill, put);
       std::ranges::for_each(held, put);
-      LM_EXPECT(next == start + own);
     });
+    LM_EXPECT(next == start + own);
   }
 
   void commit() {
