@@ -31,8 +31,8 @@ std::vector<Bisection> bare_tree(int processes) {
 
 /// The box round some points, with their work.
 struct Spread {
-  Vec3 low = Region().high;
-  Vec3 high = Region().low;
+  Vec3 low = Subdomain().high;
+  Vec3 high = Subdomain().low;
   double work = 0;
 
   void operator+=(const Spread& more) {
@@ -129,7 +129,7 @@ void Decomposition::balance(std::span<const Workload> sample, const Domain& cell
 
 Subdomains Decomposition::view(const Domain& cell) {
   std::vector<Bisection> tree = bare_tree(processes_.size());
-  Region own;
+  Subdomain own;
   for (std::size_t node = 0; node < tree.size(); ++node) {
     Bisection& whole = tree[node];
     if (whole.processes == 1) {
@@ -139,8 +139,8 @@ Subdomains Decomposition::view(const Domain& cell) {
     const int axis = whole.axis = static_cast<int>(cuts[node].axis);
     const double level = std::clamp(cell.low[axis] + cuts[node].share * cell.extent()[axis],
                                     whole.region.low[axis], whole.region.high[axis]);
-    Region& first = tree[node + 1].region = whole.region;
-    Region& second = tree[node + 1 + tree[node + 1].nodes()].region = whole.region;
+    Subdomain& first = tree[node + 1].region = whole.region;
+    Subdomain& second = tree[node + 1 + tree[node + 1].nodes()].region = whole.region;
     first.high[axis] = second.low[axis] = level;
   }
   tree_.assign(tree);

@@ -15,7 +15,7 @@
 namespace grainpack {
 
 /// A box that is open wherever no cut bounds it, since grains may lie beyond the cell.
-struct Region {
+struct Subdomain {
   static constexpr double endless = std::numeric_limits<double>::infinity();
 
   Vec3 low{-endless, -endless, -endless};
@@ -29,7 +29,7 @@ struct Region {
 
 /// Its first half follows it in the list, with all that is cut from that, and then its second.
 struct Bisection {
-  Region region;
+  Subdomain region;
   int axis = 0;
   int first_process = 0;
   int processes = 1;
@@ -42,7 +42,7 @@ struct Subdomains {
   Domain cell;
   lm::View<const Bisection> tree;
   int rank = 0;
-  Region own;
+  Subdomain own;
 
   LM_HOST_DEVICE int owner_of(Vec3 point) const {
     lm::Index node = 0;
@@ -58,7 +58,7 @@ struct Subdomains {
   LM_HOST_DEVICE bool is_interior(Vec3 point, double reach) const {
     bool inside = true;
     for (int axis = 0; axis < 3; ++axis) {
-      if (own.low[axis] == -Region::endless && own.high[axis] == Region::endless) continue;
+      if (own.low[axis] == -Subdomain::endless && own.high[axis] == Subdomain::endless) continue;
       const auto [low, high] = span_of(own, axis);
       inside = inside && point[axis] - reach > low && point[axis] + reach < high;
     }
@@ -78,14 +78,14 @@ struct Subdomains {
   }
 
   /// Along a periodic axis, a region ends with the cell.
-  LM_HOST_DEVICE std::array<double, 2> span_of(const Region& region, int axis) const {
+  LM_HOST_DEVICE std::array<double, 2> span_of(const Subdomain& region, int axis) const {
     if (!cell.periodic[axis]) return {region.low[axis], region.high[axis]};
     return {std::max(region.low[axis], cell.low[axis]),
             std::min(region.high[axis], cell.high[axis])};
   }
 
  private:
-  LM_HOST_DEVICE bool reaches(Vec3 point, double reach, const Region& region) const {
+  LM_HOST_DEVICE bool reaches(Vec3 point, double reach, const Subdomain& region) const {
     for (int axis = 0; axis < 3; ++axis) {
       const auto [low, high] = span_of(region, axis);
       const double period = cell.periodic[axis] ? cell.high[axis] - cell.low[axis] : 0;

@@ -33,7 +33,7 @@ struct DropAndRoll {
   View<const std::uint8_t> held;
   View<GrainStep> fall;
   /// A grain stops when it has left this, and its next owner lets it go on.
-  Region known;
+  Subdomain known;
 
   LM_HOST_DEVICE Drops operator()(Index i) const {
     fall[i] = {};

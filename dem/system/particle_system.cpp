@@ -72,7 +72,7 @@ ContactTable& ParticleSystem::contact_table() {
   if (contact_table_) return *contact_table_;
   contact_table_.emplace(exec(), bodies_);
   if (partition_) partition_->take_contacts(*contact_table_);
-  if (search_) build_list();
+  if (list_number_ > 0) build_list();
   return *contact_table_;
 }
 

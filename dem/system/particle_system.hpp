@@ -96,7 +96,7 @@ class ParticleSystem {
   lm::Halo* body_halo() const { return partition_ ? &partition_->body_halo() : nullptr; }
   lm::Ghosts ghosts() const { return partition_ ? partition_->ghosts() : lm::Ghosts{}; }
   /// Where this process's own bodies were when the list was built.
-  Region region() const { return partition_ ? partition_->regions().own : Region{}; }
+  Subdomain region() const { return partition_ ? partition_->regions().own : Subdomain{}; }
   /// For each body here of a shared system, its place in the whole sample.
   std::vector<std::uint64_t> body_tags() const;
 

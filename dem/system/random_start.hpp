@@ -64,7 +64,7 @@ struct RandomPlaces {
   bool keeps_clear = false;
 
   /// Where all the other grains are known.
-  Region known{};
+  Subdomain known{};
 
   /// `id` is a place among the batches.
   LM_HOST_DEVICE Seeker seeker(std::uint64_t tag, Index id, double radius) const {

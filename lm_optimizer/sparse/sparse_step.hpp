@@ -12,10 +12,15 @@ struct SweepSchedule {
   int momentum_horizon = 0;
 };
 
+/// The last few blocks get the plain form, which rounds otherwise. So tests turn this off, to
+/// compare beds that are cut into different parts.
+inline bool may_sweep_with_avx2 = true;
+
 /// As `for_each`, for a kernel that has a form for AVX2.
 template <class Kernel>
 void run_sweep(Executor& exec, Index count, const Kernel& kernel) {
-  if (exec.backend() == Backend::cuda || !has_avx2()) return for_each(exec, count, kernel);
+  if (exec.backend() == Backend::cuda || !has_avx2() || !may_sweep_with_avx2)
+    return for_each(exec, count, kernel);
   for_each_chunk(exec.threads(), count,
                  [&](Index, Index first, Index last) { sweep_with_avx2(kernel, first, last); });
 }
