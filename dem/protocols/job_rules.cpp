@@ -124,8 +124,10 @@ constexpr double loaded_bytes_per_grain = 250;
 constexpr double frictional_bytes_per_grain = 850;
 /// The spheres of clumps overlap, so each has more neighbours. Measured for 2 and for 20 in one.
 constexpr double clump_sphere_factor = 1.6;
-/// For the ghosts and the tags of a process that has enough grains for memory to matter.
-constexpr double shared_memory_factor = 1.15;
+/// With `--mpi`, a grain takes this many times as much, for its tags and for the room that arrivals
+/// need. A ghost has no terms unless there is friction, and takes the second share of a grain's.
+constexpr double shared_memory_factor = 1.1;
+constexpr double ghost_memory_share = 0.7;
 /// The sample, the packing and the writers' arrays.
 constexpr double host_bytes_per_grain = 150;
 
@@ -134,6 +136,19 @@ constexpr double host_bytes_per_grain = 150;
 double convex_bytes(const Job& job) {
   const double fraction = job.solid_fraction.value_or(jamming_fraction(job));
   return 3000 + 1700 * fraction * std::pow(job.shape->bounding_radius, 3);
+}
+
+/// Ghosts over own grains, if each process has a cube. The halo is as thick as the largest grain's
+/// reach, so it is mostly a few coarse grains that make this large.
+double ghost_share(const Job& job, double count) {
+  const int dim = job.container.dim();
+  const double processes = processes_of(job).size();
+  const double width =
+      std::pow(count * job.sizes.mean_volume() / equal_jamming(dim) / processes, 1.0 / dim);
+  const double largest = job.sizes.diameters(std::max<Index>(std::llround(count), 1), 0, 1).front();
+  const double halo =
+      0.7 * least_room(job, true) * (largest + job.sizes.quantile(0.5, Basis::number));
+  return std::min(std::pow(1 + 2 * halo / width, dim), processes) - 1;
 }
 
 void check_dense(double count, const Job& job, double free_bytes) {
@@ -338,7 +353,9 @@ void check_capacity(const Job& job, const lm::Executor& exec) {
   lm::Communicator& processes = processes_of(job);
   const auto of_all = [&](double own) { return processes.size() * processes.min(own); };
   const double main_bytes = of_all(lm::free_main_memory(processes.place().size_on_machine));
-  const double ghosts = job.processes != nullptr ? shared_memory_factor : 1;
+  const double ghosts = job.processes != nullptr
+                            ? shared_memory_factor + ghost_memory_share * ghost_share(job, count)
+                            : 1;
   if (exec.backend() == lm::Backend::cuda) {
     check_memory(count, ghosts * solver_bytes, of_all(exec.free_bytes()), "GPU");
     check_memory(count, ghosts * host_bytes, main_bytes, "main");

@@ -54,9 +54,9 @@ class System : public test::OnEveryBackend {
   /// Each listed pair from both its ends, with the row that the table gives it.
   std::vector<Listed> listed_pairs(ParticleSystem& system) {
     const Contacts contacts = system.contacts();
-    const ContactRows remote = system.contact_table().view(system.ids());
+    const ContactRows remote = system.contact_table().view(system.tags());
     const auto grains = lm::to_host(exec(), contacts.grains);
-    const auto ids = lm::to_host(exec(), remote.ids);
+    const auto ids = lm::to_host(exec(), remote.tags.ids);
     const auto records = lm::to_host(exec(), remote.records);
     const auto keys = lm::to_host(exec(), remote.keys);
     const ContactRows rows{view_of(ids), view_of(records), view_of(keys)};
@@ -80,7 +80,7 @@ class System : public test::OnEveryBackend {
   }
 
   std::vector<ContactKey> keys_of(ParticleSystem& system) {
-    return lm::to_host(exec(), system.contact_table().view(system.ids()).keys);
+    return lm::to_host(exec(), system.contact_table().view(system.tags()).keys);
   }
 
   static Numbers counting_from_one(Index count) {
