@@ -59,7 +59,7 @@ class System : public test::OnEveryBackend {
     const auto ids = lm::to_host(exec(), remote.tags.ids);
     const auto records = lm::to_host(exec(), remote.records);
     const auto keys = lm::to_host(exec(), remote.keys);
-    const ContactRows rows{view_of(ids), view_of(records), view_of(keys)};
+    const ContactRows rows{{view_of(ids)}, view_of(records), view_of(keys)};
     std::vector<Listed> found;
     for (const NeighborRows& side : {contacts.pairs.earlier, contacts.pairs.later}) {
       const auto start = lm::to_host(exec(), side.start);
