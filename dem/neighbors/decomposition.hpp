@@ -69,10 +69,15 @@ struct Subdomains {
   /// periodic faces too.
   template <class Visit>
   LM_HOST_DEVICE void for_each_near(Vec3 point, double reach, Visit visit) const {
+    for_each_near_region(point, reach, [&](const Bisection& part) { visit(part.first_process); });
+  }
+
+  template <class Visit>
+  LM_HOST_DEVICE void for_each_near_region(Vec3 point, double reach, Visit visit) const {
     for (lm::Index node = 0; node < tree.size;) {
       const Bisection& part = tree[node];
       const bool is_near = reaches(point, reach, part.region);
-      if (is_near && part.processes == 1) visit(part.first_process);
+      if (is_near && part.processes == 1) visit(part);
       node += is_near ? 1 : part.nodes();
     }
   }
@@ -84,7 +89,6 @@ struct Subdomains {
             std::min(region.high[axis], cell.high[axis])};
   }
 
- private:
   LM_HOST_DEVICE bool reaches(Vec3 point, double reach, const Subdomain& region) const {
     for (int axis = 0; axis < 3; ++axis) {
       const auto [low, high] = span_of(region, axis);

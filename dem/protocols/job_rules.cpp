@@ -138,16 +138,16 @@ double convex_bytes(const Job& job) {
   return 3000 + 1700 * fraction * std::pow(job.shape->bounding_radius, 3);
 }
 
-/// Ghosts over own grains, if each process has a cube. The halo is as thick as the largest grain's
-/// reach, so it is mostly a few coarse grains that make this large.
+/// Ghosts over own grains, if each process has a cube. The halo is as thick as the reach of all but
+/// the few coarsest grains.
 double ghost_share(const Job& job, double count) {
   const int dim = job.container.dim();
   const double processes = processes_of(job).size();
   const double width =
       std::pow(count * job.sizes.mean_volume() / equal_jamming(dim) / processes, 1.0 / dim);
-  const double largest = job.sizes.diameters(std::max<Index>(std::llround(count), 1), 0, 1).front();
   const double halo =
-      0.7 * least_room(job, true) * (largest + job.sizes.quantile(0.5, Basis::number));
+      0.7 * least_room(job, true) *
+      (job.sizes.quantile(0.98, Basis::number) + job.sizes.quantile(0.5, Basis::number));
   return std::min(std::pow(1 + 2 * halo / width, dim), processes) - 1;
 }
 
@@ -250,9 +250,6 @@ void check_state(const Job& job) {
                       "with --allow-scale",
                       name(state)));
   recipe_of(state).check(job);
-  require(job.processes == nullptr || !single_file_fraction(job),
-          "--mpi does not take a container so narrow that the grains lie in a single file; leave "
-          "out --mpi");
 }
 
 bool sizes_follow(const Job& job) { return job.allow_scale && job.count && job.fit == Fit::none; }

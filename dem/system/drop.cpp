@@ -11,8 +11,8 @@ Drops drop_loose_grains(ParticleSystem& system, Vec3 gravity, View<const std::ui
   {
     const lm::ScopedStage stage(exec.observer(), lm::stage::update, system.pass_over_pairs());
     if (system.halo() != nullptr) fall.zero();
-    drops = system.sum(
-        DropAndRoll{system.contacts(), system.grid(), gravity, held, fall.view(), system.region()});
+    drops = system.sum(DropAndRoll{system.contacts(), system.grid(), gravity, held, fall.view(),
+                                   system.region(), system.usual_radius()});
   }
   if (drops.moved == 0) return drops;
 

@@ -21,6 +21,9 @@ struct DropAndRoll {
   /// In radii. Barriers are flat only nearby, and are sought somewhat beyond a step.
   static constexpr double longest_step = 0.5;
   static constexpr double sight = 0.75;
+  /// In radii. Such a grain goes in steps of this, and stops once it has gone as far, which keeps
+  /// it within the pair list's skin.
+  static constexpr double blind_step = 0.18;
   /// Each step among the final supports squares the error of the place.
   static constexpr int landing_steps = 3;
   /// Bounds a kernel's time. A grain that has farther to go goes on in the next round.
@@ -34,6 +37,8 @@ struct DropAndRoll {
   View<GrainStep> fall;
   /// A grain stops when it has left this, and its next owner lets it go on.
   Subdomain known;
+  /// A grain above this radius knows only the others that it is paired with.
+  double usual_radius;
 
   LM_HOST_DEVICE Drops operator()(Index i) const {
     fall[i] = {};
@@ -84,7 +89,8 @@ struct DropAndRoll {
     const Grain start = contacts.grains[i];
     // Far below the overlap that a grain's own weight gives, and above the padding of the radii.
     const double tolerance = 1e-10 * start.radius + 8 * contacts.wall_clearance;
-    const double longest = longest_step * start.radius;
+    const bool is_blind = start.radius > usual_radius;
+    const double longest = (is_blind ? blind_step : longest_step) * start.radius;
     double length = longest;
     Vec3 way;
     Vec3 last;
@@ -93,7 +99,7 @@ struct DropAndRoll {
       const Grain here{grid.domain.wrap(start.position + way), start.radius};
       // The last steps only take the grain out of any concave wall.
       is_late = is_late || step >= most_steps - landing_steps - 1 ||
-                (step > 0 && !known.holds(here.position));
+                (step > 0 && !known.holds(here.position)) || (is_blind && norm(way) > longest);
       const Slide slide((is_late ? 0 : length) * normalized(gravity), tolerance,
                         [&](auto visit) { for_each_barrier(i, here, visit); });
       if (slide.is_squeezed()) break;

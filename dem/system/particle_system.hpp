@@ -97,6 +97,8 @@ class ParticleSystem {
   lm::Ghosts ghosts() const { return partition_ ? partition_->ghosts() : lm::Ghosts{}; }
   /// Where this process's own bodies were when the list was built.
   Subdomain region() const { return partition_ ? partition_->regions().own : Subdomain{}; }
+  /// A larger grain has ghosts round it only as far as its pairs reach.
+  double usual_radius() const { return partition_ ? partition_->usual_radius() : infinity; }
   /// For each body here of a shared system, its place in the whole sample.
   std::vector<std::uint64_t> body_tags() const;
 

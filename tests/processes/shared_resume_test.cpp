@@ -79,7 +79,7 @@ INSTANTIATE_TEST_SUITE_P(
     , SharedResume,
     testing::Combine(
         testing::Values(
-            NamedJob{"graded", "count = 2200;porosity = 0.36;sizes = 'uniform:1,6'"},
+            NamedJob{"graded", "count = 2200;porosity = 0.36;sizes = 'fuller:1,8'"},
             NamedJob{"mixed_clumps", "count = 400;porosity = 0.45" + rods_and_beads},
             NamedJob{"jammed", "count = 200;box = [5, 5, 'auto'];periodic = 'xy'"},
             NamedJob{"stressed_species", pressed + "count = 150" + hard_and_soft},

@@ -71,6 +71,12 @@ INSTANTIATE_TEST_SUITE_P(
             NamedJob{"jammed_to_fit", "cylinder = [6, 9];diameter = 1"},
             NamedJob{"jammed_dimers",
                      "shape = 'dimer:1.4';count = 120;box = [5, 5, 'auto'];periodic = 'xy'"},
+            NamedJob{"single_file", "count = 60;cylinder = [1.4, 'auto']"},
+            NamedJob{"settled_boulders", poured + "count = 500;sizes = 'classes:1=494,4=6';by = "
+                                                  "'number';box = [9, 9, 'auto'];periodic = 'xy'"},
+            NamedJob{
+                "stressed_boulders",
+                pressed + "count = 500;sizes = 'classes:1=496,5=4';by = 'number';friction = 0.5"},
             NamedJob{"stressed", pressed + "count = 300;sizes = 'uniform:1,2'"},
             NamedJob{"stressed_friction", pressed + "count = 300;diameter = 1;friction = 0.5"},
             NamedJob{"stressed_species", pressed + "count = 200" + hard_and_soft},
@@ -96,6 +102,8 @@ TEST_F(SharedSolver, LeavesEachGrainWhereOneProcessDoes) {
   for (const std::string& text : std::vector<std::string>{
            "count = 3000;solid-fraction = 0.62",
            "count = 1500;porosity = 0.4;sizes = 'uniform:1,5'", "count = 800;solid-fraction = 0.3",
+           "count = 4000;porosity = 0.33;sizes = 'fuller:1,12'",
+           "count = 1500;porosity = 0.45;shape = 'dimer:1.5';sizes = 'fuller:1,6'",
            "box = [20, 7, 7];porosity = 0.5" + rods_and_beads,
            "shape = 'dimer:1.5';count = 900;porosity = 0.42"}) {
     const Job job = job_of(text);
@@ -110,6 +118,23 @@ TEST_F(SharedSolver, LeavesEachGrainWhereOneProcessDoes) {
       EXPECT_LT(farthest, 1e-6) << text << " on " << count;
     }
   }
+}
+
+TEST_F(SharedSolver, KeepsTheHaloThinBesideACoarseGrain) {
+  const auto ghosts_of = [&](const char* sizes) {
+    Job job = job_of(fmt::format("count = 20000;porosity = 0.5;by = 'number';sizes = '{}'", sizes));
+    Index ghosts = 0;
+    on_processes(8, [&](lm::Communicator& processes) {
+      Job shared = job;
+      shared.processes = &processes;
+      generate(shared, *lm::make_executor(lm::Backend::serial));
+      const Index all = processes.sum(processes.traffic.ghost_rows);
+      if (processes.rank() == 0) ghosts = all;
+    });
+    return ghosts;
+  };
+  // Its pairs are with about 1,100 grains.
+  EXPECT_LT(ghosts_of("classes:1=19999,10=1"), ghosts_of("classes:1=1") + 1500);
 }
 
 TEST_F(SharedSolver, GivesEachProcessItsSliceOfTheSample) {
@@ -172,8 +197,7 @@ TEST_F(SharedSolver, RefusesByNameWhatNeedsTheWholeBed) {
            {"count = 99;porosity = 0.5;shape = 'cylinder:1'", "convex shapes"},
            {"diameters = 'list.txt';porosity = 0.9", "--diameters"},
            {"start = 'old.vtp';diameter = 1;porosity = 0.6", "--start"},
-           {"fixed = 'old.vtp';diameter = 1;porosity = 0.6", "--fixed"},
-           {"count = 99;cylinder = [1.2, 'auto']", "a container so narrow"}}) {
+           {"fixed = 'old.vtp';diameter = 1;porosity = 0.6", "--fixed"}}) {
     const Job job = job_of(text);
     EXPECT_THAT([&] { pack_on(2, job); }, Refuses("--mpi does not take " + name));
   }

@@ -11,7 +11,17 @@ struct PartitionTuning {
   static constexpr Index samples = 1 << 15;
   /// A checkpoint that resumes on other processes is shared out in these.
   static constexpr Index parcel_bodies = 1 << 12;
+  /// The largest size classes count as coarse, as long as they have under this share of the bodies.
+  static constexpr double most_coarse_share = 0.1;
 };
+
+double usual_radius_among(std::span<const SizeClass> classes, Index all) {
+  Index larger = 0;
+  const auto is_usual = [&](const SizeClass& members) {
+    return (larger += members.count) > PartitionTuning::most_coarse_share * all;
+  };
+  return std::ranges::find_if(classes, is_usual)->largest_radius;
+}
 
 }  // namespace
 
@@ -115,35 +125,17 @@ bool Partition::link_arrivals(const Rows& before) {
   return true;
 }
 
-lm::Buffer<std::uint8_t> Partition::migrate(const lm::Buffer<Grain>& grains, const Domain& cell,
-                                            double reach_factor, ContactSearch& search) {
-  const std::vector<SizeClass> classes =
-      take_census(exec(), grains.view(), lm::rows_where(exec(), ghosts(), false).view(), processes);
-  double largest = classes.front().largest_radius;
-  if (clumps_ != nullptr)
-    largest = processes.max(
-        lm::reduce(exec(), sites_.size(), FindClassMembers{sites_.view()}).largest_radius);
-  if (is_unbalanced) rebalance(grains, cell);
-  // A little more, so that rounding loses no pair at exactly the reach.
-  reach_factor *= 1 + 1e-4;
-  where_ = {.regions = space.view(cell),
-            .reach_factor = reach_factor,
-            .largest_reach = reach_factor * largest,
-            .sight = sight_ * largest};
-
+void Partition::deliver(Consignment bodies, lm::Buffer<std::uint8_t>& leaves) {
   const Rows before = rows();
-  Consignment leaving =
-      list_consignment(exec(), before.spheres, NeededElsewhere{whereabouts(grains), true});
-  lm::Buffer<std::uint8_t> leaves(exec(), before.spheres);
-  lm::for_each(exec(), before.spheres, Reassign{whereabouts(grains), owners.view(), leaves.view()});
-  for_each_table(std::move(leaving), [&](Table& table, Consignment consignment) {
+  for_each_table(std::move(bodies), [&](Table& table, Consignment consignment) {
     table.receive(transfer(std::move(consignment)));
   });
   LM_EXPECT(link_arrivals(before));
   leaves.resize(spheres_.rows());
+}
 
-  // A clump's spheres stand out from its site.
-  const double margin = where_.reach_of(largest) + (clumps_ != nullptr ? where_.largest_reach : 0);
+void Partition::regrid(ContactSearch& search, std::span<const SizeClass> classes,
+                       double margin) const {
   Vec3 low;
   Vec3 high;
   for (int axis = 0; axis < 3; ++axis) {
@@ -151,28 +143,88 @@ lm::Buffer<std::uint8_t> Partition::migrate(const lm::Buffer<Grain>& grains, con
     low[axis] = from - margin;
     high[axis] = to + margin;
   }
-  search.regrid(cell, classes, low, high);
+  search.regrid(regions().cell, classes, low, high);
+}
+
+void Partition::find_coarse_ghosts(const lm::Buffer<Grain>& grains,
+                                   View<const std::uint8_t> leaves) {
+  const Whereabouts where = whereabouts(grains);
+  const Consignment found = list_consignment(
+      exec(), spheres_.rows(), ByFirstSphere{where, ByFirstSphere::Which::coarse_ghosts, leaves});
+  const Index count = found.rows.size();
+  if (count == 0) return;
+  lm::Buffer<Grain> sites(exec(), count);
+  lm::for_each(exec(), count, lm::Gather<Grain>{found.rows.view(), where.sites, sites.view()});
+  std::vector<SizeClass> classes = take_census(exec(), sites.view());
+  // The grids are laid out for the whole cell, of which this is one region.
+  for (SizeClass& members : classes) members.count *= processes.size();
+  regrid(coarse_search_, classes, where.reach_of(where.largest_radius));
+  coarse_sites_.reset(count);
+  coarse_owners_.reset(count);
+  coarse_search_.sort(sites.view(), coarse_sites_.view());
+  lm::for_each(exec(), count,
+               lm::Gather<std::uint32_t>{coarse_search_.order(), found.destinations.view(),
+                                         coarse_owners_.view()});
+  where_.coarse = {coarse_search_.grid(), coarse_sites_.view(), coarse_owners_.view()};
+}
+
+lm::Buffer<std::uint8_t> Partition::migrate(const lm::Buffer<Grain>& grains, const Domain& cell,
+                                            double reach_factor, ContactSearch& search) {
+  const std::vector<SizeClass> classes =
+      take_census(exec(), grains.view(), lm::rows_where(exec(), ghosts(), false).view(), processes);
+  std::vector<SizeClass> of_sites = classes;
+  if (clumps_ != nullptr) {
+    const Consignment own = list_consignment(
+        exec(), spheres_.rows(), ByFirstSphere{whereabouts(grains), ByFirstSphere::Which::own});
+    of_sites = take_census(exec(), sites_.view(), own.rows.view(), processes);
+  }
+  const double largest = of_sites.front().largest_radius;
+  if (is_unbalanced) rebalance(grains, cell);
+  // A little more, so that rounding loses no pair at exactly the reach.
+  reach_factor *= 1 + 1e-4;
+  where_ = {.regions = space.view(cell),
+            .reach_factor = reach_factor,
+            .usual_radius = usual_radius_among(of_sites, all_bodies),
+            .largest_radius = largest,
+            .sight = sight_};
+
+  Consignment leaving =
+      list_consignment(exec(), spheres_.rows(), NeededElsewhere{whereabouts(grains), true});
+  lm::Buffer<std::uint8_t> leaves(exec(), spheres_.rows());
+  lm::for_each(exec(), spheres_.rows(),
+               Reassign{whereabouts(grains), owners.view(), leaves.view()});
+  deliver(std::move(leaving), leaves);
+  if (largest > usual_radius()) {
+    find_coarse_ghosts(grains, leaves.view());
+    deliver(
+        list_consignment(exec(), spheres_.rows(), NeededElsewhere{whereabouts(grains), true, true}),
+        leaves);
+  }
+  // A clump's spheres stand out from its site.
+  regrid(search, classes,
+         where_.reach_of(largest) + (clumps_ != nullptr ? reach_factor * largest : 0));
   return leaves;
 }
 
 /// The clumps follow their first spheres, and those that have none here any more are dropped.
 void Partition::reorder_clumps(const lm::Buffer<Grain>& grains) {
-  const Consignment clumps =
-      list_consignment(exec(), spheres_.rows(), ByFirstSphere{whereabouts(grains)});
+  const Consignment clumps = list_consignment(
+      exec(), spheres_.rows(), ByFirstSphere{whereabouts(grains), ByFirstSphere::Which::all});
   const View<const std::uint32_t> order = clumps.rows.view();
   lm::Buffer<std::uint32_t> places(exec(), clumps_->clumps.rows());
   lm::for_each(exec(), order.size, InvertOrder{order, places.view()});
   lm::for_each(exec(), spheres_.rows(),
                RenumberMembers{places.view(), clumps_->ids_each, ids_.view()});
-  clumps_->links.permute(list_consignment(exec(), order.size,
-                                       Belongings{Belongings::Kind::links, order, {}, clump_view()})
-                             .rows.view());
+  clumps_->links.permute(
+      list_consignment(exec(), order.size,
+                       Belongings{Belongings::Kind::links, order, {}, clump_view()})
+          .rows.view());
   clumps_->clumps.permute(order);
   clumps_->trial_poses.reset(order.size);
   clumps_->trial_members.reset(clumps_->links.rows());
-  clump_halo_.emplace(
-      exec(), processes, clumps.destinations.view(),
-      transfer(list_consignment(exec(), spheres_.rows(), NeededElsewhere{whereabouts(grains), true})));
+  clump_halo_.emplace(exec(), processes, clumps.destinations.view(),
+                      transfer(list_consignment(exec(), spheres_.rows(),
+                                                NeededElsewhere{whereabouts(grains), true})));
 }
 
 void Partition::connect(const lm::Buffer<Grain>& grains) {
@@ -183,7 +235,7 @@ void Partition::connect(const lm::Buffer<Grain>& grains) {
   }
   halo_.emplace(exec(), processes, owners.view(),
                 transfer(list_consignment(exec(), spheres_.rows(),
-                                       NeededElsewhere{whereabouts(grains), false})));
+                                          NeededElsewhere{whereabouts(grains), false})));
   const Index own = processes.traffic.owned_rows = halo_->own_rows().size;
   processes.traffic.ghost_rows = halo_->ghost_rows().size;
   all_spheres = processes.sum(own);

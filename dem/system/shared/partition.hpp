@@ -5,6 +5,10 @@
 // column and with their contacts' rows, and all earlier ghosts are dropped. Between lists, only the
 // steps of the ghosts are exchanged, and each process moves its copies itself.
 //
+// A halo as thick as the largest body could hold most of a graded bed. So a body goes only as far
+// as it could meet one of its own size, or of the usual size. The few coarse ones go first, and
+// then fetch the bodies round them.
+//
 // All processes sort their rows by the same cells and then by tag. So a pair is in the same grain's
 // row everywhere, a sum over own rows meets it once, and a grain adds up its forces in one order
 // however space is cut.
@@ -20,7 +24,7 @@ namespace grainpack {
 
 class Partition {
  public:
-  /// `sight` is how far beyond its region a grain may look for others, in the largest radii.
+  /// `sight` is how far beyond its region a grain may look for others, in its radii.
   Partition(lm::Communicator& others, Table& spheres, lm::Buffer<std::uint32_t>& ids, double sight);
 
   lm::Communicator& processes;
@@ -44,6 +48,7 @@ class Partition {
   lm::Halo& body_halo() { return clumps_ != nullptr ? clump_halo_.value() : halo(); }
   /// As of the last list.
   const Subdomains& regions() const { return where_.regions; }
+  double usual_radius() const { return where_.usual_radius; }
 
   /// The spheres from this one on are new, and this process's own.
   void adopt(Index first);
@@ -80,6 +85,11 @@ class Partition {
   Rows rows() const;
   lm::Transfer transfer(Consignment consignment) const;
   void rebalance(const lm::Buffer<Grain>& grains, const Domain& cell);
+  /// Adds the bodies that others send, with all that they carry.
+  void deliver(Consignment bodies, lm::Buffer<std::uint8_t>& leaves);
+  void find_coarse_ghosts(const lm::Buffer<Grain>& grains, View<const std::uint8_t> leaves);
+  /// For rows that lie up to a margin outside the region.
+  void regrid(ContactSearch& search, std::span<const SizeClass> classes, double margin) const;
   void reorder_clumps(const lm::Buffer<Grain>& grains);
   /// Calls `visit(table, consignment)` with all that belongs to some bodies.
   template <class Visit>
@@ -96,6 +106,9 @@ class Partition {
   lm::Buffer<Grain> sites_{exec()};
   /// Without its views of the rows.
   Whereabouts where_;
+  ContactSearch coarse_search_{exec(), {}, {}, 1};
+  lm::Buffer<Grain> coarse_sites_{exec()};
+  lm::Buffer<std::uint32_t> coarse_owners_{exec()};
   std::optional<lm::Halo> halo_;
   std::optional<lm::Halo> clump_halo_;
 };

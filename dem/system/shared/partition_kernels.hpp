@@ -8,6 +8,31 @@
 
 namespace grainpack {
 
+/// The sites of the coarse bodies that a process has as ghosts, sorted. Empty if it has none.
+struct CoarseGhosts {
+  GrainGrid grid;
+  View<const Grain> sites;
+  View<const std::uint32_t> owners;
+
+  /// Whether a site makes a pair with a larger one of these, of this owner if that is not negative.
+  LM_HOST_DEVICE bool meet(const Grain& site, double reach_factor, Index owner = -1) const {
+    bool found = false;
+    const auto scan = [&](Index first, Index end, Image image) {
+      const Vec3 centre = site.position - image.shift(grid.domain.extent());
+      for (Index k = first; k < end && !found; ++k) {
+        const Vec3 apart = centre - sites[k].position;
+        const double reach = reach_factor * (site.radius + sites[k].radius);
+        found = sites[k].radius > site.radius && dot(apart, apart) <= reach * reach &&
+                (owner < 0 || owners[k] == owner);
+      }
+    };
+    for (int c = 0; c < grid.classes.size && !found; ++c)
+      grid.for_each_run(c, site.position,
+                        reach_factor * (site.radius + grid.classes[c].largest_radius), scan);
+    return found;
+  }
+};
+
 /// Tells whose a row is, and who needs a copy of it. All rows of a body get the same answer.
 struct Whereabouts {
   Subdomains regions;
@@ -20,9 +45,12 @@ struct Whereabouts {
 
   /// Bodies are a pair within this times the sum of their sites' radii.
   double reach_factor = 1;
-  /// The most that the other body adds to that, and the farthest that any looks beyond its region.
-  double largest_reach = 0;
+  /// Bodies above the first radius are coarse, and none is above the second.
+  double usual_radius = 0;
+  double largest_radius = 0;
+  /// How far a body that is not coarse may look beyond its region, in its radii.
   double sight = 0;
+  CoarseGhosts coarse{};
 
   LM_HOST_DEVICE Index body_of(Index row) const { return ids.size > 0 ? ids[row] / ids_each : row; }
   LM_HOST_DEVICE bool is_first_of_body(Index row) const {
@@ -31,17 +59,30 @@ struct Whereabouts {
   LM_HOST_DEVICE Vec3 position_of(Index row) const {
     return regions.cell.wrap(sites[body_of(row)].position);
   }
+  /// How near a region must be for a body to meet one there that is not both coarse and larger.
   LM_HOST_DEVICE double reach_of(double radius) const {
-    return std::max(largest_reach + reach_factor * radius, sight + radius);
+    return std::max(reach_factor * (radius + std::max(radius, usual_radius)),
+                    sight * usual_radius + radius);
   }
 
-  /// Calls `visit(process)` for each that needs a row, which may be this one.
+  /// Calls `visit(process, is_in_reach)` for each that needs a row, which may be this one. Those
+  /// that are not in its reach have a coarse body that it meets.
   template <class Visit>
   LM_HOST_DEVICE void for_each_holder(Index row, Visit visit) const {
-    const Vec3 position = position_of(row);
-    const double reach = reach_of(sites[body_of(row)].radius);
-    if (regions.is_interior(position, reach)) return visit(regions.rank);
-    regions.for_each_near(position, reach, visit);
+    const Grain site{position_of(row), sites[body_of(row)].radius};
+    const double reach = reach_of(site.radius);
+    const double farthest = std::max(reach, reach_factor * (site.radius + largest_radius));
+    const bool meets_coarse = coarse.sites.size > 0 &&
+                              !regions.is_interior(site.position, farthest) &&
+                              coarse.meet(site, reach_factor);
+    if (!meets_coarse && regions.is_interior(site.position, reach))
+      return visit(regions.rank, true);
+    regions.for_each_near_region(
+        site.position, meets_coarse ? farthest : reach, [&](const Bisection& part) {
+          const bool is_in_reach = regions.reaches(site.position, reach, part.region);
+          if (is_in_reach || coarse.meet(site, reach_factor, part.first_process))
+            visit(part.first_process, is_in_reach);
+        });
   }
 };
 
@@ -78,10 +119,11 @@ Consignment list_consignment(lm::Executor& exec, Index count, const Lister& list
   lm::Buffer<std::uint32_t> start(exec, count + 1);
   lm::for_each(exec, count, ListConsignment<Lister>{lister, start.view()});
   const Index total = lm::lengths_to_starts(exec, start.view());
-  Consignment listed{lm::Buffer<std::uint32_t>(exec, total), lm::Buffer<std::uint32_t>(exec, total)};
-  lm::for_each(
-      exec, total > 0 ? count : 0,
-      ListConsignment<Lister>{lister, start.view(), listed.rows.view(), listed.destinations.view()});
+  Consignment listed{lm::Buffer<std::uint32_t>(exec, total),
+                     lm::Buffer<std::uint32_t>(exec, total)};
+  lm::for_each(exec, total > 0 ? count : 0,
+               ListConsignment<Lister>{lister, start.view(), listed.rows.view(),
+                                       listed.destinations.view()});
   return listed;
 }
 
@@ -89,12 +131,14 @@ Consignment list_consignment(lm::Executor& exec, Index count, const Lister& list
 struct NeededElsewhere {
   Whereabouts where;
   bool lists_bodies;
+  bool only_for_coarse = false;
 
   template <class Visit>
   LM_HOST_DEVICE void operator()(Index row, Visit visit) const {
     if (where.ghosts.has(row) || (lists_bodies && !where.is_first_of_body(row))) return;
-    where.for_each_holder(row, [&](int process) {
-      if (process != where.regions.rank) visit(lists_bodies ? where.body_of(row) : row, process);
+    where.for_each_holder(row, [&](int process, bool is_in_reach) {
+      if (process != where.regions.rank && !(only_for_coarse && is_in_reach))
+        visit(lists_bodies ? where.body_of(row) : row, process);
     });
   }
 };
@@ -136,7 +180,7 @@ struct Reassign {
     leaves[row] = 1;
     if (where.ghosts.has(row)) return;
     bool is_alone = true;
-    where.for_each_holder(row, [&](int process) {
+    where.for_each_holder(row, [&](int process, bool /*is_in_reach*/) {
       if (process == where.regions.rank) leaves[row] = 0;
       is_alone = is_alone && process == where.regions.rank;
     });
@@ -210,13 +254,23 @@ struct LinkMembers {
   }
 };
 
-/// Lists the clumps in the order of their first spheres, each with its owner as the destination.
+/// Lists bodies in the order of their first spheres, each with its owner as the destination.
 struct ByFirstSphere {
+  enum class Which { all, own, coarse_ghosts };
+
   Whereabouts where;
+  Which which;
+  /// For the ghosts: 1 for those that are about to go.
+  View<const std::uint8_t> leaves{};
 
   template <class Visit>
   LM_HOST_DEVICE void operator()(Index row, Visit visit) const {
-    if (where.is_first_of_body(row)) visit(where.body_of(row), where.ghosts.owners[row]);
+    if (!where.is_first_of_body(row) || (which == Which::own && where.ghosts.has(row))) return;
+    const Index body = where.body_of(row);
+    if (which == Which::coarse_ghosts && !(where.ghosts.has(row) && leaves[row] == 0 &&
+                                           where.sites[body].radius > where.usual_radius))
+      return;
+    visit(body, where.ghosts.owners[row]);
   }
 };
 
