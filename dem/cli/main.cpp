@@ -99,7 +99,7 @@ Examples:
 /// Of several values for an option that takes one, the last holds.
 void keep_last(Setting& setting) {
   std::vector<std::string>& values = setting.values;
-  if (std::ranges::count(values, values.back()) < std::ssize(values)) {
+  if (std::ranges::count(values, values.back()) < std::ssize(values) && processes().rank() == 0) {
     Console(false).warn(fmt::format("{} is given {} times, and only the last, {}, counts",
                                     setting.origin, values.size(), values.back()));
   }
@@ -177,7 +177,9 @@ class Subcommand {
 };
 
 Status report(Status status, std::string_view message) {
-  processes().fail(status, [&] { fmt::print(stderr, "grainpack: error: {}\n", message); });
+  const int rank = processes().rank();
+  const std::string who = rank > 0 ? fmt::format("process {}: ", rank) : "";
+  processes().fail(status, [&] { fmt::print(stderr, "grainpack: error: {}{}\n", who, message); });
   return status;
 }
 

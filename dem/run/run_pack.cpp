@@ -15,7 +15,7 @@
 #include "dem/report/summary.hpp"
 #include "dem/run/read_given.hpp"
 #include "dem/run/run_profile.hpp"
-#include "lm_optimizer/exec/threads.hpp"
+#include "dem/run/shared_job.hpp"
 #include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
 
@@ -83,16 +83,14 @@ std::unique_ptr<CheckpointFile> checkpoint_file(const Settings& settings, const 
 
 Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFile output_file) {
   const Settings& settings = arguments.settings;
+  if (arguments.processes != nullptr) check_shared_options(settings, *arguments.processes);
   RunProfile profile(settings, arguments.processes);
   const lm::Stopwatch total;
   std::optional<lm::ScopedStage> preparing(std::in_place, profile.observer(), lm::stage::read);
   Feedback feedback{.warn = listener.warn, .progress = listener.progress};
-  Job job = read_job_with_beds(settings, feedback.warn);
-  job.processes = arguments.processes;
-  if (job.processes != nullptr) {
-    forbid(settings, "series", "an animation needs all grains on one process; leave out --mpi");
-    if (job.threads == 0) job.threads = lm::default_threads(job.processes->place().size_on_machine);
-  }
+  const Job job = arguments.processes != nullptr
+                      ? read_shared_job(settings, feedback.warn, *arguments.processes)
+                      : read_job_with_beds(settings, feedback.warn);
   const double contact_gap = read_contact_gap(settings, usual_contact_gap(has_friction(job)));
   check_test(settings, state_of(job), job.container);
 

@@ -83,11 +83,11 @@ TEST_F(Launched, ResumesOnAnotherNumberOfProcesses) {
 }
 
 TEST_F(Launched, EndsWithOneMessageWhenOnlySomeProcessesFail) {
-  scratch.write("sieve.csv", "size_mm,passing_percent\n1,0\n2,100\n");
+  scratch.write("job.toml", "count = 999");
   std::filesystem::create_directory(scratch / "elsewhere");
-  EXPECT_EQ(launch(3, "--sieve sieve.csv --count 999 -o bed.csv", "[ $R = 0 ] || cd elsewhere"), 2);
+  EXPECT_EQ(launch(3, "job.toml -o bed.csv", "[ $R = 0 ] || cd elsewhere"), 2);
   EXPECT_EQ(messages(), 1) << err;
-  EXPECT_THAT(err, testing::HasSubstr("sieve.csv"));
+  EXPECT_THAT(err, testing::ContainsRegex("process 1: .*job.toml"));
 }
 
 TEST_F(Launched, KeepsAnEarlierFileIfOneProcessCannotWrite) {

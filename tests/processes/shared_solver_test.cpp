@@ -203,8 +203,29 @@ TEST_F(SharedSolver, RefusesByNameWhatNeedsTheWholeBed) {
   }
 }
 
+TEST_F(SharedSolver, RefusesProcessesThatHaveReadDifferentJobs) {
+  const Scratch other;
+  files.write("sieve.csv", "size_mm,passing_percent\n1,0\n1.5,40\n2,100\n");
+  const auto refusal_of = [&](const std::string& second_job) {
+    const std::string first_job = "sieve = 'sieve.csv';count = 50";
+    const std::array paths{files.write("job.toml", with_lines(first_job)),
+                           other.write("job.toml", with_lines(first_job + second_job))};
+    return [paths] {
+      on_processes(3, [&](lm::Communicator& processes) {
+        run_pack({read_job_file(paths[processes.rank() / 2]), {}, &processes}, {},
+                 OutputFile::optional);
+      });
+    };
+  };
+  EXPECT_THAT(refusal_of(""), Refuses("process 2: cannot read"));
+  other.write("sieve.csv", "size_mm,passing_percent\n1,0\n1.5,41\n2,100\n");
+  EXPECT_THAT(refusal_of(""), Refuses("process 2 has another job: its size distribution"));
+  EXPECT_THAT(refusal_of(";profile = 'run.json'"),
+              Refuses("its --profile is run.json, and that of process 0 is not given"));
+}
+
 TEST_F(SharedSolver, AgreesOnABedThatCannotBeMade) {
-  EXPECT_THAT([&] { pack_on(2, job_of("count = 300;solid-fraction = 0.7")); },
+  EXPECT_THAT([&] { pack_on(2, job_of("count = 100;solid-fraction = 0.72")); },
               testing::ThrowsMessage<Unreachable>(testing::HasSubstr("; ask for 0.6")));
   EXPECT_THAT(
       [&] {

@@ -137,14 +137,15 @@ JobIdentity identify(const Job& job, lm::Backend backend) {
   return identity;
 }
 
-std::optional<std::string> difference(const JobIdentity& other, const JobIdentity& own) {
+std::optional<std::string> difference(const JobIdentity& other, const JobIdentity& own,
+                                      std::string_view whose) {
   const auto value = [](const JobIdentity& identity, const std::string& setting) {
     return identity.contains(setting) ? identity.at(setting) : "not given";
   };
   for (const JobIdentity* side : {&own, &other}) {
     for (const auto& [setting, text] : *side) {
       if (value(other, setting) == value(own, setting)) continue;
-      return fmt::format("its {} is {}, and this job's is {}", setting, value(other, setting),
+      return fmt::format("its {} is {}, and {} is {}", setting, value(other, setting), whose,
                          value(own, setting));
     }
   }

@@ -17,6 +17,7 @@ using JobIdentity = std::map<std::string, std::string>;
 JobIdentity identify(const Job& job, lm::Backend backend);
 
 /// The first difference, such as "its seed is 1, and this job's is 2".
-std::optional<std::string> difference(const JobIdentity& other, const JobIdentity& own);
+std::optional<std::string> difference(const JobIdentity& other, const JobIdentity& own,
+                                      std::string_view whose = "this job's");
 
 }  // namespace grainpack
