@@ -48,7 +48,7 @@ struct Domain {
   /// The image of a point that lies in [low, high) on the periodic axes.
   LM_HOST_DEVICE Vec3 wrap(Vec3 point) const {
     for (int axis = 0; axis < 3; ++axis) {
-      if (!periodic[axis]) continue;
+      if (!periodic[axis] || (low[axis] <= point[axis] && point[axis] < high[axis])) continue;
       const double period = high[axis] - low[axis];
       point[axis] -= period * std::floor((point[axis] - low[axis]) / period);
       // Rounding can leave a point on or just past a face.

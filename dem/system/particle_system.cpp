@@ -55,12 +55,7 @@ ParticleSystem::ParticleSystem(lm::Executor& exec, const Container& container,
   }
   bodies_.attach("grains", grains_, &trial_);
   bodies_.attach("ids", ids_);
-  if (share.processes == nullptr) return;
-  LM_EXPECT(given_.centres.empty() && share.tags.size() == radii.size());
-  partition_ = std::make_unique<Partition>(*share.processes, bodies_, ids_, share.sight);
-  waiting_tags_.assign(share.tags);
-  bodies_.attach("radii", row_radii_);
-  bodies_.attach("batches", row_batches_);
+  if (share.processes != nullptr) join(share, radii);
 }
 
 std::vector<Grain> ParticleSystem::to_host() {

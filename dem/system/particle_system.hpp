@@ -226,6 +226,7 @@ class ParticleSystem {
   /// False if that has outrun the pair list.
   bool scale_clumps(const Scaling& scaling);
 
+  void join(const SampleShare& share, std::span<const double> radii);
   lm::Buffer<Grain> place_waiting(Index first, Index end, Index stride, bool ignores_others);
   void cut_for_start();
   void place_shared_class();
@@ -256,6 +257,7 @@ class ParticleSystem {
   /// process is to place. The two columns go with the rows, until those take a shape.
   std::unique_ptr<Partition> partition_;
   lm::Buffer<std::uint64_t> waiting_tags_{exec()};
+  std::vector<Index> waiting_class_start_;
   lm::Buffer<double> row_radii_{exec()};
   lm::Buffer<std::uint32_t> row_batches_{exec()};
   /// After the step last tried.

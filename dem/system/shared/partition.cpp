@@ -5,8 +5,8 @@ namespace {
 
 struct PartitionTuning {
   /// Space is cut anew once a process has this many times the mean number of spheres. Each sweep
-  /// waits for that one, and new cuts cost about as much as a list.
-  static constexpr double most_imbalance = 1.03;
+  /// waits for that one, and new cuts cost far less than a list.
+  static constexpr double most_imbalance = 1.01;
   /// Of each process, for the cuts. They then share the work to about half a percent.
   static constexpr Index samples = 1 << 15;
   /// A checkpoint that resumes on other processes is shared out in these.

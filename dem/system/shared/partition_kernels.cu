@@ -18,6 +18,7 @@ LM_DEVICE_FOR_EACH(InvertOrder);
 LM_DEVICE_FOR_EACH(RenumberMembers);
 LM_DEVICE_FOR_EACH(FillWith);
 LM_DEVICE_FOR_EACH(MakeTravellers);
+LM_DEVICE_FOR_EACH(MakeFirstTravellers);
 LM_DEVICE_FOR_EACH(MarkStuck);
 LM_DEVICE_FOR_EACH(lm::Gather<std::uint64_t>);
 LM_DEVICE_FOR_EACH(lm::Gather<double>);

@@ -3,12 +3,9 @@
 namespace grainpack {
 
 Index seek_places(lm::Executor& exec, lm::Communicator& processes, const RandomPlaces& places,
-                  const Subdomains& regions, std::uint32_t attempts, View<const std::uint32_t> rows,
-                  View<const std::uint64_t> tags, View<Grain> grains) {
+                  const Subdomains& regions, std::uint32_t attempts,
+                  lm::Buffer<Traveller> travellers, View<Grain> grains) {
   const auto rank = static_cast<std::uint32_t>(processes.rank());
-  lm::Buffer<Traveller> travellers(exec, rows.size);
-  lm::for_each(exec, rows.size,
-               MakeTravellers{places, rows, grains, tags, rank, travellers.view()});
   Index failures = 0;
   for (;;) {
     failures += lm::reduce(exec, travellers.size(),

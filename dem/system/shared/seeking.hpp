@@ -17,7 +17,7 @@ struct Traveller {
   std::uint32_t row;
 };
 
-/// For some rows of these columns.
+/// For some rows of a system.
 struct MakeTravellers {
   RandomPlaces places;
   View<const std::uint32_t> rows;
@@ -29,6 +29,23 @@ struct MakeTravellers {
   LM_HOST_DEVICE void operator()(Index k) const {
     const std::uint32_t row = rows[k];
     travellers[k] = {places.seeker(tags[row], row, grains[row].radius), home, row};
+  }
+};
+
+/// For the grains of a sample from the first, at intervals.
+struct MakeFirstTravellers {
+  RandomPlaces places;
+  Index first;
+  Index stride;
+  View<const double> radii;
+  View<const std::uint64_t> tags;
+  std::uint32_t home;
+  View<Traveller> travellers;
+
+  LM_HOST_DEVICE void operator()(Index k) const {
+    const Index rank = first + k * stride;
+    travellers[k] = {places.seeker(tags[rank], rank, radii[rank]), home,
+                     static_cast<std::uint32_t>(k)};
   }
 };
 
@@ -91,10 +108,10 @@ struct MarkStuck {
   }
 };
 
-/// Collective. Gives some rows of `grains` new places, and returns how many grains of all processes
-/// found none. `attempts` is as in `Seek`. The batches of `places` go by these rows.
+/// Collective. Puts each traveller that finds a place in its row of `grains`, and returns how many
+/// of all processes found none. `attempts` is as in `Seek`.
 Index seek_places(lm::Executor& exec, lm::Communicator& processes, const RandomPlaces& places,
-                  const Subdomains& regions, std::uint32_t attempts, View<const std::uint32_t> rows,
-                  View<const std::uint64_t> tags, View<Grain> grains);
+                  const Subdomains& regions, std::uint32_t attempts,
+                  lm::Buffer<Traveller> travellers, View<Grain> grains);
 
 }  // namespace grainpack

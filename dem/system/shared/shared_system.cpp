@@ -11,24 +11,34 @@ constexpr Index first_cut_samples = 1 << 14;
 
 }  // namespace
 
+void ParticleSystem::join(const SampleShare& share, std::span<const double> radii) {
+  LM_EXPECT(given_.centres.empty() && share.tags.size() == radii.size());
+  partition_ = std::make_unique<Partition>(*share.processes, bodies_, ids_, share.sight);
+  waiting_tags_.assign(share.tags);
+  for (int index = 0; index <= std::ssize(classes_); ++index) {
+    const auto is_larger = [&](double radius) {
+      return size_class(radius, largest_radius_) < index;
+    };
+    waiting_class_start_.push_back(std::ranges::partition_point(radii, is_larger) - radii.begin());
+  }
+  bodies_.attach("radii", row_radii_);
+  bodies_.attach("batches", row_batches_);
+}
+
 /// The grains of the sample from the first, at intervals, get places outside those that are there,
 /// or with `ignores_others` only inside the walls.
 lm::Buffer<Grain> ParticleSystem::place_waiting(Index first, Index end, Index stride,
                                                 bool ignores_others) {
-  const View<const double> radii = radii_.view().slice(first, end - first);
-  std::vector<Grain> unplaced;
-  unplaced.reserve(radii.size);
-  for (const double radius : lm::to_host(exec(), radii)) unplaced.push_back({{}, radius});
-  std::vector<std::uint32_t> rows(lm::divide_up(radii.size, stride));
-  for (std::size_t k = 0; k < rows.size(); ++k) rows[k] = static_cast<std::uint32_t>(k * stride);
-
   RandomPlaces places = random_places();
-  if (batches) places.batches.of_body = batches->view().of_body.slice(first, radii.size);
+  if (batches) places.batches.of_body = batches->view().of_body;
   if (ignores_others) places = {walls_, wall_clearance_, seed_, {}, {}, {}, places.batches};
-  lm::Buffer<Grain> grains(exec(), unplaced);
-  if (seek_places(exec(), processes(), places, partition_->regions(), 0,
-                  lm::Buffer<std::uint32_t>(exec(), rows).view(),
-                  waiting_tags_.view().slice(first, radii.size), grains.view()) > 0)
+  lm::Buffer<Grain> grains(exec(), lm::divide_up(end - first, stride));
+  lm::Buffer<Traveller> travellers(exec(), grains.size());
+  lm::for_each(exec(), grains.size(),
+               MakeFirstTravellers{places, first, stride, radii_.view(), waiting_tags_.view(),
+                                   ghosts().rank, travellers.view()});
+  if (seek_places(exec(), processes(), places, partition_->regions(), 0, std::move(travellers),
+                  grains.view()) > 0)
     refuse_largest_grain();
   return grains;
 }
@@ -41,8 +51,8 @@ void ParticleSystem::cut_for_start() {
   const Index stride = radii_.size() / first_cut_samples + 1;
   const std::vector<Grain> grains = place_waiting(0, radii_.size(), stride, true).to_host();
   std::vector<Workload> sample;
-  for (std::size_t k = 0; k < grains.size(); k += stride)
-    sample.push_back({grains[k].position, static_cast<double>(stride)});
+  sample.reserve(grains.size());
+  for (const Grain& grain : grains) sample.push_back({grain.position, static_cast<double>(stride)});
   partition_->space.balance(sample, cell_);
   partition_->is_unbalanced = false;
 }
@@ -51,15 +61,8 @@ void ParticleSystem::place_shared_class() {
   const lm::ScopedStage stage(exec().observer(), lm::stage::start);
   const bool is_first = partition_->all_bodies == 0;
   if (is_first) cut_for_start();
-  const std::vector<double> radii = radii_.to_host();
-  const auto end_of_class = [&](std::size_t index) {
-    const auto is_within = [&](double radius) {
-      return static_cast<std::size_t>(size_class(radius, largest_radius_)) < index;
-    };
-    return std::ranges::partition_point(radii, is_within) - radii.begin();
-  };
-  const Index first = end_of_class(placed_classes_);
-  const Index added = end_of_class(placed_classes_ + 1) - first;
+  const Index first = waiting_class_start_[placed_classes_];
+  const Index added = waiting_class_start_[placed_classes_ + 1] - first;
   const lm::Buffer<Grain> grains = place_waiting(first, first + added, 1, is_first);
 
   const Index row = count();
@@ -79,8 +82,12 @@ void ParticleSystem::place_shared_class() {
 Index ParticleSystem::seek_other_places(const RandomPlaces& places, View<const std::uint8_t> marks,
                                         std::uint32_t attempts) {
   const Consignment marked = list_consignment(exec(), count(), MarkedRows{marks, ghosts()});
+  lm::Buffer<Traveller> travellers(exec(), marked.rows.size());
+  lm::for_each(exec(), travellers.size(),
+               MakeTravellers{places, marked.rows.view(), grains_.view(), partition_->tags.view(),
+                              ghosts().rank, travellers.view()});
   return seek_places(exec(), processes(), places, partition_->regions(), attempts,
-                     marked.rows.view(), partition_->tags.view(), grains_.view());
+                     std::move(travellers), grains_.view());
 }
 
 void ParticleSystem::relocate_shared_grains(const RandomPlaces& places) {
