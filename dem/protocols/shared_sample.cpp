@@ -111,15 +111,11 @@ std::vector<SharedTraction> tractions_of_slice(PackingTrial& trial, Index first_
 
   std::vector<SharedTraction> found;
   std::vector<std::uint64_t> places;
-  for (const auto& [id, other_id, normal, share, fixed] : trial.frictional().tangential_forces()) {
-    const Index own = firsts[id / each] + id % each;
-    const Index other = firsts[other_id / each] + other_id % each;
-    const float sign = own <= other ? 1 : -1;
-    found.push_back({std::min(own, other),
-                     std::max(own, other),
-                     {sign * normal.x, sign * normal.y, sign * normal.z},
-                     {sign * share.x, sign * share.y, sign * share.z}});
-    places.push_back(tags[(own <= other ? id : other_id) / each]);
+  for (const ListedForce& force : trial.frictional().tangential_forces()) {
+    const Index own = firsts[force.first / each] + force.first % each;
+    const Index other = firsts[force.second / each] + force.second % each;
+    found.push_back(traction_between<SharedTraction>(own, other, force));
+    places.push_back(tags[(own <= other ? force.first : force.second) / each]);
   }
   found = ToSlices(trial, all_rows(found.size()), places).send(found);
   std::ranges::stable_sort(

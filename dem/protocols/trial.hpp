@@ -155,6 +155,18 @@ class PackingTrial {
   std::variant<std::monostate, Separation, Relaxation, FrictionalRelaxation> minimization_;
 };
 
+/// From the rows that a force's two grains have in a packing, which lists the earlier one first.
+template <class Listed>
+Listed traction_between(Index own, Index other, const ListedForce& force) {
+  using Row = decltype(Listed::first);
+  const float sign = own <= other ? 1 : -1;
+  const auto oriented = [&](const lm::Vector3<float>& v) {
+    return std::array{sign * v.x, sign * v.y, sign * v.z};
+  };
+  return {static_cast<Row>(std::min(own, other)), static_cast<Row>(std::max(own, other)),
+          oriented(force.normal), oriented(force.share)};
+}
+
 /// Without a fill height, and with a flat top well out of the way of grains of this size.
 Container open_topped(Container container, double largest_diameter);
 

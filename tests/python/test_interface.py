@@ -30,7 +30,13 @@ def test_the_stubs_name_every_option(task, stub, command):
     flags = flags_in(command(task, "--help").stdout)
     # The tables of a job file have no flags.
     tables = {"species", "layers"} if task == "pack" else set()
-    assert {flag.replace("-", "_") for flag in flags} | tables == keywords_of(stub)
+    # Only the program joins other processes.
+    assert {flag.replace("-", "_") for flag in flags} - {"mpi"} | tables == keywords_of(stub)
+
+
+def test_a_script_cannot_pack_with_other_processes():
+    with pytest.raises(grainpack.InputError, match="mpi"):
+        grainpack.pack(count=10, mpi=True)
 
 
 def test_the_stubs_name_every_option_of_a_picture(command):

@@ -10,6 +10,8 @@ namespace {
 
 struct AnotherFailed {};
 
+void expect_matching_calls(bool calls_match) { LM_EXPECT(calls_match); }
+
 struct Meeting {
   explicit Meeting(int count) : barrier(count), shown(count), present(count) {}
 
@@ -40,7 +42,7 @@ class ThreadProcess final : public lm::Communicator {
 
   void reduce(std::span<std::byte> items, std::size_t item_bytes, Combine combine) override {
     show(std::vector(items.begin(), items.end()), [&](int other, std::vector<std::byte> later) {
-      LM_EXPECT(later.size() == items.size());
+      expect_matching_calls(later.size() == items.size());
       for (std::size_t at = 0; other > 0 && at < items.size(); at += item_bytes)
         combine(&items[at], &later[at]);
       std::ranges::copy(later, items.begin());
@@ -70,9 +72,9 @@ class ThreadProcess final : public lm::Communicator {
     show(sent, [&](int other, auto messages) {
       const auto from = std::ranges::find(messages, rank(), &Message<const std::byte>::process);
       const auto to = std::ranges::find(received, other, &Message<std::byte>::process);
-      LM_EXPECT((from == messages.end()) == (to == received.end()));
+      expect_matching_calls((from == messages.end()) == (to == received.end()));
       if (to == received.end()) return;
-      LM_EXPECT(from->bytes.size() == to->bytes.size());
+      expect_matching_calls(from->bytes.size() == to->bytes.size());
       std::ranges::copy(from->bytes, to->bytes.begin());
     });
   }

@@ -5,7 +5,6 @@
 namespace grainpack {
 namespace {
 
-using Parcel = decltype(Checkpoint::parcels)::value_type;
 using Length = std::uint64_t;
 
 /// Among the head's arrays: the bytes of each process's parcels.

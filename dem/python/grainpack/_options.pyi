@@ -107,3 +107,4 @@ class PackOptions(_BedOptions, _FileOptions, total=False):
     profile: File | Sequence[File] | None
     counters: bool | None
     trace: File | None
+    resources: File | None
