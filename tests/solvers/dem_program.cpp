@@ -75,7 +75,8 @@ bool DemProgram::succeeds(const std::string& line) const {
   // A lone Open MPI process then starts no daemon, and looks for no network.
   return std::system(
              fmt::format("cd '{}' && export OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_btl=self "
-                         "OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1 && {} >log 2>&1",
+                         "OMPI_MCA_orte_tmpdir_base=\"$PWD\" OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1 && "
+                         "{} >log 2>&1",
                          folder_.folder().string(), line)
                  .c_str()) == 0;
 }

@@ -16,7 +16,8 @@ class LoadedFiles : public testing::Test {
     // A lone Open MPI process then starts no daemon, and looks for no network.
     return std::system(
                fmt::format("cd '{}' && export PATH='{}':$PATH OMPI_MCA_ess_singleton_isolated=1 "
-                           "OMPI_MCA_btl=self OMPI_MCA_pml=ob1 OMP_NUM_THREADS=1 && {} >log 2>&1",
+                           "OMPI_MCA_orte_tmpdir_base=\"$PWD\" OMPI_MCA_btl=self OMPI_MCA_pml=ob1 "
+                           "OMP_NUM_THREADS=1 && {} >log 2>&1",
                            scratch.folder().string(),
                            std::filesystem::canonical("/proc/self/exe").parent_path().string(),
                            line)
