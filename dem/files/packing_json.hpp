@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "dem/job/packing.hpp"
+#include "dem/job/whole_bed.hpp"
 #include "dem/model/grain.hpp"
 
 namespace grainpack {
@@ -49,7 +50,7 @@ inline Json packing_json(const Packing& packing) {
   if (container.kind->has_core) vessel["inner_diameter"] = container.core_diameter;
   if (container.obstacles) vessel["obstacles"] = obstacles_json(container);
   return {{"format", json_format},
-          {"count", packing.part ? packing.part->bodies : packing.body_count()},
+          {"count", bodies_in_bed(packing)},
           {"dim", container.dim()},
           {"unit", packing.unit.name},
           {"container", vessel}};

@@ -12,6 +12,10 @@ inline Index rows_in_bed(const Packing& packing) {
   return packing.part ? packing.part->rows : packing.count();
 }
 
+inline Index bodies_in_bed(const Packing& packing) {
+  return packing.part ? packing.part->bodies : packing.body_count();
+}
+
 /// Whether the bed has one of the packing's lists that may be empty, such as its species.
 template <class T>
 bool bed_has(const Packing& packing, const std::vector<T>& list) {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "dem/job/bodies.hpp"
+#include "dem/job/whole_bed.hpp"
 
 namespace grainpack {
 namespace {
@@ -109,9 +110,9 @@ void LocalBed::receive(const Route& route, const Packing& from, const std::vecto
   Packing& local = *local_;
   append(*route.rows, from.grains, local.grains);
   append(*route.rows, bed_rows, bed_rows_);
-  if (needs == MeasureNeeds::loads && processes().any(!from.species.empty()))
+  if (needs == MeasureNeeds::loads && bed_has(given_, from.species))
     append(*route.rows, from.species, local.species);
-  if (needs == MeasureNeeds::loads && processes().any(!from.densities.empty()))
+  if (needs == MeasureNeeds::loads && bed_has(given_, from.densities))
     append(*route.rows, from.densities, local.densities);
   if (!local.has_clumps()) return;
   auto body = static_cast<std::uint32_t>(local.bodies.size());

@@ -1,4 +1,5 @@
 #include "dem/report/species_report.hpp"
+#include "dem/job/whole_bed.hpp"
 
 namespace grainpack {
 namespace {
@@ -21,9 +22,9 @@ std::vector<SpeciesContent> species_contents(const PackingReport& report) {
   if (report.species) return *report.species;
   const Packing& packing = report.packing;
   lm::Communicator& processes = packing.processes();
-  if (!processes.any(!packing.species.empty()) && packing.materials.empty()) return {};
+  if (!bed_has(packing, packing.species) && packing.materials.empty()) return {};
   std::vector<SpeciesSum> sums(
-      std::max<std::size_t>(processes.max(packing.species_count()), packing.materials.size()));
+      std::max<std::size_t>(species_in_bed(packing), packing.materials.size()));
   std::vector<bool> is_counted(packing.body_count());
   SpeciesSum whole;
   for (Index row = 0; row < packing.count(); ++row) {

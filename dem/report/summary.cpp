@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "dem/job/whole_bed.hpp"
 #include "dem/model/limits.hpp"
 #include "dem/report/porosity_text.hpp"
 #include "dem/report/species_report.hpp"
@@ -243,13 +244,10 @@ std::string count_text(const Packing& packing) {
     const std::string& shape = packing.shapes.front()->definition.name;
     return counted(packing.count(), shape == "convex" ? "convex grain" : shape);
   }
-  const std::string rows = counted(packing.part ? packing.part->rows : packing.count(),
-                                   packing.container.dim() == 3 ? "sphere" : "disc");
+  const std::string rows =
+      counted(rows_in_bed(packing), packing.container.dim() == 3 ? "sphere" : "disc");
   return packing.has_clumps()
-             ? fmt::format(
-                   "{} of {} in all",
-                   counted(packing.part ? packing.part->bodies : packing.body_count(), "clump"),
-                   rows)
+             ? fmt::format("{} of {} in all", counted(bodies_in_bed(packing), "clump"), rows)
              : rows;
 }
 

@@ -1,4 +1,5 @@
 #include "dem/files/packing_json.hpp"
+#include "dem/job/whole_bed.hpp"
 #include "dem/measure/core_porosity.hpp"
 #include "dem/report/species_report.hpp"
 #include "dem/report/summary.hpp"
@@ -22,7 +23,7 @@ Json bodies_json(const PackingReport& report) {
             {"nematic_order", order.nematic},
             {"director", triple(order.director)},
             {"cubatic_order", order.cubatic}};
-  if (packing.has_clumps()) json["spheres"] = packing.part ? packing.part->rows : packing.count();
+  if (packing.has_clumps()) json["spheres"] = rows_in_bed(packing);
   return json;
 }
 

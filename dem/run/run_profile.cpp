@@ -2,6 +2,8 @@
 
 #include "analysis/core/profile_json.hpp"
 #include "analysis/profiler/process_survey.hpp"
+#include "dem/job/agreement.hpp"
+#include "dem/job/whole_bed.hpp"
 #include "dem/model/text.hpp"
 #include "dem/options/values.hpp"
 #include "lm_optimizer/platform/files.hpp"
@@ -75,7 +77,7 @@ void RunProfile::note_solved() {
 void RunProfile::note_result(const PackingReport& report) {
   survey_processes();
   if (!profiler_) return;
-  const double count = report.packing.part ? report.packing.part->rows : report.packing.count();
+  const double count = rows_in_bed(report.packing);
   profiler_->fact("solve_seconds", report.run.solve_seconds);
   // A row of the Jacobian belongs to two of the grains.
   if (report.run.solver == Solver::dense) profiler_->fact("nonzero_share", 2 / count);
@@ -92,7 +94,7 @@ void RunProfile::note_result(const PackingReport& report) {
 void RunProfile::write_files() {
   if (!is_asked_for_) return;
   survey_processes();
-  on_first_process([&] {
+  leave_to_first(lm::or_alone(processes_), [&] {
     for (const auto& [path, form] : files_) write(path, form);
   });
 }
@@ -104,26 +106,13 @@ void RunProfile::write_resources() {
   const meparalel::Resources resources{
       meparalel::survey(processes, elapsed_.seconds()),
       processes.sum(solve_communication_share_) / processes.size()};
-  on_first_process([&] { lm::write_text(file->path(), to_json(resources)); });
+  leave_to_first(processes, [&] { lm::write_text(file->path(), to_json(resources)); });
 }
 
 void RunProfile::survey_processes() {
   if (!is_asked_for_ || processes_ == nullptr) return;
   const meparalel::Processes all = meparalel::survey(*processes_, elapsed_.seconds());
   if (profiler_) profiler_->surveyed(all);
-}
-
-void RunProfile::on_first_process(const std::function<void()>& work) {
-  if (processes_ == nullptr) return work();
-  std::string failure;
-  try {
-    if (processes_->rank() == 0) work();
-  } catch (const std::runtime_error& error) {
-    failure = error.what();
-  }
-  // The others wait here. If they went on to fail, they would end the job during the writing.
-  failure = processes_->broadcast(failure);
-  if (!failure.empty()) throw std::runtime_error(failure);
 }
 
 void RunProfile::write(const std::filesystem::path& path, Form form) {

@@ -36,8 +36,6 @@ class RunProfile {
   using Form = std::string (meparalel::Report::*)() const;
 
   void survey_processes();
-  /// If it throws on the first process, it throws on all.
-  void on_first_process(const std::function<void()>& work);
   const meparalel::Report& report();
   void write(const std::filesystem::path& path, Form form);
 
