@@ -180,8 +180,6 @@ std::span<const Option> pack_options() {
 
       {"mpi", "Processes", "", "Make one bed with all the processes that mpirun or srun started",
        "", Takes::nothing},
-      {"resources", "Processes", "FILE",
-       "The processes' time, communication and peak memory, as JSON"},
 
       {"checkpoint", "Checkpoint", "FILE",
        "Save here now and then, and when stopped; go on from it if it exists"},
@@ -195,6 +193,8 @@ std::span<const Option> pack_options() {
       {"counters", "Profile", "", "Profile with the GPU's hardware counters, which takes seconds",
        "", Takes::nothing},
       {"trace", "Profile", "FILE", "A timeline in JSON, for Perfetto"},
+      {"resources", "Profile", "FILE",
+       "The processes' time, communication and peak memory, as JSON"},
 
       {"tile", "Tile and cut", "NX,NY[,NZ]", "Repeat a periodic bed so many times along each axis"},
       {"cut", "Tile and cut", "",

@@ -34,6 +34,11 @@ def test_the_stubs_name_every_option(task, stub, command):
     assert {flag.replace("-", "_") for flag in flags} - {"mpi"} | tables == keywords_of(stub)
 
 
+def test_a_script_gets_the_resources_that_the_stubs_offer(tmp_path):
+    grainpack.pack(count=10, resources=tmp_path / "resources.json")
+    assert "peak_bytes" in (tmp_path / "resources.json").read_text()
+
+
 def test_a_script_cannot_pack_with_other_processes():
     with pytest.raises(grainpack.InputError, match="mpi"):
         grainpack.pack(count=10, mpi=True)
