@@ -121,7 +121,9 @@ bool DropLooseGrains::advance(PackingTrial& trial) {
   }
   unsupported = drops.unsupported;
   trial.report(0);
-  if (drops.moved > 0 && ++round < SettlingTuning::most_drop_rounds) return true;
+  const int rounds =
+      drops.fallen > 0 ? SettlingTuning::most_drop_rounds : SettlingTuning::most_stirring_rounds;
+  if (drops.moved > 0 && ++round < rounds) return true;
   if (!trial.has_friction()) trial.relaxation().evaluate_forces();
   return false;
 }

@@ -16,6 +16,8 @@ struct SettlingTuning {
   static constexpr double most_weight_factor = 1.1;
   /// A heap of fines grows by about one layer in a round of drops.
   static constexpr int most_drop_rounds = 1000;
+  /// Among a million grains, one may rock in its seat for ever. So after these, some must fall.
+  static constexpr int most_stirring_rounds = 30;
   /// The times that grains are dropped at the end, with the bed balanced in between.
   static constexpr int most_passes = 4;
   /// The tries at a count that reaches the fill height.

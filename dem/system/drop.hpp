@@ -8,10 +8,13 @@ struct Drops {
   /// The grains that nothing supported, and those of them that could move.
   Index unsupported = 0;
   Index moved = 0;
+  /// Those that came noticeably lower.
+  Index fallen = 0;
 
   LM_HOST_DEVICE void operator+=(const Drops& more) {
     unsupported += more.unsupported;
     moved += more.moved;
+    fallen += more.fallen;
   }
 };
 

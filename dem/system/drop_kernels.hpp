@@ -24,6 +24,8 @@ struct DropAndRoll {
   /// In radii. Such a grain goes in steps of this, and stops once it has gone as far, which keeps
   /// it within the pair list's skin.
   static constexpr double blind_step = 0.18;
+  /// In radii. A grain that gets less far only stirs in its seat.
+  static constexpr double least_fall = 0.01;
   /// Each step among the final supports squares the error of the place.
   static constexpr int landing_steps = 3;
   /// Bounds a kernel's time. A grain that has farther to go goes on in the next round.
@@ -45,7 +47,8 @@ struct DropAndRoll {
     if ((held.size > 0 && held[i] != 0) || is_supported(i)) return {};
     const Vec3 way = way_down(i);
     fall[i] = {way.x, way.y, way.z};
-    return {1, dot(way, way) > 0 ? 1 : 0};
+    const double depth = dot(way, normalized(gravity));
+    return {1, dot(way, way) > 0 ? 1 : 0, depth > least_fall * contacts.grains[i].radius ? 1 : 0};
   }
 
  private:
