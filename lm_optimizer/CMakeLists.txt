@@ -18,7 +18,7 @@ endif()
 
 grainpack_library(lm_solver solver sparse)
 target_link_libraries(lm_solver PUBLIC lm_exec)
-set_source_files_properties(sparse/sweep_avx2.cpp sparse/coulomb_avx2.cpp sparse/group_avx2.cpp
+set_source_files_properties(sparse/sweep_x86.cpp sparse/coulomb_avx2.cpp sparse/group_avx2.cpp
   PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
 grainpack_publish(lm_solver optimizer)
 add_library(lm::optimizer ALIAS lm_solver)

@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cstdlib>
 #include <list>
 
 #include "analysis/core/provenance.hpp"
@@ -226,6 +227,8 @@ Status parse_and_run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using namespace grainpack;
   cli::prepare_for_signals();
+  // A job uses one stream, and the seven other queues that CUDA would set up take 50 ms.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
   const cli::LeaveProcesses at_the_end;
   try {
     meparalel::note_command_line(argc, argv);

@@ -99,6 +99,11 @@ inline State state_of(const Job& job) {
   return job.state.value_or(has_fraction ? State::free : State::jammed);
 }
 
+/// For the work outside the solver. 0 means all.
+inline int host_threads(const Job& job) {
+  return job.backend == lm::Backend::serial ? 1 : job.threads;
+}
+
 inline lm::Communicator& processes_of(const Job& job) { return lm::or_alone(job.processes); }
 
 inline Index start_count(const Job& job) { return job.start ? job.start->bed.body_count() : 0; }

@@ -94,14 +94,17 @@ struct FindRattlers {
 
   LM_HOST_DEVICE Backbone operator()(Index i) const {
     if (ghosts.has(i)) return {};
+    if (was_rattler[i] != 0) {
+      is_rattler[i] = 1;
+      return {};
+    }
     Index contacts = wall_contacts[i];
     for_each_held_neighbor(i, [&](Neighbor) { ++contacts; });
-    const bool held =
-        was_rattler[i] == 0 &&
-        (fixed_rows > 0 && places[i] < fixed_rows                ? true
-         : has_friction                                          ? contacts >= 2
-         : wall_contacts[i] > 0 && is_in_narrow_place(grains[i]) ? can_balance(i)
-                                                                 : contacts > walls.box.dim);
+    const bool held = fixed_rows > 0 && places[i] < fixed_rows ? true
+                      : has_friction                           ? contacts >= 2
+                      : wall_contacts[i] > 0 && is_in_narrow_place(grains[i])
+                          ? can_balance(i)
+                          : contacts > walls.box.dim;
     is_rattler[i] = held ? 0 : 1;
     return {held ? 1 : 0, held ? contacts : 0};
   }
@@ -156,6 +159,22 @@ struct FindRattlers {
       held = held || can_bear(normal_from(neighbor), spare, for_each_contact);
     });
     return held;
+  }
+};
+
+/// Takes the results for the sorted grains back to the order of the packing.
+struct LabelGrains {
+  PairList pairs;
+  View<const std::uint32_t> places;
+  View<const std::uint8_t> wall_contacts;
+  View<const std::uint8_t> is_rattler;
+  View<std::int32_t> contacts;
+  View<std::uint8_t> rattlers;
+
+  LM_HOST_DEVICE void operator()(Index i) const {
+    contacts[places[i]] =
+        static_cast<std::int32_t>(wall_contacts[i] + pairs.earlier.size(i) + pairs.later.size(i));
+    rattlers[places[i]] = is_rattler[i];
   }
 };
 

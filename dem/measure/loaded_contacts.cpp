@@ -5,6 +5,7 @@
 #include "dem/contact/material_pair.hpp"
 #include "dem/geometry/walls.hpp"
 #include "dem/measure/local_bed.hpp"
+#include "lm_optimizer/exec/host_loops.hpp"
 
 namespace grainpack {
 namespace {
@@ -75,15 +76,25 @@ std::vector<LoadedContact> loaded_contacts(const Packing& packing, const Materia
 std::vector<LoadedContact> loaded_contacts(const LocalBed& bed, const Material& material,
                                            int threads) {
   const Packing& packing = bed.packing();
-  std::vector<LoadedContact> found;
-  for (const TouchingPair& pair : list_contacts(bed, threads)) {
-    const double push = contact_force(packing, material, pair);
-    if (push == 0 || pair.second < packing.fixed_rows) continue;
+  std::vector<TouchingPair> pairs = list_contacts(bed, threads);
+  std::vector<LoadedContact> found = lm::tabulate(threads, std::ssize(pairs), [&](Index k) {
+    const TouchingPair& pair = pairs[k];
     const MaterialPair law = pair_at(packing, material, pair);
-    found.push_back({pair.first, pair.second, false, -1 * pair.normal(), norm(pair.branch),
-                     -pair.gap, push, tangential_force(packing, material, pair), law.friction,
-                     law.stiffness_ratio});
-  }
+    return LoadedContact{pair.first,
+                         pair.second,
+                         false,
+                         -1 * pair.normal(),
+                         norm(pair.branch),
+                         -pair.gap,
+                         contact_force(packing, material, pair),
+                         tangential_force(packing, material, pair),
+                         law.friction,
+                         law.stiffness_ratio};
+  });
+  pairs = std::vector<TouchingPair>();
+  std::erase_if(found, [&](const LoadedContact& contact) {
+    return contact.push == 0 || contact.second < packing.fixed_rows;
+  });
 
   const auto host = lm::make_executor(lm::Backend::serial);
   const WallBuffers walls(*host, packing.vessel());

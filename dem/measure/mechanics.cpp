@@ -1,5 +1,8 @@
 #include "dem/measure/mechanics.hpp"
 
+#include <numeric>
+#include <tuple>
+
 #include "dem/contact/friction.hpp"
 #include "dem/job/bodies.hpp"
 #include "dem/measure/body_contacts.hpp"
@@ -109,25 +112,44 @@ std::vector<TouchingPair> list_contacts(const LocalBed& local, int threads) {
                 1 + contact_gap, threads);
   const PairList pairs =
       bed.find_pairs(packing.has_clumps() ? packing.body_of : std::span<const std::uint32_t>());
-  std::vector<TouchingPair> contacts;
-  contacts.reserve(pairs.earlier.entries.size);
-  for (Index i = 0; i < bed.count(); ++i) {
+  // Calls `visit(neighbor)` with the pairs of sorted grain i in which it is the first.
+  const auto for_each_led = [&](Index i, const auto& visit) {
+    const Index own = bed.origin(i);
+    if (own >= local.own_rows()) return;
     for (Index k = 0; k < pairs.earlier.size(i); ++k) {
-      const Neighbor neighbor = pairs.earlier.at(i, k);
-      const Index j = neighbor.grain();
-      const Vec3 branch = pairs.separation(bed[i], bed[j], neighbor.image());
-      const double gap = norm(branch) - (bed[i].radius + bed[j].radius);
-      const auto own = static_cast<std::uint32_t>(bed.origin(i));
-      const auto other = static_cast<std::uint32_t>(bed.origin(j));
-      if (std::min(own, other) >= local.own_rows()) continue;
-      contacts.push_back(other <= own ? TouchingPair{other, own, branch, gap}
-                                      : TouchingPair{own, other, Vec3{} - branch, gap});
+      if (const Neighbor other = pairs.earlier.at(i, k); bed.origin(other.grain()) > own)
+        visit(other);
     }
-  }
-  if (packing.is_convex()) keep_touching_bodies(packing, contact_gap, bed.threads(), contacts);
-  std::ranges::stable_sort(contacts, {}, [](const TouchingPair& contact) {
-    return std::uint64_t{contact.first} << 32 | contact.second;
+    for (Index k = 0; k < pairs.later.size(i); ++k) {
+      if (const Neighbor other = pairs.later.at(i, k); bed.origin(other.grain()) >= own)
+        visit(other);
+    }
+  };
+  auto start = lm::long_vector<std::uint32_t>(threads, bed.count() + 1);
+  lm::for_each_on_host(threads, bed.count(), [&](Index i) {
+    std::uint32_t led = 0;
+    for_each_led(i, [&](Neighbor) { ++led; });
+    start[bed.origin(i) + 1] = led;
   });
+  std::partial_sum(start.begin(), start.end(), start.begin());
+
+  auto contacts = lm::long_vector<TouchingPair>(threads, start.back());
+  lm::for_each_on_host(threads, bed.count(), [&](Index i) {
+    const auto row = contacts.begin() + start[bed.origin(i)];
+    auto end = row;
+    for_each_led(i, [&](Neighbor neighbor) {
+      const Index j = neighbor.grain();
+      const Vec3 branch = pairs.separation(bed[j], bed[i], neighbor.image().opposite());
+      *end++ = {static_cast<std::uint32_t>(bed.origin(i)),
+                static_cast<std::uint32_t>(bed.origin(j)), branch,
+                norm(branch) - (bed[i].radius + bed[j].radius)};
+    });
+    std::sort(row, end, [](const TouchingPair& a, const TouchingPair& b) {
+      return std::tie(a.second, a.branch.x, a.branch.y, a.branch.z) <
+             std::tie(b.second, b.branch.x, b.branch.y, b.branch.z);
+    });
+  });
+  if (packing.is_convex()) keep_touching_bodies(packing, contact_gap, bed.threads(), contacts);
   return contacts;
 }
 

@@ -10,6 +10,8 @@ constexpr int bins_per_diameter = 25;
 constexpr int most_bins = 5 * bins_per_diameter;
 /// More would smooth the curve no further than the eye can see.
 constexpr Index most_centres = 100'000;
+/// Of distances that are binned together.
+constexpr std::size_t batch = 256;
 
 /// Bin k is centred on k widths, so that the contact peak of equal grains is not cut in two.
 struct Tally {
@@ -33,14 +35,26 @@ Profile pair_correlation(const SortedBed& bed, const Container& container, doubl
     const int bins = static_cast<int>(std::lround(room / width));
     for (int bin = 0; bin < bins; ++bin) ++tally.shells[bin];
     const double reach = (bins - 0.5) * width;
+    // Without a branch, as a processor cannot predict which grains are in reach.
+    std::array<double, batch> squares;
+    std::size_t found = 0;
+    const auto count_found = [&] {
+      // In a loop of its own, which is vectorised.
+      std::array<int, batch> halves;
+      for (std::size_t k = 0; k < found; ++k)
+        halves[k] = static_cast<int>(2 * std::sqrt(squares[k]) / width);
+      for (std::size_t k = 0; k < found; ++k)
+        ++tally.pairs[std::min((halves[k] + 1) / 2, bins - 1)];
+      found = 0;
+    };
     bed.for_each_around(
         bed[i].position, [&](double) { return reach; },
         [&](Index, Vec3 offset) {
-          const double squared = dot(offset, offset);
-          if (squared == 0 || squared >= reach * reach) return;
-          ++tally.pairs[std::min((static_cast<int>(2 * std::sqrt(squared) / width) + 1) / 2,
-                                 bins - 1)];
+          const double squared = squares[found] = dot(offset, offset);
+          found += static_cast<int>(squared > 0) & static_cast<int>(squared < reach * reach);
+          if (found == batch) count_found();
         });
+    count_found();
   };
 
   const Index centres = std::min(bed.count(), most_centres);

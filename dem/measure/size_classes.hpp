@@ -20,7 +20,7 @@ class SizeClasses {
     double most = 0;
     for (Index body = 0; body < packing.body_count(); ++body) {
       const double radius = packing.whole(body).radius;
-      if (sizes.size() <= classes) sizes.insert(radius);
+      if (radius != least && sizes.size() <= classes) sizes.insert(radius);
       least = std::min(least, radius);
       most = std::max(most, radius);
     }

@@ -3,53 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 
 #include "dem/measure/body_contacts.hpp"
 #include "dem/measure/contact_kernels.hpp"
+#include "dem/measure/grading.hpp"
 #include "dem/measure/local_bed.hpp"
 #include "dem/measure/mechanics.hpp"
-#include "dem/model/size_distribution.hpp"
 #include "dem/neighbors/contact_search.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 
 namespace grainpack {
 namespace {
 
-/// Each process gives the radii of its own bodies.
-void measure_sizes(const LocalBed& bed, std::vector<double> sizes, Statistics& statistics) {
-  const Container& container = bed.packing().container;
-  lm::Communicator& processes = bed.processes();
-  for (double& size : sizes) size *= 2;
-  std::ranges::sort(sizes);
-  const double solids = processes.sum(solid_volume(sizes, container.dim()));
-  statistics.solid_fraction = solids / container.volume();
-  statistics.smallest_diameter = processes.min(sizes.empty() ? infinity : sizes.front());
-  statistics.largest_diameter = processes.max(sizes.empty() ? 0 : sizes.back());
-
-  std::vector<double> passing(sizes.size() + 1);
-  for (std::size_t k = 0; k < sizes.size(); ++k)
-    passing[k + 1] = passing[k] + grain_volume(sizes[k], container.dim());
-  // The least size that passes the share. Positive doubles are in the order of their bits, so a
-  // bisection of those ends at a grain's very size.
-  const auto size_at = [&](double share) {
-    auto low = std::bit_cast<std::uint64_t>(statistics.smallest_diameter);
-    auto high = std::bit_cast<std::uint64_t>(statistics.largest_diameter);
-    while (low < high) {
-      const std::uint64_t middle = std::midpoint(low, high);
-      const auto end = std::ranges::upper_bound(sizes, std::bit_cast<double>(middle));
-      if (processes.sum(passing[end - sizes.begin()]) < share * solids) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return std::bit_cast<double>(low);
-  };
-  statistics.d10 = size_at(0.1);
-  statistics.d50 = size_at(0.5);
-  statistics.d90 = size_at(0.9);
+void measure_sizes(const LocalBed& bed, std::vector<double> diameters, int threads,
+                   Statistics& statistics) {
+  measure_grading(std::move(diameters), bed.packing().container, bed.processes(), threads,
+                  statistics);
 }
 
 /// A shared bed's halo, for arrays that are in the order of a search, and on its executor.
@@ -76,33 +45,18 @@ class SortedHalo {
   std::optional<lm::Transfer> transfer_;
 };
 
-/// Takes the results for the sorted grains back to the order of the packing.
-void label_grains(lm::Executor& exec, const ContactSearch& search,
-                  const std::vector<std::uint8_t>& wall_contacts,
-                  const std::vector<std::uint8_t>& rattlers, Statistics& statistics) {
-  const auto order = lm::to_host(exec, search.order());
-  const auto earlier = lm::to_host(exec, search.pairs().earlier.start);
-  const auto later = lm::to_host(exec, search.pairs().later.start);
-  statistics.contacts.resize(order.size());
-  statistics.rattlers.resize(order.size());
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    const std::uint32_t touching = earlier[i + 1] - earlier[i] + later[i + 1] - later[i];
-    statistics.contacts[order[i]] = static_cast<std::int32_t>(touching + wall_contacts[i]);
-    statistics.rattlers[order[i]] = rattlers[i];
-  }
-}
-
-void measure_contacts(const LocalBed& bed, std::span<const double> radii, lm::Executor& exec,
-                      Statistics& statistics) {
+void measure_contacts(const LocalBed& bed, lm::Executor& exec, Statistics& statistics) {
   const Packing& packing = bed.packing();
   lm::Communicator& processes = bed.processes();
   const Index count = packing.count();
   const WallBuffers wall_buffers(exec, packing.vessel());
   const Walls& walls = wall_buffers.view();
+  lm::Buffer<Grain> given(exec, bed.searched_grains());
   ContactSearch search(exec, bed.is_shared() ? bed.searched_domain() : walls.box,
-                       size_classes(radii), 1 + statistics.contact_gap);
+                       take_census(exec, given.view()), 1 + statistics.contact_gap);
   lm::Buffer<Grain> grains(exec, count);
-  search.sort(lm::Buffer<Grain>(exec, bed.searched_grains()).view(), grains.view());
+  search.sort(given.view(), grains.view());
+  given = lm::Buffer<Grain>(exec);
   search.find_pairs(grains.view());
   const GhostRows ghosts{search.order(), bed.own_rows()};
   SortedHalo halo(bed, exec, search);
@@ -144,7 +98,12 @@ void measure_contacts(const LocalBed& bed, std::span<const double> radii, lm::Ex
   statistics.coordination =
       static_cast<double>(backbone.contacts) / std::max<Index>(backbone.grains, 1);
   statistics.rattler_fraction = static_cast<double>(total - backbone.grains) / total;
-  label_grains(exec, search, wall_contacts.to_host(), rattler.to_host(), statistics);
+  lm::Buffer<std::int32_t> contacts(exec, count);
+  lm::for_each(exec, count,
+               LabelGrains{search.pairs(), search.order(), wall_contacts.view(), rattler.view(),
+                           contacts.view(), next.view()});
+  statistics.contacts = contacts.to_host();
+  statistics.rattlers = next.to_host();
 }
 
 /// The share of a grain's volume, or area in 2D, that lies below the fill height.
@@ -162,13 +121,13 @@ void measure_below_cut(const LocalBed& bed, int threads, Statistics& statistics)
   lm::Communicator& processes = bed.processes();
   const int dim = packing.container.dim();
   double solids = 0;
-  std::vector<double> radii;
+  std::vector<double> diameters;
   Index rattlers = 0;
   for (Index i = 0; i < bed.own_rows(); ++i) {
     const Grain& grain = packing.grains[i];
     solids += share_below_cut(packing, grain) * grain_volume(2 * grain.radius, dim);
     if (!packing.is_measured(grain.position)) continue;
-    radii.push_back(grain.radius);
+    diameters.push_back(2 * grain.radius);
     rattlers += statistics.rattlers[i];
   }
   // Each contact between two held grains counts for whichever of them lies below.
@@ -182,26 +141,25 @@ void measure_below_cut(const LocalBed& bed, int threads, Statistics& statistics)
     if (counts(pair.first) && statistics.rattlers[pair.second] != 0) --contacts;
     if (counts(pair.second) && statistics.rattlers[pair.first] != 0) --contacts;
   }
-  const Index below = processes.sum(std::ssize(radii));
+  const Index below = processes.sum(std::ssize(diameters));
   rattlers = processes.sum(rattlers);
   statistics.coordination = 1.0 * processes.sum(contacts) / std::max<Index>(below - rattlers, 1);
   statistics.rattler_fraction = 1.0 * rattlers / below;
-  measure_sizes(bed, std::move(radii), statistics);
+  measure_sizes(bed, std::move(diameters), threads, statistics);
   statistics.solid_fraction = processes.sum(solids) / packing.container.volume();
 }
 
-void average_contacts(const LocalBed& bed, Statistics& statistics) {
+void average_contacts(const LocalBed& bed, int threads, Statistics& statistics) {
   const Packing& packing = bed.packing();
-  Backbone all;
-  Backbone held;
-  for (Index i = 0; i < bed.own_rows(); ++i) {
-    if (!packing.is_measured(packing.grains[i].position)) continue;
-    const Backbone own{1, statistics.contacts[i]};
-    all += own;
-    if (own.contacts >= 2) held += own;
-  }
-  all = bed.processes().sum(all);
-  held = bed.processes().sum(held);
+  const auto with_at_least = [&](int least) {
+    return bed.processes().sum(lm::reduce_on_host(threads, bed.own_rows(), [&](Index i) {
+      const bool counts =
+          statistics.contacts[i] >= least && packing.is_measured(packing.grains[i].position);
+      return counts ? Backbone{1, statistics.contacts[i]} : Backbone{};
+    }));
+  };
+  const Backbone all = with_at_least(0);
+  const Backbone held = with_at_least(2);
   statistics.mean_coordination = 1.0 * all.contacts / all.grains;
   statistics.mechanical_coordination = 1.0 * held.contacts / std::max<Index>(held.grains, 1);
 }
@@ -209,15 +167,15 @@ void average_contacts(const LocalBed& bed, Statistics& statistics) {
 /// A body that the fill height cuts counts as its sphere of equal volume would.
 void measure_bodies(LocalBed& bed, int threads, Statistics& statistics) {
   const Packing& packing = bed.packing();
-  std::vector<double> radii;
+  std::vector<double> diameters;
   double solids = 0;
   for (const Body& body : std::span(packing.bodies).first(bed.own_bodies())) {
-    if (packing.is_measured(body.position)) radii.push_back(body.radius);
+    if (packing.is_measured(body.position)) diameters.push_back(2 * body.radius);
     if (packing.is_cut)
       solids +=
           share_below_cut(packing, body) * grain_volume(2 * body.radius, packing.container.dim());
   }
-  measure_sizes(bed, std::move(radii), statistics);
+  measure_sizes(bed, std::move(diameters), threads, statistics);
   if (packing.is_cut)
     statistics.solid_fraction = bed.processes().sum(solids) / packing.container.volume();
   measure_body_contacts(bed, threads, statistics);
@@ -225,12 +183,13 @@ void measure_bodies(LocalBed& bed, int threads, Statistics& statistics) {
 
 void measure_spheres(const LocalBed& bed, lm::Executor& exec, Statistics& statistics) {
   const Packing& packing = bed.packing();
-  std::vector<double> radii(packing.grains.size());
-  std::ranges::transform(packing.grains, radii.begin(), &Grain::radius);
-  measure_sizes(bed, {radii.begin(), radii.begin() + bed.own_rows()}, statistics);
-  measure_contacts(bed, radii, exec, statistics);
-  average_contacts(bed, statistics);
-  if (packing.is_cut) measure_below_cut(bed, exec.threads(), statistics);
+  const int threads = exec.host_threads();
+  // From the last, since a bed is made from its largest grain down.
+  const auto diameter = [&](Index k) { return 2 * packing.grains[bed.own_rows() - 1 - k].radius; };
+  measure_sizes(bed, lm::tabulate(threads, bed.own_rows(), diameter), threads, statistics);
+  measure_contacts(bed, exec, statistics);
+  average_contacts(bed, threads, statistics);
+  if (packing.is_cut) measure_below_cut(bed, threads, statistics);
 }
 
 /// Fixed grains overlap each other and the walls as they did in their file.
@@ -250,14 +209,12 @@ Statistics measure(const Packing& packing, lm::Executor& exec, double contact_ga
   Statistics statistics{.contact_gap = contact_gap};
   LocalBed bed(packing, contact_gap, MeasureNeeds::geometry);
   if (!packing.shapes.empty()) {
-    // A GPU's executor has one host thread, and this is all the host's work.
-    const bool on_gpu = exec.backend() == lm::Backend::cuda;
-    measure_bodies(bed, on_gpu ? lm::make_executor(lm::Backend::cpu)->threads() : exec.threads(),
-                   statistics);
+    measure_bodies(bed, exec.host_threads(), statistics);
     statistics.orientation = measure_orientation(packing);
   } else {
     measure_spheres(bed, exec, statistics);
   }
+  exec.trim();
   statistics.contacts = bed.for_given_rows(std::move(statistics.contacts));
   statistics.rattlers = bed.for_given_rows(std::move(statistics.rattlers));
   return statistics;

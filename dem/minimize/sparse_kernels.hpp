@@ -42,8 +42,11 @@ struct Linearize {
                 {single(-n.x), single(-n.y), single(-n.z)}, single(spring.weight));
           });
     model.length[segment] = static_cast<std::uint8_t>(length);
-    if (segment >= model.rows.blocks) return;
+    if (segment < model.rows.blocks) set_block(i);
+  }
 
+  /// All that a block has beside its terms.
+  LM_HOST_DEVICE void set_block(Index i) const {
     const Leeway leeway = energy.leeway(i, bounds(i, energy.contacts));
     model.blocks[i] = {inside(leeway.shift), single(energy.scale(i))};
     if constexpr (std::is_same_v<typename Form::Law, lm::CurvedLaw>) {

@@ -8,6 +8,7 @@
 #include "dem/model/errors.hpp"
 #include "dem/model/grain.hpp"
 #include "dem/model/size_curves.hpp"
+#include "lm_optimizer/exec/host_loops.hpp"
 
 namespace grainpack {
 namespace {
@@ -110,16 +111,20 @@ double SizeDistribution::quantile(double share, Basis basis) const {
   return largest();
 }
 
-std::vector<double> SizeDistribution::diameters(Index count, Index first, Index end) const {
-  std::vector<double> sizes(end - first);
-  // Counting from the top keeps the rare large grains, which hold the mass, exact.
-  auto piece = pieces_.rbegin();
-  double above = 0;
-  for (Index i = first; i < end; ++i) {
-    const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(count);
-    while (share > above + piece->number && piece + 1 != pieces_.rend()) above += piece++->number;
-    sizes[i - first] = piece_quantile(*piece, 1 - (share - above) / piece->number, Basis::number);
-  }
+std::vector<double> SizeDistribution::diameters(Index count, Index first, Index end,
+                                                int threads) const {
+  auto sizes = lm::long_vector<double>(threads, end - first);
+  const auto fill = [&](Index, Index from, Index to) {
+    // Counting from the top keeps the rare large grains, which hold the mass, exact.
+    auto piece = pieces_.rbegin();
+    double above = 0;
+    for (Index k = from; k < to; ++k) {
+      const double share = (static_cast<double>(first + k) + 0.5) / static_cast<double>(count);
+      while (share > above + piece->number && piece + 1 != pieces_.rend()) above += piece++->number;
+      sizes[k] = piece_quantile(*piece, 1 - (share - above) / piece->number, Basis::number);
+    }
+  };
+  lm::for_each_chunk(lm::or_all_threads(threads), end - first, fill, lm::light_chunk);
   return sizes;
 }
 
@@ -160,11 +165,10 @@ void SizeDistribution::normalize() {
   for (Piece& piece : pieces_) piece.mass = piece.number * mean_volume(piece) / volume;
 }
 
-double solid_volume(std::span<const double> diameters, int dim) {
+double solid_volume(std::span<const double> diameters, int dim, int threads) {
   // Extended precision, because the asked fraction is met to rounding for 1e8 grains too.
-  long double volume = 0;
-  for (const double diameter : diameters) volume += grain_volume(diameter, dim);
-  return static_cast<double>(volume);
+  const auto volume = [&](Index k) -> long double { return grain_volume(diameters[k], dim); };
+  return static_cast<double>(lm::reduce_on_host(threads, std::ssize(diameters), volume));
 }
 
 double fair_count(const SizeDistribution& sizes) {

@@ -47,8 +47,8 @@ class SizeDistribution {
 
   /// The middle quantiles of `count` equal shares by number, largest first.
   std::vector<double> diameters(Index count) const { return diameters(count, 0, count); }
-  /// Only those from the first up to the end.
-  std::vector<double> diameters(Index count, Index first, Index end) const;
+  /// Only those from the first up to the end. 0 threads means all.
+  std::vector<double> diameters(Index count, Index first, Index end, int threads = 1) const;
 
  private:
   friend struct StoredGrading;
@@ -76,7 +76,7 @@ class SizeDistribution {
 };
 
 /// The volume of all the grains.
-double solid_volume(std::span<const double> diameters, int dim);
+double solid_volume(std::span<const double> diameters, int dim, int threads = 1);
 
 /// The count at which one grain of the coarse end, d99.9 by mass, is 1% of the solids.
 ///

@@ -1,7 +1,7 @@
 #include "dem/neighbors/contact_search.hpp"
 
 #include "dem/model/limits.hpp"
-#include "dem/neighbors/search_kernels.hpp"
+#include "dem/neighbors/count_pairs.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 #include "lm_optimizer/exec/offsets.hpp"
 
@@ -73,7 +73,7 @@ void ContactSearch::find_pairs(View<const Grain> sorted, IdGroups groups) {
   earlier_start_.reset(count + 1);
   {
     lm::Buffer<std::uint32_t> kept(exec_, count * kept_row);
-    lm::for_each(exec_, count, CountEarlier{search, earlier_start_.view(), kept.view()});
+    count_pairs(exec_, CountEarlier{search, earlier_start_.view(), kept.view()});
     const Index pairs = lm::lengths_to_starts(exec_, earlier_start_.view());
     for (auto* list : {&earlier_, &keys_, &later_}) list->reset(pairs);
     const PairWriter writer{earlier_start_.view(), earlier_.view(), keys_.view(), later_.view()};

@@ -6,17 +6,17 @@
 
 namespace grainpack {
 
-std::vector<SizeClass> size_classes(std::span<const double> radii) {
-  return size_classes(radii, lm::or_alone(nullptr));
-}
-
-std::vector<SizeClass> size_classes(std::span<const double> radii, lm::Communicator& processes) {
+std::vector<SizeClass> classes_of_falling(std::span<const double> radii,
+                                          lm::Communicator& processes) {
   std::vector<SizeClass> classes;
-  const double largest = processes.max(radii.empty() ? 0 : std::ranges::max(radii));
-  for (const double radius : radii) {
-    const auto index = static_cast<std::size_t>(size_class(radius, largest));
-    if (index >= classes.size()) classes.resize(index + 1);
-    classes[index] += {1, radius};
+  const double largest = processes.max(radii.empty() ? 0 : radii.front());
+  while (!radii.empty()) {
+    const auto is_in = [&](double radius) {
+      return size_class(radius, largest) <= std::ssize(classes);
+    };
+    const Index count = std::ranges::partition_point(radii, is_in) - radii.begin();
+    classes.push_back({count, count > 0 ? radii.front() : 0});
+    radii = radii.subspan(count);
   }
   classes.resize(processes.max(classes.size()));
   processes.sum_each(std::span(classes));

@@ -32,10 +32,10 @@ struct SizeClass {
   }
 };
 
-/// Classes without a grain are kept, so that a class's index is its place.
-std::vector<SizeClass> size_classes(std::span<const double> radii);
-/// The same for the radii of all processes.
-std::vector<SizeClass> size_classes(std::span<const double> radii, lm::Communicator& processes);
+/// Of the radii of all processes, which on each fall from first to last. Classes without a grain
+/// are kept, so that a class's index is its place.
+std::vector<SizeClass> classes_of_falling(std::span<const double> radii,
+                                          lm::Communicator& processes);
 
 /// Which periodic copy of a grain is meant: -1, 0 or 1 periods away along each axis.
 struct Image {
@@ -121,6 +121,15 @@ struct GrainGrid {
     const Span ys = span(class_index, grid, 1, point.y, reach);
     const Span zs = span(class_index, grid, 2, point.z, reach);
     const int width = grid.cells[0];
+    // Most points are far from any periodic face. A GPU's threads would only wait for each other.
+    if (!lm::on_device && xs.is_within(width) && ys.is_within(grid.cells[1]) &&
+        zs.is_within(grid.cells[2])) {
+      for (int z = zs.first; z <= zs.last; ++z) {
+        for (Index row = grid.cell(0, ys.first, z); row <= grid.cell(0, ys.last, z); row += width)
+          visit(Index{cell_start[row + xs.first]}, Index{cell_start[row + xs.last + 1]}, Image{});
+      }
+      return;
+    }
     for (int z = zs.first; z <= zs.last; ++z) {
       const int z_lap = lap(z, grid.cells[2]);
       for (int y = ys.first; y <= ys.last; ++y) {
@@ -141,6 +150,8 @@ struct GrainGrid {
   struct Span {
     int first;
     int last;
+
+    constexpr bool is_within(int cells) const { return first >= 0 && last < cells; }
   };
 
   static constexpr int lap(int coordinate, int cells) {
@@ -179,7 +190,7 @@ struct GrainGrid {
   }
 };
 
-/// As `size_classes`.
+/// As `classes_of_falling`, for grains in any order.
 std::vector<SizeClass> take_census(lm::Executor& exec, View<const Grain> grains);
 /// The same for these rows of all processes.
 std::vector<SizeClass> take_census(lm::Executor& exec, View<const Grain> grains,

@@ -49,31 +49,43 @@ struct PairSearch {
     groups.size > 0 ? scan_earlier<true>(i, visit) : scan_earlier<false>(i, visit);
   }
 
- private:
-  template <bool HasGroups, class Visit>
-  LM_HOST_DEVICE void scan_earlier(Index i, Visit visit) const {
+  /// Calls `scan(first, last, image, own)` with runs of those grains. `own` is grain i, moved to
+  /// where it would meet them as it meets that image of them.
+  template <class Scan>
+  LM_HOST_DEVICE void for_each_earlier_run(Index i, Scan scan) const {
     const Grain own = grains[i];
     const Vec3 period = grid.domain.extent();
-    const std::uint32_t first_of_group =
-        HasGroups ? groups.ids[i] - groups.ids[i] % groups.size : 0;
-    const auto scan = [&](Index first, Index last, Image image) {
+    const auto scan_earlier_part = [&](Index first, Index last, Image image) {
       // Of the grain's own images, one of each opposite two counts as earlier.
       last = std::min(last, i + (image.code < Image::home ? 1 : 0));
       const Vec3 centre =
           image.code == Image::home ? own.position : own.position - image.shift(period);
-      for (Index j = first; j < last; ++j) {
-        std::conditional_t<lm::on_device, const Grain, const Grain&> other = grains[j];
-        const Vec3 apart = centre - other.position;
-        const double reach = reach_factor * (own.radius + other.radius);
-        bool near = dot(apart, apart) <= reach * reach;
-        if constexpr (HasGroups) near &= groups.ids[j] - first_of_group >= groups.size;
-        visit(Neighbor::of(j, image), near);
-      }
+      scan(first, last, image, Grain{centre, own.radius});
     };
     for (int c = grid.class_of(own.radius); c >= 0; --c) {
       const double reach = reach_factor * (own.radius + grid.classes[c].largest_radius);
-      grid.for_each_run(c, own.position, reach, scan);
+      grid.for_each_run(c, own.position, reach, scan_earlier_part);
     }
+  }
+
+  LM_HOST_DEVICE std::uint32_t first_of_group(Index i) const {
+    return groups.ids[i] - groups.ids[i] % groups.size;
+  }
+
+ private:
+  template <bool HasGroups, class Visit>
+  LM_HOST_DEVICE void scan_earlier(Index i, Visit visit) const {
+    const std::uint32_t own_group = HasGroups ? first_of_group(i) : 0;
+    for_each_earlier_run(i, [&](Index first, Index last, Image image, const Grain& own) {
+      for (Index j = first; j < last; ++j) {
+        std::conditional_t<lm::on_device, const Grain, const Grain&> other = grains[j];
+        const Vec3 apart = own.position - other.position;
+        const double reach = reach_factor * (own.radius + other.radius);
+        bool near = dot(apart, apart) <= reach * reach;
+        if constexpr (HasGroups) near &= groups.ids[j] - own_group >= groups.size;
+        visit(Neighbor::of(j, image), near);
+      }
+    });
   }
 };
 

@@ -50,7 +50,7 @@ std::string start_gpu(const Job& job, std::unique_ptr<lm::Executor>& exec) {
   std::string lack;
   try {
     exec = lm::make_executor(
-        lm::Backend::cuda, 0,
+        lm::Backend::cuda, job.threads,
         job.processes != nullptr ? std::optional(processes.place().rank_on_machine) : std::nullopt);
   } catch (const lm::BackendUnavailable& error) {
     lack = error.what();
@@ -85,6 +85,7 @@ Generated solve(const Job& job, lm::Executor& exec, const Feedback& feedback,
     placed.frame = [&](Packing frame) { feedback.frame(at_origin(std::move(frame))); };
   RunContext context{job, exec, placed, algebra.get(), elapsed, std::move(sample), std::move(run)};
   Packing packing = at_origin(run_protocol(context));
+  exec.trim();
   return {std::move(packing), std::move(context.run)};
 }
 

@@ -7,6 +7,7 @@
 #include "dem/job/bodies.hpp"
 #include "dem/job/layers.hpp"
 #include "dem/protocols/job_rules.hpp"
+#include "lm_optimizer/exec/host_loops.hpp"
 
 namespace grainpack {
 namespace {
@@ -18,6 +19,15 @@ struct CountTuning {
   /// From so many times its fair count, a batch has its mean volume to within that.
   static constexpr double ample = 50;
   static constexpr int most_rounds = 12;
+};
+
+struct SizeRange {
+  double smallest = INFINITY;
+  double largest = 0;
+
+  void operator+=(const SizeRange& more) {
+    *this = {std::min(smallest, more.smallest), std::max(largest, more.largest)};
+  }
 };
 
 /// The count whose grains come nearest to a volume. Their volume rises with the count, by at most
@@ -96,7 +106,8 @@ void add_new_grains(InitialSample& sample, const Job& job) {
   const auto [first, end] = processes_of(job).slice_of(std::reduce(counts.begin(), counts.end()));
   sample.first = first;
   if (mixture.empty()) {
-    if (counts.front() > 0) sample.diameters = job.sizes.diameters(counts.front(), first, end);
+    if (counts.front() > 0)
+      sample.diameters = job.sizes.diameters(counts.front(), first, end, host_threads(job));
     return;
   }
   const bool is_whole = processes_of(job).size() == 1;
@@ -106,8 +117,8 @@ void add_new_grains(InitialSample& sample, const Job& job) {
   std::vector<std::pair<double, std::uint32_t>> grains;
   for (std::uint32_t batch = 0; batch < mixture.batches.size(); ++batch) {
     const std::ptrdiff_t earlier = std::ssize(grains);
-    for (const double diameter :
-         mixture.species_of(batch).sizes.diameters(counts[batch], firsts[batch], ends[batch]))
+    for (const double diameter : mixture.species_of(batch).sizes.diameters(
+             counts[batch], firsts[batch], ends[batch], host_threads(job)))
       grains.emplace_back(diameter, batch);
     std::inplace_merge(grains.begin(), grains.begin() + earlier, grains.end(),
                        [](const auto& a, const auto& b) { return a.first > b.first; });
@@ -122,7 +133,9 @@ void add_new_grains(InitialSample& sample, const Job& job) {
 
 double volume_of(const Job& job, const SizeDistribution& sizes, Index count) {
   const auto [first, end] = processes_of(job).slice_of(count);
-  return processes_of(job).sum(solid_volume(sizes.diameters(count, first, end), sizes.dim()));
+  const int threads = host_threads(job);
+  return processes_of(job).sum(
+      solid_volume(sizes.diameters(count, first, end, threads), sizes.dim(), threads));
 }
 
 double start_solids(const Job& job) { return job.start ? solid_volume(job.start->bed) : 0; }
@@ -218,12 +231,14 @@ void set_grains(InitialSample& sample, const Job& job, std::vector<Index> counts
     add_new_grains(sample, job);
   }
   lm::Communicator& processes = processes_of(job);
-  std::ranges::min_max_result<double> own{INFINITY, 0};
-  if (!sample.diameters.empty()) own = std::ranges::minmax(sample.diameters);
+  const int threads = host_threads(job);
+  const SizeRange own = lm::reduce_on_host(threads, std::ssize(sample.diameters), [&](Index k) {
+    return SizeRange{sample.diameters[k], sample.diameters[k]};
+  });
   sample.count = processes.sum(std::ssize(sample.diameters));
-  sample.smallest = processes.min(own.min);
-  sample.largest = processes.max(own.max);
-  sample.solids = processes.sum(solid_volume(sample.diameters, job.container.dim()));
+  sample.smallest = processes.min(own.smallest);
+  sample.largest = processes.max(own.largest);
+  sample.solids = processes.sum(solid_volume(sample.diameters, job.container.dim(), threads));
 }
 
 }  // namespace grainpack

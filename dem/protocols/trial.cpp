@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <limits>
-#include <numeric>
 
 #include "dem/protocols/batches.hpp"
 #include "dem/protocols/compression.hpp"
@@ -54,7 +53,7 @@ SampleShare share_of_sample(const Job& job, const InitialSample& sample,
 }  // namespace
 
 PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
-    : context(run_context), control(load_control), order_(sample.diameters.size()) {
+    : context(run_context), control(load_control) {
   // Wrapping and measuring round at the size of the coordinates. This margin outlasts both.
   const Domain& bounds = sample.container.bounds;
   // So does the move to the origin. A loaded bed has no gaps to keep, and the margin would add to
@@ -67,7 +66,9 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
   std::vector<double> radii;
   {
     const lm::ScopedStage stage(context.exec.observer(), lm::stage::setup);
-    std::iota(order_.begin(), order_.end(), 0);
+    const int threads = host_threads(job);
+    order_ = lm::tabulate(threads, std::ssize(sample.diameters),
+                          [](Index k) { return static_cast<std::uint32_t>(k); });
     const auto bounding = [&](std::size_t place) {
       return job.shape ? shape_of_grain(job, sample, place)->bounding_radius : 1;
     };
@@ -75,14 +76,16 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
     const auto size = [&](auto i) { return (by_shape ? bounding(i) : 1) * sample.diameters[i]; };
     const std::span<std::uint32_t> all(order_);
     for (const auto part : {all.first(start_count(job)), all.subspan(start_count(job))}) {
-      if (!std::ranges::is_sorted(part, std::greater(), size))
+      const auto falls = [&](Index k) { return k == 0 || size(part[k]) <= size(part[k - 1]); };
+      if (!lm::all_on_host(threads, std::ssize(part), falls))
         std::ranges::stable_sort(part, std::greater(), size);
     }
-    radii.reserve(order_.size());
     if (job.shape) bounding_factor_ = room_for_bounding_spheres(job, sample, placed_in);
-    for (const auto i : order_)
-      radii.push_back(bounding_factor_ *
-                      (sample.start_scale * bounding(i) * sample.diameters[i] / 2 + padding_));
+    radii = lm::tabulate(threads, std::ssize(order_), [&](Index rank) {
+      const auto i = order_[rank];
+      return bounding_factor_ *
+             (sample.start_scale * bounding(i) * sample.diameters[i] / 2 + padding_);
+    });
   }
   clock_ = {};
   const lm::ScopedStage stage(context.exec.observer(), lm::stage::start);

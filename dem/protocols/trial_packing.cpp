@@ -1,6 +1,4 @@
 // The part of PackingTrial that turns its system into a packing.
-#include <numeric>
-
 #include "dem/job/bodies.hpp"
 #include "dem/protocols/batches.hpp"
 #include "dem/protocols/shared_sample.hpp"
@@ -56,21 +54,25 @@ void PackingTrial::set_bodies(Packing& packing, double size_scale) {
 }
 
 void PackingTrial::set_spheres(Packing& packing, double size_scale) {
+  const int threads = host_threads(job);
   packing.grains = packing.part ? spheres_of_slice(*this) : system_->to_host();
-  packing.ids.resize(packing.grains.size());
-  std::iota(packing.ids.begin(), packing.ids.end(), sample.first + 1);
+  const Index count = packing.count();
+  packing.ids =
+      lm::tabulate(threads, count, [&](Index k) -> std::uint64_t { return sample.first + k + 1; });
   if (traits(packing.state).adds_grains) return;
-  if (!packing.part) {
-    const std::vector<Grain> by_rank = packing.grains;
-    for (std::size_t k = 0; k < by_rank.size(); ++k) packing.grains[order_[k]] = by_rank[k];
+  if (!packing.part && !lm::all_on_host(threads, count, [&](Index k) { return order_[k] == k; })) {
+    const auto by_rank = std::exchange(packing.grains, lm::long_vector<Grain>(threads, count));
+    lm::for_each_on_host(threads, count, [&](Index k) { packing.grains[order_[k]] = by_rank[k]; });
   }
-  for (std::size_t k = 0; k < packing.grains.size(); ++k)
+  lm::for_each_on_host(threads, count, [&](Index k) {
     packing.grains[k].radius = size_scale * sample.diameters[k] / 2;
+  });
 }
 
 Packing PackingTrial::packing(double size_scale) {
   book_time();
   const lm::ScopedStage stage(context.exec.observer(), lm::stage::measure);
+  context.exec.trim();
   Packing packing{
       .container = container(), .unit = job.unit, .state = state_of(job), .size_scale = size_scale};
   if (job.processes != nullptr) {

@@ -99,7 +99,7 @@ Outcome run_pack(const Arguments& arguments, const Listener& listener, OutputFil
       .packing = {.container = job.container, .unit = job.unit, .state = state_of(job)},
       .material = job.material,
       .recipe = read_recipe(settings, job.seed, GRAINPACK_VERSION),
-      .threads = job.backend == lm::Backend::serial ? 1 : job.threads};
+      .threads = host_threads(job)};
   if (job.processes != nullptr) report.packing.part = BedPart{job.processes};
   if (job.fixed) report.packing.shapes = job.fixed->shapes;
   if (job.shape) report.packing.shapes = {job.shape};

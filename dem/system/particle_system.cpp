@@ -24,8 +24,8 @@ struct ListTuning {
   /// is built anew when this share of the grains has had to, or some for so many steps.
   static constexpr double most_waiting_share = 0.007;
   static constexpr int most_hindered_steps = 5;
-  /// Clumps that only move apart spend their skin on turns that bring them no nearer to that.
-  static constexpr double most_waiting_clumps = 0.15;
+  /// Grains that only move apart lose less by waiting, since their neighbours make room for them.
+  static constexpr double most_patient_share = 0.15;
 };
 
 }  // namespace
@@ -40,7 +40,8 @@ ParticleSystem::ParticleSystem(lm::Executor& exec, const Container& container,
       seed_(seed),
       radii_(exec, radii),
       given_(std::move(given)),
-      classes_(size_classes(radii.subspan(given_.centres.size()), lm::or_alone(share.processes))),
+      classes_(
+          classes_of_falling(radii.subspan(given_.centres.size()), lm::or_alone(share.processes))),
       largest_radius_(classes_.empty() ? 0 : classes_.front().largest_radius),
       sample_count_(lm::or_alone(share.processes).sum(radii_.size())),
       bodies_(exec, "bodies"),
@@ -275,7 +276,7 @@ void ParticleSystem::accept() {
 
 bool ParticleSystem::list_is_due(bool is_patient) const {
   const double share =
-      is_patient && clumps_ ? ListTuning::most_waiting_clumps : ListTuning::most_waiting_share;
+      is_patient && !convex_ ? ListTuning::most_patient_share : ListTuning::most_waiting_share;
   return outrunning_ > share * all_spheres() ||
          hindered_steps_ >= ListTuning::most_hindered_steps || drift_ >= most_inflation / 2;
 }

@@ -189,7 +189,7 @@ class ParticleSystem {
   /// Makes the step last tried.
   void accept();
 
-  /// Whether grains are outrunning the pair list. With `is_patient`, more clumps may wait for it.
+  /// Whether grains are outrunning the pair list. With `is_patient`, more may wait for it.
   bool list_is_due(bool is_patient = false) const;
   void build_list();
   /// Finds the grains near any point, as long as none has moved since the list was built.
@@ -254,7 +254,8 @@ class ParticleSystem {
   std::optional<ContactTable> contact_table_;
 
   /// In a shared system, `radii_`, these tags and the table of batches are of the grains that this
-  /// process is to place. The two columns go with the rows, until those take a shape.
+  /// process is to place, and the first two go once all are placed. The two columns go with the
+  /// rows, until those take a shape.
   std::unique_ptr<Partition> partition_;
   lm::Buffer<std::uint64_t> waiting_tags_{exec()};
   std::vector<Index> waiting_class_start_;

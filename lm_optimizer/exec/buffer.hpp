@@ -6,12 +6,13 @@
 #include <vector>
 
 #include "lm_optimizer/exec/executor.hpp"
+#include "lm_optimizer/exec/host_loops.hpp"
 
 namespace lm {
 
 template <class T>
 std::vector<std::remove_const_t<T>> to_host(Executor& exec, View<T> view) {
-  std::vector<std::remove_const_t<T>> values(view.size);
+  auto values = long_vector<std::remove_const_t<T>>(exec.host_threads(), view.size);
   exec.copy(values.data(), view.data, values.size() * sizeof(T));
   return values;
 }

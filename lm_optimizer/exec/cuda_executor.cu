@@ -26,7 +26,7 @@ void check(cudaError_t status, const char* doing) {
                            cudaGetErrorString(status));
 }
 
-std::unique_ptr<Executor> make_executor(std::optional<int> turn) {
+std::unique_ptr<Executor> make_executor(int host_threads, std::optional<int> turn) {
   int driver = 0;
   cudaDriverGetVersion(&driver);
   if (driver == 0) throw BackendUnavailable("no NVIDIA driver is installed");
@@ -35,12 +35,12 @@ std::unique_ptr<Executor> make_executor(std::optional<int> turn) {
   if (turn) require(cudaSetDevice(*turn % devices), "no GPU can be used");
   cudaFuncAttributes attributes{};
   require(cudaFuncGetAttributes(&attributes, probe), "this program cannot run on the GPU");
-  return std::make_unique<CudaExecutor>();
+  return std::make_unique<CudaExecutor>(host_threads);
 }
 
 void* stream(Executor& exec) { return static_cast<CudaExecutor&>(exec).stream(); }
 
-CudaExecutor::CudaExecutor() : Executor(Backend::cuda, 1) {
+CudaExecutor::CudaExecutor(int host_threads) : Executor(Backend::cuda, host_threads) {
   check(cudaGetDevice(&device_), "starting");
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
@@ -87,7 +87,9 @@ void* CudaExecutor::take_memory(std::size_t bytes) {
   return memory;
 }
 
-void CudaExecutor::return_memory(void* memory) noexcept { cudaFreeAsync(memory, stream_); }
+void CudaExecutor::return_memory(void* memory, std::size_t /*bytes*/) noexcept {
+  cudaFreeAsync(memory, stream_);
+}
 
 void CudaExecutor::zero(void* memory, std::size_t bytes) {
   if (bytes > 0) check(cudaMemsetAsync(memory, 0, bytes, stream_), "clearing memory");

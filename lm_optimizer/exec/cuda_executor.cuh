@@ -15,7 +15,7 @@ class CudaExecutor final : public Executor {
   /// Room for the blocks' results of one reduction.
   static constexpr std::size_t partial_bytes = 1 << 18;
 
-  CudaExecutor();
+  explicit CudaExecutor(int host_threads);
   ~CudaExecutor() override;
 
   cudaStream_t stream() const { return stream_; }
@@ -25,7 +25,7 @@ class CudaExecutor final : public Executor {
   std::string description() const override;
   double free_bytes() const override;
   void* take_memory(std::size_t bytes) override;
-  void return_memory(void* memory) noexcept override;
+  void return_memory(void* memory, std::size_t bytes) noexcept override;
   void zero(void* memory, std::size_t bytes) override;
   void copy(void* to, const void* from, std::size_t bytes) override;
   void synchronize() override;

@@ -13,7 +13,7 @@ using ValueOf = std::invoke_result_t<const Kernel&, Index>;
 
 namespace device {
 
-std::unique_ptr<Executor> make_executor(std::optional<int> turn);
+std::unique_ptr<Executor> make_executor(int host_threads, std::optional<int> turn);
 
 /// The executor's cudaStream_t, for libraries that launch work of their own.
 void* stream(Executor& exec);

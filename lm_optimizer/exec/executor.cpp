@@ -5,7 +5,7 @@
 #include "lm_optimizer/exec/config.hpp"
 #include "lm_optimizer/exec/device.hpp"
 #include "lm_optimizer/exec/host_executor.hpp"
-#include "lm_optimizer/exec/threads.hpp"
+#include "lm_optimizer/exec/host_loops.hpp"
 
 namespace lm {
 
@@ -18,17 +18,16 @@ void* Executor::allocate(std::size_t bytes) {
 
 void Executor::release(void* memory, std::size_t bytes) noexcept {
   if (memory == nullptr) return;
-  return_memory(memory);
+  return_memory(memory, bytes);
   held_bytes_ -= bytes;
 }
 
 std::unique_ptr<Executor> make_executor(Backend backend, int threads, std::optional<int> turn) {
   if (backend == Backend::serial) return std::make_unique<HostExecutor>(backend, 1);
-  if (backend == Backend::cpu) {
-    return std::make_unique<HostExecutor>(backend, threads > 0 ? threads : default_threads());
-  }
+  if (backend == Backend::cpu)
+    return std::make_unique<HostExecutor>(backend, or_all_threads(threads));
   if constexpr (cuda_built) {
-    return device::make_executor(turn);
+    return device::make_executor(or_all_threads(threads), turn);
   } else {
     throw BackendUnavailable("this program was built without CUDA");
   }

@@ -28,6 +28,19 @@ void for_each_chunk(int threads, Index count, const Body& body, Index size = hos
       &run);
 }
 
+/// Adds up `sum_of(first, last)` of all chunks, in their order.
+template <class Sum>
+auto reduce_chunks(int threads, Index count, const Sum& sum_of, Index size = host_chunk) {
+  using Value = std::invoke_result_t<const Sum&, Index, Index>;
+  std::vector<Value> partials(divide_up(count, size));
+  for_each_chunk(
+      threads, count,
+      [&](Index chunk, Index first, Index last) { partials[chunk] = sum_of(first, last); }, size);
+  Value total{};
+  for (const Value& partial : partials) total += partial;
+  return total;
+}
+
 template <class Kernel>
 void for_each(Executor& exec, Index count, const Kernel& kernel) {
   static_assert(std::is_trivially_copyable_v<Kernel>);
@@ -50,16 +63,12 @@ ValueOf<Kernel> reduce(Executor& exec, Index count, const Kernel& kernel,
   if constexpr (cuda_built) {
     if (exec.backend() == Backend::cuda) return device::reduce(exec, count, kernel, rows);
   }
-  std::vector<ValueOf<Kernel>> partials(divide_up(count, host_chunk));
-  for_each_chunk(exec.threads(), count, [&](Index chunk, Index first, Index last) {
+  return reduce_chunks(exec.threads(), count, [&](Index first, Index last) {
     const Kernel local = kernel;
     ValueOf<Kernel> partial{};
     for (Index i = first; i < last; ++i) partial += local(rows != nullptr ? Index{rows[i]} : i);
-    partials[chunk] = partial;
+    return partial;
   });
-  ValueOf<Kernel> total{};
-  for (const auto& partial : partials) total += partial;
-  return total;
 }
 
 }  // namespace lm

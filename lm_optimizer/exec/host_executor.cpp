@@ -2,11 +2,10 @@
 
 #include <sys/resource.h>
 
+#include <array>
 #include <bit>
-#include <cstring>
 #include <fstream>
 #include <limits>
-#include <new>
 #include <numeric>
 #include <vector>
 
@@ -17,19 +16,21 @@
 namespace lm {
 namespace {
 
-constexpr std::align_val_t cache_line{64};
-
 struct KeyedValues {
   View<std::uint32_t> keys;
   View<std::uint32_t> values;
 };
 
-/// One stable counting pass of a radix sort, on the `bits` bits from `shift` up.
-void sort_by_digit(int threads, KeyedValues from, KeyedValues to, int shift, int bits) {
+/// A bucket's counters then stay in the nearest cache.
+constexpr int most_low_bits = 12;
+
+/// A stable counting sort by all but the lowest bits. Returns where each bucket starts, and the
+/// end.
+std::vector<Index> sort_into_buckets(int threads, KeyedValues from, KeyedValues to, int low_bits,
+                                     Index digits) {
   const Index count = from.keys.size;
   const Index part_size = std::max<Index>(divide_up(count, threads), 1 << 14);
-  const Index digits = Index{1} << bits;
-  const auto digit = [&](Index i) { return (from.keys[i] >> shift) & (digits - 1); };
+  const auto digit = [&](Index i) { return from.keys[i] >> low_bits; };
 
   std::vector<std::vector<Index>> next(divide_up(count, part_size), std::vector<Index>(digits));
   const auto tally = [&](Index part, Index first, Index last) {
@@ -37,9 +38,11 @@ void sort_by_digit(int threads, KeyedValues from, KeyedValues to, int shift, int
   };
   for_each_chunk(threads, count, tally, part_size);
 
+  std::vector<Index> start(digits + 1);
   Index total = 0;
   for (Index d = 0; d < digits; ++d) {
     for (auto& part : next) total += std::exchange(part[d], total);
+    start[d + 1] = total;
   }
 
   const auto scatter = [&](Index part, Index first, Index last) {
@@ -50,6 +53,23 @@ void sort_by_digit(int threads, KeyedValues from, KeyedValues to, int shift, int
     }
   };
   for_each_chunk(threads, count, scatter, part_size);
+  return start;
+}
+
+/// The same within one bucket, by those bits.
+void sort_bucket(KeyedValues from, KeyedValues to, Index first, Index last, int low_bits) {
+  if (first == last) return;
+  const std::uint32_t digits = 1U << low_bits;
+  std::array<std::uint32_t, 1 << most_low_bits> next;
+  std::fill_n(next.begin(), digits, 0);
+  for (Index i = first; i < last; ++i) ++next[from.keys[i] & (digits - 1)];
+  std::uint32_t total = 0;
+  for (std::uint32_t d = 0; d < digits; ++d) total += std::exchange(next[d], total);
+  for (Index i = first; i < last; ++i) {
+    const Index slot = first + next[from.keys[i] & (digits - 1)]++;
+    to.keys[slot] = from.keys[i];
+    to.values[slot] = from.values[i];
+  }
 }
 
 }  // namespace
@@ -76,16 +96,16 @@ double free_main_memory(int processes) {
   return bytes;
 }
 
-void* HostExecutor::take_memory(std::size_t bytes) { return ::operator new(bytes, cache_line); }
+void* HostExecutor::take_memory(std::size_t bytes) { return pages_.take(bytes); }
 
-void HostExecutor::return_memory(void* memory) noexcept { ::operator delete(memory, cache_line); }
-
-void HostExecutor::zero(void* memory, std::size_t bytes) {
-  if (bytes > 0) std::memset(memory, 0, bytes);
+void HostExecutor::return_memory(void* memory, std::size_t bytes) noexcept {
+  pages_.put_back(memory, bytes);
 }
 
+void HostExecutor::zero(void* memory, std::size_t bytes) { zero_on_host(threads(), memory, bytes); }
+
 void HostExecutor::copy(void* to, const void* from, std::size_t bytes) {
-  if (bytes > 0) std::memcpy(to, from, bytes);
+  copy_on_host(threads(), to, from, bytes);
 }
 
 void HostExecutor::exclusive_scan(View<std::uint32_t> values) {
@@ -99,11 +119,15 @@ void HostExecutor::sort_by_key(View<std::uint32_t> keys, View<std::uint32_t> val
   Buffer<std::uint32_t> spare_values(*this, keys.size);
   const KeyedValues own{keys, values};
   const KeyedValues spare{spare_keys.view(), spare_values.view()};
-  // Two passes of half the bits each end in the caller's arrays.
-  const int bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(key_limit)) + 1) / 2;
-  const int digit_bits = std::min(bits, 16);
-  sort_by_digit(threads(), own, spare, 0, digit_bits);
-  sort_by_digit(threads(), spare, own, digit_bits, digit_bits);
+  // The high bits go first. A bed's keys are nearly in order, so both passes then write nearby.
+  const int bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(key_limit)));
+  const int low_bits = std::min((bits + 1) / 2, most_low_bits);
+  const Index buckets = (key_limit >> low_bits) + 1;
+  const std::vector<Index> start = sort_into_buckets(threads(), own, spare, low_bits, buckets);
+  const auto finish = [&](Index, Index first, Index last) {
+    for (Index k = first; k < last; ++k) sort_bucket(spare, own, start[k], start[k + 1], low_bits);
+  };
+  for_each_chunk(threads(), buckets, finish, divide_up(buckets * light_chunk, keys.size + 1));
 }
 
 }  // namespace lm

@@ -64,7 +64,7 @@ Step GroupStep::solve(SparseStep<Form>& single, const Groups& groups, double dam
     if (halo_ != nullptr) single.halo_->update(nodes);
   }
   if (halo_ != nullptr) halo_->update(step_.view());
-  auto [decrease, terms] = reduce(exec_, single.length_.size(), PredictDecrease<Form>{at});
+  auto [decrease, terms] = predict_decrease(exec_, at);
   if (halo_ != nullptr) decrease = halo_->processes().sum(decrease);
   decrease += sum_over(exec_, halo_, blocks_.size(), WorkOfLoads{blocks_.view(), step_.view()});
   if (from_rest && decrease < 0) single.cautious = true;

@@ -33,8 +33,7 @@ void SparseStep<Form>::lay_out(View<const std::uint32_t> capacity, Halo* halo) {
 
 template <class Form>
 void SparseStep<Form>::lend_room() {
-  // The host's memory would go back to the system, and have to be mapped again page by page.
-  if (exec_.backend() == Backend::cuda) terms_ = Buffer<typename Form::Term>(exec_);
+  terms_ = Buffer<typename Form::Term>(exec_);
 }
 
 template <class Form>
@@ -64,8 +63,7 @@ Step SparseStep<Form>::solve(double damping, SweepSchedule schedule) {
     step_.swap(step_before_);
     if (halo_ != nullptr) halo_->update(step_.view());
   }
-  auto [decrease, terms] =
-      reduce(exec_, length_.size(), PredictDecrease<Form>{{model(), step_.view()}});
+  auto [decrease, terms] = predict_decrease<Form>(exec_, {model(), step_.view()});
   if (halo_ != nullptr) decrease = halo_->processes().sum(decrease);
   // Without momentum to blame, a rise in the model's cost means that the sweeps are unstable.
   if (from_rest && decrease < 0) cautious = true;

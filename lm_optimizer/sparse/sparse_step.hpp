@@ -16,13 +16,26 @@ struct SweepSchedule {
 /// compare beds that are cut into different parts.
 inline bool may_sweep_with_avx2 = true;
 
+inline bool uses_avx2(const Executor& exec) {
+  return exec.backend() != Backend::cuda && has_avx2() && may_sweep_with_avx2;
+}
+
 /// As `for_each`, for a kernel that has a form for AVX2.
 template <class Kernel>
 void run_sweep(Executor& exec, Index count, const Kernel& kernel) {
-  if (exec.backend() == Backend::cuda || !has_avx2() || !may_sweep_with_avx2)
-    return for_each(exec, count, kernel);
+  if (!uses_avx2(exec)) return for_each(exec, count, kernel);
   for_each_chunk(exec.threads(), count,
                  [&](Index, Index first, Index last) { sweep_with_avx2(kernel, first, last); });
+}
+
+template <class Form>
+DecreaseAndTerms predict_decrease(Executor& exec, const ModelAtStep<Form>& at) {
+  const PredictDecrease<Form> kernel{at};
+  const Index segments = at.model.rows.segments();
+  if (!uses_avx2(exec)) return reduce(exec, segments, kernel);
+  return reduce_chunks(exec.threads(), segments, [&](Index first, Index last) {
+    return predict_with_avx2(kernel, first, last);
+  });
 }
 
 /// Finds damped steps of a OneSidedModel, inexactly, by a fixed number of sweeps. Momentum carries
@@ -38,7 +51,7 @@ class SparseStep {
   /// Makes room for `capacity[b]` terms in block b's row. The number of blocks may change, if
   /// the caller has given the momentum its new rows. A ghost must have no terms and no load.
   void lay_out(View<const std::uint32_t> capacity, Halo* halo = nullptr);
-  /// Gives the room up until the next `lay_out`, where taking it again costs nothing.
+  /// Gives the room up until the next `lay_out`.
   void lend_room();
   /// The caller fills this in before each `solve`.
   OneSidedModel<Form> model();

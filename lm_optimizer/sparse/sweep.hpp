@@ -3,6 +3,7 @@
 // on and off within a step. `Form` is a Formulation.
 #pragma once
 
+#include "lm_optimizer/exec/instruction_sets.hpp"
 #include "lm_optimizer/sparse/formulation.hpp"
 #include "lm_optimizer/sparse/sliced_rows.hpp"
 
@@ -54,10 +55,10 @@ struct ModelAtStep {
 
   /// Calls `visit(term, other, change, slope)` with each term's other node, its change in value,
   /// and the gradient of that.
-  template <class Visit>
+  template <int GpuBatch = Term::gpu_batch, class Visit>
   LM_HOST_DEVICE void for_each_term(Index segment, const Node& own, Visit visit) const {
     constexpr float unit = 1 / Term::direction_scale;
-    constexpr int batch = on_device ? Term::gpu_batch : 1;
+    constexpr int batch = on_device ? GpuBatch : 1;
     const Term* row = model.terms.data + model.rows.first_term(segment);
     for (int left = model.length[segment]; left > 0;
          left -= batch, row += batch * RowLayout::slice_size) {
@@ -81,9 +82,10 @@ struct ModelAtStep {
     }
   }
 
+  template <int GpuBatch = Term::gpu_batch>
   LM_HOST_DEVICE Pull<Form> pull(Index segment, const Node& own) const {
     Pull<Form> pull;
-    for_each_term(
+    for_each_term<GpuBatch>(
         segment, own,
         [&](const Term& term, const Node& other, float change, const Vector3<float>& slope) {
           const float residual = term.value() + change;
@@ -118,12 +120,17 @@ struct PrimeNodes {
 
 template <class Form>
 struct PullOfFurtherSegments {
+  /// These few threads cannot hide each other's waits for memory, so each starts many loads at
+  /// once.
+  static constexpr int gpu_batch = 16;
+
   ModelAtStep<Form> at;
   View<Pull<Form>> pulls;
 
   LM_HOST_DEVICE void operator()(Index further) const {
     const RowLayout& rows = at.model.rows;
-    pulls[further] = at.pull(rows.blocks + further, at.step[rows.owner[further]]);
+    pulls[further] =
+        at.template pull<gpu_batch>(rows.blocks + further, at.step[rows.owner[further]]);
   }
 };
 
@@ -213,7 +220,13 @@ struct PredictDecrease {
           const double share = term.other() == rows.ground() ? 0.5 : 0.25;
           decrease += share * term.weight(own, other, true) * (before - after) * (before + after);
         });
+    return {decrease + work_of_loads(segment), at.model.length[segment]};
+  }
+
+  LM_HOST_DEVICE double work_of_loads(Index segment) const {
+    double decrease = 0;
     if (segment < at.model.loads.size) {
+      const auto own = at.step[segment];
       const auto load = at.model.loads[segment];
       decrease += load.x * own.x + load.y * own.y + load.z * own.z;
       if constexpr (Form::grows) {
@@ -221,7 +234,7 @@ struct PredictDecrease {
         decrease += (load.growth - resistance) * own.growth;
       }
     }
-    return {decrease, at.model.length[segment]};
+    return decrease;
   }
 };
 
@@ -240,13 +253,15 @@ struct CarryMomentum {
   }
 };
 
-/// Whether this processor can run `sweep_with_avx2`.
-bool has_avx2();
-
 /// The hottest kernel, tuned for x86 processors. `Sweep` is its reference.
-/// Runs the kernel on blocks [first, last), eight at a time. `first` is a multiple of eight.
+/// Runs the kernel on blocks [first, last), eight at a time, or sixteen if the processor has
+/// AVX-512 too. They must not straddle a slice: `first` is a multiple of sixteen, or of eight if
+/// there are under sixteen.
 template <class Form>
 void sweep_with_avx2(const Sweep<Form>& kernel, Index first, Index last);
+/// The same for the sum of this kernel over segments.
+template <class Form>
+DecreaseAndTerms predict_with_avx2(const PredictDecrease<Form>& kernel, Index first, Index last);
 
 }  // namespace lm
 

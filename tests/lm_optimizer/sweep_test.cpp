@@ -95,6 +95,20 @@ TYPED_TEST(Sweeps, TheTunedFormAgreesWithThePlainOne) {
   }
 }
 
+TYPED_TEST(Sweeps, TheTunedPredictionAgreesWithThePlainOneForSlightStepsToo) {
+  if (!has_avx2()) GTEST_SKIP() << "this processor has no AVX2";
+  const Index segments = this->model.rows.segments();
+  for (const float factor : {1.0F, 1e-6F}) {
+    for (auto& node : this->step)
+      this->for_each_unknown([&](auto unknown) { node.*unknown *= factor; });
+    const PredictDecrease<TypeParam> kernel{this->at()};
+    const DecreaseAndTerms plain = reduce(*this->exec, segments, kernel);
+    const DecreaseAndTerms tuned = predict_with_avx2(kernel, 0, segments);
+    EXPECT_EQ(tuned.terms, plain.terms);
+    EXPECT_NEAR(tuned.decrease / plain.decrease, 1, 1e-4) << factor;
+  }
+}
+
 TYPED_TEST(Sweeps, ThePullIsTheGradientOfTheTermsCost) {
   using Node = typename TypeParam::Node;
   for (Index i = 0; i < TestFixture::blocks; ++i) {

@@ -46,9 +46,9 @@ class Search : public test::OnEveryBackend {
   }
 
   Pairs grid_pairs(const std::vector<Grain>& grains, const Domain& domain, double reach_factor) {
-    std::vector<double> radii(grains.size());
-    std::ranges::transform(grains, radii.begin(), &Grain::radius);
-    ContactSearch search(exec(), domain, size_classes(radii), reach_factor);
+    ContactSearch search(exec(), domain,
+                         take_census(exec(), lm::Buffer<Grain>(exec(), grains).view()),
+                         reach_factor);
     lm::Buffer<Grain> sorted(exec(), std::ssize(grains));
     search.sort(lm::Buffer<Grain>(exec(), grains).view(), sorted.view());
     search.find_pairs(sorted.view());
@@ -98,6 +98,37 @@ TEST_P(Search, FindsAllPairsOfRandomClouds) {
     found += expected.size();
   }
   EXPECT_GT(found, 5000);
+}
+
+TEST_P(Search, FindsAllPairsOfWideCloudsWithRowsOfAnyLength) {
+  std::mt19937 random(2);
+  const auto uniform = [&] { return std::uniform_real_distribution<double>()(random); };
+  const Domain domain{.high = {9, 8, 10}, .periodic = {true, false, true}};
+  std::vector<Grain> grains(900);
+  for (Grain& grain : grains) {
+    // They crowd towards one face.
+    grain = {{9 * std::pow(uniform(), 3), 8 * uniform(), 10 * uniform()}, 0.2 + 0.4 * uniform()};
+  }
+  EXPECT_TRUE(grid_pairs(grains, domain, 1.4) == all_pairs(grains, domain, 1.4));
+}
+
+TEST_P(Search, KeepsPairsThatJustTouch) {
+  std::vector<Grain> grains;
+  for (int k = 0; k < 216; ++k) {
+    const std::array place{k % 6, k / 6 % 6, k / 36};
+    grains.push_back({{place[0] + 0.5, place[1] + 0.5, place[2] + 0.5}, 0.5});
+  }
+  EXPECT_EQ(grid_pairs(grains, {.high = {6, 6, 6}, .periodic = {true, true, true}}, 1).size(),
+            6 * 216);
+}
+
+TEST_P(Search, SortsFallingRadiiIntoClassesAndKeepsEmptyOnes) {
+  const std::vector radii{8.0, 4.1, 4.0, 1.0, 0.6};
+  const std::vector<SizeClass> classes = classes_of_falling(radii, lm::or_alone(nullptr));
+  std::vector<std::pair<Index, double>> found(classes.size());
+  std::ranges::transform(classes, found.begin(),
+                         [](SizeClass one) { return std::pair(one.count, one.largest_radius); });
+  EXPECT_EQ(found, (decltype(found){{2, 8}, {1, 4}, {0, 0}, {2, 1}}));
 }
 
 TEST_P(Search, HasNoLimitOnNeighbours) {

@@ -2,9 +2,11 @@
 // against each other.
 #include <gmock/gmock.h>
 
+#include <bit>
+
 #include "dem/minimize/dense_kernels.hpp"
+#include "dem/minimize/linearize_slices.hpp"
 #include "dem/minimize/models.hpp"
-#include "dem/minimize/sparse_kernels.hpp"
 #include "lm_optimizer/exec/for_each.hpp"
 #include "lm_optimizer/exec/offsets.hpp"
 #include "lm_optimizer/solver/dense_step.hpp"
@@ -91,6 +93,39 @@ class LinearModel : public test::OnEveryBackend {
   }
 };
 RUN_ON_EVERY_BACKEND(LinearModel);
+
+TEST_P(LinearModel, HasTheSameTermsWhenWholeSlicesAreFilledAtOnce) {
+  // In the first, grains meet their own images. The last has long rows, walls, and a grain's twin.
+  std::vector<std::unique_ptr<ParticleSystem>> beds;
+  for (const auto& [side, count] : {std::pair(1.2, 2), std::pair(9.0, 701)}) {
+    const Container cube{.bounds = {.high = {side, side, side}, .periodic = {true, true, true}}};
+    beds.push_back(
+        std::make_unique<ParticleSystem>(exec(), cube, std::vector(count, 0.5), 0, Seed{}));
+    beds.back()->place_next_class();
+  }
+  beds.push_back(random_bed());
+  const std::vector<Grain> twins(2, {{0, 0, 1}, 0.1});
+  beds.back()->add(lm::Buffer<Grain>(exec(), twins).view());
+
+  for (const auto& bed : beds) {
+    lm::SparseStep<lm::CoarseForm> solver(exec(), bed->count());
+    const auto model = linearized(*bed, solver);
+    const auto filled = [&](const auto& run) {
+      exec().zero(model.terms.data, model.terms.size * sizeof(lm::CoarseTerm));
+      exec().zero(model.length.data, model.length.size);
+      exec().zero(model.blocks.data, model.blocks.size * sizeof(lm::Block));
+      run(Linearize<OverlapPenalty, lm::CoarseForm>{{bed->contacts()}, bed->step_bounds(), model});
+      std::vector<std::uint64_t> bits;
+      for (const auto term : fetch(model.terms)) bits.push_back(std::bit_cast<std::uint64_t>(term));
+      for (const auto block : fetch(model.blocks))
+        bits.push_back(std::bit_cast<std::uint64_t>(block));
+      return std::pair(bits, fetch(model.length));
+    };
+    EXPECT_EQ(
+        filled([&](const auto& kernel) { run_linearize(exec(), kernel); }),
+        filled([&](const auto& kernel) { lm::for_each(exec(), model.rows.segments(), kernel); }));
+  }
+}
 
 TEST_P(LinearModel, DenseJacobianMatchesFiniteDifferences) {
   const auto bed = random_bed();

@@ -48,13 +48,14 @@ void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
   const Packing& packing = report.packing;
   const Statistics& statistics = report.statistics;
   const Index count = packing.count();
+  const int threads = report.threads;
   const auto radius = [&](Index i) { return packing.grains[i].radius; };
-  arrays.AddArray(
-      make_array<vtkTypeUInt64Array>("id", count, [&](Index i) { return packing.ids[i]; }));
-  arrays.AddArray(make_array<vtkDoubleArray>("radius", count, radius));
+  arrays.AddArray(make_array<vtkTypeUInt64Array>(
+      "id", count, [&](Index i) { return packing.ids[i]; }, threads));
+  arrays.AddArray(make_array<vtkDoubleArray>("radius", count, radius, threads));
   // The active scalar, because a sphere glyph has diameter 1.
-  arrays.SetScalars(
-      make_array<vtkDoubleArray>("diameter", count, [&](Index i) { return 2 * radius(i); }));
+  arrays.SetScalars(make_array<vtkDoubleArray>(
+      "diameter", count, [&](Index i) { return 2 * radius(i); }, threads));
   if (bed_has(packing, packing.species)) {
     arrays.AddArray(
         make_array<vtkIntArray>("species", count, [&](Index i) { return packing.species[i]; }));
@@ -68,13 +69,13 @@ void add_point_arrays(const PackingReport& report, vtkPointData& arrays) {
         "fixed", count, [&](Index i) { return i < packing.fixed_rows; }));
   }
   add_body_arrays(packing, arrays);
-  arrays.AddArray(make_array<vtkIntArray>("size_class", count, SizeClasses(packing)));
+  arrays.AddArray(make_array<vtkIntArray>("size_class", count, SizeClasses(packing), threads));
   // The frames of a series are not measured.
   if (!bed_has(packing, statistics.contacts)) return;
-  arrays.AddArray(
-      make_array<vtkIntArray>("contacts", count, [&](Index i) { return statistics.contacts[i]; }));
+  arrays.AddArray(make_array<vtkIntArray>(
+      "contacts", count, [&](Index i) { return statistics.contacts[i]; }, threads));
   arrays.AddArray(make_array<vtkUnsignedCharArray>(
-      "rattler", count, [&](Index i) { return statistics.rattlers[i]; }));
+      "rattler", count, [&](Index i) { return statistics.rattlers[i]; }, threads));
 }
 
 void add_header_text(const std::string& json, vtkFieldData& fields) {
@@ -140,14 +141,14 @@ template <class Data>
 vtkSmartPointer<Data> grain_data(const PackingReport& report) {
   const Packing& packing = report.packing;
   auto data = vtkSmartPointer<Data>::New();
-  data->SetPoints(
-      make_points(packing.count(), [&](Index i) { return packing.grains[i].position; }));
+  data->SetPoints(make_points(
+      packing.count(), [&](Index i) { return packing.grains[i].position; }, report.threads));
   // Without a cell per grain, ParaView draws nothing.
   if constexpr (std::is_same_v<Data, vtkPolyData>) {
-    data->SetVerts(consecutive_cells(packing.count(), 1));
+    data->SetVerts(consecutive_cells(packing.count(), 1, report.threads));
     add_header_text(header_json(report), *data->GetFieldData());
   } else {
-    data->SetCells(VTK_VERTEX, consecutive_cells(packing.count(), 1));
+    data->SetCells(VTK_VERTEX, consecutive_cells(packing.count(), 1, report.threads));
     add_header_bytes(header_json(report), *data->GetFieldData());
   }
   add_point_arrays(report, *data->GetPointData());
@@ -165,11 +166,11 @@ vtkSmartPointer<vtkPolyData> grain_polydata(const PackingReport& report) {
 void write_vtp(const std::filesystem::path& path, const PackingReport& report) {
   const vtkSmartPointer<vtkPolyData> data = grain_polydata(report);
   if (report.packing.part) return write_xml_together(path, *data, *report.packing.part);
-  write_xml(path, data);
+  write_xml(path, data, report.threads);
 }
 
 void write_vtu(const std::filesystem::path& path, const PackingReport& report) {
-  write_xml(path, grain_data<vtkUnstructuredGrid>(report));
+  write_xml(path, grain_data<vtkUnstructuredGrid>(report), report.threads);
 }
 
 void write_legacy_vtk(const std::filesystem::path& path, const PackingReport& report) {

@@ -66,18 +66,21 @@ void run(Writer& writer, vtkDataSet* data, std::ostream& file) {
 }
 
 template <class Array>
-vtkSmartPointer<vtkCellArray> cells_in(Index count, int corners) {
+vtkSmartPointer<vtkCellArray> cells_in(Index count, int corners, int threads) {
   auto cells = vtkSmartPointer<vtkCellArray>::New();
-  cells->SetData(make_array<Array>(nullptr, count + 1, [&](Index i) { return i * corners; }),
-                 make_array<Array>(nullptr, count * corners, [](Index i) { return i; }));
+  cells->SetData(make_array<Array>(
+                     nullptr, count + 1, [&](Index i) { return i * corners; }, threads),
+                 make_array<Array>(
+                     nullptr, count * corners, [](Index i) { return i; }, threads));
   return cells;
 }
 
 }  // namespace
 
-vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners) {
-  return count * corners <= VTK_TYPE_INT32_MAX ? cells_in<vtkTypeInt32Array>(count, corners)
-                                               : cells_in<vtkTypeInt64Array>(count, corners);
+vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners, int threads) {
+  return count * corners <= VTK_TYPE_INT32_MAX
+             ? cells_in<vtkTypeInt32Array>(count, corners, threads)
+             : cells_in<vtkTypeInt64Array>(count, corners, threads);
 }
 
 std::span<const std::byte> bytes_in(vtkDataArray& array) {
@@ -102,17 +105,17 @@ std::string name_for_xml(const std::string& name) {
   return plain;
 }
 
-void write_xml(const std::filesystem::path& path, vtkDataSet* data) {
-  lm::write_stream(path, [&](std::ostream& out) { write_xml(out, data); });
+void write_xml(const std::filesystem::path& path, vtkDataSet* data, int threads) {
+  lm::write_stream(path, [&](std::ostream& out) { write_xml(out, data, threads); });
 }
 
-void write_xml(std::ostream& out, vtkDataSet* data) {
+void write_xml(std::ostream& out, vtkDataSet* data, int threads) {
   if (vtkPolyData::SafeDownCast(data) != nullptr) {
-    run(*vtkNew<InlineWriter<vtkXMLPolyDataWriter>>(), data, out);
+    run(*inline_writer<vtkXMLPolyDataWriter>(threads), data, out);
   } else if (vtkImageData::SafeDownCast(data) != nullptr) {
-    run(*vtkNew<InlineWriter<vtkXMLImageDataWriter>>(), data, out);
+    run(*inline_writer<vtkXMLImageDataWriter>(threads), data, out);
   } else {
-    run(*vtkNew<InlineWriter<vtkXMLUnstructuredGridWriter>>(), data, out);
+    run(*inline_writer<vtkXMLUnstructuredGridWriter>(threads), data, out);
   }
 }
 

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "dem/report/packing_report.hpp"
+#include "lm_optimizer/exec/host_loops.hpp"
 
 namespace grainpack {
 
@@ -28,32 +29,32 @@ inline bool lists_tractions(std::string_view array) {
   return array == traction_ids_array || array == tractions_array;
 }
 
+/// In these, 0 threads means all.
 template <class Array, class Value>
-vtkSmartPointer<Array> make_array(const char* name, Index count, const Value& value) {
+vtkSmartPointer<Array> make_array(const char* name, Index count, const Value& value,
+                                  int threads = 1) {
   auto array = vtkSmartPointer<Array>::New();
   array->SetName(name);
-  array->SetNumberOfValues(count);
-  for (Index i = 0; i < count; ++i) array->SetValue(i, value(i));
+  if (!array->SetNumberOfValues(count)) throw std::bad_alloc();
+  auto* const values = array->GetPointer(0);
+  lm::prepare_pages(threads, values, count * sizeof(*values));
+  lm::for_each_on_host(threads, count, [&](Index i) { values[i] = value(i); });
   return array;
 }
 
 template <class Position>
-vtkSmartPointer<vtkPoints> make_points(Index count, const Position& position) {
-  vtkNew<vtkDoubleArray> coordinates;
-  coordinates->SetName("Points");
+vtkSmartPointer<vtkPoints> make_points(Index count, const Position& position, int threads = 1) {
+  const auto coordinates = make_array<vtkDoubleArray>(
+      "Points", 3 * count, [&](Index i) { return position(i / 3)[static_cast<int>(i % 3)]; },
+      threads);
   coordinates->SetNumberOfComponents(3);
-  coordinates->SetNumberOfTuples(count);
-  for (Index i = 0; i < count; ++i) {
-    const Vec3 point = position(i);
-    for (int axis = 0; axis < 3; ++axis) coordinates->SetValue(3 * i + axis, point[axis]);
-  }
   auto points = vtkSmartPointer<vtkPoints>::New();
   points->SetData(coordinates);
   return points;
 }
 
 /// Cells that each take the next `corners` points.
-vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners);
+vtkSmartPointer<vtkCellArray> consecutive_cells(Index count, int corners, int threads = 1);
 
 /// A vertex for each row, with all arrays and fields. For a part, it is collective.
 vtkSmartPointer<vtkPolyData> grain_polydata(const PackingReport& report);
@@ -66,9 +67,9 @@ std::string xml_attributes(vtkDataArray& array);
 std::string name_for_xml(const std::string& name);
 
 /// Writes .vtp for polygonal data, .vti for an image, and else .vtu.
-void write_xml(const std::filesystem::path& path, vtkDataSet* data);
+void write_xml(const std::filesystem::path& path, vtkDataSet* data, int threads = 1);
 /// Throws std::system_error.
-void write_xml(std::ostream& out, vtkDataSet* data);
+void write_xml(std::ostream& out, vtkDataSet* data, int threads = 1);
 /// Collective. Writes one .vtp from each process's `grain_polydata`.
 void write_xml_together(const std::filesystem::path& path, vtkPolyData& points,
                         const BedPart& part);

@@ -6,9 +6,13 @@
 #include <vtkBase64Utilities.h>
 #include <vtkNew.h>
 #include <vtkObjectFactory.h>
+#include <vtkSmartPointer.h>
 
 #include <algorithm>
 #include <vector>
+
+#include "dem/model/vec3.hpp"
+#include "lm_optimizer/exec/host_loops.hpp"
 
 namespace grainpack {
 
@@ -24,10 +28,15 @@ class BlockEncoder : public vtkBase64OutputStream {
     const std::size_t body = (length - head) / 3 * 3;
     if (vtkBase64OutputStream::Write(bytes, head) == 0) return 0;
     text_.resize(body / 3 * 4);
-    vtkBase64Utilities::Encode(bytes + head, body, text_.data());
+    const auto encode = [&](Index, Index first, Index last) {
+      vtkBase64Utilities::Encode(bytes + head + 3 * first, 3 * (last - first), &text_[4 * first]);
+    };
+    lm::for_each_chunk(threads, static_cast<Index>(body / 3), encode, lm::light_chunk);
     if (!Stream->write(reinterpret_cast<const char*>(text_.data()), std::ssize(text_))) return 0;
     return vtkBase64OutputStream::Write(bytes + head + body, length - head - body);
   }
+
+  int threads = 1;
 
  private:
   std::vector<unsigned char> text_;
@@ -38,6 +47,14 @@ class InlineWriter : public XmlWriter {
  public:
   static InlineWriter* New() { VTK_STANDARD_NEW_BODY(InlineWriter); }
 
+  void use_threads(int threads) {
+    vtkNew<BlockEncoder> encoder;
+    encoder->threads = threads;
+    XmlWriter::SetDataStream(encoder);
+    // What one thread encodes of a block stays in its cache.
+    this->SetBlockSize(std::size_t{1 << 18} * threads);
+  }
+
   std::streambuf* sink = nullptr;
 
  private:
@@ -46,8 +63,6 @@ class InlineWriter : public XmlWriter {
     // Random coordinates hardly compress.
     this->SetCompressorTypeToNone();
     this->SetHeaderTypeToUInt64();
-    this->SetBlockSize(1 << 18);
-    XmlWriter::SetDataStream(vtkNew<BlockEncoder>());
   }
 
   int StartFile() override {
@@ -55,5 +70,13 @@ class InlineWriter : public XmlWriter {
     return XmlWriter::StartFile();
   }
 };
+
+/// 0 threads means all.
+template <class XmlWriter>
+vtkSmartPointer<InlineWriter<XmlWriter>> inline_writer(int threads) {
+  auto writer = vtkSmartPointer<InlineWriter<XmlWriter>>::New();
+  writer->use_threads(lm::or_all_threads(threads));
+  return writer;
+}
 
 }  // namespace grainpack

@@ -145,7 +145,7 @@ void write_pvtp(const fs::path& path, const PackingReport& report) {
     });
     step([&] {
       own.emplace(folder / piece_name(sum, processes.rank())).fill([&](std::ostream& out) {
-        write_xml(out, piece);
+        write_xml(out, piece, report.threads);
       });
     });
     step([&] { own->commit(); });

@@ -122,6 +122,8 @@ struct Separate {
     const Index overlaps = separation.overlaps().violations;
     if (overlaps == 0) {
       count_the_check(context);
+      // The model's memory is then free for the packing.
+      trial.stop_minimizing();
       Packing packing = trial.packing();
       if (check_layers(trial, packing)) trial.result = std::move(packing);
       return false;

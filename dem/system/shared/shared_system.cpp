@@ -76,6 +76,10 @@ void ParticleSystem::place_shared_class() {
   if (batches) add(row_batches_, batches->view().of_body.data + first);
   partition_->adopt(row);
   partition_->all_bodies += classes_[placed_classes_++].count;
+  if (complete()) {
+    waiting_tags_ = lm::Buffer<std::uint64_t>(exec());
+    radii_ = lm::Buffer<double>(exec());
+  }
   start_search();
 }
 
