@@ -22,8 +22,9 @@ Drops drop_loose_grains(ParticleSystem& system, Vec3 gravity, View<const std::ui
   lm::Buffer<GrainStep> back(exec, system.count());
   {
     const lm::ScopedStage stage(exec.observer(), lm::stage::update);
-    lm::for_each(exec, system.count(),
-                 YieldPlace{system.contacts(), gravity, fall.view(), back.view()});
+    drops.fallen =
+        lm::apply_and_sum(exec, system.halo(), system.count(),
+                          YieldPlace{system.contacts(), gravity, fall.view(), back.view()});
   }
   system.jump(back.view());
   return drops;

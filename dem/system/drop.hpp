@@ -8,7 +8,7 @@ struct Drops {
   /// The grains that nothing supported, and those of them that could move.
   Index unsupported = 0;
   Index moved = 0;
-  /// Those that came noticeably lower.
+  /// Those that have ended the round noticeably lower.
   Index fallen = 0;
 
   LM_HOST_DEVICE void operator+=(const Drops& more) {

@@ -24,8 +24,6 @@ struct DropAndRoll {
   /// In radii. Such a grain goes in steps of this, and stops once it has gone as far, which keeps
   /// it within the pair list's skin.
   static constexpr double blind_step = 0.18;
-  /// In radii. A grain that gets less far only stirs in its seat.
-  static constexpr double least_fall = 0.01;
   /// Each step among the final supports squares the error of the place.
   static constexpr int landing_steps = 3;
   /// Bounds a kernel's time. A grain that has farther to go goes on in the next round.
@@ -47,8 +45,7 @@ struct DropAndRoll {
     if ((held.size > 0 && held[i] != 0) || is_supported(i)) return {};
     const Vec3 way = way_down(i);
     fall[i] = {way.x, way.y, way.z};
-    const double depth = dot(way, normalized(gravity));
-    return {1, dot(way, way) > 0 ? 1 : 0, depth > least_fall * contacts.grains[i].radius ? 1 : 0};
+    return {1, dot(way, way) > 0 ? 1 : 0};
   }
 
  private:
@@ -155,22 +152,27 @@ struct DropAndRoll {
 };
 
 /// Of grains that have landed in each other, all but the lowest go back. Their old places are free,
-/// as the others went round them.
+/// as the others went round them. Counts those that have fallen for good.
 struct YieldPlace {
+  /// In radii. A grain that gets less far only stirs in its seat.
+  static constexpr double least_fall = 0.01;
+
   Contacts contacts;
   Vec3 gravity;
   View<const GrainStep> fall;
   View<GrainStep> back;
 
-  LM_HOST_DEVICE void operator()(Index i) const {
+  LM_HOST_DEVICE Index operator()(Index i) const {
     back[i] = {};
-    if (!has_fallen(i)) return;
+    if (!has_fallen(i)) return 0;
     contacts.for_each<false>(i, 0, contacts.row_size(i), 0, [&](const Contact& contact) {
       if (contact.at_wall() || !has_fallen(contact.other)) return;
       const double lower_by = -dot(contact.normal, gravity);
       if (lower_by > 0 || (lower_by == 0 && contact.other < i))
         back[i] = {-fall[i].x, -fall[i].y, -fall[i].z};
     });
+    const Vec3 way{fall[i].x + back[i].x, fall[i].y + back[i].y, fall[i].z + back[i].z};
+    return dot(way, normalized(gravity)) > least_fall * contacts.grains[i].radius ? 1 : 0;
   }
 
  private:

@@ -24,7 +24,7 @@ LM_DEVICE_FOR_EACH(CompactGrains);
 LM_DEVICE_FOR_EACH(ShrinkApart);
 LM_DEVICE_FOR_EACH(lm::Gather<GrainStep>);
 LM_DEVICE_FOR_EACH(NudgeGrains);
-LM_DEVICE_FOR_EACH(YieldPlace);
+LM_DEVICE_REDUCE(YieldPlace);
 LM_DEVICE_REDUCE(FindMisplaced);
 LM_DEVICE_REDUCE(DrawClearPlace);
 LM_DEVICE_REDUCE(DropAndRoll);

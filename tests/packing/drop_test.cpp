@@ -21,5 +21,16 @@ TEST_P(Drop, TellsAFallFromAStir) {
   EXPECT_EQ(drop_loose_grains(system, gravity).unsupported, 0);
 }
 
+TEST_P(Drop, DoesNotCountAFallThatIsTakenBack) {
+  // The upper grain lands on the lower one, which only sinks into the floor.
+  const Container slot{.bounds = {.high = {1.5, 1.001, 9}}};
+  ParticleSystem system(exec(), slot, std::vector(2, 0.5), 0, Seed{},
+                        {.centres = {{0.5, 0.5, 0.5000001}, {1, 0.5, 4}}});
+  system.place_next_class();
+  const Drops drops = drop_loose_grains(system, {0, 0, -1e-6});
+  EXPECT_EQ(drops.moved, 2);
+  EXPECT_EQ(drops.fallen, 0);
+}
+
 }  // namespace
 }  // namespace grainpack
