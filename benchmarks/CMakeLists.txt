@@ -7,11 +7,11 @@ foreach(source ${sources})
   target_link_libraries(${name}_benchmark PRIVATE grainpack_packing grainpack_io)
 endforeach()
 
-target_sources(packing_benchmark PRIVATE packing/lammps_peer.cpp packing/mixture_case.cpp packing/silo_mesh.cpp
-  packing/timed_case.cpp)
+file(GLOB packing_sources CONFIGURE_DEPENDS packing/*.cpp)
+target_sources(packing_benchmark PRIVATE ${packing_sources})
 target_link_libraries(packing_benchmark PRIVATE meparalel_core nlohmann_json::nlohmann_json)
 add_dependencies(packing_benchmark grainpack)
-target_compile_definitions(packing_benchmark PRIVATE GRAINPACK_DATA_DIR="${PROJECT_SOURCE_DIR}/data")
+target_compile_definitions(packing_benchmark PRIVATE GRAINPACK_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 if(GRAINPACK_HAS_CUDA AND TARGET CUDA::cublas)
   add_subdirectory(advice)

@@ -1,10 +1,11 @@
-#include "benchmarks/packing/timed_case.hpp"
+#include "benchmarks/packing/peers.hpp"
 
 #include <fmt/format.h>
 
 #include <fstream>
 
 #include "dem/job/bodies.hpp"
+#include "dem/measure/statistics.hpp"
 #include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/platform/process.hpp"
 #include "lm_optimizer/trace/stopwatch.hpp"
@@ -117,8 +118,7 @@ std::optional<double> run_lammps(const std::filesystem::path& folder, const char
       lm::run_process({.command = {"env", "-C", folder, "lmp", "-in", deck, "-screen", "none"},
                        .variables = {"OMP_NUM_THREADS=1"},
                        .errors = "/dev/null"});
-  constexpr int not_found = 127;
-  if (status == not_found) return std::nullopt;
+  if (status == status_if_missing) return std::nullopt;
   if (status != 0) throw std::runtime_error("LAMMPS failed");
   return stopwatch.seconds();
 }
@@ -146,7 +146,7 @@ std::optional<double> consolidate_with_lammps(const Packing& dilute,
                              fmt::arg("solids", solids)));
   const std::optional<double> seconds = run_lammps(folder, "in.consolidate");
   if (double ratio = 0; std::ifstream(folder / "void_ratio.txt") >> ratio)
-    fmt::print("LAMMPS ends at a solid fraction of {:.4f}.\n", 1 / (1 + ratio));
+    fmt::print("\nLAMMPS ends at a solid fraction of {:.4f}.\n", 1 / (1 + ratio));
   return seconds;
 }
 
@@ -189,14 +189,8 @@ std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,
   const std::optional<double> seconds = run_lammps(folder, "in.pack");
   if (!seconds) return std::nullopt;
 
-  PeerResult result{.seconds = *seconds};
-  Packing& packing = result.packing;
-  packing.container.bounds = {.high = {side, side, side}, .periodic = {true, true, true}};
   std::ifstream centres(folder / "centres.dump");
-  for (Vec3 centre; centres >> centre.x >> centre.y >> centre.z;)
-    packing.grains.push_back({centre, 0.5});
-  if (packing.count() != count) throw std::runtime_error("LAMMPS failed");
-  return result;
+  return PeerResult{read_unit_spheres(centres, count, side), *seconds};
 }
 
 }  // namespace grainpack

@@ -51,21 +51,21 @@ void time_mixture(Index count, lm::Backend backend, const std::filesystem::path&
                    fmt::format("box = [{0}, {0}, {0}]\nperiodic = 'xyz'\ncount = {1}\n{2}{3}", side,
                                count, hundred_obstacles(side), three_species));
   };
-  const Case mixed{"mixture", {}, {{"job", folder / "mixture.toml"}}, 5};
+  const Case mixed{"Mixture", {}, {{"job", folder / "mixture.toml"}}, 5};
   const Case plain{
-      "plain", fraction, {{"count", fmt::to_string(count)}, {"sizes", "uniform:1,2.5"}}, 5};
+      "Plain bed", fraction, {{"count", fmt::to_string(count)}, {"sizes", "uniform:1,2.5"}}, 5};
   write_job(1);
   const double solids = static_cast<double>(count) * job_of(plain).sizes.mean_volume();
   write_job(std::cbrt(solids / fraction / job_of(mixed).container.volume()));
 
-  print_heading(*lm::make_executor(backend));
+  start_solves(backend);
   std::array<double, 3> ratios{};
   for (double& ratio : ratios) {
     const double seconds = time_case(plain, backend).value();
     ratio = time_case(mixed, backend).value() / seconds;
   }
   std::ranges::sort(ratios);
-  fmt::print("The mixture's solve takes {:.2f} times as long ({:.2f} to {:.2f}).\n", ratios[1],
+  fmt::print("\nThe mixture's solve takes {:.2f} times as long ({:.2f} to {:.2f}).\n", ratios[1],
              ratios[0], ratios[2]);
 }
 

@@ -1,6 +1,7 @@
 #include "benchmarks/packing/timed_case.hpp"
 
 #include <fmt/format.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <fstream>
@@ -17,10 +18,25 @@
 namespace grainpack {
 namespace {
 
+std::string program() {
+  return std::filesystem::canonical("/proc/self/exe").replace_filename("grainpack");
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+double cpu_seconds_of_children() {
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
+         1e-6 * (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
 std::vector<std::string> command_of(const Case& job_case, lm::Backend backend) {
-  std::vector<std::string> command{
-      std::filesystem::canonical("/proc/self/exe").replace_filename("grainpack"), "pack", "--quiet",
-      fmt::format("--backend={}", name(backend))};
+  std::vector<std::string> command{program(), "pack", "--quiet",
+                                   fmt::format("--backend={}", name(backend))};
   if (job_case.solid_fraction)
     command.push_back(fmt::format("--solid-fraction={}", *job_case.solid_fraction));
   for (const auto& [flag, value] : job_case.flags)
@@ -60,56 +76,60 @@ Statistics check(const Packing& packing, std::optional<double> solid_fraction, l
   return statistics;
 }
 
-void print_heading(const lm::Executor& exec) {
-  fmt::print(
-      "\n{}, medians over the seeds\n{:<22} {:>9} {:>8} {:>8} {:>8} {:<18} {:>8} {:>7} {:>11}\n",
-      exec.description(), "job", "grains", "fraction", "contacts", "solve s", "(range)", "whole s",
-      "sweeps", "bytes/grain");
+void start_table(lm::Backend backend, const std::vector<std::string_view>& columns) {
+  fmt::print("\n{}\n\n| {} |\n|{}|\n", lm::make_executor(backend)->description(),
+             fmt::join(columns, " | "),
+             fmt::join(std::vector<std::string_view>(columns.size(), "---"), "|"));
+}
+
+void print_row(const std::vector<std::string>& cells) {
+  fmt::print("| {} |\n", fmt::join(cells, " | "));
+  std::fflush(stdout);
+}
+
+std::string rounded(double number) { return fmt::format("{:.3g}", number); }
+
+void start_solves(lm::Backend backend) {
+  start_table(backend, {"Job", "Solid fraction", "Solve, s", "Sweeps", "Bytes a grain"});
 }
 
 std::optional<double> time_case(const Case& job_case, lm::Backend backend) try {
   const int seeds = job_case.seeds;
   std::vector<double> solve;
-  std::vector<double> whole;
   Index count = 0;
   Index sweeps = 0;
   double bytes = 0;
   double fraction = 0;
-  double contacts = 0;
   for (int seed = 1; seed <= seeds; ++seed) {
     // A new executor has no memory at hand, as in a user's run.
     const auto exec = lm::make_executor(backend);
-    const lm::Stopwatch stopwatch;
     Job job = job_of(job_case);
     job.seed = seed;
     const Generated generated = generate(job, *exec);
-    whole.push_back(stopwatch.seconds());
     solve.push_back(generated.run.solve_seconds);
     count = generated.packing.body_count();
     sweeps += generated.run.inner_iterations;
     bytes = std::max<double>(bytes, exec->peak_bytes());
-    if (generated.packing.has_friction) check_balance(generated.packing, job);
+    if (traits(generated.packing.state).bears_load) check_balance(generated.packing, job);
     const Statistics statistics = check(generated.packing, job_case.solid_fraction, *exec);
     fraction += statistics.solid_fraction / seeds;
-    contacts += statistics.coordination / seeds;
   }
-  std::ranges::sort(solve);
-  std::ranges::sort(whole);
-  fmt::print(
-      "{:<22} {:>9} {:>8.4f} {:>8.2f} {:>8.4f} ({:.4f} to {:.4f}) {:>8.3f} {:>7} {:>11.0f}\n",
-      job_case.name, count, fraction, contacts, solve[seeds / 2], solve.front(), solve.back(),
-      whole[seeds / 2], sweeps / seeds, bytes / count);
-  std::fflush(stdout);
-  return solve[seeds / 2];
+  print_row({job_case.name, fmt::format("{:.4g}", fraction), rounded(median(solve)),
+             fmt::to_string(sweeps / seeds), fmt::format("{:.0f}", bytes / count)});
+  return median(solve);
 } catch (const InputError& error) {
-  fmt::print("{:<22} left out: {}\n", job_case.name, error.what());
+  print_row({job_case.name, fmt::format("left out: {}", error.what())});
   return std::nullopt;
 }
 
-double time_command(const Case& job_case, lm::Backend backend,
-                    const std::filesystem::path& folder) {
+void start_commands(lm::Backend backend) {
+  start_table(backend, {"Job", "Whole command, s", "Range, s", "Solve, s"});
+}
+
+double time_command(const Case& job_case, lm::Backend backend, const std::filesystem::path& folder,
+                    Output output) {
   std::vector<std::string> command = command_of(job_case, backend);
-  command.push_back("--output=" + (folder / "bed.vtp").string());
+  if (output == Output::packing) command.push_back("--output=" + (folder / "bed.vtp").string());
   command.push_back("--json=" + (folder / "bed.json").string());
   std::string& seed_flag = command.emplace_back();
 
@@ -117,6 +137,8 @@ double time_command(const Case& job_case, lm::Backend backend,
   std::vector<double> whole;
   for (int seed = 1; seed <= job_case.seeds; ++seed) {
     seed_flag = fmt::format("--seed={}", seed);
+    // To replace a file, the system would also have to drop the old one and write the new one out.
+    std::filesystem::remove(folder / "bed.vtp");
     const lm::Stopwatch stopwatch;
     const int status = lm::run_process({command});
     whole.push_back(stopwatch.seconds());
@@ -125,12 +147,24 @@ double time_command(const Case& job_case, lm::Backend backend,
     if (summary.at("max_overlap") != 0) throw std::runtime_error("the packing has overlaps");
     solve.push_back(summary.at("seconds").at("solve"));
   }
-  std::ranges::sort(solve);
-  std::ranges::sort(whole);
-  const int middle = job_case.seeds / 2;
-  fmt::print("{} as a command with a .vtp file: {:.3f} s ({:.3f} to {:.3f}), solve {:.4f} s\n",
-             job_case.name, whole[middle], whole.front(), whole.back(), solve[middle]);
-  return whole[middle];
+  const auto [least, most] = std::ranges::minmax(whole);
+  print_row(
+      {job_case.name, rounded(median(whole)),
+       job_case.seeds > 1 ? fmt::format("{} to {}", rounded(least), rounded(most)) : "one run",
+       rounded(median(solve))});
+  return median(whole);
+}
+
+double time_inspection(const std::filesystem::path& file) {
+  std::vector<double> seconds(3);
+  for (double& own : seconds) {
+    const double before = cpu_seconds_of_children();
+    if (lm::run_process(
+            {.command = {program(), "inspect", file, "--threads=1"}, .output = "/dev/null"}) != 0)
+      throw std::runtime_error("the inspection failed");
+    own = cpu_seconds_of_children() - before;
+  }
+  return median(seconds);
 }
 
 double time_side_by_side(const Case& job_case, int jobs, const std::filesystem::path& folder) {
@@ -149,8 +183,7 @@ double time_side_by_side(const Case& job_case, int jobs, const std::filesystem::
     }
     seconds.push_back(stopwatch.seconds());
   }
-  std::ranges::sort(seconds);
-  return seconds[job_case.seeds / 2];
+  return median(seconds);
 }
 
 double step_rate(const Case& job_case) {

@@ -26,14 +26,27 @@ Job job_of(const Case& job_case);
 
 Statistics check(const Packing& packing, std::optional<double> solid_fraction, lm::Executor& exec);
 
-void print_heading(const lm::Executor& exec);
-/// Prints a row, and returns the median of the solve's seconds. A job that does not fit in memory
-/// is left out.
+/// Starts a table in Markdown, under the processor's name.
+void start_table(lm::Backend backend, const std::vector<std::string_view>& columns);
+void print_row(const std::vector<std::string>& cells);
+/// With three digits.
+std::string rounded(double number);
+
+/// Starts the table whose rows `time_case` prints.
+void start_solves(lm::Backend backend);
+/// Returns the median of the solve's seconds. A job that does not fit in memory is left out.
 std::optional<double> time_case(const Case& job_case, lm::Backend backend);
 
-/// Runs the `grainpack` beside this program with a .vtp file as its output, prints a row, and
-/// returns the median of its seconds.
-double time_command(const Case& job_case, lm::Backend backend, const std::filesystem::path& folder);
+enum class Output { packing, summary };
+
+/// The same for the `grainpack` beside this program, and its whole seconds. It leaves `bed.json` in
+/// the folder, and any packing as `bed.vtp`.
+void start_commands(lm::Backend backend);
+double time_command(const Case& job_case, lm::Backend backend, const std::filesystem::path& folder,
+                    Output output = Output::packing);
+
+/// The median of the CPU seconds in which one thread inspects a file.
+double time_inspection(const std::filesystem::path& file);
 
 /// Runs so many copies of the command at once on the CPU, and returns the median of the seconds
 /// until all have ended.
@@ -41,26 +54,6 @@ double time_side_by_side(const Case& job_case, int jobs, const std::filesystem::
 
 /// The bytes per second of the step's declared work on the GPU.
 double step_rate(const Case& job_case);
-
-struct PeerResult {
-  Packing packing;
-  double seconds = 0;
-};
-
-/// Has LAMMPS's conjugate-gradient minimiser separate spheres of diameter 1 in a periodic cube,
-/// working in `folder`. Returns nothing if the program `lmp` is not installed.
-std::optional<PeerResult> pack_with_lammps(Index count, double solid_fraction,
-                                           const std::filesystem::path& folder);
-
-/// The same for dimers of ratio 1.4, as rigid bodies.
-std::optional<PeerResult> pack_dimers_with_lammps(Index count, double solid_fraction,
-                                                  const std::filesystem::path& folder);
-
-/// Has LAMMPS compress a dilute periodic bed of quartz, in metres, to 100 kPa with friction 0.5,
-/// until its unbalanced force ratio is under 1e-3. Prints its void ratio, and returns its seconds,
-/// or nothing as above.
-std::optional<double> consolidate_with_lammps(const Packing& dilute,
-                                              const std::filesystem::path& folder);
 
 /// Times three species round 100 obstacles, and a plain bed of as many grains with the same grading
 /// and solid fraction, in turns.
