@@ -11,7 +11,6 @@ import importlib.util
 import sys
 import time
 from pathlib import Path
-from typing import Any
 
 if (package := importlib.util.find_spec("jax_md")) is None:
     sys.exit(127)
@@ -22,6 +21,10 @@ import jax  # noqa: E402
 import jax.numpy as jnp  # noqa: E402
 import numpy as np  # noqa: E402
 from jax_md import minimize, partition, space  # noqa: E402
+
+Neighbors = partition.NeighborList
+State = minimize.FireDescentState
+Carried = tuple[State, Neighbors]
 
 # As in grainpack, the spheres are a little too large, so that the true ones part early.
 INFLATED = 1.001
@@ -34,23 +37,23 @@ MOST_ROUNDS = 300
 ROUNDING = 3e-5
 
 
-def separate(count: int, side: float) -> tuple[float, Any]:
+def separate(count: int, side: float) -> tuple[float, jax.Array]:
     displacement, shift = space.periodic(jnp.float32(side))
     search = partition.neighbor_list(displacement, jnp.float32(side), INFLATED, SKIN, 1.2)
 
-    def branches(centres: Any, neighbors: Any) -> tuple[Any, Any]:
+    def branches(centres: jax.Array, neighbors: Neighbors) -> tuple[jax.Array, jax.Array]:
         towards = space.map_neighbor(displacement)(centres, centres[neighbors.idx])
         lengths = jnp.maximum(jnp.linalg.norm(towards, axis=-1), 1e-6)
         return towards, jnp.where(neighbors.idx == count, INFLATED, lengths)
 
-    def forces(centres: Any, neighbors: Any) -> Any:
+    def forces(centres: jax.Array, neighbors: Neighbors) -> jax.Array:
         towards, lengths = branches(centres, neighbors)
         return (jnp.minimum(1 - INFLATED / lengths, 0)[..., None] * towards).sum(axis=1)
 
     begin, fire = minimize.fire_descent(forces, shift, dt_start=0.2, dt_max=LONGEST_TIME_STEP)
 
-    def run_round(state: Any, neighbors: Any) -> tuple[Any, Any, Any]:
-        def step(carried: tuple[Any, Any], _: None) -> tuple[tuple[Any, Any], None]:
+    def run_round(state: State, neighbors: Neighbors) -> tuple[State, Neighbors, jax.Array]:
+        def step(carried: Carried, _: None) -> tuple[Carried, None]:
             moved = fire(carried[0], neighbors=carried[1])
             return (moved, carried[1].update(moved.position)), None
 

@@ -98,7 +98,8 @@ LM_AVX512 inline Fields gather(const Record* records, Words indices) {
 }
 
 LM_AVX512 inline Mask are_above(const std::uint8_t* bytes, int limit) {
-  return _mm_cmpgt_epu8_mask(_mm_loadu_epi8(bytes), _mm_set1_epi8(static_cast<char>(limit)));
+  return _mm_cmpgt_epu8_mask(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bytes)),
+                             _mm_set1_epi8(static_cast<char>(limit)));
 }
 LM_AVX512 inline Mask are_positive(Lanes a) { return _mm512_cmp_ps_mask(a, Lanes{}, _CMP_GT_OQ); }
 LM_AVX512 inline Lanes only(Mask mask, Lanes a) { return _mm512_maskz_mov_ps(mask, a); }

@@ -58,6 +58,7 @@ struct ModelAtStep {
   template <int GpuBatch = Term::gpu_batch, class Visit>
   LM_HOST_DEVICE void for_each_term(Index segment, const Node& own, Visit visit) const {
     constexpr float unit = 1 / Term::direction_scale;
+    // NOLINTNEXTLINE(bugprone-branch-clone): the two are equal only for some terms.
     constexpr int batch = on_device ? GpuBatch : 1;
     const Term* row = model.terms.data + model.rows.first_term(segment);
     for (int left = model.length[segment]; left > 0;
