@@ -83,8 +83,9 @@ PackingTrial::PackingTrial(RunContext& run_context, LoadControl load_control)
     if (job.shape) bounding_factor_ = room_for_bounding_spheres(job, sample, placed_in);
     radii = lm::tabulate(threads, std::ssize(order_), [&](Index rank) {
       const auto i = order_[rank];
+      // From the very product that was sorted by, so that no rounding upsets the order.
       return bounding_factor_ *
-             (sample.start_scale * bounding(i) * sample.diameters[i] / 2 + padding_);
+             (sample.start_scale * (bounding(i) * sample.diameters[i]) / 2 + padding_);
     });
   }
   clock_ = {};
