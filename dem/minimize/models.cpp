@@ -24,12 +24,6 @@ struct SweepTuning {
   /// So the horizon is this much longer until the overlaps per grain are few.
   static constexpr int early_factor = 5;
   static constexpr double few_overlaps = 0.8;
-  /// Spheres that get there within so many steps are loose, and part soonest with a short horizon.
-  /// Denser ones would end with many slight gaps, so it grows fast with each further step. Discs
-  /// and shaped grains gain nothing by it.
-  static constexpr int loose_steps = 13;
-  static constexpr int loose_horizon = 12;
-  static constexpr int horizon_per_step = 14;
 };
 
 template <class Law>
@@ -252,12 +246,8 @@ lm::SweepSchedule OverlapModel::next_schedule() {
   using Tuning = SweepTuning;
   const int done = std::exchange(steps_, std::min(steps_, Tuning::most_horizon - 1) + 1);
   const bool ending = overlaps_.violations < Tuning::few_overlaps * system.all_bodies();
-  int horizon = (ending ? 1 : Tuning::early_factor) * std::max(Tuning::least_horizon, done);
-  if (ending && system.dim() == 3 && system.shape() == nullptr) {
-    const int further = std::max(done - Tuning::loose_steps, 0);
-    horizon = std::min(horizon, Tuning::loose_horizon + Tuning::horizon_per_step * further);
-  }
-  return {std::min(Tuning::first_sweeps * (3 + done) / 3, Tuning::most_sweeps), horizon};
+  return {std::min(Tuning::first_sweeps * (3 + done) / 3, Tuning::most_sweeps),
+          (ending ? 1 : Tuning::early_factor) * std::max(Tuning::least_horizon, done)};
 }
 
 std::unique_ptr<OverlapModel> overlap_model(ParticleSystem& system, lm::DenseAlgebra* algebra) {
