@@ -256,8 +256,7 @@ struct CarryMomentum {
 
 /// The hottest kernel, tuned for x86 processors. `Sweep` is its reference.
 /// Runs the kernel on blocks [first, last), eight at a time, or sixteen if the processor has
-/// AVX-512 too. They must not straddle a slice: `first` is a multiple of sixteen, or of eight if
-/// there are under sixteen.
+/// AVX-512 too. `first` is a multiple of sixteen.
 template <class Form>
 void sweep_with_avx2(const Sweep<Form>& kernel, Index first, Index last);
 /// The same for the sum of this kernel over segments.
