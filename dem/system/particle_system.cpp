@@ -26,6 +26,8 @@ struct ListTuning {
   static constexpr int most_hindered_steps = 5;
   /// Grains that only move apart lose less by waiting, since their neighbours make room for them.
   static constexpr double most_patient_share = 0.15;
+  /// Fewer single spheres have no time to save by that.
+  static constexpr Index least_patient_spheres = 2000;
 };
 
 }  // namespace
@@ -275,8 +277,9 @@ void ParticleSystem::accept() {
 }
 
 bool ParticleSystem::list_is_due(bool is_patient) const {
+  const bool may_wait = clumps_ || (!convex_ && all_spheres() >= ListTuning::least_patient_spheres);
   const double share =
-      is_patient && !convex_ ? ListTuning::most_patient_share : ListTuning::most_waiting_share;
+      is_patient && may_wait ? ListTuning::most_patient_share : ListTuning::most_waiting_share;
   return outrunning_ > share * all_spheres() ||
          hindered_steps_ >= ListTuning::most_hindered_steps || drift_ >= most_inflation / 2;
 }
