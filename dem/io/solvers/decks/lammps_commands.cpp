@@ -62,8 +62,8 @@ Index neighbors_of_the_largest(const Packing& packing, double skin) {
     Index row = 0;
     Index body = 0;
   };
-  // So many that some lie away from the walls.
-  using Probes = std::array<Probe, 32>;
+  // So many that some lie away from the walls, even if they are the spheres of a few clumps.
+  using Probes = std::array<Probe, 128>;
   const auto merged = [](const Probes& first, const Probes& second) {
     std::array<Probe, 2 * Probes().size()> both;
     std::ranges::merge(first, second, both.begin(), [](const Probe& a, const Probe& b) {
