@@ -220,6 +220,9 @@ class ParticleSystem {
   [[noreturn]] void refuse_largest_grain() const;
   void sort_bodies(lm::Buffer<Grain>& by);
   void list_pairs(lm::Buffer<Grain>& by);
+  /// Builds the list, and lets grains that have just been placed take the longest steps.
+  void list_newly_placed();
+  void make_list_due();
   void scale_list(const Scaling& scaling);
   double skin() const;
   BatchView batch_view() const;
