@@ -25,8 +25,6 @@ include(${PROJECT_SOURCE_DIR}/cmake/Libzip.cmake)
 find_package(ZLIB REQUIRED)
 grainpack_tests(sieve grainpack_io nlohmann_json::nlohmann_json libzip::zip ZLIB::ZLIB)
 grainpack_tests(mesh grainpack_io)
-# The linker gives the library these tests' copies of its inline geometry.
-target_compile_options(mesh_tests PRIVATE -O1)
 grainpack_tests(analysis meparalel_core nlohmann_json::nlohmann_json)
 add_dependencies(analysis_tests meparalel)
 grainpack_tests(speedup grainpack_speedup nlohmann_json::nlohmann_json)
@@ -52,6 +50,19 @@ add_dependencies(processes_tests grainpack)
 add_subdirectory(fuzz)
 grainpack_tests(safety fuzz_targets nlohmann_json::nlohmann_json)
 add_dependencies(safety_tests grainpack)
+
+# The linker keeps the first copy of each inline function. Were that the tests' unoptimised one, the
+# libraries would run it too, at a fraction of their speed. So the libraries go first.
+function(grainpack_link_first libraries)
+  list(TRANSFORM libraries REPLACE "(.+)" "$<TARGET_FILE:grainpack_\\1>")
+  foreach(folder ${ARGN})
+    target_link_options(${folder}_tests PRIVATE
+                        LINKER:--whole-archive ${libraries} LINKER:--no-whole-archive)
+  endforeach()
+endfunction()
+grainpack_link_first("model;measure" mesh measure)
+grainpack_link_first("packing;model;measure"
+                     packing formats solvers states shapes mixtures processes safety)
 
 if(GRAINPACK_PYTHON)
   add_subdirectory(python)
