@@ -15,14 +15,19 @@ if(GRAINPACK_CUDA_ARCH)
 elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
   set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}")
 endif()
-if(GRAINPACK_IS_QUICK AND NOT CMAKE_CUDA_ARCHITECTURES)
+# CMake's own `native` fails without a GPU, and with one that is newer than the toolkit.
+if(CMAKE_CUDA_ARCHITECTURES STREQUAL "native" OR (GRAINPACK_IS_QUICK AND NOT CMAKE_CUDA_ARCHITECTURES))
+  set(CMAKE_CUDA_ARCHITECTURES "")
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
                   OUTPUT_VARIABLE capabilities ERROR_QUIET RESULT_VARIABLE failure)
   string(REGEX MATCHALL "[0-9]+\\.[0-9]" capabilities "${capabilities}")
-  if(failure OR NOT capabilities)
+  if(capabilities AND NOT failure)
+    string(REPLACE "." "" local_architectures "${capabilities}")
+  elseif(GRAINPACK_IS_QUICK)
     build_without_cuda(STATUS "nvidia-smi finds no GPU on this machine.")
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES 90)
   endif()
-  string(REPLACE "." "" local_architectures "${capabilities}")
 endif()
 
 # The libraries must be those of a compiler that the user names.

@@ -75,8 +75,16 @@ def test_the_users_architectures_are_taken(nvcc):
     assert codes == {"sm_80", "sm_89", "compute_89"}
 
 
-def test_a_quick_build_is_for_the_machines_gpu(nvcc, monkeypatch):
-    write_program(Path("driver/nvidia-smi"), "echo 8.6; echo 8.6")
+@pytest.mark.parametrize(
+    ("option", "driver", "architecture"),
+    [
+        ("-DGRAINPACK_QUICK=ON", "echo 8.6; echo 8.6", 86),
+        ("-DCMAKE_CUDA_ARCHITECTURES=native", "echo 8.1", 80),
+        ("-DCMAKE_CUDA_ARCHITECTURES=native", "echo No devices were found; exit 6", 90),
+    ],
+)
+def test_a_build_for_this_machine_follows_its_gpu(nvcc, monkeypatch, option, driver, architecture):
+    write_program(Path("driver/nvidia-smi"), driver)
     monkeypatch.setenv("PATH", str(Path("driver").resolve()), prepend=os.pathsep)
-    _, codes = configure(f"-DCMAKE_CUDA_COMPILER={nvcc}", "-DGRAINPACK_QUICK=ON")
-    assert codes == {"sm_86", "compute_86"}
+    _, codes = configure(f"-DCMAKE_CUDA_COMPILER={nvcc}", option)
+    assert codes == {f"sm_{architecture}", f"compute_{architecture}"}
