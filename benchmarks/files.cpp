@@ -71,8 +71,7 @@ int main(int argc, char** argv) {
 
   for (const std::string name : {"bed.vtp", "bed.vtu", "bed.vtk", "bed.csv", "bed.png"}) {
     const FormatFile file = find_format((folder / name).string(), Access::write);
-    report(
-        "write " + name, [&] { file.format->writer_for({}, document)(file.path); }, file.path);
+    report("write " + name, [&] { file.format->writer_for({}, document)(file.path); }, file.path);
   }
   report("read bed.vtp", [&] { read_vtp(folder / "bed.vtp"); });
   report("read bed.csv", [&] { read_csv(folder / "bed.csv"); });

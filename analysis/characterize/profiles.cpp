@@ -45,7 +45,7 @@ class OneStage : public lm::Observer {
 
 }  // namespace
 
-Profile profile_kernels(Model model, int Ladder::*size,
+Profile profile_kernels(Model model, int Ladder::* size,
                         const std::function<void(const Kernel&)>& starting) {
   const bool gpu = needs_gpu(model);
   Profiler profiler({.title = "reference kernels", .gpu = gpu, .counters = gpu});

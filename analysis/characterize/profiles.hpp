@@ -16,7 +16,7 @@ Profile profile_packing(const std::vector<std::string>& options);
 /// Runs one version of each kernel once, at the size that `size` picks from its ladder, with
 /// counters if it is on the GPU. The profile has one stage per kernel, named after it.
 /// Throws if a result is wrong.
-Profile profile_kernels(Model model, int Ladder::*size,
+Profile profile_kernels(Model model, int Ladder::* size,
                         const std::function<void(const Kernel&)>& starting);
 
 }  // namespace meparalel

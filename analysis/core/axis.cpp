@@ -77,9 +77,8 @@ std::vector<Tick> ticks(const Axis& axis, std::vector<double> values) {
   const auto [low, high] = std::ranges::minmax(values);
   if (axis.marks.size() > 1 && axis.marks.front() <= low && high <= axis.marks.back()) {
     std::vector<Tick> given(axis.marks.size());
-    std::ranges::transform(axis.marks, given.begin(), [](double at) {
-      return Tick{at, label(at)};
-    });
+    std::ranges::transform(axis.marks, given.begin(),
+                           [](double at) { return Tick{at, label(at)}; });
     return given;
   }
   return axis.scale == Scale::linear ? linear_ticks(low, high) : log_ticks(low, high);

@@ -54,7 +54,7 @@ struct Processes {
 };
 
 struct SpreadField {
-  RankSpread Processes::*member;
+  RankSpread Processes::* member;
   const char* key;
   const char* label;
   /// Empty for a count.

@@ -16,8 +16,7 @@ std::string svg_file(const Svg& drawing, std::string_view caption) {
                                  markup.substr(attributes, body - attributes), escape(caption),
                                  markup.substr(body));
   // A page shrugs off a control character or broken UTF-8 in a name, but XML refuses the file.
-  std::ranges::replace_if(
-      file, [](unsigned char c) { return c < ' '; }, ' ');
+  std::ranges::replace_if(file, [](unsigned char c) { return c < ' '; }, ' ');
   using nlohmann::json;
   return json::parse(json(file).dump(-1, ' ', false, json::error_handler_t::replace))
              .get<std::string>() +

@@ -23,7 +23,7 @@ Json rows_of(const std::vector<T>& items, const Row& row) {
 }
 
 template <class T, class Read>
-void read_rows(const Json& rows, std::vector<T>& items, double T::*time, const Read& read) {
+void read_rows(const Json& rows, std::vector<T>& items, double T::* time, const Read& read) {
   for (const Json& row : rows) items.push_back(read(row));
   if (!std::ranges::is_sorted(items, {}, time))
     throw std::out_of_range("a list is not in the order of time");
@@ -184,9 +184,8 @@ void read_lists(const Json& json, Trace& trace) {
   read_rows(json.at("calls"), trace.calls, &Call::begin, [&](const Json& row) {
     return Call{name_in(row), seconds_from(row.at(1)), seconds_from(row.at(2))};
   });
-  read_rows(json.at("allocations"), trace.allocations, &Allocation::time, [](const Json& row) {
-    return Allocation{seconds_from(row.at(0)), row.at(1)};
-  });
+  read_rows(json.at("allocations"), trace.allocations, &Allocation::time,
+            [](const Json& row) { return Allocation{seconds_from(row.at(0)), row.at(1)}; });
   read_rows(json.at("marks"), trace.marks, &Mark::time, [&](const Json& row) {
     Mark mark{seconds_from(row.at(0)), number_from(row.at(1)), row.at(2), row.at(3)};
     if (row.size() > 4) {
@@ -292,9 +291,8 @@ Json json_of(const Trace& trace) {
   json["calls"] = rows_of(trace.calls, [](const Call& c) {
     return Json{c.name, nanoseconds(c.begin), nanoseconds(c.end)};
   });
-  json["allocations"] = rows_of(trace.allocations, [](const Allocation& a) {
-    return Json{nanoseconds(a.time), a.bytes};
-  });
+  json["allocations"] = rows_of(
+      trace.allocations, [](const Allocation& a) { return Json{nanoseconds(a.time), a.bytes}; });
   json["marks"] = rows_of(trace.marks, [](const Mark& m) {
     Json row{nanoseconds(m.time), m.cost, m.accepted, m.inner_iterations};
     if (m.criterion) row.insert(row.end(), {*m.criterion, m.value, m.goal});

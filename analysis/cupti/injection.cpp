@@ -142,7 +142,7 @@ void write_and_die(int signal) {
 /// Only the signals that the program leaves to end it.
 void watch_signals() {
   for (const int signal : {SIGABRT, SIGINT, SIGTERM}) {
-    struct sigaction before {};
+    struct sigaction before{};
     if (sigaction(signal, nullptr, &before) == 0 && before.sa_handler == SIG_DFL)
       std::signal(signal, write_and_die);
   }

@@ -90,9 +90,8 @@ std::size_t merge_records(const Activity& activity, const Counts& counts, const 
     trace.operations.push_back(operation);
     queueing.insert(work.call);
   }
-  std::ranges::sort(trace.operations, {}, [](const Operation& o) {
-    return std::pair{o.queued, o.begin};
-  });
+  std::ranges::sort(trace.operations, {},
+                    [](const Operation& o) { return std::pair{o.queued, o.begin}; });
 
   for (const auto& [number, call] : activity.calls) {
     const bool matters = call.time.end - call.time.begin >= shortest_call || is_wait(call.name);

@@ -23,15 +23,14 @@ std::filesystem::path cache_path(std::string device) {
   const char* home = std::getenv("HOME");
   const bool named = cache != nullptr && *cache != '\0';
   if (!named && home == nullptr) throw std::runtime_error("no cache folder");
-  std::ranges::replace_if(
-      device, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
+  std::ranges::replace_if(device, [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
   return (named ? cache : std::filesystem::path(home) / ".cache") / "meparalel" /
          (device + ".json");
 }
 
 std::optional<Roof> cached_roof(const std::string& device) try {
   const Json json = Json::parse(std::ifstream(cache_path(device)));
-  const Roof roof = roof_from(json.at("roof"));
+  Roof roof = roof_from(json.at("roof"));
   // The first release did not measure a GPU's L2 cache.
   const bool is_whole = known(roof.pinned_bandwidth) == known(roof.l2_bandwidth);
   if (json.at("format") == roof_format && roof.bandwidth > 0 && roof.fp32 > 0 && is_whole)

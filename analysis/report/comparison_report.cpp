@@ -66,6 +66,7 @@ std::vector<std::string> sweep_failures(const Sweep& sweep) {
 
 std::vector<std::string> comparison_remarks(const Comparison& comparison) {
   std::vector<std::string> lines;
+  lines.reserve(comparison.left_out.size());
   for (const LeftOut& left : comparison.left_out) {
     lines.push_back(fmt::format("Left out: {}, because {}.", name(left.model), left.reason));
   }

@@ -22,8 +22,8 @@ void end_by(int signal) {
 /// Returns the handling before. A signal that was ignored stays so, as with `nohup`, and in a
 /// script's background jobs.
 struct sigaction handle(int signal, void (*handler)(int)) {
-  struct sigaction before {};
-  struct sigaction now {};
+  struct sigaction before{};
+  struct sigaction now{};
   now.sa_handler = handler;
   now.sa_flags = SA_RESTART;
   sigaction(signal, nullptr, &before);

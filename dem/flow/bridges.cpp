@@ -128,7 +128,7 @@ class BridgeBuilder {
               if (!chord) return std::nullopt;
               return radius * (sense > 0 ? chord->leave : chord->enter);
             },
-            depth* std::min(shape->thin_radius, 1.0)};
+            depth * std::min(shape->thin_radius, 1.0)};
   }
 
   /// The wall's tangent plane, or behind it where the wall falls away, as an obstacle's does.

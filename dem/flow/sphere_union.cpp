@@ -130,6 +130,7 @@ class EdgeCollapse {
 
   Shell result() const {
     std::vector<Triangle> triangles;
+    triangles.reserve(shell_.faces.size());
     for (const Shell::Face& face : shell_.faces) triangles.push_back(shell_.triangle(face));
     return welded(triangles);
   }

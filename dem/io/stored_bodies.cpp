@@ -173,6 +173,7 @@ void pool_densities(ParsedFile& parsed, const Settings& settings, PackingReport&
   merge_roundings(masses);
   const double stated = parsed.material.value_or(Material{}).density;
   std::vector<double> densities;
+  densities.reserve(packing.body_of.size());
   for (const std::uint32_t body : packing.body_of)
     densities.push_back(std::abs(masses[body] / stated - 1) < 1e-5 ? stated : masses[body]);
   const bool had_one = packing.densities.empty();

@@ -121,6 +121,7 @@ struct Packing {
   /// The highest number. A lower one may have no grains.
   std::uint32_t species_count() const { return species.empty() ? 1 : std::ranges::max(species); }
   const Material& material_of(Index grain, const Material& material) const {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): no caller passes a temporary.
     return materials.empty() ? material : materials[species_of(grain) - 1].material;
   }
   double density_of(Index grain, const Material& material) const {

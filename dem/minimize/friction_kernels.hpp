@@ -66,7 +66,7 @@ struct FrictionalContacts {
           const bool is_own = contact.place < later_from;
           const Index row =
               contact.at_wall() ? rows.row(i, contact)
-              : is_own          ? record.end_row - (later_from - contact.place)
+              : is_own ? record.end_row - (later_from - contact.place)
                        : later_rows[contacts.pairs.later.start[i] + contact.place - later_from];
           const bool has_row = row != Table::no_row;
           visit(loaded(i, contact, 1, has_row && contact.overlap > 0 ? slips[row] : StoredSlip{},

@@ -103,7 +103,7 @@ void fit_container_to_layers(const Settings& settings, Job& job) {
   Container& container = job.container;
   const int up = container.up;
   const Layer& last = job.mixture.layers.back();
-  const std::string& origin = settings.tables_of("layers").back().origin;
+  const std::string origin = settings.tables_of("layers").back().origin;
   const bool settles = traits(state_of(job)).settles;
   if (job.fit == Fit::last_length) {
     // The highest grains of a settled bed stand out of it.

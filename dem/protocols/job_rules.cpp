@@ -15,7 +15,7 @@ namespace grainpack {
 namespace {
 
 void check_options(const Job& job, State state) {
-  const auto only = [&](bool given, bool StateTraits::*trait, const char* option,
+  const auto only = [&](bool given, bool StateTraits::* trait, const char* option,
                         const char* remedy = "") {
     if (!given || traits(state).*trait) return;
     std::vector<std::string_view> fitting;

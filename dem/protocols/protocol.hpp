@@ -18,7 +18,7 @@ class Stage {
   /// `Work` has `bool advance(PackingTrial&)`, and `void exchange(const Archive&)` for its
   /// variables. The name is unique within a protocol, and part of the checkpoint format.
   template <class Work>
-  Stage(std::string_view name, Work work) : name_(name), work_(work) {
+  Stage(std::string_view name, Work work) : name_(name), work_(std::move(work)) {
     advance_ = [](std::any& any, PackingTrial& trial) {
       return std::any_cast<Work&>(any).advance(trial);
     };

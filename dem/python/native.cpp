@@ -30,7 +30,8 @@ template <class Number, class Row = Number>
 std::vector<Row> rows_of(nb::handle handle) {
   const auto array = nb::cast<nb::ndarray<const Number, nb::c_contig, nb::device::cpu>>(handle);
   const Row* first = reinterpret_cast<const Row*>(array.data());
-  return {first, first + array.nbytes() / sizeof(Row)};
+  const std::size_t rows = array.nbytes() / sizeof(Row);
+  return {first, first + rows};
 }
 
 OptionValue value_of(nb::handle value) {

@@ -16,7 +16,7 @@ std::string place_phrase(const Container& container, double diameter) {
       : container.kind->has_core    ? fmt::format("an annulus with a gap of {:.3g} diameters",
                                                   (across - container.core_diameter / diameter) / 2)
       : container.round_axes() > 0  ? fmt::format("a {} {:.3g} diameters wide",
-                                                 container.dim() == 2          ? "circle"
+                                                  container.dim() == 2          ? "circle"
                                                   : container.round_axes() == 2 ? "tube"
                                                                                 : "sphere",
                                                   across)

@@ -27,9 +27,7 @@ struct Members {
 template <class T>
 concept Number = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 template <class T>
-concept List = requires(T list) {
-  list.resize(0);
-};
+concept List = requires(T list) { list.resize(0); };
 template <class T>
 concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 

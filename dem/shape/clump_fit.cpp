@@ -339,6 +339,7 @@ ClumpFit fit_clump(const Cavity& grain, int most_spheres) {
   // Moments about a far origin would lose their digits.
   const Vec3 origin = grain.bounds.low;
   std::vector<Triangle> surface;
+  surface.reserve(grain.walls.size());
   for (const auto& [a, b, c] : grain.walls) surface.push_back({a - origin, c - origin, b - origin});
   const Moments wanted = moments_of_surface(surface);
   Coverage coverage(grain, wanted, most_spheres);

@@ -284,6 +284,7 @@ std::size_t find_detached(std::span<const Grain> spheres) {
 std::vector<double> mass_shares(const GrainShape& clump) {
   constexpr int steps = 40;
   std::vector<double> shares;
+  shares.reserve(clump.spheres.size());
   for (const Grain& sphere : clump.spheres) shares.push_back(grain_volume(2 * sphere.radius, 3));
   for (int step = 0;; ++step) {
     Moments points;

@@ -91,7 +91,7 @@ Solve JobRunner::warm_up(const Method& method) {
     tiny.container = {.bounds = {.dim = 2, .high = {1, 1, 0}, .periodic = {true, true}}, .up = 1};
   }
   const auto run = [&] {
-    return checked_solve(tiny, executor(method), tiny_count, *tiny.solid_fraction, false);
+    return checked_solve(tiny, executor(method), tiny_count, tiny.solid_fraction, false);
   };
   // The first run loads the libraries. The better of two more is safe from one hiccup.
   run();

@@ -7,7 +7,7 @@
 namespace grainpack::timing {
 namespace {
 
-Samples samples_of(const std::vector<Launch>& launches, double Launch::*seconds) {
+Samples samples_of(const std::vector<Launch>& launches, double Launch::* seconds) {
   Samples samples;
   for (const Launch& launch : launches) samples.seconds.push_back(launch.*seconds);
   return samples;

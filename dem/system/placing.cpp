@@ -37,6 +37,7 @@ void ParticleSystem::place_given() {
   const lm::ScopedStage stage(exec().observer(), lm::stage::start);
   const std::vector<double> radii = radii_.to_host();
   std::vector<Grain> grains;
+  grains.reserve(given_.centres.size());
   for (const Vec3 centre : given_.centres) grains.push_back({centre, radii[grains.size()]});
   resize(classes_[placed_classes_++].count);
   exec().copy(grains_.data(), grains.data(), grains.size() * sizeof(Grain));

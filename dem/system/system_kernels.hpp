@@ -103,9 +103,7 @@ struct GrainStep {
 };
 
 template <class Step>
-inline constexpr bool grows = requires(Step step) {
-  step.growth;
-};
+inline constexpr bool grows = requires(Step step) { step.growth; };
 
 /// `Step` has the members x, y and z, and may have a growth.
 template <class Step>

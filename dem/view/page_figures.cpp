@@ -100,6 +100,7 @@ void add_tube_figure(Page& page, const Structure& structure) {
   plot.series.front().dots = true;
   plot.series[1].line = Line::solid;
   std::vector<std::string> values;
+  values.reserve(correlations.mean.size());
   for (const MeanCorrelation& correlation : correlations.mean) {
     values.push_back(
         fmt::format("{:.3f} by {}", correlations.porosity_by(correlation), correlation.name()));

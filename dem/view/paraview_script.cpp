@@ -238,6 +238,7 @@ std::string color_settings(const PackingReport& report) {
     const Legend legend = legend_of(std::vector<Grain>(numbers.size()), numbers);
     std::vector<std::string> species;
     auto number = numbers.begin();
+    species.reserve(legend.key.size());
     for (const Swatch& swatch : legend.key)
       species.push_back(fmt::format("({}, {}, {})", *number++, python_bytes(swatch.label),
                                     python_list(swatch.color)));

@@ -39,7 +39,9 @@ class Bell {
 
   void wake() {
     if (sleepers_ == 0) return;
-    { const std::scoped_lock all_asleep(mutex_); }
+    {
+      const std::scoped_lock all_asleep(mutex_);
+    }
     signal_.notify_one();
   }
 

@@ -25,6 +25,7 @@ std::vector<std::filesystem::path> library_folders() {
   if (dlinfo(self, RTLD_DI_SERINFO, block.data()) != 0) return {};
   const Dl_serpath* const entries = block.front().dls_serpath;
   std::vector<std::filesystem::path> folders;
+  folders.reserve(size.dls_cnt);
   for (unsigned i = 0; i < size.dls_cnt; ++i) folders.emplace_back(entries[i].dls_name);
   return folders;
 }

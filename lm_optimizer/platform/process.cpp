@@ -67,7 +67,7 @@ int run_process(Process process) {
   std::signal(SIGCHLD, SIG_DFL);
   const pid_t child = running_program = spawn(process);
 
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = pass_on;
   action.sa_flags = SA_SIGINFO;
   std::map<int, struct sigaction> earlier;

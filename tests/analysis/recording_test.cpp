@@ -43,6 +43,7 @@ TEST(LaunchSampler, CountsLaunchesThatStandForMostOfTheTimeOfRandomLoops) {
     std::vector<double> loop(2 + random() % 12);
     for (double& one : loop) one = 1e-4 * std::pow(3, random() % 4);
     std::vector<double> seconds;
+    seconds.reserve(60 * loop.size());
     for (std::size_t k = 0; k < 60 * loop.size(); ++k)
       seconds.push_back(loop[k % loop.size()] * std::uniform_real_distribution(0.95, 1.05)(random));
     const std::vector<std::size_t> counted = counted_of(seconds);

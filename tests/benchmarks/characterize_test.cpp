@@ -28,11 +28,8 @@ TEST_F(Characterize, ProfilesThePackingProgramBesideIt) {
       profile_packing({"--backend", "cpu", "--count", "200", "--solid-fraction", "0.5"});
   EXPECT_EQ(profile.trace.quality.at("count"), 200);
   EXPECT_NE(profile.find(lm::stage::step), nullptr);
-  EXPECT_THAT(
-      [] {
-        profile_packing({"--count", "none"});
-      },
-      testing::ThrowsMessage<std::runtime_error>(testing::EndsWith("grainpack failed")));
+  EXPECT_THAT([] { profile_packing({"--count", "none"}); },
+              testing::ThrowsMessage<std::runtime_error>(testing::EndsWith("grainpack failed")));
 }
 
 }  // namespace

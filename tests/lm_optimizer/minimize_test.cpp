@@ -67,7 +67,7 @@ TEST_P(Minimize, KeepsAHistoryInWhichTheGainSteersTheDamping) {
     const Iteration& now = summary.history[k];
     const double change = summary.history[k + 1].damping / now.damping;
     EXPECT_EQ(now.accepted, now.cost < cost);
-    EXPECT_EQ(change<1, now.gain> 0.5);
+    EXPECT_EQ(change < 1, now.gain > 0.5);
     rejected += now.accepted ? 0 : 1;
     cost = now.cost;
   }

@@ -133,16 +133,12 @@ const std::vector<Published> problems{
      0,
      {1, 1},
      3,
-     [](In x, int i) {
-       return std::array{x[0] - 1e6, x[1] - 2e-6, x[0] * x[1] - 2}[i - 1];
-     }},
+     [](In x, int i) { return std::array{x[0] - 1e6, x[1] - 2e-6, x[0] * x[1] - 2}[i - 1]; }},
     {"Beale",
      0,
      {1, 1},
      3,
-     [](In x, int i) {
-       return std::array{1.5, 2.25, 2.625}[i - 1] - x[0] * (1 - pow(x[1], i));
-     }},
+     [](In x, int i) { return std::array{1.5, 2.25, 2.625}[i - 1] - x[0] * (1 - pow(x[1], i)); }},
     {"Jennrich and Sampson",
      124.362,
      {0.3, 0.4},

@@ -39,8 +39,7 @@ TEST(Threads, ServeSeveralCallersAtOnce) {
 TEST(Threads, RunALoopWithinALoop) {
   std::atomic<Index> sum = 0;
   const auto inner = [&](Index chunk, Index, Index) { sum += chunk; };
-  for_each_chunk(
-      3, 20, [&](Index, Index, Index) { for_each_chunk(3, 10, inner, 1); }, 1);
+  for_each_chunk(3, 20, [&](Index, Index, Index) { for_each_chunk(3, 10, inner, 1); }, 1);
   EXPECT_EQ(sum, 20 * 45);
 }
 

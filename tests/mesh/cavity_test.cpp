@@ -132,9 +132,7 @@ std::vector<Case> closed_cases() {
       {"PokingShaft", joined({drum, cylinder(0.2, -1, 3, 7)}), in_drum - rod(0.2, 0, 2, 7)},
       {"FinelyMeshedShaft", joined({cube, moved(cylinder(0.5, -1, 5, 100), {2, 2, 0})}),
        in_cube - Space{rod(0.5, 0, 4, 100).volume,
-                       [](Vec3 p) {
-                         return rod(0.5, 0, 4, 100).holds(p - Vec3{2, 2, 0});
-                       }}},
+                       [](Vec3 p) { return rod(0.5, 0, 4, 100).holds(p - Vec3{2, 2, 0}); }}},
       {"CrossingBars", joined({cube, box({-1, 1, 1}, {5, 2, 2}), box({1, -1, 1.5}, {2, 5, 2.5})}),
        in_cube - block({0, 1, 1}, {4, 2, 2}) - block({1, 0, 1.5}, {2, 1, 2.5}) -
            block({1, 2, 1.5}, {2, 4, 2.5}) - block({1, 1, 2}, {2, 2, 2.5})},
@@ -341,11 +339,8 @@ TEST(UnclearCavity, OffersAVeryThickWallAndItsCore) {
 TEST(UnclearCavity, DoesNotFillAWallWhoseHollowCannotBeCapped) {
   const Mesh trough = joined({box({-0.1, 0, -0.1}, {2.1, 5, 0}), box({-0.1, 0, 0}, {0, 5, 2}),
                               box({2, 0, 0}, {2.1, 5, 2})});
-  EXPECT_THAT(
-      [&] {
-        find_cavity(rotated(trough, {1, 2, 3}, 0.7), {});
-      },
-      Refuses("openings cannot be capped"));
+  EXPECT_THAT([&] { find_cavity(rotated(trough, {1, 2, 3}, 0.7), {}); },
+              Refuses("openings cannot be capped"));
 }
 
 TEST(UnclearCavity, RefusesAPointOutsideOrOnAWall) {

@@ -125,9 +125,8 @@ OpenVessel stepped_duct(Dice& dice, bool united) {
   Mesh mesh =
       cells({{{-wall, 0, width, width + wall}, {-wall, 0, 4, 4 + wall}, {-step, 0, 10, 10 + step}}},
             [&](Vec3 p) {
-              return std::ranges::any_of(plates, [&](const Box& part) {
-                return squared_gap(part, {p, p}) == 0;
-              });
+              return std::ranges::any_of(
+                  plates, [&](const Box& part) { return squared_gap(part, {p, p}) == 0; });
             });
   if (!united) {
     mesh.clear();

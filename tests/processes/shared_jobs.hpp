@@ -23,7 +23,7 @@ inline Packing joined_parts(const std::vector<Packing>& parts) {
     EXPECT_EQ(part.container.bounds, whole.container.bounds);
     EXPECT_EQ(part.part->first_row, whole.count());
     EXPECT_EQ(part.part->first_body, whole.body_count());
-    const auto add = [&](auto Packing::*column) {
+    const auto add = [&](auto Packing::* column) {
       std::ranges::copy(part.*column, std::back_inserter(whole.*column));
     };
     for (const std::uint32_t body : part.body_of)

@@ -119,7 +119,7 @@ void check_resumed(const Job& job, const Generated& whole, lm::Executor& exec) {
 
 /// True if a packing was made. The job is printed at once, so that a crash or a hang shows it.
 bool try_job(const std::string& line, lm::Executor& exec) {
-  std::cout << line << std::endl;
+  std::cout << line << '\n' << std::flush;
   SCOPED_TRACE(line);
   const auto check_refusal = [](const std::exception& error) {
     fmt::print("  refused: {}\n", error.what());

@@ -93,7 +93,7 @@ TEST_P(RandomShapes, ArePacked) {
   int refused = 0;
   for (int seed = first; seed < first + jobs; ++seed) {
     const std::string line = files.with_paths(any_shaped_job(seed, files));
-    std::cout << line << std::endl;
+    std::cout << line << '\n' << std::flush;
     SCOPED_TRACE(line);
     try {
       const Job job = read_job(flags(line), Feedback().warn);

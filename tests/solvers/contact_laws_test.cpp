@@ -92,7 +92,9 @@ class ContactLaws : public testing::TestWithParam<std::tuple<std::string, std::s
   }
 
   void add_mesh_probes(double gap) {
-    const auto tilted = [](auto thing) { return rotated(thing, normalized(Vec3{1, 2, 0}), 0.4); };
+    const auto tilted = [](const auto& thing) {
+      return rotated(thing, normalized(Vec3{1, 2, 0}), 0.4);
+    };
     const auto cavity =
         std::make_shared<Cavity>(find_cavity(tilted(box({-9, -9, 0}, {9, 9, 18})), {}));
     report.packing.container = {

@@ -31,8 +31,7 @@ struct ProcessClimbing : Test {
                                   0.25}};
     };
     const auto study = std::make_shared<ProcessStudy>();
-    climb_processes(
-        ladder, processes, launch, [](const std::string&) {}, *study);
+    climb_processes(ladder, processes, launch, [](const std::string&) {}, *study);
     return {.cores = 8, .processes = study};
   }
 

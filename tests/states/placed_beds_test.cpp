@@ -144,13 +144,9 @@ TEST_F(PlacedBeds, ACutKeepsJustTheGrainsInside) {
   const std::vector<std::pair<std::string, std::function<double(Vec3)>>> depths{
       {"--box 7,7,7 --origin 1,2,3", in_box},
       {"--mesh bin.obj", in_box},
-      {"--sphere 9 --origin 5,5,5",
-       [](Vec3 p) {
-         return 4.5 - norm(p - Vec3{5, 5, 5});
-       }},
-      {"--cylinder 8,9 --origin 5,5,0 --fill-height 7", [](Vec3 p) {
-         return std::min({4 - std::hypot(p.x - 5, p.y - 5), p.z, 7 - p.z});
-       }}};
+      {"--sphere 9 --origin 5,5,5", [](Vec3 p) { return 4.5 - norm(p - Vec3{5, 5, 5}); }},
+      {"--cylinder 8,9 --origin 5,5,0 --fill-height 7",
+       [](Vec3 p) { return std::min({4 - std::hypot(p.x - 5, p.y - 5), p.z, 7 - p.z}); }}};
   for (const auto& [container, depth] : depths) {
     const Packing core = converted("--cut " + container).packing;
     Packing inside;

@@ -295,6 +295,7 @@ std::vector<Grain> spheres_of(const Packing& packing, Index body) {
 /// Two rings are linked if one passes through the other's disc an odd number of times.
 int linked_rings(const Packing& packing) {
   std::vector<std::vector<Grain>> rings;
+  rings.reserve(packing.body_count());
   for (Index body = 0; body < packing.body_count(); ++body)
     rings.push_back(spheres_of(packing, body));
   int links = 0;

@@ -28,6 +28,7 @@ struct Lane {
 std::vector<Lane> stage_lanes(const Profile& profile, const Period& window) {
   const Labels labels = labels_of(profile);
   std::vector<Lane> lanes;
+  lanes.reserve(profile.stages.size());
   for (const StageProfile& stage : profile.stages) {
     lanes.push_back({labels(stage.name), stage_color(lanes.size())});
   }

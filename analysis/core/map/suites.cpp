@@ -24,7 +24,7 @@ double time_weighted(const Program& program, const std::vector<Workload>& worklo
 
 template <class Class>
 MainClass<Class> main_class(const Program& program, const std::vector<Workload>& workloads,
-                            Class Workload::*member) {
+                            Class Workload::* member) {
   MainClass<Class> main{workloads[program.workloads.front()].*member};
   for (const std::size_t place : program.workloads) {
     const Class kind = workloads[place].*member;

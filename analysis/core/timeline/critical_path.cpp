@@ -127,9 +127,8 @@ CriticalPath::CriticalPath(const Trace& trace) : trace_(trace) {
     events_.push_back({time.begin, Happening::call_begins, k});
     if (time.end > time.begin) events_.push_back({time.end, Happening::call_ends, k});
   }
-  std::ranges::stable_sort(events_, {}, [](const Event& event) {
-    return std::pair{event.time, event.what};
-  });
+  std::ranges::stable_sort(events_, {},
+                           [](const Event& event) { return std::pair{event.time, event.what}; });
 }
 
 /// A host may poll, or read a flag in pinned memory, and neither leaves a record.

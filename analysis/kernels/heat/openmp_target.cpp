@@ -6,7 +6,7 @@ void solve(OpenMpTarget, const Heat& p, lm::Observer* observer) {
   const int n = p.n;
   double* plate = p.plate;
   double* spare = p.spare;
-#pragma omp target data map(tofrom : plate[:n * n]) map(alloc : spare[:n * n])
+#pragma omp target data map(tofrom : plate[ : n * n]) map(alloc : spare[ : n * n])
   {
     const lm::ScopedStage stage(observer, "relax", p.work());
 #pragma omp target teams distribute parallel for simd

@@ -6,10 +6,10 @@ void solve(OpenAcc, const Mandelbrot& p, lm::Observer* observer) {
   const int n = p.n;
   const double left = p.left, bottom = p.bottom, pitch = p.pitch;
   int* counts = p.counts;
-#pragma acc data copyout(counts[:n * n])
+#pragma acc data copyout(counts[ : n * n])
   {
     const lm::ScopedStage stage(observer, "iterate", p.work());
-#pragma acc parallel loop gang num_gangs(n) num_workers(8) present(counts[:n * n])
+#pragma acc parallel loop gang num_gangs(n) num_workers(8) present(counts[ : n * n])
     for (int i = 0; i < n; ++i) {
 #pragma acc loop worker vector
       for (int j = 0; j < n; ++j) {

@@ -6,7 +6,7 @@ void solve(OpenMpTarget, const Mandelbrot& p, lm::Observer* observer) {
   const int n = p.n;
   const double left = p.left, bottom = p.bottom, pitch = p.pitch;
   int* counts = p.counts;
-#pragma omp target data map(from : counts[:n * n])
+#pragma omp target data map(from : counts[ : n * n])
   {
     const lm::ScopedStage stage(observer, "iterate", p.work());
 #pragma omp target teams distribute parallel for

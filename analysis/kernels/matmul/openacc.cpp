@@ -7,11 +7,12 @@ void solve(OpenAcc, const Matmul& p, lm::Observer* observer) {
   const float* a = p.a;
   const float* b = p.b;
   float* c = p.c;
-#pragma acc data copyin(a[:n * n], b[:n * n]) copyout(c[:n * n])
+#pragma acc data copyin(a[ : n * n], b[ : n * n]) copyout(c[ : n * n])
   {
     const lm::ScopedStage stage(observer, "multiply", p.work());
     // A lane sums four rows of a column, to use each load of b four times.
-#pragma acc parallel loop gang worker vector collapse(2) present(a[:n * n], b[:n * n], c[:n * n])
+#pragma acc parallel loop gang worker vector collapse(2) \
+    present(a[ : n * n], b[ : n * n], c[ : n * n])
     for (int i0 = 0; i0 < n; i0 += 4) {
       for (int j = 0; j < n; ++j) {
         const int i1 = i0 + 1 < n ? i0 + 1 : i0;

@@ -7,7 +7,7 @@ void solve(OpenMpTarget, const Matmul& p, lm::Observer* observer) {
   const float* a = p.a;
   const float* b = p.b;
   float* c = p.c;
-#pragma omp target data map(to : a[:n * n], b[:n * n]) map(from : c[:n * n])
+#pragma omp target data map(to : a[ : n * n], b[ : n * n]) map(from : c[ : n * n])
   {
     const lm::ScopedStage stage(observer, "multiply", p.work());
     // A lane sums four rows of a column, to use each load of b four times. The loops are fused by

@@ -6,12 +6,12 @@ void solve(OpenAcc, const Md& p, lm::Observer* observer) {
   const int n = p.n;
   float* x = p.position;
   float* v = p.velocity;
-#pragma acc data copy(x[:3 * n], v[:3 * n])
+#pragma acc data copy(x[ : 3 * n], v[ : 3 * n])
   for (int step = 0; step < Md::steps; ++step) {
     {
       const lm::ScopedStage stage(observer, "kick", p.kick_work());
       // Each pair is visited from both ends, so that an atom is written by one thread.
-#pragma acc parallel loop gang worker present(x[:3 * n], v[:3 * n])
+#pragma acc parallel loop gang worker present(x[ : 3 * n], v[ : 3 * n])
       for (int i = 0; i < n; ++i) {
         const float xi = x[i], yi = x[n + i], zi = x[2 * n + i];
         float ax = 0, ay = 0, az = 0;
@@ -31,7 +31,7 @@ void solve(OpenAcc, const Md& p, lm::Observer* observer) {
       }
     }
     const lm::ScopedStage stage(observer, "drift", p.drift_work());
-#pragma acc parallel loop gang worker vector present(x[:3 * n], v[:3 * n])
+#pragma acc parallel loop gang worker vector present(x[ : 3 * n], v[ : 3 * n])
     for (int k = 0; k < 3 * n; ++k) x[k] += Md::dt * v[k];
   }
 }

@@ -6,7 +6,7 @@ void solve(OpenMpTarget, const Md& p, lm::Observer* observer) {
   const int n = p.n;
   float* x = p.position;
   float* v = p.velocity;
-#pragma omp target data map(tofrom : x[:3 * n], v[:3 * n])
+#pragma omp target data map(tofrom : x[ : 3 * n], v[ : 3 * n])
   for (int step = 0; step < Md::steps; ++step) {
     {
       const lm::ScopedStage stage(observer, "kick", p.kick_work());

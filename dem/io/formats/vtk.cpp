@@ -126,8 +126,7 @@ void add_traction_list(const List& tractions, const IdOf& id_of, vtkFieldData& f
 
 void add_tractions(const Packing& packing, vtkFieldData& fields) {
   if (!packing.tractions.empty())
-    add_traction_list(
-        packing.tractions, [&](Index row) { return packing.ids[row]; }, fields);
+    add_traction_list(packing.tractions, [&](Index row) { return packing.ids[row]; }, fields);
   if (!packing.part || !bed_has(packing, packing.part->tractions)) return;
   // The second grain may be another process's, but the ids of a shared bed count up with its rows.
   const std::vector<std::uint64_t>& ids = packing.ids;

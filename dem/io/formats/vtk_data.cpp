@@ -70,8 +70,7 @@ vtkSmartPointer<vtkCellArray> cells_in(Index count, int corners, int threads) {
   auto cells = vtkSmartPointer<vtkCellArray>::New();
   cells->SetData(make_array<Array>(
                      nullptr, count + 1, [&](Index i) { return i * corners; }, threads),
-                 make_array<Array>(
-                     nullptr, count * corners, [](Index i) { return i; }, threads));
+                 make_array<Array>(nullptr, count * corners, [](Index i) { return i; }, threads));
   return cells;
 }
 

@@ -23,6 +23,7 @@ FrictionalRelaxation::FrictionalRelaxation(PackingTrial& trial, const Loading& s
 void FrictionalRelaxation::set_layer_friction() {
   if (layer_friction_.empty()) return;
   std::vector<double> shares;
+  shares.reserve(trial_.job.mixture.batches.size());
   for (const Batch& batch : trial_.job.mixture.batches)
     shares.push_back(layer_friction_[batch.layer]);
   trial_.system().batches->lubricate(shares);

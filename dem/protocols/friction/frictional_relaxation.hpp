@@ -68,6 +68,7 @@ class FrictionalRelaxation : public FrictionalModel {
   /// shows.
   lm::SweepSchedule resting_schedule(int least_horizon) const;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it includes the model's.
   void exchange(const Archive& archive);
 
  private:

@@ -79,9 +79,8 @@ void place_grains(PictureScene& scene) {
   for (std::uint32_t row = 0; row < packing.count(); ++row) {
     const Vec3 centre = unwrapped_centre(packing, row);
     const double reach = per_radius * packing.grains[row].radius;
-    for_shown_images(scene, centre, reach, [&](Vec3 shift) {
-      scene.grains.push_back({centre + shift, reach, row});
-    });
+    for_shown_images(scene, centre, reach,
+                     [&](Vec3 shift) { scene.grains.push_back({centre + shift, reach, row}); });
   }
 }
 

@@ -100,9 +100,7 @@ void replay_graph(float* data, bool calls_host) {
   cudaStreamCreate(&stream);
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
   number<<<words / block, block, 0, stream>>>(places);
-  if (calls_host)
-    cudaLaunchHostFunc(
-        stream, [](void*) { std::putchar('h'); }, nullptr);
+  if (calls_host) cudaLaunchHostFunc(stream, [](void*) { std::putchar('h'); }, nullptr);
   use_up<<<words / block, block, 0, stream>>>(places, data);
   transpose<<<words / block, block, 0, stream>>>(data, turned);
   cudaGraph_t graph = nullptr;

@@ -216,6 +216,7 @@ std::string unconfined_deck(const Scene& scene, const PackingReport& report,
   std::array<std::string_view, 3> held{"NULL", "NULL", "NULL"};
   held[test.axis] = "0";
   std::vector<std::string> spreads;
+  spreads.reserve(test.sides.size());
   for (const int side : test.sides) spreads.push_back(fmt::format("c_spread[{}]", side + 1));
   return fmt::format(
       R"deck({opening}{bonds}

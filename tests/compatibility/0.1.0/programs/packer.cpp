@@ -98,12 +98,10 @@ void pack_a_job_file() {
 void fail() {
   CHECK(throws<grainpack::InputError>([] { grainpack::pack({{"count", -1}}); }));
   CHECK(throws<grainpack::InputError>([] { grainpack::load("missing.vtp"); }));
-  CHECK(throws<grainpack::Unreachable>([] {
-    grainpack::pack({{"count", 30}, {"box", "3.5,3.5,auto"}, {"solid-fraction", 0.7}});
-  }));
-  CHECK(throws<grainpack::TimeLimit>([] {
-    grainpack::pack({{"count", 100}, {"time-limit", 1e-9}});
-  }));
+  CHECK(throws<grainpack::Unreachable>(
+      [] { grainpack::pack({{"count", 30}, {"box", "3.5,3.5,auto"}, {"solid-fraction", 0.7}}); }));
+  CHECK(throws<grainpack::TimeLimit>(
+      [] { grainpack::pack({{"count", 100}, {"time-limit", 1e-9}}); }));
   CHECK(throws<std::domain_error>([] {
     grainpack::pack({{"count", 100}}, {.progress = [](double) { throw std::domain_error("end"); }});
   }));
