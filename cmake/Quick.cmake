@@ -9,12 +9,23 @@ endif()
 set(CMAKE_UNITY_BUILD ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-# The solver and the measures keep their full speed.
-function(grainpack_optimise_less)
-  foreach(target grainpack grainpack_io grainpack_run grainpack_speedup
-                 meparalel_core meparalel_cupti meparalel_profiler)
+# Warnings and the check of format strings take a tenth of the time, and scripts/test does both.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-w>)
+add_compile_definitions(FMT_CONSTEVAL= FMT_USE_CONSTEVAL=0)
+
+function(grainpack_optimise level)
+  foreach(target ${ARGN})
     if(TARGET ${target})
-      target_compile_options(${target} PRIVATE -O1)
+      target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${level}>)
     endif()
   endforeach()
+endfunction()
+
+# The sweeps, the search and the GPU's kernels keep every optimisation. -Og compiles even more
+# quickly than -O0.
+function(grainpack_optimise_less)
+  grainpack_optimise(-O2 grainpack_packing grainpack_measure)
+  grainpack_optimise(-O1 grainpack_model)
+  grainpack_optimise(-Og grainpack grainpack_io grainpack_run grainpack_speedup
+                     meparalel_core meparalel_cupti meparalel_profiler)
 endfunction()
