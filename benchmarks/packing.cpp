@@ -7,6 +7,7 @@
 
 #include "benchmarks/packing/peers.hpp"
 #include "benchmarks/packing/timed_case.hpp"
+#include "dem/model/errors.hpp"
 #include "dem/protocols/generate.hpp"
 #include "lm_optimizer/exec/buffer.hpp"
 #include "lm_optimizer/platform/files.hpp"
@@ -216,12 +217,9 @@ double copy_rate() {
 }
 
 bool has_gpu() {
-  try {
-    return lm::make_executor(lm::Backend::cuda) != nullptr;
-  } catch (const lm::BackendUnavailable& error) {
-    fmt::print("\nThe GPU jobs are left out, as {}.\n", error.what());
-    return false;
-  }
+  if (processor_of(lm::Backend::cuda)) return true;
+  fmt::print("\nThe GPU jobs are left out.\n");
+  return false;
 }
 
 void shapes_on_the_gpu(const fs::path& /*folder*/) { with_shapes(lm::Backend::cuda); }
@@ -246,9 +244,11 @@ void commands_on_the_gpu(const fs::path& folder) {
     time_command(job_case, lm::Backend::cuda, folder);
   Case largest = equal_spheres("1e8", 1);
   largest.name += ", to the summary only";
-  // The largest needs 55 GB.
-  if (lm::make_executor(lm::Backend::cuda)->free_bytes() > 6e10)
+  try {
     time_command(largest, lm::Backend::cuda, folder, Output::summary);
+  } catch (const InputError&) {
+    print_row({largest.name, "left out: it needs 55 GB"});
+  }
 }
 
 void against_jax_md(const fs::path& folder) {
@@ -279,19 +279,15 @@ struct Part {
   void (*run)(const fs::path& folder);
 };
 
-constexpr std::array parts{Part{"cpu", on_one_core},
-                           Part{"friction", against_lammps_with_friction},
-                           Part{"shapes", shapes_on_one_core},
-                           Part{"threads", on_all_threads},
-                           Part{"busy", on_a_busy_machine},
-                           Part{"gpu", on_the_gpu},
-                           Part{"gpu-commands", commands_on_the_gpu},
-                           Part{"gpu-peer", against_jax_md},
-                           Part{"gpu-jamming", jamming_on_the_gpu},
-                           Part{"gpu-friction", friction_on_the_gpu},
-                           Part{"gpu-shapes", shapes_on_the_gpu},
-                           Part{"mixture", mixture_on_one_core},
-                           Part{"gpu-mixture", mixture_on_the_gpu}};
+constexpr std::array parts{
+    Part{"cpu", on_one_core}, Part{"friction", against_lammps_with_friction},
+    Part{"shapes", shapes_on_one_core}, Part{"threads", on_all_threads},
+    Part{"busy", on_a_busy_machine},
+    // Before this process opens the GPU.
+    Part{"gpu-commands", commands_on_the_gpu}, Part{"gpu", on_the_gpu},
+    Part{"gpu-peer", against_jax_md}, Part{"gpu-jamming", jamming_on_the_gpu},
+    Part{"gpu-friction", friction_on_the_gpu}, Part{"gpu-shapes", shapes_on_the_gpu},
+    Part{"mixture", mixture_on_one_core}, Part{"gpu-mixture", mixture_on_the_gpu}};
 
 }  // namespace
 }  // namespace grainpack

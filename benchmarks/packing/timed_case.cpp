@@ -14,6 +14,7 @@
 #include "dem/model/errors.hpp"
 #include "dem/options/read_job.hpp"
 #include "dem/protocols/generate.hpp"
+#include "lm_optimizer/platform/files.hpp"
 #include "lm_optimizer/platform/process.hpp"
 
 namespace grainpack {
@@ -77,9 +78,16 @@ Statistics check(const Packing& packing, std::optional<double> solid_fraction, l
   return statistics;
 }
 
+std::optional<std::string> processor_of(lm::Backend backend) {
+  const lm::TemporaryFolder folder;
+  const std::filesystem::path summary = folder.path() / "bed.json";
+  const lm::Process tiny{command_of({"", 0.3, {{"count", "100"}, {"json", summary}}}, backend)};
+  if (lm::run_process(tiny) != 0) return std::nullopt;
+  return nlohmann::json::parse(std::ifstream(summary)).at("processor").get<std::string>();
+}
+
 void start_table(lm::Backend backend, const std::vector<std::string_view>& columns) {
-  fmt::print("\n{}\n\n| {} |\n|{}|\n", lm::make_executor(backend)->description(),
-             fmt::join(columns, " | "),
+  fmt::print("\n{}\n\n| {} |\n|{}|\n", processor_of(backend).value(), fmt::join(columns, " | "),
              fmt::join(std::vector<std::string_view>(columns.size(), "---"), "|"));
 }
 
@@ -143,6 +151,7 @@ double time_command(const Case& job_case, lm::Backend backend, const std::filesy
     const lm::Stopwatch stopwatch;
     const int status = lm::run_process({command});
     whole.push_back(stopwatch.seconds());
+    if (status == 2) throw InputError("the command refused " + job_case.name);
     if (status != 0) throw std::runtime_error("the command failed for " + job_case.name);
     const auto summary = nlohmann::json::parse(std::ifstream(folder / "bed.json"));
     if (summary.at("max_overlap") != 0) throw std::runtime_error("the packing has overlaps");

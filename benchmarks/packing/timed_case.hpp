@@ -26,6 +26,10 @@ Job job_of(const Case& job_case);
 
 Statistics check(const Packing& packing, std::optional<double> solid_fraction, lm::Executor& exec);
 
+/// Its name, or nothing if the back end is unavailable. A command finds that out, because a process
+/// that has opened the GPU shortens the start of every other one.
+std::optional<std::string> processor_of(lm::Backend backend);
+
 /// Starts a table in Markdown, under the processor's name.
 void start_table(lm::Backend backend, const std::vector<std::string_view>& columns);
 void print_row(const std::vector<std::string>& cells);
