@@ -216,8 +216,10 @@ double copy_rate() {
   return best;
 }
 
-bool has_gpu() {
-  if (processor_of(lm::Backend::cuda)) return true;
+bool has_gpu() try {
+  processor_of(lm::Backend::cuda);
+  return true;
+} catch (const InputError&) {
   fmt::print("\nThe GPU jobs are left out.\n");
   return false;
 }

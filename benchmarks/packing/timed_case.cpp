@@ -46,6 +46,13 @@ std::vector<std::string> command_of(const Case& job_case, lm::Backend backend) {
   return command;
 }
 
+/// Throws InputError if the command refuses the job, as it does without its back end or memory.
+void run_command(const std::vector<std::string>& command, const std::string& name) {
+  const int status = lm::run_process({command});
+  if (status == 2) throw InputError("the command refused " + name);
+  if (status != 0) throw std::runtime_error("the command failed for " + name);
+}
+
 void check_balance(const Packing& packing, const Job& job) {
   const Mechanics mechanics = measure_mechanics(packing, job.material);
   if (std::max(mechanics.unbalanced_force_ratio, mechanics.unbalanced_torque_ratio) > 1e-3 ||
@@ -78,16 +85,16 @@ Statistics check(const Packing& packing, std::optional<double> solid_fraction, l
   return statistics;
 }
 
-std::optional<std::string> processor_of(lm::Backend backend) {
+std::string processor_of(lm::Backend backend) {
   const lm::TemporaryFolder folder;
   const std::filesystem::path summary = folder.path() / "bed.json";
-  const lm::Process tiny{command_of({"", 0.3, {{"count", "100"}, {"json", summary}}}, backend)};
-  if (lm::run_process(tiny) != 0) return std::nullopt;
+  const Case tiny{"a tiny job", 0.3, {{"count", "100"}, {"json", summary}}};
+  run_command(command_of(tiny, backend), tiny.name);
   return nlohmann::json::parse(std::ifstream(summary)).at("processor").get<std::string>();
 }
 
 void start_table(lm::Backend backend, const std::vector<std::string_view>& columns) {
-  fmt::print("\n{}\n\n| {} |\n|{}|\n", processor_of(backend).value(), fmt::join(columns, " | "),
+  fmt::print("\n{}\n\n| {} |\n|{}|\n", processor_of(backend), fmt::join(columns, " | "),
              fmt::join(std::vector<std::string_view>(columns.size(), "---"), "|"));
 }
 
@@ -149,10 +156,8 @@ double time_command(const Case& job_case, lm::Backend backend, const std::filesy
     // To replace a file, the system would also have to drop the old one and write the new one out.
     std::filesystem::remove(folder / "bed.vtp");
     const lm::Stopwatch stopwatch;
-    const int status = lm::run_process({command});
+    run_command(command, job_case.name);
     whole.push_back(stopwatch.seconds());
-    if (status == 2) throw InputError("the command refused " + job_case.name);
-    if (status != 0) throw std::runtime_error("the command failed for " + job_case.name);
     const auto summary = nlohmann::json::parse(std::ifstream(folder / "bed.json"));
     if (summary.at("max_overlap") != 0) throw std::runtime_error("the packing has overlaps");
     solve.push_back(summary.at("seconds").at("solve"));

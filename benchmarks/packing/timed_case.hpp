@@ -26,9 +26,9 @@ Job job_of(const Case& job_case);
 
 Statistics check(const Packing& packing, std::optional<double> solid_fraction, lm::Executor& exec);
 
-/// Its name, or nothing if the back end is unavailable. A command finds that out, because a process
-/// that has opened the GPU shortens the start of every other one.
-std::optional<std::string> processor_of(lm::Backend backend);
+/// Its name, from a command, because a process that has opened the GPU shortens the start of every
+/// other one. Throws InputError if the back end is unavailable.
+std::string processor_of(lm::Backend backend);
 
 /// Starts a table in Markdown, under the processor's name.
 void start_table(lm::Backend backend, const std::vector<std::string_view>& columns);
